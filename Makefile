@@ -23,11 +23,13 @@ FUZZ_SECONDS ?= 10
 BENCHES ?= snapshot trial replay growth readers report
 JOBS ?= $(shell nproc)
 
-LIBRARIES = glib-2.0 sqlite3 jansson libgit2 libarchive libcurl yaml-0.1
+LINKED = glib-2.0 sqlite3 jansson nettle yaml-0.1
+# The others are loaded when they are needed: see harness/base/deferred.h.
+LIBRARIES = $(LINKED) libgit2 libarchive libcurl
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
-LIBRARY_LIBS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lstdc++ -lm
+LIBRARY_LIBS := $(shell pkg-config --libs $(LINKED) 2>/dev/null) -lstdc++ -lm
 COMPILE = -std=c11 -D_GNU_SOURCE -Iharness $(WARNINGS) $(LIBRARY_CFLAGS) \
 	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72
 COMPILE_CXX = -std=c++17 $(filter-out -std=% -Wstrict-prototypes -Wmissing-prototypes,$(COMPILE))
@@ -65,6 +67,8 @@ TIDY_STAMPS := $(patsubst %.c,$(BUILD)/strict/%.tidy,$(filter %.c,$(C_FILES)))
 # mypy takes a folder at a time, since several targets have a prelude.py or a check.py.
 TYPED_FOLDERS := $(sort $(dir $(filter %.py,$(ASSETS)) $(wildcard .scripts/*.py)))
 WORKFLOWS := $(wildcard .github/workflows/*.yml harness/workflow/templates/github-*.yml)
+WEB = harness/report/web
+BIOME = $(TOOLS)/biome/bin/biome
 # Releases of clang-format disagree on details, so take the same one wherever it exists.
 CLANG_FORMAT ?= $(shell command -v clang-format-14 || echo clang-format)
 
@@ -77,7 +81,7 @@ show = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-
 .PHONY: all setup test lint format demo corpus simulate bench clean
 .PHONY: prerequisites lint-tools test-programs lint-format lint-c lint-python lint-layers
 .PHONY: install uninstall dist archives micromamba
-.PHONY: lint-workflows fuzz
+.PHONY: lint-workflows lint-web biome fuzz
 .DELETE_ON_ERROR:
 .SECONDARY: $(TIDY_STAMPS:.tidy=.o)
 .SECONDEXPANSION:
@@ -107,7 +111,7 @@ archives: $(call objects,$(BUILD)/release,cli)
 micromamba: setup
 	@$(WITH_TOOLS) python .scripts/micromamba.py $(TOOLS)
 
-lint-tools: setup
+lint-tools: micromamba
 	@.scripts/system-packages.sh install lint
 
 test: micromamba
@@ -122,7 +126,8 @@ test-programs: $(BUILD)/lastgood $(BUILD)/sanitized/lastgood $(UNIT_TESTS) \
 	$(addprefix $(BUILD)/sanitized/,$(FUZZ_OBJECTS))
 
 lint: lint-tools
-	@$(MAKE) $(PARALLEL) --keep-going lint-format lint-layers lint-python lint-workflows lint-c
+	@$(MAKE) $(PARALLEL) --keep-going lint-format lint-layers lint-python lint-web \
+		lint-workflows lint-c
 	@echo 'Lint found nothing.'
 
 lint-format:
@@ -139,13 +144,23 @@ lint-python:
 		$(WITH_TOOLS) mypy --no-error-summary --cache-dir $(BUILD)/mypy $$folder*.py || status=1; \
 	done; exit $$status
 
+biome:
+	@$(WITH_TOOLS) .scripts/biome.sh $(TOOLS)/biome
+
+lint-web: biome
+	$(call show,BIOME,$(WEB)) $(BIOME) check --error-on-warnings $(WEB)
+	@mkdir -p $(BUILD) && cat $(WEB)/*.js > $(BUILD)/report.js
+	$(call show,BIOME,names) $(BIOME) lint --error-on-warnings --only noUndeclaredVariables \
+		--only noUnusedVariables --only noRedeclare $(BUILD)/report.js
+
 lint-workflows:
 	@.scripts/actionlint.sh $(TOOLS)/actionlint
 	$(call show,CHECK,workflows) $(TOOLS)/actionlint/bin/actionlint $(WORKFLOWS)
 
 lint-c: $(TIDY_STAMPS)
 
-format: lint-tools
+format: lint-tools biome
+	@$(BIOME) format --write $(WEB)
 	@$(CLANG_FORMAT) -i $(C_FILES)
 	@$(WITH_TOOLS) ruff check --quiet --select I --fix .
 	@$(WITH_TOOLS) ruff format --quiet .
@@ -175,7 +190,7 @@ fuzz:
 	@.scripts/fuzz.sh $(BUILD)/fuzz/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 $(BUILD)/fuzz/fuzz: $(addprefix $(BUILD)/fuzz/,$(FUZZ_OBJECTS)) \
-		$(sort $(call objects,$(BUILD)/fuzz,replay) $(call objects,$(BUILD)/fuzz,report))
+		$(call objects,$(BUILD)/fuzz,workflow)
 	$(call show,LINK,$@) $(FUZZ_CC) $(SANITIZE) -fsanitize=fuzzer -o $@ $^ $(LIBRARY_LIBS)
 
 $(BUILD)/fuzz/%.o: %.c | prerequisites

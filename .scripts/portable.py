@@ -36,6 +36,7 @@ NEWEST = {
 STATIC = ["sqlite3", "jansson", "yaml", "archive", "lzma", "zstd", "bz2", "git2", "ssh2"]
 STATIC += ["http_parser", "mbedtls", "mbedx509", "mbedcrypto", "pcre2-8"]
 HEADERS_ONLY = ["/usr/include/toml.hpp"]
+DEFERRED = Path(__file__).resolve().parents[1] / "harness/base/deferred"
 COMPILER = shlex.split(os.environ.get("CC", "cc"))
 
 
@@ -43,11 +44,22 @@ def output_of(*command: str) -> str:
     return subprocess.check_output(command, encoding="utf-8", env=os.environ | {"LC_ALL": "C"})
 
 
+def list_deferred() -> list[str]:
+    """The functions of the static libraries that the program looks up by name."""
+    headers = [DEFERRED / f"{name}.h" for name in STATIC]
+    texts = [header.read_text() for header in headers if header.exists()]
+    return re.findall(r"DEFERRED\((\w+)\)", "".join(texts))
+
+
 def link(objects: list[str], program: Path) -> None:
     static = [f"-l:lib{name}.a" for name in STATIC]
     shared = [f"-l:{name}" for name in sorted(SHARED - {"libc.so.6"})]
-    # Unless they are hidden, the system's GLib and libcurl would call our PCRE2 and zstd.
-    flags = ["-s", "-Wl,--as-needed,--gc-sections,--exclude-libs=ALL"]
+    functions = list_deferred()
+    # Unless the rest is hidden, the system's GLib and libcurl would call our PCRE2 and zstd.
+    exports = program.with_suffix(".exports")
+    exports.write_text(f"{{ global: {'; '.join(functions)}; local: *; }};\n")
+    flags = ["-s", f"-Wl,--as-needed,--gc-sections,--export-dynamic,--version-script={exports}"]
+    flags += [f"-Wl,--require-defined={name}" for name in functions]
     subprocess.run([*COMPILER, *flags, "-o", program, *objects, *static, *shared], check=True)
 
 

@@ -33,6 +33,7 @@ missing_for_build() {
 	need libsqlite3-dev pkg-config --atleast-version=3.35 sqlite3
 	need libjansson-dev pkg-config --exists jansson
 	need libgit2-dev pkg-config --exists libgit2
+	need nettle-dev pkg-config --exists nettle
 	need libarchive-dev pkg-config --exists libarchive
 	need libcurl4-openssl-dev pkg-config --exists libcurl
 	need libyaml-dev pkg-config --exists yaml-0.1

@@ -12,3 +12,6 @@ enum lastgood_error {
 	LASTGOOD_ERROR_UNAVAILABLE, /* these versions cannot be resolved, installed or run here */
 	LASTGOOD_ERROR_CANCELLED,
 };
+
+/* Sets an INPUT error, and gives FALSE. */
+gboolean error_refuse(GError **error, const char *problem);

@@ -1,13 +1,7 @@
-/* Files as users save them, and files that are never seen half-written. */
+/* Reading files, and writing them so that none is ever seen half-written. */
 #pragma once
 
 #include <glib.h>
-
-/*
- * UTF-8 with "\n" line ends, whatever byte order mark, UTF-16 or line ends the bytes had.
- * Fails with LASTGOOD_ERROR_INPUT on binary data. The caller owns the result.
- */
-char *text_decode(const char *bytes, size_t size, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
 /* Reads through text_decode(). Errors are INPUT and name the path. */
 char *file_read_text(const char *path, GError **error) G_GNUC_WARN_UNUSED_RESULT;

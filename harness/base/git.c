@@ -8,9 +8,6 @@
 #define SEARCH_DEPTH 2000
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_revwalk, git_revwalk_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_signature, git_signature_free)
 
 /* What a "REV:PATH" names. */
 typedef struct {
@@ -21,38 +18,11 @@ typedef struct {
 
 static void location_clear(Location *location)
 {
-	git_object_free(location->revision);
+	g_clear_pointer(&location->revision, git_object_free);
 	g_free(location->path);
-	git_object_free(location->blob);
+	g_clear_pointer(&location->blob, git_object_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Location, location_clear)
-
-static gboolean fail_in_git(const char *argument, GError **error)
-{
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "%s: git cannot read it: %s",
-		    argument, git_reason());
-	return FALSE;
-}
-
-static git_repository *repository_open(const char *argument, GError **error)
-{
-	git_repository *repository = NULL;
-
-	git_libgit2_init();
-	int status = git_repository_open_ext(&repository, NULL, GIT_REPOSITORY_OPEN_FROM_ENV, NULL);
-	if (status == 0)
-		return repository;
-
-	if (status == GIT_ENOTFOUND)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s: there is no such file, and REV:PATH works only inside a git "
-			    "repository",
-			    argument);
-	else
-		fail_in_git(argument, error);
-	git_libgit2_shutdown();
-	return NULL;
-}
 
 /* The first colon outside braces, since "main@{2024-01-31 12:00}" is a revision. */
 static const char *find_separator(const char *argument)
@@ -62,18 +32,6 @@ static const char *find_separator(const char *argument)
 	for (; *argument && (*argument != ':' || depth > 0); argument++)
 		depth += (*argument == '{') - (*argument == '}');
 	return argument;
-}
-
-static char *path_from_top(git_repository *repository, const char *path)
-{
-	const char *top = git_repository_workdir(repository);
-	g_autofree char *here = realpath(".", NULL);
-
-	if (!top || !here || !(g_str_has_prefix(path, "./") || g_str_has_prefix(path, "../")))
-		return g_strdup(path);
-
-	g_autofree char *absolute = g_canonicalize_filename(path, here);
-	return g_strdup(g_str_has_prefix(absolute, top) ? absolute + strlen(top) : path);
 }
 
 static gboolean locate(git_repository *repository, const char *argument, Location *location,
@@ -92,9 +50,9 @@ static gboolean locate(git_repository *repository, const char *argument, Locatio
 		return FALSE;
 	}
 	if (status != 0)
-		return fail_in_git(argument, error);
+		return git_fail(argument, error);
 
-	location->path = path_from_top(repository, *separator ? separator + 1 : "");
+	location->path = git_path_from_top(repository, *separator ? separator + 1 : "");
 	location->blob = git_find_blob(location->revision, location->path);
 	if (location->blob)
 		return TRUE;
@@ -107,7 +65,7 @@ static gboolean locate(git_repository *repository, const char *argument, Locatio
 
 char *git_file_read(const char *argument, GError **error)
 {
-	g_autoptr(git_repository) repository = repository_open(argument, error);
+	g_autoptr(git_repository) repository = git_open_here(argument, error);
 	g_auto(Location) location = { 0 };
 
 	if (!repository || !locate(repository, argument, &location, error))
@@ -184,7 +142,7 @@ static gboolean add_changes(GPtrArray *commits, const Location *start, const git
 
 GPtrArray *git_file_history(const char *from, const char *to, GError **error)
 {
-	g_autoptr(git_repository) repository = repository_open(from, error);
+	g_autoptr(git_repository) repository = git_open_here(from, error);
 	g_auto(Location) start = { 0 };
 	g_auto(Location) end = { 0 };
 
@@ -203,122 +161,30 @@ GPtrArray *git_file_history(const char *from, const char *to, GError **error)
 	    git_graph_descendant_of(repository, git_object_id(last), git_object_id(first)) != 1)
 		return g_steal_pointer(&commits);
 	if (!add_changes(commits, &start, git_object_id(first), git_object_id(last))) {
-		fail_in_git(to, error);
+		git_fail(to, error);
 		return NULL;
 	}
 	return g_steal_pointer(&commits);
 }
 
-static char *path_from_here(git_repository *repository, const char *path)
-{
-	g_autofree char *dotted = g_strconcat("./", path, NULL);
-
-	return path_from_top(repository, dotted);
-}
-
-static gboolean has_blob(const git_commit *commit, const char *path, const git_oid *content)
-{
-	g_autoptr(git_object) blob =
-		commit ? git_find_blob((const git_object *)commit, path) : NULL;
-
-	return blob && git_oid_equal(git_object_id(blob), content);
-}
-
 char *git_file_find(const char *path, const char *text)
 {
-	g_autoptr(git_repository) repository = repository_open(path, NULL);
+	g_autoptr(git_repository) repository = git_open_here(path, NULL);
 	git_oid content;
 
 	if (!repository || git_odb_hash(&content, text, strlen(text), GIT_OBJECT_BLOB) != 0)
 		return NULL;
 
-	g_autofree char *from_top = path_from_here(repository, path);
+	g_autofree char *from_top = git_path_from_here(repository, path);
 	g_autoptr(git_commit) commit = git_find_head(repository);
 
 	for (int depth = 0; commit && depth < SEARCH_DEPTH; depth++) {
 		g_autoptr(git_commit) child = g_steal_pointer(&commit);
 
 		git_commit_parent(&commit, child, 0);
-		if (has_blob(child, from_top, &content) && !has_blob(commit, from_top, &content))
+		if (git_has_blob(child, from_top, &content) &&
+		    !git_has_blob(commit, from_top, &content))
 			return g_strdup(git_oid_tostr_s(git_commit_id(child)));
 	}
 	return NULL;
-}
-
-/* The functions below give NULL or FALSE with libgit2's error set. */
-
-/* The parent's tree, or an empty one, with one entry of the user's index. */
-static git_tree *tree_with(git_repository *repository, const git_commit *parent,
-			   const git_index_entry *entry)
-{
-	g_autoptr(git_index) index = NULL;
-	g_autoptr(git_tree) before = NULL;
-	git_tree *after = NULL;
-	git_oid id;
-
-	if (git_index_new(&index) != 0 || (parent && (git_commit_tree(&before, parent) != 0 ||
-						      git_index_read_tree(index, before) != 0)))
-		return NULL;
-	if (git_index_add(index, entry) == 0 &&
-	    git_index_write_tree_to(&id, index, repository) == 0)
-		git_tree_lookup(&after, repository, &id);
-	return after;
-}
-
-static gboolean commit_entry(git_repository *repository, const git_commit *parent,
-			     const git_index_entry *entry, const char *message, git_oid *id)
-{
-	g_autoptr(git_tree) tree = tree_with(repository, parent, entry);
-	g_autoptr(git_signature) author = NULL;
-
-	/* A machine that runs unattended often has no user.name. */
-	if (!tree || (git_signature_default(&author, repository) != 0 &&
-		      git_signature_now(&author, "lastgood", "lastgood@localhost") != 0))
-		return FALSE;
-	return git_commit_create_v(id, repository, "HEAD", author, author, NULL, message, tree,
-				   parent ? 1 : 0, parent) == 0;
-}
-
-static gboolean commit_path(git_repository *repository, const char *path, const char *message,
-			    char **id)
-{
-	g_autoptr(git_commit) parent = git_find_head(repository);
-	g_autoptr(git_index) index = NULL;
-	git_oid commit;
-
-	if (git_repository_index(&index, repository) != 0 || git_index_add_bypath(index, path) != 0)
-		return FALSE;
-
-	const git_index_entry *entry = git_index_get_bypath(index, path, 0);
-	if (has_blob(parent, path, &entry->id))
-		return TRUE;
-	/* Left behind, the index would stage the commit's undoing. */
-	if (git_index_write(index) != 0 ||
-	    !commit_entry(repository, parent, entry, message, &commit))
-		return FALSE;
-	*id = g_strdup(git_oid_tostr_s(&commit));
-	return TRUE;
-}
-
-static gboolean refuse_commit(const char *path, const char *reason, GError **error)
-{
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "cannot commit %s: %s", path,
-		    reason);
-	return FALSE;
-}
-
-gboolean git_file_commit(const char *path, const char *message, char **id, GError **error)
-{
-	g_autoptr(git_repository) repository = repository_open(path, NULL);
-
-	if (!repository)
-		return refuse_commit(path, "git finds no repository of this user here", error);
-	if (git_repository_state(repository) != GIT_REPOSITORY_STATE_NONE)
-		return refuse_commit(path, "a merge or the like is under way; finish it first",
-				     error);
-
-	g_autofree char *from_top = path_from_here(repository, path);
-	if (commit_path(repository, from_top, message, id))
-		return TRUE;
-	return refuse_commit(path, git_reason(), error);
 }

@@ -46,7 +46,8 @@ gboolean git_clone_update(const Context *context, const char *url, const char *f
 
 	options.flags = GIT_REPOSITORY_INIT_BARE | GIT_REPOSITORY_INIT_MKPATH;
 	options.initial_head = BRANCH;
-	git_libgit2_init();
+	if (!git_start(error))
+		return FALSE;
 
 	gboolean done = git_repository_init_ext(&repository, folder, &options) == 0 &&
 			fetch(context, repository, url);
@@ -101,7 +102,8 @@ PastFiles *git_clone_read(const char *folder, gint64 time, const char *const *na
 {
 	g_autoptr(git_repository) repository = NULL;
 
-	git_libgit2_init();
+	if (!git_start(error))
+		return NULL;
 	git_repository_open_ext(&repository, folder, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL);
 
 	g_autoptr(git_commit) commit = repository ? git_find_head(repository) : NULL;

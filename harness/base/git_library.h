@@ -1,10 +1,10 @@
 /* libgit2, with automatic clean-up. */
 #pragma once
 
-#include <git2.h>
-#include <glib.h>
+#include "base/deferred/git2.h"
 
 /* Starting libgit2 takes milliseconds, so it lives only as long as a repository is open. */
+gboolean git_start(GError **error);
 void git_close(git_repository *repository);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_repository, git_close)
@@ -22,3 +22,16 @@ git_object *git_find_blob(const git_object *revision, const char *path);
 
 /* Through text_decode(). `where` names it in errors. The caller owns the result. */
 char *git_blob_text(const git_object *blob, const char *where, GError **error);
+
+/* Sets INPUT, with git_reason(), about what the user wrote. */
+gboolean git_fail(const char *argument, GError **error);
+
+/* The repository around the current folder. `argument` is named in errors. */
+git_repository *git_open_here(const char *argument, GError **error);
+
+/* Both give a path from the top, which the caller owns. The first reads `path` as git does. */
+char *git_path_from_top(git_repository *repository, const char *path);
+char *git_path_from_here(git_repository *repository, const char *path);
+
+/* `commit` may be NULL. */
+gboolean git_has_blob(const git_commit *commit, const char *path, const git_oid *content);

@@ -1,10 +1,10 @@
 #include "base/http.h"
 
+#include "base/deferred/curl.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/redact.h"
 
-#include <curl/curl.h>
 #include <unistd.h>
 
 enum {
@@ -17,10 +17,13 @@ enum {
 	BODY_LIMIT = 512 << 20,
 };
 
+/* Before 7.84, which Ubuntu 22.04 lacks, two threads may not start or end libcurl at once. */
+G_LOCK_DEFINE_STATIC(library);
+
 struct HttpClient {
 	const Context *context;
 	HttpOptions options;
-	CURLM *multi;
+	CURLM *multi; /* NULL until it is first used */
 };
 
 typedef struct {
@@ -47,10 +50,8 @@ HttpClient *http_client_new(const Context *context, const HttpOptions *options)
 {
 	HttpClient *client = g_new0(HttpClient, 1);
 
-	curl_global_init(CURL_GLOBAL_DEFAULT);
 	client->context = context;
 	client->options = *options;
-	client->multi = curl_multi_init();
 	return client;
 }
 
@@ -58,9 +59,26 @@ void http_client_free(HttpClient *client)
 {
 	if (!client)
 		return;
-	curl_multi_cleanup(client->multi);
-	curl_global_cleanup();
+	if (client->multi) {
+		curl_multi_cleanup(client->multi);
+		G_LOCK(library);
+		curl_global_cleanup();
+		G_UNLOCK(library);
+	}
 	g_free(client);
+}
+
+static gboolean client_start(HttpClient *client, GError **error)
+{
+	if (client->multi)
+		return TRUE;
+	if (!deferred_load(LIBRARY_CURL, error))
+		return FALSE;
+	G_LOCK(library);
+	curl_global_init(CURL_GLOBAL_DEFAULT);
+	G_UNLOCK(library);
+	client->multi = curl_multi_init();
+	return TRUE;
 }
 
 static size_t receive(char *bytes, size_t size, size_t count, void *data)
@@ -113,6 +131,17 @@ static void apply_options(CURL *handle, const HttpOptions *options, const char *
 	}
 }
 
+/* Whoever has a slow mirror has told uv so. */
+static long stall_seconds(void)
+{
+	const char *text = g_getenv("UV_HTTP_TIMEOUT");
+	gint64 seconds;
+
+	if (text && g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &seconds, NULL))
+		return (long)seconds;
+	return STALL_SECONDS;
+}
+
 static void transfer_start(Batch *batch, Transfer *transfer)
 {
 	CURL *handle = curl_easy_init();
@@ -130,7 +159,7 @@ static void transfer_start(Batch *batch, Transfer *transfer)
 	curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
 	curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
 	curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
-	curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
+	curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, stall_seconds());
 	curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, batch->sink ? receive_into_file : receive);
 	curl_easy_setopt(handle, CURLOPT_WRITEDATA,
 			 batch->sink ? (void *)batch->sink : transfer->body);
@@ -247,6 +276,10 @@ static gboolean batch_run(Batch *batch, const char *accept, GError **error)
 	g_autofree char *header = g_strconcat("Accept: ", accept, NULL);
 	gboolean going = TRUE;
 
+	if (!batch->urls[0])
+		return TRUE;
+	if (!client_start(batch->client, error))
+		return FALSE;
 	batch->headers = curl_slist_append(NULL, header);
 	while (going && batch->urls[batch->finished])
 		going = batch_step(batch, error);

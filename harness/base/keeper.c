@@ -96,6 +96,16 @@ G_NORETURN static void execute(const KeeperPlan *plan)
 	give_up(KEEPER_REPORT, KEEPER_CANNOT_EXECUTE);
 }
 
+/* Without a second copy of our memory. posix_spawn() could not do all that execute() does. */
+static pid_t start_program(const KeeperPlan *plan)
+{
+	pid_t pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+
+	if (pid == 0)
+		execute(plan); /* NOLINT(clang-analyzer-unix.Vfork): it makes only system calls */
+	return pid;
+}
+
 /* Collects the children that have ended, and tells whether any remain. */
 static gboolean reap(Program *program)
 {
@@ -210,12 +220,10 @@ G_NORETURN static void keep(const KeeperPlan *plan, pid_t parent)
 		give_up(plan->fds[KEEPER_REPORT], KEEPER_CANNOT_FORK);
 
 	double start = now();
-	Program program = { .pid = fork() };
+	Program program = { .pid = start_program(plan) };
 
 	if (program.pid < 0)
 		give_up(KEEPER_REPORT, KEEPER_CANNOT_FORK);
-	if (program.pid == 0)
-		execute(plan);
 
 	program.report.event =
 		await_program(&program, plan->timeout > 0 ? start + plan->timeout : INFINITY);

@@ -1,9 +1,8 @@
 #include "base/tar_stream.h"
 
+#include "base/deferred/archive.h"
 #include "base/error.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -112,7 +111,7 @@ static la_ssize_t supply(struct archive *archive, void *data, const void **bytes
 	return size < 0 ? ARCHIVE_FATAL : size;
 }
 
-TarStream *tar_stream_new(const Context *context, int fd)
+static TarStream *open_stream(const Context *context, int fd)
 {
 	TarStream *stream = g_new0(TarStream, 1);
 
@@ -129,9 +128,14 @@ TarStream *tar_stream_new(const Context *context, int fd)
 	return stream;
 }
 
+TarStream *tar_stream_new(const Context *context, int fd, GError **error)
+{
+	return deferred_load(LIBRARY_ARCHIVE, error) ? open_stream(context, fd) : NULL;
+}
+
 TarStream *tar_stream_new_nested(TarStream *outer)
 {
-	TarStream *stream = tar_stream_new(outer->context, -1);
+	TarStream *stream = open_stream(outer->context, -1);
 
 	stream->outer = outer;
 	return stream;

@@ -23,7 +23,7 @@ typedef struct TarStream TarStream;
 gboolean tar_stream_recognises(const char *path);
 
 /* The caller owns the result. `fd` stays the caller's, and may be a pipe. */
-TarStream *tar_stream_new(const Context *context, int fd);
+TarStream *tar_stream_new(const Context *context, int fd, GError **error);
 /* The archive that the current entry of `outer` holds. */
 TarStream *tar_stream_new_nested(TarStream *outer);
 void tar_stream_free(TarStream *stream);

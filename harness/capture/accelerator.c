@@ -34,6 +34,18 @@ static const char *variable(const char *const *envp, const char *name)
 	return value && *value ? value : NULL;
 }
 
+json_t *accelerator_tpu_types(void)
+{
+	json_t *types = json_object();
+
+	for (size_t i = 0; i < G_N_ELEMENTS(tpu_devices); i++) {
+		g_autofree char *id = g_strconcat(GOOGLE_VENDOR ":", tpu_devices[i].device, NULL);
+
+		json_set_if_known(types, id, tpu_devices[i].type);
+	}
+	return types;
+}
+
 static const char *tpu_type(const char *folder)
 {
 	g_autofree char *vendor = disk_read(folder, "vendor");

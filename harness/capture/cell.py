@@ -8,9 +8,11 @@ def lastgood_snapshot() -> None:
     import re
     import sys
     from contextlib import suppress
+    from glob import glob
     from pathlib import Path
 
     rules: dict[str, str] = {}  # RULES
+    tpu_types: dict[str, str] = {}  # TPUS
 
     def read(*parts: "str | Path") -> str:
         with suppress(OSError):
@@ -50,6 +52,25 @@ def lastgood_snapshot() -> None:
         secret = fits["secret"] > fits["harmless"] or re.search(rules["value"], value, re.I)
         return fits["runtime"] and name.isupper() and not (fits["machine"] or secret)
 
+    def find_tpu() -> "dict[str, object]":
+        ids = [f"{read(d, 'vendor')}:{read(d, 'device')}" for d in glob("/sys/bus/pci/devices/*")]
+        types = [tpu_types[each] for each in ids if each in tpu_types]
+        part = os.getenv("TPU_ACCELERATOR_TYPE")
+        chips = types or glob("/dev/accel[0-9]*") or (part and glob("/dev/vfio/[0-9]*"))
+        if chips:
+            kind = types[0] if types else part or "unknown"
+            return {"tpu": kind, "tpu-chips": len(chips), "tpu-slice": part}
+        is_node = os.getenv("COLAB_TPU_ADDR") or os.getenv("TPU_NAME", "").startswith("grpc://")
+        return {"tpu": is_node and "node"}
+
+    def find_gpu() -> "dict[str, object]":
+        driver = "".join(fields(read("/proc/driver/nvidia/version"), "NVRM version"))
+        version = next((word for word in driver.split() if re.match(r"\d.*\.", word)), "")
+        cards = sorted(glob("/proc/driver/nvidia/gpus/*/information"))
+        model = "".join(fields(read(cards[0]), "Model")) if cards else ""
+        count = len(glob("/dev/nvidia[0-9]*"))
+        return {"gpu": count and (model or "nvidia"), "gpu-count": count, "nvidia-driver": version}
+
     packages: dict[str, dict[str, str]] = {}
     for folder in map(Path, filter(None, sys.path)):
         for info in sorted(folder.glob("[!~]*.dist-info")) + sorted(folder.glob("[!~]*.egg-info")):
@@ -80,6 +101,7 @@ def lastgood_snapshot() -> None:
         "variables": {k: v for k, v in sorted(os.environ.items()) if is_listed(k, v)},
         "system": [debs[name] for name in sorted(debs)] or None,
         "host": {name: value for name, value in host.items() if value},
+        "accelerator": {k: str(v) for k, v in {**find_gpu(), **find_tpu()}.items() if v},
     }
     text = json.dumps(manifest).replace('{"kind": "', '\n{"kind": "')
     print(text)

@@ -135,7 +135,9 @@ static void read_direct_url(Package *package, const FileTree *tree, const char *
 
 static void read_origin(Package *package, const FileTree *tree, const char *path)
 {
-	g_autofree char *installer = files_read(tree, path, "INSTALLER");
+	gboolean has_url = files_have(tree, path, "direct_url.json");
+	gboolean installer_matters = has_url || pypi_package_is_from_system(path, NULL);
+	g_autofree char *installer = installer_matters ? files_read(tree, path, "INSTALLER") : NULL;
 	g_autofree char *folder = g_path_get_dirname(path);
 
 	if (pypi_package_is_from_system(path, installer)) {
@@ -144,8 +146,7 @@ static void read_origin(Package *package, const FileTree *tree, const char *path
 		/* `setup.py develop` leaves the metadata in the checkout. */
 		package->source = g_filename_to_uri(folder, NULL, NULL);
 		package->origin = ORIGIN_EDITABLE;
-	} else if (files_have(tree, path, "direct_url.json") &&
-		   g_strcmp0(installer, "conda") != 0) {
+	} else if (has_url && g_strcmp0(installer, "conda") != 0) {
 		/* Conda's own name the folder on the machine that built them. */
 		read_direct_url(package, tree, path);
 	}

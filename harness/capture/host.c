@@ -32,13 +32,23 @@ static Package *read_deb(const char *paragraph)
 	return package;
 }
 
+/* Several times quicker than strstr() is with so short a needle. */
+static char *find_blank_line(char *text)
+{
+	char *end = strchr(text, '\n');
+
+	while (end && end[1] != '\n')
+		end = strchr(end + 1, '\n');
+	return end;
+}
+
 static void add_status(Manifest *manifest, const FileTree *tree, const char *folder,
 		       const char *file)
 {
 	g_autofree char *status = files_read(tree, folder, file);
 
 	for (char *paragraph = status, *end; paragraph; paragraph = end ? end + 2 : NULL) {
-		end = strstr(paragraph, "\n\n");
+		end = find_blank_line(paragraph);
 		if (end)
 			*end = '\0';
 

@@ -1,5 +1,6 @@
 #include "capture/record.h"
 
+#include "base/sha256.h"
 #include "base/text_order.h"
 #include "capture/disk.h"
 #include "capture/files.h"
@@ -12,8 +13,10 @@
 
 static void add_module(GPtrArray *modules, const char *path)
 {
-	size_t length = strcspn(path, "/.");
+	size_t length = 0;
 
+	while (path[length] && path[length] != '/' && path[length] != '.')
+		length++;
 	/* Files come sorted, so most belong to the module that was added last. */
 	for (guint i = modules->len; i-- > 0;) {
 		const char *known = modules->pdata[i];
@@ -26,52 +29,96 @@ static void add_module(GPtrArray *modules, const char *path)
 		g_ptr_array_add(modules, g_strndup(path, length));
 }
 
-static gboolean is_importable(const char *path)
+/* An environment has some 100,000 paths, so each is measured only once. */
+typedef struct {
+	const char *text;
+	size_t length;
+} Path;
+
+static gboolean ends_with(Path path, const char *suffix)
 {
-	const char *slash = strchr(path, '/');
+	size_t length = strlen(suffix);
+
+	return path.length >= length &&
+	       memcmp(path.text + path.length - length, suffix, length) == 0;
+}
+
+static gboolean is_importable(Path path)
+{
+	const char *slash = strchr(path.text, '/');
 
 	/* Bundled libraries lie in folders such as numpy.libs. */
-	if (slash && memchr(path, '.', (size_t)(slash - path)))
+	if (slash && memchr(path.text, '.', (size_t)(slash - path.text)))
 		return FALSE;
-	return g_str_has_suffix(path, ".py") || g_str_has_suffix(path, ".so");
+	return ends_with(path, ".py") || ends_with(path, ".so");
 }
 
 /* Installers write scripts, bytecode and metadata, each in its own way. */
-static gboolean depends_on_installer(const char *path)
+static gboolean depends_on_installer(Path path)
 {
-	return *path == '/' || g_str_has_prefix(path, "../") || g_str_has_suffix(path, ".pyc") ||
-	       strstr(path, ".dist-info/");
+	if (*path.text == '/' || (*path.text == '.' && g_str_has_prefix(path.text, "../")))
+		return TRUE;
+	return ends_with(path, ".pyc") ||
+	       (memchr(path.text, '-', path.length) && strstr(path.text, ".dist-info/"));
 }
 
-/* A line is "PATH,sha256=DIGEST,SIZE" or "PATH,,". `digests` points into the record. */
+/* Ends the text at the first such character, or leaves it whole. */
+static void cut_at(char *text, char character)
+{
+	*strchrnul(text, character) = '\0';
+}
+
+/* `comma` is the first of its line, which only in a quoted path is not the right one. */
+static char *find_digest(char *comma)
+{
+	size_t length = strlen(DIGEST_PREFIX);
+	char *found =
+		strncmp(comma, DIGEST_PREFIX, length) == 0 ? comma : strstr(comma, DIGEST_PREFIX);
+
+	return found ? found + length : NULL;
+}
+
+/* A line is "PATH,sha256=DIGEST,SIZE" or "PATH,,". `digests` points into it. */
+static void read_entry(char *line, GPtrArray *modules, GPtrArray *digests)
+{
+	char *start = line + (*line == '"');
+	char *comma = strchrnul(start, ',');
+	char *digest = find_digest(comma);
+	const Path path = { start, (size_t)(comma - start) };
+
+	*comma = '\0';
+	if (depends_on_installer(path))
+		return;
+	if (is_importable(path))
+		add_module(modules, path.text);
+	if (digest) {
+		cut_at(digest, ',');
+		cut_at(digest, '=');
+		g_ptr_array_add(digests, digest);
+	}
+}
+
 static void read_entries(char *record, GPtrArray *modules, GPtrArray *digests)
 {
-	while (record) {
-		char *path = strsep(&record, "\n");
-		char *digest = strstr(path, DIGEST_PREFIX);
-
-		path += *path == '"';
-		path[strcspn(path, ",")] = '\0';
-		if (depends_on_installer(path))
-			continue;
-		if (is_importable(path))
-			add_module(modules, path);
-		if (digest) {
-			digest += strlen(DIGEST_PREFIX);
-			digest[strcspn(digest, ",=")] = '\0';
-			g_ptr_array_add(digests, digest);
-		}
+	for (char *line = record, *end; line; line = end ? end + 1 : NULL) {
+		end = strchr(line, '\n');
+		if (end)
+			*end = '\0';
+		read_entry(line, modules, digests);
 	}
 }
 
 static char *hash_digests(GPtrArray *digests)
 {
-	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+	Sha256 state;
 
+	sha256_init(&state);
 	text_sort(digests);
 	for (guint i = 0; i < digests->len; i++)
-		g_checksum_update(checksum, digests->pdata[i], -1);
-	return g_strdup_printf("files:%.*s", HASH_DIGITS, g_checksum_get_string(checksum));
+		sha256_update(&state, strlen(digests->pdata[i]), digests->pdata[i]);
+
+	g_autofree char *digits = sha256_finish(&state);
+	return g_strdup_printf("files:%.*s", HASH_DIGITS, digits);
 }
 
 char *record_summarise(char *record)

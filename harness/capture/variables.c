@@ -3,6 +3,7 @@
 #include "base/asset.h"
 #include "base/json.h"
 #include "base/redact.h"
+#include "capture/accelerator.h"
 
 #define SECRET_VALUE "(token|secret|passw(or)?d|credentials?|(api|access).?key)\\W?[=:]"
 
@@ -125,8 +126,11 @@ char *capture_cell(void)
 		join_patterns(secret_names), "harmless", join_patterns(harmless_names), "machine",
 		join_patterns(machine_names), "value", SECRET_VALUE "|://\\S*[@?]");
 	g_autofree char *text = json_to_text(rules, 0);
+	g_autoptr(json_t) tpus = accelerator_tpu_types();
+	g_autofree char *tpu_text = json_to_text(tpus, 0);
 	GString *cell = g_string_new(asset_find("capture/cell.py")->data);
 
 	g_string_replace(cell, "{}  # RULES", text, 1);
+	g_string_replace(cell, "{}  # TPUS", tpu_text, 1);
 	return g_string_free(cell, FALSE);
 }

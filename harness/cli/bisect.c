@@ -105,7 +105,7 @@ static int run_unattended(Cli *cli, Workspace *workspace, const BisectOptions *o
 	return cli_fail(cli, error);
 }
 
-/* The stored arguments, then the new options, which override them, then the stored command. */
+/* The stored options, then the new ones, which override them, as a new command does the old. */
 static GStrv merge_arguments(char **stored, char **extra)
 {
 	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -113,7 +113,8 @@ static GStrv merge_arguments(char **stored, char **extra)
 	for (; *stored && strcmp(*stored, "--") != 0; stored++)
 		g_strv_builder_add(words, *stored);
 	g_strv_builder_addv(words, (const char **)extra);
-	g_strv_builder_addv(words, (const char **)stored);
+	if (!g_strv_contains((const char *const *)extra, "--"))
+		g_strv_builder_addv(words, (const char **)stored);
 	return g_strv_builder_end(words);
 }
 

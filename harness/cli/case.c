@@ -6,19 +6,6 @@
 #include "workflow/case_survey.h"
 #include "workflow/matrix.h"
 
-typedef char *(*TextFunc)(const json_t *result, gboolean colour);
-
-static void print_result(const Cli *cli, json_t *result, TextFunc to_text)
-{
-	if (cli->json) {
-		cli_print_json(cli, json_incref(result));
-		return;
-	}
-
-	g_autofree char *text = to_text(result, cli->colour);
-	cli_print(cli, text);
-}
-
 static int create_case(Cli *cli, char **argv)
 {
 	g_autofree char *twin = NULL;
@@ -64,7 +51,7 @@ static int create_case(Cli *cli, char **argv)
 
 	if (!created)
 		return cli_fail(cli, error);
-	print_result(cli, created, case_created_to_text);
+	cli_print_result(cli, created, case_created_to_text);
 	return EXIT_OK;
 }
 
@@ -109,7 +96,7 @@ static int list_cases(Cli *cli, char **argv)
 		return cli_fail(cli, error);
 
 	g_autoptr(json_t) list = case_survey_list(cases);
-	print_result(cli, list, case_list_to_text);
+	cli_print_result(cli, list, case_list_to_text);
 	return EXIT_OK;
 }
 
@@ -133,7 +120,7 @@ static int validate_cases(Cli *cli, char **argv)
 		case_survey_validate((const char *const *)cli->operands, &error);
 	if (!validation)
 		return cli_fail(cli, error);
-	print_result(cli, validation, case_validation_to_text);
+	cli_print_result(cli, validation, case_validation_to_text);
 	return json_is_true(json_object_get(validation, "valid")) ? EXIT_OK : EXIT_USAGE;
 }
 
@@ -158,7 +145,7 @@ static int record_boundary(Cli *cli, char **argv)
 
 	if (!record)
 		return cli_fail(cli, error);
-	print_result(cli, record, case_record_to_text);
+	cli_print_result(cli, record, case_record_to_text);
 	return EXIT_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/text_decode.h"
 #include "cli/cli.h"
 #include "formats/environment_file.h"
 #include "report/case_text.h"
@@ -190,12 +191,6 @@ int command_check(Cli *cli, char **argv)
 
 	if (!findings)
 		return cli_fail(cli, error);
-	if (cli->json) {
-		cli_print_json(cli, json_incref(findings));
-	} else {
-		g_autofree char *text = check_to_text(findings, cli->colour);
-
-		cli_print(cli, text);
-	}
+	cli_print_result(cli, findings, check_to_text);
 	return exit_code && check_found_any(findings) ? EXIT_UNEXPECTED : EXIT_OK;
 }

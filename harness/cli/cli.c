@@ -141,11 +141,15 @@ static void print_help(const Cli *cli, const CliUsage *usage, GOptionContext *pa
 	cli_print(cli, help->str);
 }
 
-/* GLib reads "-j4" as two options, where people mean what make does. */
+/* GLib reads "-j4" and "-n5" as two options, where people mean what make and head do. */
 static void add_argument(GStrvBuilder *arguments, const char *argument)
 {
-	if (g_str_has_prefix(argument, "-j") && g_ascii_isdigit(argument[2]))
-		g_strv_builder_add_many(arguments, "-j", argument + 2, NULL);
+	gboolean takes_number =
+		g_str_has_prefix(argument, "-j") || g_str_has_prefix(argument, "-n");
+
+	if (takes_number && g_ascii_isdigit(argument[2]))
+		g_strv_builder_add_many(arguments, (char[]){ '-', argument[1], '\0' }, argument + 2,
+					NULL);
 	else
 		g_strv_builder_add(arguments, argument);
 }
@@ -258,6 +262,17 @@ void cli_print_json(const Cli *cli, json_t *json)
 
 	json_decref(json);
 	cli_print(cli, line);
+}
+
+void cli_print_result(const Cli *cli, json_t *result, CliTextFunc to_text)
+{
+	if (cli->json) {
+		cli_print_json(cli, json_incref(result));
+		return;
+	}
+
+	g_autofree char *text = to_text(result, cli->colour);
+	cli_print(cli, text);
 }
 
 gboolean cli_names_file(const char *path)

@@ -60,6 +60,10 @@ int cli_fail(const Cli *cli, const GError *error);
 void cli_print(const Cli *cli, const char *text);
 void cli_print_json(const Cli *cli, json_t *json);
 
+/* Prints a result as it is, or in words, whichever --format asks for. */
+typedef char *(*CliTextFunc)(const json_t *result, gboolean colour);
+void cli_print_result(const Cli *cli, json_t *result, CliTextFunc to_text);
+
 /* Whether the value of -o can be a file, rather than a folder. */
 gboolean cli_names_file(const char *path);
 

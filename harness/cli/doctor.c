@@ -29,12 +29,6 @@ int command_doctor(Cli *cli, char **argv)
 
 	if (!findings)
 		return cli_fail(cli, error);
-	if (cli->json) {
-		cli_print_json(cli, json_incref(findings));
-	} else {
-		g_autofree char *text = doctor_to_text(findings, cli->colour);
-
-		cli_print(cli, text);
-	}
+	cli_print_result(cli, findings, doctor_to_text);
 	return json_is_true(json_object_get(findings, "ready")) ? EXIT_OK : EXIT_INFRASTRUCTURE;
 }

@@ -12,7 +12,8 @@ static gboolean parse(Cli *cli, char **argv, guint64 *limit, GError **error)
 	const CliUsage usage = {
 		.summary =
 			"Shrink the cache to its limit. What was used least recently goes first,\n"
-			"and what a running command uses stays. Results are never removed.",
+			"and what a running command or a restored venv uses stays. Results are\n"
+			"never removed.",
 		.examples = "lastgood gc\n"
 			    "lastgood gc --limit 5G\n"
 			    "lastgood gc --limit 0",
@@ -43,10 +44,16 @@ static char *to_text(const char *cache, guint64 limit, const Sweep *sweep)
 	g_autofree char *size = g_format_size(sweep->after);
 	g_autofree char *allowed =
 		limit == CACHE_UNLIMITED ? g_strdup("none") : g_format_size(limit);
+	GString *text = g_string_new(NULL);
 
-	return g_strdup_printf("Freed %s. %s holds %s (limit: %s).\n%s",
-			       sweep->removed ? freed : "nothing", cache, size, allowed,
-			       sweep->in_use ? "What is in use was spared.\n" : "");
+	g_string_append_printf(text, "Freed %s. %s holds %s (limit: %s).\n",
+			       sweep->removed ? freed : "nothing", cache, size, allowed);
+	if (sweep->in_use > 0)
+		g_string_append(text, "What is in use was spared.\n");
+	if (sweep->lent > 0)
+		g_string_append(text,
+				"A Python stays for as long as a restored venv borrows it.\n");
+	return g_string_free(text, FALSE);
 }
 
 int command_gc(Cli *cli, char **argv)

@@ -101,7 +101,10 @@ int command_list(Cli *cli, char **argv)
 	Store *store = of_case || history_exists() ? history_store(workspace, &error) : NULL;
 	guint limit = options.all ? 0 : (guint)options.limit;
 
-	if (error || !(of_case ? list_case : list_entries)(cli, store, limit, &error))
+	if (error)
 		return cli_fail(cli, error);
-	return EXIT_OK;
+
+	gboolean listed = of_case ? list_case(cli, store, limit, &error)
+				  : list_entries(cli, store, limit, &error);
+	return listed ? EXIT_OK : cli_fail(cli, error);
 }

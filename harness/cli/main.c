@@ -106,10 +106,14 @@ static int dispatch(Cli *cli, char **argv)
 	}
 	if (!g_strv_contains(help_words, argv[0]))
 		return run_command(cli, argv);
-	if (argv[1])
-		return run_command(cli, (char *[]){ argv[1], "--help", NULL });
-	print_overview(cli);
-	return EXIT_OK;
+	if (!argv[1] || g_strv_contains(help_words, argv[1])) {
+		print_overview(cli);
+		return EXIT_OK;
+	}
+	/* The second word may be an action, as in `help case new`. */
+	if (argv[2] && argv[2][0] != '-')
+		return run_command(cli, (char *[]){ argv[1], argv[2], "--help", NULL });
+	return run_command(cli, (char *[]){ argv[1], "--help", NULL });
 }
 
 /* If one is closed, the next file that we open would take its place and receive our output. */

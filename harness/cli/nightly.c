@@ -150,7 +150,11 @@ int command_nightly(Cli *cli, char **argv)
 	if (command.budget && !parse_duration(command.budget, &command.options.budget))
 		return cli_fail_usage(cli, argv[0], "--budget takes a time such as 30m, not '%s'",
 				      command.budget);
+	if (command.folder && !*command.folder)
+		return cli_fail_usage(cli, argv[0], "-o takes a folder, but its name is empty");
 	choose_paths(&command);
+	if (!cli_names_file(command.junit) || !cli_names_file(command.summary))
+		return cli_fail_usage(cli, argv[0], "--junit and --summary each take a file");
 	command.options.tracks = (const char *const *)cli->operands;
 	command.options.command = command_line;
 

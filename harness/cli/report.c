@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "cli/cli.h"
+#include "workflow/history.h"
 #include "workflow/publish.h"
 
 static gboolean parse(Cli *cli, char **argv, char **folder, char **single, GError **error)
@@ -52,6 +53,8 @@ int command_report(Cli *cli, char **argv)
 		return cli_fail_usage(cli, argv[0], "--single names the file, so leave out -o");
 	if ((folder && !*folder) || (single && !*single))
 		return cli_fail_usage(cli, argv[0], "the name to write to is empty");
+	if (single && !cli_names_file(single))
+		return cli_fail_usage(cli, argv[0], "--single takes a file; -o takes a folder");
 
 	g_autofree char *path =
 		single ? g_strdup(single)
@@ -62,10 +65,7 @@ int command_report(Cli *cli, char **argv)
 	if (!page)
 		return cli_fail(cli, error);
 	if (page->runs + page->bisections == 0)
-		context_report(
-			cli->context, PROGRESS_WARNING,
-			"this folder has no results yet; `lastgood run` and `lastgood bisect` "
-			"record them");
+		context_report(cli->context, PROGRESS_WARNING, NO_HISTORY);
 	print_result(cli, path, page);
 	return EXIT_OK;
 }

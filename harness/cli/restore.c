@@ -1,5 +1,6 @@
 #include "workflow/restore.h"
 #include "base/json.h"
+#include "base/shell_word.h"
 #include "cli/cli.h"
 #include "model/diff.h"
 #include "report/pins_text.h"
@@ -43,7 +44,7 @@ static void print_text(const Cli *cli, const Manifest *manifest, const char *fol
 	g_autofree char *script = g_build_filename(folder, "bin", "activate", NULL);
 	g_autofree char *prefix = g_canonicalize_filename(folder, NULL);
 	gboolean conda = manifest_is_conda(manifest);
-	g_autofree char *quoted = command_word_quote(conda ? prefix : script);
+	g_autofree char *quoted = shell_word_quote(conda ? prefix : script);
 	guint count = count_packages(manifest);
 
 	for (guint i = 0; i < manifest->packages->len; i++) {

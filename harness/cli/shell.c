@@ -64,7 +64,8 @@ int command_shell(Cli *cli, char **argv)
 	g_autoptr(Manifest) manifest = prepare(workspace, cli->operands[0], &error);
 	g_autoptr(Lease) lease =
 		manifest ? provision_lease(workspace->provisioner, manifest, &error) : NULL;
-	if (!lease || !lease_give_away(lease, &error))
+	if (!lease || !variables_can_activate(lease->python, &error) ||
+	    !lease_give_away(lease, &error))
 		return cli_fail(cli, error);
 
 	const char *chosen = g_getenv("SHELL");

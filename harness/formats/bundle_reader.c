@@ -1,11 +1,10 @@
 #include "formats/bundle_archive.h"
 
+#include "base/deferred/archive.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "formats/bundle_contents.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/statvfs.h>
@@ -111,6 +110,9 @@ static gboolean read_contents(BundleReader *reader, GError **error)
 
 BundleReader *bundle_reader_open(const char *path, GError **error)
 {
+	if (!deferred_load(LIBRARY_ARCHIVE, error))
+		return NULL;
+
 	g_autoptr(BundleReader) reader = g_new0(BundleReader, 1);
 
 	reader->archive = archive_read_new();

@@ -1,11 +1,10 @@
 #include "formats/bundle_archive.h"
 
+#include "base/deferred/archive.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "formats/bundle_contents.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -227,6 +226,9 @@ static gboolean write_archive(const BundleWriter *writer, GTree *contents, Pass 
 gboolean bundle_write(const BundleWriter *writer, const Context *context, const char *output,
 		      GError **error)
 {
+	if (!deferred_load(LIBRARY_ARCHIVE, error))
+		return FALSE;
+
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 	Pass pass = { .context = context, .checksum = checksum };
 	g_autoptr(GTree) contents = measure(writer, &pass, error);

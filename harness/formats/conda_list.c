@@ -76,6 +76,7 @@ gboolean conda_list_read_json(Reading *reading, json_t *root, GError **error)
 			.sha256 = json_get_text(json, "sha256"),
 		};
 
+		reading->entry = json;
 		if (!conda_entry_add(reading, &entry, error))
 			return FALSE;
 	}

@@ -54,8 +54,7 @@ static gboolean has_anchor(const yaml_event_t *event)
 	}
 }
 
-/* libyaml takes quadratic time over deep nesting and over anchors, neither of which conda writes.
- */
+/* libyaml takes quadratic time over deep nesting and anchors, neither of which conda writes. */
 static gboolean check_shape(Reading *reading, const char *text, GError **error)
 {
 	g_auto(yaml_parser_t) parser;
@@ -120,7 +119,16 @@ static gboolean read_list(Export *export, int index, ItemFunc read, GError **err
 	return TRUE;
 }
 
-/* An export does not tell which channel a package is from: conda-forge, or else the first. */
+/* An export does not tell a package's channel, and most are from one that has everything. */
+static int channel_breadth(const char *channel)
+{
+	g_autofree char *source = conda_channel_source(channel);
+
+	if (!source)
+		return 2; /* conda-forge */
+	return g_str_equal(source, "defaults") ? 1 : 0;
+}
+
 static gboolean read_channel(Export *export, const yaml_node_t *item, GError **error)
 {
 	const char *channel = text_of(item);
@@ -130,11 +138,12 @@ static gboolean read_channel(Export *export, const yaml_node_t *item, GError **e
 	if (g_str_equal(channel, "nodefaults"))
 		return TRUE;
 
-	g_autofree char *source = conda_channel_source(channel);
-	const char *unused = export->channel && source ? channel : export->channel;
+	gboolean is_broader =
+		!export->channel || channel_breadth(channel) > channel_breadth(export->channel);
+	const char *unused = is_broader ? export->channel : channel;
 	g_autofree char *shown = unused ? conda_channel_source(unused) : NULL;
 
-	if (!export->channel || !source)
+	if (is_broader)
 		export->channel = channel;
 	if (shown)
 		reading_note(export->reading, "no package is taken to be from the channel %s",

@@ -1,5 +1,6 @@
 #include "formats/environment_file.h"
 
+#include "formats/json_line.h"
 #include "formats/manifest_json.h"
 #include "formats/pasted.h"
 #include "formats/readers.h"
@@ -12,11 +13,17 @@ typedef struct {
 	gboolean (*read)(Reading *reading, json_t *root, GError **error);
 } TreeReader;
 
-static gboolean read_tree(Reading *reading, const TreeReader *reader, json_t *root, GError **error)
+static gboolean read_tree(Reading *reading, const TreeReader *reader, const Document *document,
+			  GError **error)
 {
-	while (reader->recognise && !reader->recognise(root))
+	while (reader->recognise && !reader->recognise(document->root))
 		reader++;
-	return reader->read(reading, root, error);
+	reading->document = document;
+
+	gboolean done = reader->read(reading, document->root, error);
+
+	reading->document = NULL;
+	return done;
 }
 
 static gboolean refuse_json(Reading *reading, G_GNUC_UNUSED json_t *root, GError **error)
@@ -60,7 +67,9 @@ static gboolean read_toml(Reading *reading, const char *text, GError **error)
 {
 	g_autoptr(json_t) root = toml_parse(text, &reading->line, error);
 
-	return root ? read_tree(reading, toml_readers, root, error) : reading_blame(reading, error);
+	if (!root)
+		return reading_blame(reading, error);
+	return read_tree(reading, toml_readers, &(Document){ text, root, toml_line_of }, error);
 }
 
 /* Also with something unknown above it, so that the error speaks of JSON and not of pins. */
@@ -75,7 +84,8 @@ static gboolean read_json(Reading *reading, const char *text, GError **error)
 	g_autoptr(json_t) root = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
 
 	if (root)
-		return read_tree(reading, json_readers, root, error);
+		return read_tree(reading, json_readers, &(Document){ text, root, json_line_of },
+				 error);
 	reading->line = (guint)MAX(syntax.line, 0);
 	return reading_refuse(reading, error, "not valid JSON: %s; mend the file, or save it again",
 			      syntax.text);
@@ -96,19 +106,36 @@ static const struct text_reader {
 	{ NULL, freeze_read },
 };
 
-/* No other format has this key. Within a JSON string its quotes would be escaped. */
+/* In a JSON string its quotes would be escaped. In Pipfile.lock it is a package, and an object. */
 static gboolean is_manifest(const char *text)
 {
-	return g_regex_match_simple("[{,]\\s*+\"schema\"\\s*+:", text, G_REGEX_RAW, 0);
+	return g_regex_match_simple("[{,][\\s\u00a0]*+\"schema\"\\s*+:\\s*+[^{]", text, G_REGEX_RAW,
+				    0);
+}
+
+/* Only one that does not read as it is gets tidied, since that would change its variables too. */
+static Manifest *read_manifest(Reading *reading, GError **error)
+{
+	Manifest *manifest = manifest_from_text(reading->input->text, reading->where, NULL);
+
+	if (manifest)
+		return manifest;
+
+	g_autofree char *text = pasted_remove(reading, reading->input->text, error);
+
+	manifest = text ? manifest_from_text(text, reading->where, error) : NULL;
+	for (guint i = 0; manifest && i < reading->manifest->notes->len; i++)
+		manifest_note(manifest, "%s", (char *)reading->manifest->notes->pdata[i]);
+	return manifest;
 }
 
 Manifest *environment_read(const EnvironmentText *input, GError **error)
 {
-	if (is_manifest(input->text))
-		return manifest_from_text(input->text, input->where, error);
-
 	g_auto(Reading) reading;
+
 	reading_init(&reading, input);
+	if (is_manifest(input->text))
+		return read_manifest(&reading, error);
 
 	g_autofree char *text = pasted_remove(&reading, input->text, error);
 	const struct text_reader *reader = text_readers;

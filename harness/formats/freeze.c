@@ -132,7 +132,7 @@ static gboolean read_option(Freeze *freeze, const char *entry, const Line *previ
 	const char *comment = previous && previous->type == LINE_EDITABLE ? previous->text : NULL;
 
 	if (g_strv_contains(editable_options, option) && *value)
-		return freeze_pin_add_editable(reading, value, comment, error);
+		return freeze_pin_add_checkout(reading, value, comment, error);
 	if (g_strv_contains(requirement_options, option) && *value)
 		return include(freeze, value, FALSE, error);
 	if (g_strv_contains(constraint_options, option) && *value)
@@ -148,6 +148,15 @@ static gboolean read_option(Freeze *freeze, const char *entry, const Line *previ
 				      "'%s' is neither a pin nor an option of pip; remove it",
 				      entry);
 	return TRUE;
+}
+
+static gboolean read_entry(Freeze *freeze, const char *entry, const Line *previous, GError **error)
+{
+	if (*entry == '-')
+		return read_option(freeze, entry, previous, error);
+	if (freeze_pin_is_nameless_folder(entry))
+		return freeze_pin_add_checkout(freeze->reading, entry, NULL, error);
+	return read_pin(freeze, entry, error);
 }
 
 static gboolean read_text(Freeze *freeze, const char *text, GError **error)
@@ -168,10 +177,7 @@ static gboolean read_text(Freeze *freeze, const char *text, GError **error)
 		const Line *previous = i > 0 ? lines->pdata[i - 1] : NULL;
 
 		freeze->reading->line = line->number;
-		if (line->type != LINE_ENTRY)
-			continue;
-		if (!(*line->text == '-' ? read_option(freeze, line->text, previous, error)
-					 : read_pin(freeze, line->text, error)))
+		if (line->type == LINE_ENTRY && !read_entry(freeze, line->text, previous, error))
 			return FALSE;
 	}
 	return TRUE;

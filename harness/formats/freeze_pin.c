@@ -5,6 +5,7 @@
 #include "formats/pypi_package.h"
 
 #define OPTION " --"
+#define MARKER " ; "
 
 static gboolean is_location(const char *entry)
 {
@@ -81,12 +82,31 @@ gboolean freeze_pin_read_options(Reading *reading, const char *entry, Package *p
 	return TRUE;
 }
 
-gboolean freeze_pin_add_editable(Reading *reading, const char *location, const char *comment,
+gboolean freeze_pin_is_nameless_folder(const char *entry)
+{
+	if (*entry != '.' && *entry != '/' && !g_str_has_prefix(entry, "file:"))
+		return FALSE;
+
+	g_autofree char *location = g_strndup(entry, strcspn(entry, " "));
+	g_autofree char *name = archive_package_name(location);
+	const char *rest = entry + strlen(location);
+
+	/* Neither "..." for lines that were cut, nor a warning that starts with a path. */
+	return !name && !g_str_has_prefix(location, "...") &&
+	       (!*rest || g_str_has_prefix(rest, MARKER));
+}
+
+gboolean freeze_pin_add_checkout(Reading *reading, const char *entry, const char *comment,
 				 GError **error)
 {
-	g_autoptr(Requirement) commented = comment ? requirement_parse(comment, NULL) : NULL;
-	Package *package = commented && !commented->url ? freeze_pin_package(commented) : NULL;
+	const char *marker = strstr(entry, MARKER);
+	g_autofree char *location =
+		g_strndup(entry, marker ? (gsize)(marker - entry) : strlen(entry));
 	g_autofree char *name = archive_package_name(location);
+	g_autoptr(Requirement) commented = comment ? requirement_parse(comment, NULL) : NULL;
+	g_autoptr(Package) package =
+		commented && !commented->url ? freeze_pin_package(commented) : NULL;
+	gboolean applies;
 
 	if (!package && !name) {
 		reading_note(reading, "left out the checkout %s, which names no package", location);
@@ -96,5 +116,8 @@ gboolean freeze_pin_add_editable(Reading *reading, const char *location, const c
 		package = pypi_package_new(name, NULL);
 	pypi_package_locate(package, location, NULL);
 	pypi_package_set_editable(package, TRUE);
-	return reading_add(reading, package, error);
+	if (!reading_admit(reading, package->name, marker ? marker + strlen(MARKER) : NULL,
+			   &applies, error))
+		return FALSE;
+	return !applies || reading_add(reading, g_steal_pointer(&package), error);
 }

@@ -15,6 +15,10 @@ Package *freeze_pin_package(const Requirement *requirement);
 gboolean freeze_pin_read_options(Reading *reading, const char *entry, Package *package,
 				 GError **error);
 
-/* Adds what "-e LOCATION" installs. `comment` is pip's "name==version" above it, or NULL. */
-gboolean freeze_pin_add_editable(Reading *reading, const char *location, const char *comment,
+/* Such as "./lib", which `uv export` writes for a project's own code. */
+gboolean freeze_pin_is_nameless_folder(const char *entry);
+
+/* Adds such a folder, or what follows "-e". `comment` is pip's "name==version" above it, or NULL.
+ */
+gboolean freeze_pin_add_checkout(Reading *reading, const char *entry, const char *comment,
 				 GError **error);

@@ -124,7 +124,10 @@ static gboolean read_member(Contents *contents, TarStream *stream, const TarEntr
 
 static gboolean read_contents(const Context *context, int fd, Contents *contents, GError **error)
 {
-	g_autoptr(TarStream) stream = tar_stream_new(context, fd);
+	g_autoptr(TarStream) stream = tar_stream_new(context, fd, error);
+	if (!stream)
+		return FALSE;
+
 	GError *cause = NULL;
 	const TarEntry *entry;
 

@@ -18,10 +18,10 @@ typedef struct {
 	ImageDocumentFunc document;
 	void *data;
 	GPtrArray *entries;
-	GHashTable *by_content; /* the same entries, by their configuration and layers */
+	GHashTable *by_config; /* the same entries; a configuration has the hash of each layer */
 	guint descriptors;
 	guint64 parsed; /* in bytes; one document may be named many times */
-} Reading;
+} Survey;
 
 static void entry_free(void *data)
 {
@@ -35,11 +35,11 @@ static void entry_free(void *data)
 	g_free(entry);
 }
 
-static json_t *load(Reading *reading, const char *path)
+static json_t *load(Survey *survey, const char *path)
 {
-	const char *text = path ? reading->document(path, reading->data) : NULL;
+	const char *text = path ? survey->document(path, survey->data) : NULL;
 
-	reading->parsed += text ? strlen(text) : 0;
+	survey->parsed += text ? strlen(text) : 0;
 	return text ? json_loads(text, 0, NULL) : NULL;
 }
 
@@ -51,13 +51,13 @@ static gboolean within(guint64 count, int limit, const char *unit, GError **erro
 	return count <= (guint64)limit;
 }
 
-static gboolean count_descriptor(Reading *reading, GError **error)
+static gboolean count_descriptor(Survey *survey, GError **error)
 {
-	return within(++reading->descriptors, DESCRIPTOR_LIMIT, "images and indexes", error) &&
-	       within(reading->parsed >> 20, JSON_LIMIT_MIB, "MiB of JSON", error);
+	return within(++survey->descriptors, DESCRIPTOR_LIMIT, "images and indexes", error) &&
+	       within(survey->parsed >> 20, JSON_LIMIT_MIB, "MiB of JSON", error);
 }
 
-static ImageEntry *entry_new(const json_t *config, const json_t *layers)
+static ImageEntry *entry_new(const json_t *config)
 {
 	const json_t *settings = json_object_get(config, "config");
 	const char *os = json_get_text(config, "os");
@@ -67,17 +67,16 @@ static ImageEntry *entry_new(const json_t *config, const json_t *layers)
 	entry->names = g_ptr_array_new_with_free_func(g_free);
 	entry->platform = g_strjoin("/", os ? os : "linux", architecture ? architecture : "unknown",
 				    json_get_text(config, "variant"), NULL);
-	entry->layers = json_to_strv(layers);
 	entry->variables = json_to_strv(json_object_get(settings, "Env"));
 	entry->user = g_strdup(json_get_text(settings, "User"));
 	return entry;
 }
 
 /* Passes over what is no image: signatures, attestations, and platforms that were not pulled. */
-static gboolean add_image(Reading *reading, const char *config_path, const json_t *layers,
+static gboolean add_image(Survey *survey, const char *config_path, const json_t *layers,
 			  const json_t *names, GError **error)
 {
-	g_autoptr(json_t) config = load(reading, config_path);
+	g_autoptr(json_t) config = load(survey, config_path);
 
 	if (!json_object_get(config, "rootfs") || !json_is_array(layers) ||
 	    g_strcmp0(json_get_text(config, "os"), "unknown") == 0)
@@ -85,16 +84,16 @@ static gboolean add_image(Reading *reading, const char *config_path, const json_
 	if (!within(json_array_size(layers), LAYER_LIMIT, "layers", error))
 		return FALSE;
 
-	g_autofree char *listed = json_to_text(layers, JSON_COMPACT);
-	g_autofree char *content = g_strconcat(config_path, listed, NULL);
-	ImageEntry *entry = g_hash_table_lookup(reading->by_content, content);
+	ImageEntry *entry = g_hash_table_lookup(survey->by_config, config_path);
 	g_auto(GStrv) tags = json_to_strv(names);
 
 	if (!entry) {
-		entry = entry_new(config, layers);
-		g_ptr_array_add(reading->entries, entry);
-		g_hash_table_insert(reading->by_content, g_steal_pointer(&content), entry);
+		entry = entry_new(config);
+		g_ptr_array_add(survey->entries, entry);
+		g_hash_table_insert(survey->by_config, g_strdup(config_path), entry);
 	}
+	g_strfreev(entry->layers);
+	entry->layers = json_to_strv(layers);
 	for (char **tag = tags; *tag; tag++)
 		g_ptr_array_add(entry->names, g_strdup(*tag));
 	return TRUE;
@@ -107,7 +106,7 @@ static char *blob_path(const json_t *descriptor)
 	return g_strdelimit(g_strconcat("blobs/", digest ? digest : "", NULL), ":", '/');
 }
 
-static gboolean read_oci_manifest(Reading *reading, const json_t *manifest, const json_t *names,
+static gboolean read_oci_manifest(Survey *survey, const json_t *manifest, const json_t *names,
 				  GError **error)
 {
 	g_autofree char *config = blob_path(json_object_get(manifest, "config"));
@@ -119,7 +118,7 @@ static gboolean read_oci_manifest(Reading *reading, const json_t *manifest, cons
 
 		json_array_append_new(layers, json_text(path));
 	}
-	return add_image(reading, config, layers, names, error);
+	return add_image(survey, config, layers, names, error);
 }
 
 static json_t *names_of(const json_t *descriptor, json_t *inherited)
@@ -132,8 +131,8 @@ static json_t *names_of(const json_t *descriptor, json_t *inherited)
 	return name && !inherited ? json_pack("[s]", name) : json_incref(inherited);
 }
 
-static gboolean read_oci_index(Reading *reading, const json_t *index, json_t *inherited,
-			       guint depth, GError **error)
+static gboolean read_oci_index(Survey *survey, const json_t *index, json_t *inherited, guint depth,
+			       GError **error)
 {
 	const json_t *descriptors = json_object_get(index, "manifests");
 	gboolean ok = within(depth, NESTING_LIMIT, "indexes within each other", error);
@@ -141,26 +140,26 @@ static gboolean read_oci_index(Reading *reading, const json_t *index, json_t *in
 	for (size_t i = 0; ok && i < json_array_size(descriptors); i++) {
 		const json_t *descriptor = json_array_get(descriptors, i);
 		g_autofree char *path = blob_path(descriptor);
-		g_autoptr(json_t) document = load(reading, path);
+		g_autoptr(json_t) document = load(survey, path);
 		g_autoptr(json_t) names = names_of(descriptor, inherited);
 
-		ok = count_descriptor(reading, error) &&
+		ok = count_descriptor(survey, error) &&
 		     (json_object_get(document, "manifests")
-			      ? read_oci_index(reading, document, names, depth + 1, error)
-			      : read_oci_manifest(reading, document, names, error));
+			      ? read_oci_index(survey, document, names, depth + 1, error)
+			      : read_oci_manifest(survey, document, names, error));
 	}
 	return ok;
 }
 
-static gboolean read_docker_list(Reading *reading, GError **error)
+static gboolean read_docker_list(Survey *survey, GError **error)
 {
-	g_autoptr(json_t) list = load(reading, "manifest.json");
+	g_autoptr(json_t) list = load(survey, "manifest.json");
 
 	for (size_t i = 0; i < json_array_size(list); i++) {
 		const json_t *item = json_array_get(list, i);
 
-		if (!count_descriptor(reading, error) ||
-		    !add_image(reading, json_get_text(item, "Config"),
+		if (!count_descriptor(survey, error) ||
+		    !add_image(survey, json_get_text(item, "Config"),
 			       json_object_get(item, "Layers"), json_object_get(item, "RepoTags"),
 			       error))
 			return FALSE;
@@ -179,21 +178,24 @@ gboolean image_index_exists(ImageDocumentFunc document, void *data)
 GPtrArray *image_index_read(ImageDocumentFunc document, void *data, GError **error)
 {
 	g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
-	g_autoptr(GHashTable) by_content =
+	g_autoptr(GHashTable) by_config =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	Reading reading = { document, data, entries, .by_content = by_content };
-	g_autoptr(json_t) index = load(&reading, "index.json");
+	Survey survey = { document, data, entries, .by_config = by_config };
+	g_autoptr(json_t) index = load(&survey, "index.json");
 
-	/* Docker 25 and later write both, and only the index lists every platform. */
-	if (!read_oci_index(&reading, index, NULL, 1, error) ||
-	    (entries->len == 0 && !read_docker_list(&reading, error)))
+	/*
+	 * Docker 25 and later write both. Only the index lists every platform, but it may lack
+	 * images without a tag, and 25.0.0 shuffled its layers. So Docker's own list has the last
+	 * word.
+	 */
+	if (!read_oci_index(&survey, index, NULL, 1, error) || !read_docker_list(&survey, error))
 		return NULL;
 	if (entries->len > 0)
 		return g_steal_pointer(&entries);
 	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 			    "neither index.json nor manifest.json leads to an image in it, through "
-			    "files of up to 16 MiB; save it "
-			    "again, with Docker 1.10 or later, Podman or skopeo");
+			    "files of up to 16 MiB; save it again, with Docker 1.10 or later, "
+			    "Podman or skopeo");
 	return NULL;
 }
 

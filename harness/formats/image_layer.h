@@ -9,8 +9,8 @@
 
 /* Which files matter, and how much of them. */
 typedef struct {
-	const char
-		*pattern; /* for the absolute path; starts with "*", which also matches slashes */
+	/* For the absolute path. It starts with "*", which also matches slashes. */
+	const char *pattern;
 	/* Gives what to keep of a text, which it may change. NULL keeps only the file's name. */
 	char *(*condense)(char *text);
 } KeptFile;

@@ -4,14 +4,15 @@
 #include "formats/archive_name.h"
 #include "model/requirement.h"
 
+#define SHELL_WORDS "\\s*+(?:(?:then|do|else)\\s++|[(]\\s*+|{\\s++)*+"
+#define WRAPPERS "(?:(?:sudo|time|\\w++=\\S*+)\\s++)*+"
+#define PYTHON_MODULE "(?:\\S{0,200}(?:python|sys\\.executable)\\S{0,20}+\\s++-m\\s++)?"
+#define FOLDER "(?:\\S{0,200}/)?"
+#define PIP "(?:uv\\s++)?pip[\\d.]*+|uv(?=\\s++add)"
+#define OTHER "conda|mamba|micromamba|apt|apt-get|add-apt-repository|easy_install"
+#define PROGRAM "(?:(" PIP ")|(" OTHER "))(?=\\s|$)"
 /* The groups are the shell's words before it, pip, any other installer, and the arguments. */
-#define INSTALLER                                                                                \
-	"^(\\s*+(?:(?:then|do|else)\\s++|[(]\\s*+|{\\s++)*+)"                                    \
-	"(?:(?:sudo|time|\\w++=\\S*+)\\s++)*+(?:\\S{0,200}(?:python|sys\\.executable)\\S{0,20}+" \
-	"\\s++-m\\s++)"                                                                          \
-	"?"                                                                                      \
-	"(?:\\S{0,200}/)?(?:((?:uv\\s++)?pip[\\d.]*+|uv(?=\\s++add))|"                           \
-	"(conda|mamba|micromamba|apt|apt-get|add-apt-repository|easy_install))(?=\\s|$)(.*)"
+#define INSTALLER "^(" SHELL_WORDS ")" WRAPPERS PYTHON_MODULE FOLDER PROGRAM "(.*)"
 
 static const char *const index_options[] = {
 	"-i", "--index-url", "--extra-index-url", "-f", "--find-links", "--index", NULL,
@@ -177,6 +178,9 @@ static void read_pip(Installs *installs, const char *arguments)
 			installing = TRUE;
 			word++;
 		} else {
+			if (g_str_equal(*word, "uninstall") || g_str_equal(*word, "sync"))
+				leave_out(installs, "pip", arguments,
+					  "a case never changes its environment");
 			return;
 		}
 	}
@@ -202,7 +206,7 @@ static gboolean take_command(Installs *installs, const char *command, GString *r
 		*closing = '\0';
 	if (!*other)
 		read_pip(installs, arguments);
-	else if (strstr(arguments, "install"))
+	else if (g_regex_match_simple("install|remove|purge", arguments, G_REGEX_RAW, 0))
 		leave_out(installs, other, arguments, "only pip's packages become requirements");
 	return TRUE;
 }

@@ -4,26 +4,13 @@
 #include "base/json.h"
 #include "base/redact.h"
 #include "formats/conda_record.h"
+#include "formats/json_line.h"
+#include "formats/manifest_layers.h"
 #include "formats/package_set.h"
 #include "formats/pin.h"
 #include "model/version.h"
 
-#define SCHEMA 1
 #define MOST_NOTES 20
-
-/* The layers after "packages", in the order in which they are written. */
-static const struct layer {
-	const char *key;
-	PackageKind kind;
-	gboolean is_list; /* of packages; otherwise an object of names and values */
-} layers[] = {
-	{ "variables", KIND_VARIABLE, FALSE },
-	{ "system", KIND_DEB, TRUE },
-	{ "host", KIND_HOST, FALSE },
-	{ "accelerator", KIND_ACCELERATOR, FALSE },
-};
-
-static const struct layer packages_layer = { "packages", KIND_PYPI, TRUE };
 
 static const char *const manifest_fields[] = {
 	"schema",    "description", "partial", "python",      "packages",
@@ -34,96 +21,11 @@ static const char *const package_fields[] = {
 	"kind", "name", "version", "origin", "source", "build", "hash", "filled_in", NULL,
 };
 
-static PackageKind layer_kind(PackageKind kind)
-{
-	return kind == KIND_CONDA ? KIND_PYPI : kind;
-}
-
-/* Consumes the value. */
-static void append_json(GString *out, json_t *value)
-{
-	g_autofree char *text = json_to_text(value, 0);
-
-	g_string_append(out, text);
-	json_decref(value);
-}
-
-static json_t *package_to_json(const Package *package)
-{
-	json_t *json = json_object();
-
-	json_set_if_known(json, "kind", kind_name(package->kind));
-	json_set_if_known(json, "name", package->name);
-	json_set_if_known(json, "version", package->version);
-	if (package->origin != ORIGIN_INDEX)
-		json_set_if_known(json, "origin", origin_name(package->origin));
-	json_set_if_known(json, "source", package->source);
-	json_set_if_known(json, "build", package->build);
-	json_set_if_known(json, "hash", package->hash);
-	if (package->filled_in)
-		json_object_set_new(json, "filled_in", json_true());
-	return json;
-}
-
-static void append_layer(GString *out, const Manifest *manifest, const struct layer *layer)
-{
-	guint count = 0;
-
-	g_string_append_printf(out, ",\n  \"%s\": %c", layer->key, layer->is_list ? '[' : '{');
-	for (guint i = 0; i < manifest->packages->len; i++) {
-		const Package *package = manifest->packages->pdata[i];
-
-		if (layer_kind(package->kind) != layer->kind)
-			continue;
-		g_string_append(out, count++ > 0 ? ",\n    " : "\n    ");
-		if (layer->is_list) {
-			append_json(out, package_to_json(package));
-		} else {
-			append_json(out, json_text(package->name));
-			g_string_append(out, ": ");
-			append_json(out, json_text(package->version));
-		}
-	}
-	g_string_append_printf(out, "%s%c", count > 0 ? "\n  " : "", layer->is_list ? ']' : '}');
-}
-
-/* Such as `dpkg -l`, which says nothing of Python's packages. */
-static gboolean is_only_system(const Manifest *manifest)
-{
-	const gboolean *recorded = manifest->recorded;
-
-	return !recorded[KIND_PYPI] && !recorded[KIND_CONDA] &&
-	       (recorded[KIND_DEB] || recorded[KIND_HOST]);
-}
-
-char *manifest_to_text(const Manifest *manifest)
-{
-	GString *out = g_string_new("{\n  \"schema\": " G_STRINGIFY(SCHEMA));
-	const Package *python = manifest_find(manifest, KIND_PYTHON, "python");
-
-	if (manifest->description) {
-		g_string_append(out, ",\n  \"description\": ");
-		append_json(out, json_text(manifest->description));
-	}
-	if (manifest->partial)
-		g_string_append(out, ",\n  \"partial\": true");
-	if (python) {
-		json_t *json = json_object();
-
-		json_set_if_known(json, "implementation", python->build);
-		json_set_if_known(json, "version", python->version);
-		g_string_append(out, ",\n  \"python\": ");
-		append_json(out, json);
-	}
-	if (!is_only_system(manifest))
-		append_layer(out, manifest, &packages_layer);
-	for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
-		if (manifest->recorded[layers[i].kind])
-			append_layer(out, manifest, &layers[i]);
-	}
-	g_string_append(out, "\n}\n");
-	return g_string_free(out, FALSE);
-}
+typedef struct {
+	Manifest *manifest;
+	GTree *found;        /* its packages, until all are read */
+	const json_t *entry; /* the package that is being read, or NULL */
+} Reader;
 
 static gboolean wrong(GError **error, const char *field, const char *expected)
 {
@@ -212,8 +114,7 @@ static gboolean read_origin(const json_t *json, Package *package, GError **error
 	return TRUE;
 }
 
-static gboolean read_package(Manifest *manifest, GTree *found, json_t *json, PackageKind layer,
-			     GError **error)
+static gboolean read_package(Reader *reader, json_t *json, PackageKind layer, GError **error)
 {
 	const char *name = json_get_text(json, "name");
 	PackageKind kind;
@@ -237,18 +138,17 @@ static gboolean read_package(Manifest *manifest, GTree *found, json_t *json, Pac
 		return FALSE;
 	if (!pin_has_valid_version(package))
 		return wrong(error, "version", "one version in quotes, such as \"1.2.3\"");
-	if (package_set_find(found, kind, normal)) {
+	if (package_set_find(reader->found, kind, normal)) {
 		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 			    "name lists %s a second time; keep one of the two", normal);
 		return FALSE;
 	}
-	note_unknown_fields(manifest, json, package_fields);
-	package_set_add(found, g_steal_pointer(&package));
+	note_unknown_fields(reader->manifest, json, package_fields);
+	package_set_add(reader->found, g_steal_pointer(&package));
 	return TRUE;
 }
 
-static gboolean read_list(Manifest *manifest, GTree *found, json_t *list, const struct layer *layer,
-			  GError **error)
+static gboolean read_list(Reader *reader, json_t *list, const struct layer *layer, GError **error)
 {
 	size_t i;
 	json_t *json;
@@ -258,13 +158,15 @@ static gboolean read_list(Manifest *manifest, GTree *found, json_t *list, const 
 	json_array_foreach (list, i, json) {
 		g_autofree char *field = g_strdup_printf("%s[%zu]", layer->key, i);
 
+		reader->entry = json;
 		if (!json_is_object(json))
 			return wrong(error, field, "an object with a name and a version");
-		if (!read_package(manifest, found, json, layer->kind, error)) {
+		if (!read_package(reader, json, layer->kind, error)) {
 			g_prefix_error(error, "%s.", field);
 			return FALSE;
 		}
 	}
+	reader->entry = NULL;
 	return TRUE;
 }
 
@@ -288,17 +190,17 @@ static gboolean read_facts(GTree *found, json_t *facts, const struct layer *laye
 	return TRUE;
 }
 
-static gboolean read_layer(Manifest *manifest, GTree *found, const json_t *root,
-			   const struct layer *layer, GError **error)
+static gboolean read_layer(Reader *reader, const json_t *root, const struct layer *layer,
+			   GError **error)
 {
 	json_t *json = get_field(root, layer->key);
 
-	manifest->recorded[layer->kind] = TRUE;
-	return layer->is_list ? read_list(manifest, found, json, layer, error)
-			      : read_facts(found, json, layer, error);
+	reader->manifest->recorded[layer->kind] = TRUE;
+	return layer->is_list ? read_list(reader, json, layer, error)
+			      : read_facts(reader->found, json, layer, error);
 }
 
-static gboolean read_python(Manifest *manifest, GTree *found, json_t *json, GError **error)
+static gboolean read_python(Reader *reader, json_t *json, GError **error)
 {
 	const char *version = json_get_text(json, "version");
 
@@ -314,8 +216,8 @@ static gboolean read_python(Manifest *manifest, GTree *found, json_t *json, GErr
 
 	Package *python = package_new(KIND_PYTHON, "python", version);
 	python->build = g_strdup(json_get_text(json, "implementation"));
-	package_set_add(found, python);
-	note_unknown_fields(manifest, json, python_fields);
+	package_set_add(reader->found, python);
+	note_unknown_fields(reader->manifest, json, python_fields);
 	return TRUE;
 }
 
@@ -340,7 +242,7 @@ static gboolean check_schema(const json_t *root, GError **error)
 	       wrong(error, "schema", "the number " G_STRINGIFY(SCHEMA));
 }
 
-static gboolean read_manifest(Manifest *manifest, GTree *found, json_t *root, GError **error)
+static gboolean read_manifest(Reader *reader, json_t *root, GError **error)
 {
 	json_t *python = get_field(root, "python");
 	gboolean needs_packages = get_field(root, "packages") ||
@@ -348,17 +250,16 @@ static gboolean read_manifest(Manifest *manifest, GTree *found, json_t *root, GE
 
 	if (!check_schema(root, error) ||
 	    !check_text(root, "description", NULL, "text in quotes", error) ||
-	    !read_flag(root, "partial", &manifest->partial, error) ||
-	    (python && !read_python(manifest, found, python, error)) ||
-	    (needs_packages && !read_layer(manifest, found, root, &packages_layer, error)))
+	    !read_flag(root, "partial", &reader->manifest->partial, error) ||
+	    (python && !read_python(reader, python, error)) ||
+	    (needs_packages && !read_layer(reader, root, &packages_layer, error)))
 		return FALSE;
 	for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
-		if (get_field(root, layers[i].key) &&
-		    !read_layer(manifest, found, root, &layers[i], error))
+		if (get_field(root, layers[i].key) && !read_layer(reader, root, &layers[i], error))
 			return FALSE;
 	}
-	manifest->description = g_strdup(json_get_text(root, "description"));
-	note_unknown_fields(manifest, root, manifest_fields);
+	reader->manifest->description = g_strdup(json_get_text(root, "description"));
+	note_unknown_fields(reader->manifest, root, manifest_fields);
 	return TRUE;
 }
 
@@ -376,9 +277,15 @@ Manifest *manifest_from_text(const char *text, const char *where, GError **error
 
 	g_autoptr(Manifest) manifest = manifest_new();
 	g_autoptr(GTree) found = package_set_new();
+	Reader reader = { manifest, found, NULL };
 
-	if (!read_manifest(manifest, found, root, error)) {
-		g_prefix_error(error, "%s: ", where);
+	if (!read_manifest(&reader, root, error)) {
+		guint line = json_line_of(text, root, reader.entry);
+
+		if (line > 0)
+			g_prefix_error(error, "%s:%u: ", where, line);
+		else
+			g_prefix_error(error, "%s: ", where);
 		return NULL;
 	}
 	package_set_put_all(found, manifest);

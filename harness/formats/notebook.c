@@ -28,12 +28,6 @@ void notebook_free(Notebook *notebook)
 	g_free(notebook);
 }
 
-static gboolean refuse(GError **error, const char *problem)
-{
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, problem);
-	return FALSE;
-}
-
 static gboolean check_format(const json_t *root, GError **error)
 {
 	const json_t *metadata = json_object_get(root, "metadata");
@@ -42,15 +36,15 @@ static gboolean check_format(const json_t *root, GError **error)
 	if (!language)
 		language = json_get_text(json_object_get(metadata, "kernelspec"), "language");
 	if (json_object_get(root, "worksheets"))
-		return refuse(error,
-			      "it is in an old format; open it in Jupyter and save it again");
+		return error_refuse(error,
+				    "it is in an old format; open it in Jupyter and save it again");
 	if (!json_is_array(json_object_get(root, "cells")))
-		return refuse(error, "it has no \"cells\", so it is not a notebook");
+		return error_refuse(error, "it has no \"cells\", so it is not a notebook");
 	if (json_number_value(json_object_get(root, "nbformat")) > NBFORMAT)
-		return refuse(error,
-			      "its format is newer than this program reads; upgrade lastgood");
+		return error_refuse(
+			error, "its format is newer than this program reads; upgrade lastgood");
 	if (language && *language && g_ascii_strncasecmp(language, "python", strlen("python")) != 0)
-		return refuse(error, "its language is not Python");
+		return error_refuse(error, "its language is not Python");
 	return TRUE;
 }
 
@@ -87,7 +81,7 @@ static gboolean add_cells(CellTranslator *translator, GString *script, const jso
 		if (!cell_translate(translator, source, i + 1, error))
 			return FALSE;
 	}
-	return script->len > 0 || refuse(error, "it has no code to run");
+	return script->len > 0 || error_refuse(error, "it has no code to run");
 }
 
 Notebook *notebook_parse(const char *text, const char *where, GError **error)

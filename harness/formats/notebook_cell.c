@@ -5,6 +5,14 @@
 #include "formats/install_command.h"
 #include "formats/python_scan.h"
 
+#define ESCAPE "^([\\w.,()\\[\\] ]++=\\s*+)?(!!?|%)\\s*+(.*)"
+#define NO_OPERATOR "(?!(?:if|in|is|and|or|not) )[\\w/~\"-](?![ =])"
+#define AUTOMAGIC "^(?:(?:pip3?|conda|cd|ls|cat|mkdir) +" NO_OPERATOR "|(?:ls|pwd)$)"
+#define HELP "\\?.*|[\\w.*]++\\?\\??"
+#define RESTART                                                       \
+	"(?:exit|quit)\\(0?\\)|os\\.kill\\(os\\.getpid\\(\\), ?9\\)|" \
+	"[\\w.()]{0,80}kernel\\.do_shutdown\\([\\w=]*\\)"
+#define NEEDLESS "^(?:" HELP "|(?:" RESTART ")\\s*(?:#.*)?)$"
 #define TIMER_OPTIONS "^(?:-[nrpl] ?\\d+\\s*|-[sTD] \\S+\\s*|-[tcqo]\\s+)*"
 
 typedef enum {
@@ -49,17 +57,9 @@ CellTranslator *cell_translator_new(Notebook *notebook)
 
 	translator->notebook = notebook;
 	translator->installs = installs_new(notebook->requirements, notebook->notes);
-	translator->escape =
-		g_regex_new("^([\\w.,()\\[\\] ]++=\\s*+)?(!!?|%)\\s*+(.*)", G_REGEX_RAW, 0, NULL);
-	translator->automagic = g_regex_new("^(?:(?:pip3?|conda|cd|ls|cat|mkdir) "
-					    "+(?!(?:if|in|is|and|or|not) )[\\w/~\"-](?![ =])|"
-					    "(?:ls|pwd)$)",
-					    G_REGEX_RAW, 0, NULL);
-	translator->needless =
-		g_regex_new("^(?:\\?.*|[\\w.*]++\\?\\??|(?:(?:exit|quit)\\(0?\\)|os\\.kill\\(os\\."
-			    "getpid\\(\\), ?9\\)|"
-			    "[\\w.()]{0,80}kernel\\.do_shutdown\\([\\w=]*\\))\\s*(?:#.*)?)$",
-			    G_REGEX_RAW, 0, NULL);
+	translator->escape = g_regex_new(ESCAPE, G_REGEX_RAW, 0, NULL);
+	translator->automagic = g_regex_new(AUTOMAGIC, G_REGEX_RAW, 0, NULL);
+	translator->needless = g_regex_new(NEEDLESS, G_REGEX_RAW, 0, NULL);
 	translator->timer_options = g_regex_new(TIMER_OPTIONS, G_REGEX_RAW, 0, NULL);
 	return translator;
 }
@@ -289,9 +289,8 @@ gboolean cell_translate(CellTranslator *translator, const char *source, size_t n
 		}
 		if (magic != MAGIC_DISPLAY && magic != MAGIC_SHELL && magic != MAGIC_WRITE) {
 			g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "cell %zu: %.*s needs IPython; rewrite the cell in Python, or "
-				    "tag it "
-				    "skip-execution",
+				    "cell %zu: %.*s needs IPython; "
+				    "rewrite the cell in Python, or tag it skip-execution",
 				    number, (int)strcspn(*lines, " \t"), *lines);
 			return FALSE;
 		}

@@ -13,8 +13,11 @@
 	"(?:list|env|export|activate)|apt +list|dpkg(?:-query)? +(?:-l|--list)|" \
 	"python[\\d.]* +(?:-V|--version))\\b"
 
+/* An interrupted pip leaves "~umpy" behind, which it then lists, also as "-umpy". */
+#define LEFTOVER "[-~]\\w[\\w.-]++(?:==| +)\\d"
+
 static const char noise_line[] =
-	"^(?!" PIN ")(?:(?:warning|deprecation|note|notice):|\\[notice\\]|```"
+	"^" LEFTOVER "|^(?!" PIN ")(?:(?:warning|deprecation|note|notice):|\\[notice\\]|```"
 	"|You (?:are using pip|should consider upgrading)"
 	"|" PROMPT COMMAND "|[^\"]*[$>%#!] *(?:cat|type) +\\S+$"
 	"|(?:\\(\\S+\\) )?(?:\\S+@\\S+:\\S*[$#]|\\[\\S+@.*\\][$#]|PS .*>|[A-Z]:\\\\.*>|[$%])$)";

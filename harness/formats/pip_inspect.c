@@ -40,6 +40,7 @@ gboolean pip_inspect_read(Reading *reading, json_t *root, GError **error)
 	if (release && !reading_add_python(reading, release, error))
 		return FALSE;
 	json_array_foreach (json_object_get(root, "installed"), i, entry) {
+		reading->entry = entry;
 		if (!reading_add(reading, read_distribution(entry), error))
 			return FALSE;
 	}

@@ -86,6 +86,7 @@ gboolean pip_list_read_json(Reading *reading, json_t *root, GError **error)
 	json_t *entry;
 
 	json_array_foreach (root, i, entry) {
+		reading->entry = entry;
 		if (!add_package(reading, json_get_text(entry, "name"),
 				 json_get_text(entry, "version"),
 				 json_get_text(entry, "editable_project_location"), error))

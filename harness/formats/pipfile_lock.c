@@ -32,6 +32,33 @@ static Package *read_package(const char *name, const json_t *entry)
 	return package;
 }
 
+/* The URL of the source that an entry names, or else of the first; or NULL. */
+static const char *find_index(const json_t *meta, const json_t *entry)
+{
+	const char *name = json_get_text(entry, "index");
+	size_t i;
+	json_t *source;
+
+	json_array_foreach (json_object_get(meta, "sources"), i, source) {
+		if (!name || g_strcmp0(json_get_text(source, "name"), name) == 0)
+			return json_get_text(source, "url");
+	}
+	return NULL;
+}
+
+static gboolean add_package(Reading *reading, const json_t *meta, const char *name,
+			    const json_t *entry, GError **error)
+{
+	g_autoptr(Package) package = read_package(name, entry);
+	gboolean applies;
+
+	if (!reading_admit(reading, name, json_get_text(entry, "markers"), &applies, error))
+		return FALSE;
+	if (applies && package->origin == ORIGIN_INDEX)
+		reading_ignore_index(reading, find_index(meta, entry), package->name);
+	return !applies || reading_add(reading, g_steal_pointer(&package), error);
+}
+
 /* `pipenv sync` installs no other category than "default". */
 static void note_other_categories(Reading *reading, json_t *root)
 {
@@ -69,16 +96,13 @@ gboolean pipfile_lock_read(Reading *reading, json_t *root, GError **error)
 	if (python && strchr(python, '.') && !reading_add_python(reading, python, error))
 		return FALSE;
 	json_object_foreach (json_object_get(root, "default"), name, entry) {
-		gboolean applies;
-
+		reading->entry = entry;
 		/* Pipenv makes up a name for the project itself. */
 		if (g_strcmp0(json_get_text(entry, "path"), ".") == 0) {
 			reading_note(reading, "left out %s, which is the checkout .", name);
 			continue;
 		}
-		if (!reading_admit(reading, name, json_get_text(entry, "markers"), &applies,
-				   error) ||
-		    (applies && !reading_add(reading, read_package(name, entry), error)))
+		if (!add_package(reading, meta, name, entry, error))
 			return FALSE;
 	}
 	note_other_categories(reading, root);

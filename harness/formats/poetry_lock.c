@@ -139,6 +139,27 @@ static gboolean admit_unmarked(Reading *reading, const json_t *entry, const Pack
 	return TRUE;
 }
 
+static gboolean add_package(Reading *reading, const json_t *entry, GHashTable *foreign,
+			    GError **error)
+{
+	g_autoptr(Package) package = read_package(entry);
+	g_autofree char *marker = read_marker(entry);
+	const json_t *source = json_object_get(entry, "source");
+	const char *type = json_get_text(source, "type");
+	gboolean applies;
+
+	if (type && !g_strv_contains(source_types, type))
+		return reading_refuse(reading, error, "%s has a source of the unknown type '%s'",
+				      package->name, type);
+	if (!(json_object_get(entry, "groups")
+		      ? reading_admit(reading, package->name, marker, &applies, error)
+		      : admit_unmarked(reading, entry, package, foreign, &applies, error)))
+		return FALSE;
+	if (applies && package->origin == ORIGIN_INDEX)
+		reading_ignore_index(reading, json_get_text(source, "url"), package->name);
+	return !applies || reading_add(reading, g_steal_pointer(&package), error);
+}
+
 gboolean poetry_lock_read(Reading *reading, json_t *root, GError **error)
 {
 	const json_t *metadata = json_object_get(root, "metadata");
@@ -156,20 +177,8 @@ gboolean poetry_lock_read(Reading *reading, json_t *root, GError **error)
 	if (!reading_require_python(reading, range, error))
 		return FALSE;
 	json_array_foreach (packages, i, entry) {
-		g_autoptr(Package) package = read_package(entry);
-		g_autofree char *marker = read_marker(entry);
-		const char *type = json_get_text(json_object_get(entry, "source"), "type");
-		gboolean applies;
-
-		if (type && !g_strv_contains(source_types, type))
-			return reading_refuse(reading, error,
-					      "%s has a source of the unknown type '%s'",
-					      package->name, type);
-		if (!(json_object_get(entry, "groups")
-			      ? reading_admit(reading, package->name, marker, &applies, error)
-			      : admit_unmarked(reading, entry, package, foreign, &applies, error)))
-			return FALSE;
-		if (applies && !reading_add(reading, g_steal_pointer(&package), error))
+		reading->entry = entry;
+		if (!add_package(reading, entry, foreign, error))
 			return FALSE;
 	}
 	return TRUE;

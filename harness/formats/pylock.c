@@ -1,5 +1,6 @@
 #include "formats/readers.h"
 
+#include "base/redact.h"
 #include "formats/pypi_package.h"
 #include "model/version.h"
 
@@ -59,6 +60,27 @@ static Package *read_package(const json_t *entry)
 	return package;
 }
 
+/* pip names no index, so the server or the folder of a file stands for it. */
+static void note_index(Reading *reading, const json_t *entry, const char *name)
+{
+	const char *index = json_get_text(entry, "index");
+	const json_t *wheel = json_array_get(json_object_get(entry, "wheels"), 0);
+	const char *file = location_of(wheel ? wheel : json_object_get(entry, "sdist"));
+
+	if (index || !file) {
+		reading_ignore_index(reading, index, name);
+		return;
+	}
+
+	g_autofree char *public = redact_urls(file);
+	const char *server = g_str_has_prefix(public, "http") ? strstr(public, "://") : NULL;
+	g_autofree char *place =
+		server ? g_strndup(public, (gsize)(strchrnul(server + strlen("://"), '/') - public))
+		       : g_path_get_dirname(public);
+
+	reading_ignore_index(reading, place, name);
+}
+
 static gboolean check_environments(Reading *reading, const json_t *markers, GError **error)
 {
 	gboolean any = json_array_size(markers) == 0;
@@ -92,8 +114,11 @@ static gboolean add_packages(Reading *reading, const json_t *root, GError **erro
 							      0, decide_choice, chosen, NULL);
 		gboolean applies;
 
+		reading->entry = entry;
 		if (!reading_judge(reading, package->name, plain, &applies, error))
 			return FALSE;
+		if (applies && package->origin == ORIGIN_INDEX)
+			note_index(reading, entry, package->name);
 		if (!applies)
 			reading_note(reading, "left out %s, which is only for %s", package->name,
 				     marker);

@@ -19,6 +19,7 @@ void reading_init(Reading *reading, const EnvironmentText *input)
 		.manifest = manifest_new(),
 		.packages = package_set_new(),
 		.where = input->where,
+		.indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 	};
 	reading->manifest->partial = TRUE;
 }
@@ -28,9 +29,10 @@ void reading_clear(Reading *reading)
 	manifest_unref(reading->manifest);
 	g_tree_unref(reading->packages);
 	g_free(reading->guess);
+	g_hash_table_unref(reading->indexes);
 }
 
-static char *locate(const Reading *reading, const char *message)
+static char *locate(const Reading *reading, guint line, const char *message)
 {
 	g_autofree char *valid = g_utf8_make_valid(message, -1);
 	g_autofree char *public = redact_urls(valid);
@@ -38,8 +40,8 @@ static char *locate(const Reading *reading, const char *message)
 
 	for (char *c = public; *c; c++)
 		*c = g_ascii_iscntrl(*c) ? '?' : *c;
-	if (reading->line > 0)
-		g_string_append_printf(out, ":%u", reading->line);
+	if (line > 0)
+		g_string_append_printf(out, ":%u", line);
 	g_string_append(out, ": ");
 	if (g_utf8_strlen(public, -1) <= MESSAGE_LIMIT) {
 		g_string_append(out, public);
@@ -62,7 +64,7 @@ void reading_note(Reading *reading, const char *format, ...)
 	va_start(arguments, format);
 	g_autofree char *message = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
-	g_ptr_array_add(reading->manifest->notes, locate(reading, message));
+	g_ptr_array_add(reading->manifest->notes, locate(reading, reading->line, message));
 }
 
 gboolean reading_refuse(const Reading *reading, GError **error, const char *format, ...)
@@ -76,14 +78,32 @@ gboolean reading_refuse(const Reading *reading, GError **error, const char *form
 	return reading_blame(reading, error);
 }
 
+static guint line_at_fault(const Reading *reading)
+{
+	const Document *document = reading->document;
+
+	if (!document || !reading->entry)
+		return reading->line;
+	return document->line_of(document->text, document->root, reading->entry);
+}
+
 gboolean reading_blame(const Reading *reading, GError **error)
 {
 	if (error && *error) {
 		g_autofree char *message = (*error)->message;
 
-		(*error)->message = locate(reading, message);
+		(*error)->message = locate(reading, line_at_fault(reading), message);
 	}
 	return FALSE;
+}
+
+void reading_ignore_index(Reading *reading, const char *index, const char *package)
+{
+	if (index && g_hash_table_add(reading->indexes, g_strdup(index)))
+		reading_note(reading,
+			     "%s is locked from %s, which is ignored; "
+			     "give the index with --index-url, or in pip's settings",
+			     package, index);
 }
 
 const Package *reading_find(const Reading *reading, PackageKind kind, const char *name)

@@ -1,11 +1,19 @@
 /* A manifest in the making: what the readers of all formats share. Errors are INPUT. */
 #pragma once
 
+#include "base/json.h"
 #include "formats/environment_text.h"
 #include "model/manifest.h"
 
 #define READING_NESTING_LIMIT 64
 #define READING_LAST_MINOR 30 /* of the versions of Python 3 that are tried */
+
+/* Parsed JSON or TOML, with the means to find the line of one of its entries. */
+typedef struct {
+	const char *text;
+	json_t *root;
+	guint (*line_of)(const char *text, const json_t *root, const json_t *entry);
+} Document;
 
 typedef struct {
 	const EnvironmentText *input;
@@ -15,6 +23,10 @@ typedef struct {
 	guint line;         /* and its line, or 0 */
 	char *guess;        /* of the version of Python, once it was asked for */
 	gboolean guess_used;
+	GHashTable *indexes; /* those of a lock that have their note */
+
+	const Document *document; /* or NULL */
+	const json_t *entry;      /* of that, whose line errors name; or NULL */
 } Reading;
 
 void reading_init(Reading *reading, const EnvironmentText *input);
@@ -29,6 +41,9 @@ void reading_note(Reading *reading, const char *format, ...) G_GNUC_PRINTF(2, 3)
 gboolean reading_refuse(const Reading *reading, GError **error, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
 gboolean reading_blame(const Reading *reading, GError **error);
+
+/* Notes, once for each, that the index which a lock has for a package is not used. NULL is none. */
+void reading_ignore_index(Reading *reading, const char *index, const char *package);
 
 /* Takes the package. Fails if it is malformed, or contradicts an earlier one. */
 gboolean reading_add(Reading *reading, Package *package, GError **error);

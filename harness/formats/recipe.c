@@ -55,12 +55,6 @@ json_t *recipe_from_case(const Case *subject, const char *root)
 	return json;
 }
 
-static gboolean refuse(const char *problem, GError **error)
-{
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, problem);
-	return FALSE;
-}
-
 /* Leaves `path` as it is if the object has none. */
 static gboolean read_path(const json_t *object, const char *key, const Place *place, char **path,
 			  GError **error)
@@ -90,7 +84,7 @@ static gboolean read_boundary(Case *subject, const json_t *json, const Place *pl
 	    !read_path(json, "fails", place, &boundary->fails, error))
 		return FALSE;
 	return (boundary->passes && boundary->fails) ||
-	       refuse("a boundary must have 'passes' and 'fails'", error);
+	       error_refuse(error, "a boundary must have 'passes' and 'fails'");
 }
 
 static gboolean read_paths(Case *subject, const json_t *recipe, const Place *place, GError **error)
@@ -121,7 +115,7 @@ static gboolean read_case(Case *subject, const json_t *recipe, const Place *plac
 	if (json_is_string(json_array_get(command, 0)))
 		subject->command = json_to_strv(command);
 	if (target && strchr(target, '/'))
-		return refuse("'target' must be the name of a built-in target", error);
+		return error_refuse(error, "'target' must be the name of a built-in target");
 	if (target) {
 		g_free(subject->target);
 		subject->target = g_strdup(target);
@@ -129,7 +123,7 @@ static gboolean read_case(Case *subject, const json_t *recipe, const Place *plac
 	if (!read_paths(subject, recipe, place, error))
 		return FALSE;
 	if (!subject->command == !subject->scripts[SCRIPT_FAILING])
-		return refuse("the case must have either a 'script' or a 'command'", error);
+		return error_refuse(error, "the case must have either a 'script' or a 'command'");
 	return !subject->pattern || pattern_check(subject->pattern, error);
 }
 
@@ -139,7 +133,7 @@ Case *recipe_to_case(const json_t *recipe, const char *root, gboolean confined, 
 	g_autoptr(Case) subject = name ? case_new(name) : NULL;
 
 	if (!subject)
-		refuse("the case must have a 'name'", error);
+		error_refuse(error, "the case must have a 'name'");
 	else if (read_case(subject, recipe, &(Place){ root, confined }, error))
 		return g_steal_pointer(&subject);
 	return NULL;

@@ -15,12 +15,6 @@ typedef struct {
 	guint line; /* of its opening, or of a fault; 0 if there is no block */
 } Block;
 
-static gboolean refuse(GError **error, const char *problem)
-{
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, problem);
-	return FALSE;
-}
-
 static char *take_line(const char **rest)
 {
 	const char *end = strchrnul(*rest, '\n');
@@ -45,8 +39,8 @@ static gboolean read_block(const char *rest, GString *toml, GError **error)
 		g_string_append_printf(toml, "%s\n", line[1] ? line + 2 : "");
 	}
 	if (length < 0)
-		return refuse(error,
-			      "the block is not closed; end its comments with '" CLOSING "'");
+		return error_refuse(error,
+				    "the block is not closed; end its comments with '" CLOSING "'");
 	g_string_truncate(toml, (gsize)length);
 	return TRUE;
 }
@@ -66,7 +60,8 @@ static gboolean find_block(const char *source, Block *block, GError **error)
 
 		block->line = number;
 		if (is_second)
-			return refuse(error, "this is a second '" OPENING "' block; keep one");
+			return error_refuse(error,
+					    "this is a second '" OPENING "' block; keep one");
 		if (!read_block(source, block->toml, error))
 			return FALSE;
 	}
@@ -81,9 +76,9 @@ static gboolean read_fields(Case *subject, const json_t *root, GError **error)
 
 	if (dependencies &&
 	    (!json_is_array(dependencies) || g_strv_length(texts) != json_array_size(dependencies)))
-		return refuse(error, "dependencies must be a list such as [\"numpy>=2\"]");
+		return error_refuse(error, "dependencies must be a list such as [\"numpy>=2\"]");
 	if (json_object_get(root, "requires-python") && (!pythons || !specifier_is_valid(pythons)))
-		return refuse(error, "requires-python must be text such as \">=3.10\"");
+		return error_refuse(error, "requires-python must be text such as \">=3.10\"");
 	for (char **text = texts; *text; text++) {
 		g_autofree char *secret = *text;
 

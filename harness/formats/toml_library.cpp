@@ -8,6 +8,13 @@
 #include <sstream>
 #include <toml.hpp>
 
+static toml::value parse(const char *text)
+{
+	std::istringstream stream(std::string(text) + "\n");
+
+	return toml::parse(stream);
+}
+
 static json_t *to_json(const toml::value &value)
 {
 	if (value.is_table()) {
@@ -50,9 +57,7 @@ static void refuse(const std::exception &cause, GError **error)
 json_t *toml_parse_checked(const char *text, guint *line, GError **error)
 {
 	try {
-		std::istringstream stream(std::string(text) + "\n");
-
-		return to_json(toml::parse(stream));
+		return to_json(parse(text));
 	} catch (const toml::exception &cause) {
 		refuse(cause, error);
 		/* Not every release has the place as a number, but each quotes the line. */
@@ -62,4 +67,31 @@ json_t *toml_parse_checked(const char *text, guint *line, GError **error)
 		refuse(cause, error);
 	}
 	return NULL;
+}
+
+/* `json` is what to_json() made of `value`. */
+static guint find_line(const toml::value &value, const json_t *json, const json_t *wanted)
+{
+	guint line = 0;
+
+	if (json == wanted)
+		return json_is_object(json) ? value.location().line() : 0;
+	if (value.is_table()) {
+		for (const auto &pair : value.as_table())
+			line = line ? line
+				    : find_line(pair.second,
+						json_object_get(json, pair.first.c_str()), wanted);
+	}
+	for (size_t i = 0; !line && value.is_array() && i < value.as_array().size(); i++)
+		line = find_line(value.as_array()[i], json_array_get(json, i), wanted);
+	return line;
+}
+
+guint toml_line_of(const char *text, const json_t *root, const json_t *wanted)
+{
+	try {
+		return find_line(parse(text), root, wanted);
+	} catch (const std::exception &) {
+		return 0;
+	}
 }

@@ -59,6 +59,7 @@ static gboolean follow(Walk *walk, const json_t *dependency, GError **error)
 	json_t *entry = g_hash_table_lookup(walk->entries, key);
 	gboolean applies;
 
+	walk->reading->entry = dependency;
 	if (!reading_judge(walk->reading, name, json_get_text(dependency, "marker"), &applies,
 			   error))
 		return FALSE;
@@ -147,27 +148,27 @@ static Package *read_package(const json_t *entry)
 	return package;
 }
 
-static gboolean add_reached(const Walk *walk, const json_t *packages, GError **error)
+static gboolean add_if_reached(const Walk *walk, const json_t *entry, GError **error)
 {
-	size_t i;
-	json_t *entry;
+	Reading *reading = walk->reading;
+	g_autoptr(Package) package = read_package(entry);
+	const char *index = json_get_text(json_object_get(entry, "source"), "registry");
 
-	json_array_foreach (packages, i, entry) {
-		g_autoptr(Package) package = read_package(entry);
-
-		/* An index's package of that name would be somebody else's. */
-		if (folder_of(entry))
-			reading_note(walk->reading, "left out %s, which is the checkout %s",
-				     package->name, folder_of(entry));
-		else if (!g_hash_table_contains(walk->reached, entry))
-			reading_note(
-				walk->reading,
-				"left out %s %s, which a plain `uv sync` does not install here",
-				package->name, package->version);
-		else if (!reading_add(walk->reading, g_steal_pointer(&package), error))
-			return FALSE;
+	/* An index's package of that name would be somebody else's. */
+	if (folder_of(entry)) {
+		reading_note(reading, "left out %s, which is the checkout %s", package->name,
+			     folder_of(entry));
+		return TRUE;
 	}
-	return TRUE;
+	if (!g_hash_table_contains(walk->reached, entry)) {
+		reading_note(reading,
+			     "left out %s %s, which a plain `uv sync` does not install here",
+			     package->name, package->version);
+		return TRUE;
+	}
+	reading->entry = entry;
+	reading_ignore_index(reading, index, package->name);
+	return reading_add(reading, g_steal_pointer(&package), error);
 }
 
 static void index_entries(GHashTable *entries, const json_t *packages)
@@ -206,5 +207,7 @@ gboolean uv_lock_read(Reading *reading, json_t *root, GError **error)
 		for (size_t i = 0; fine && i < json_array_size(list); i++)
 			fine = follow(&walk, json_array_get(list, i), error);
 	}
-	return fine && add_reached(&walk, packages, error);
+	for (size_t i = 0; fine && i < json_array_size(packages); i++)
+		fine = add_if_reached(&walk, json_array_get(packages, i), error);
+	return fine;
 }

@@ -60,9 +60,10 @@ gboolean change_is_major(const Change *change)
 	if (!has_two_versions(change))
 		return FALSE;
 
-	guint64 old = g_ascii_strtoull(change->from->version, NULL, 10);
-	guint64 new = g_ascii_strtoull(change->to->version, NULL, 10);
-	return old < new &&old < FIRST_YEAR;
+	guint64 from = g_ascii_strtoull(change->from->version, NULL, 10);
+	guint64 to = g_ascii_strtoull(change->to->version, NULL, 10);
+
+	return from < to && from < FIRST_YEAR;
 }
 
 Weight change_weight(const Change *change)

@@ -20,7 +20,7 @@ const char *weight_name(Weight weight);
 
 /* Of the interpreter and of Python and conda packages; FALSE for all else. */
 gboolean change_is_downgrade(const Change *change);
-/* The first number rises, and is no year. */
+/* The first number rises, and was no year. */
 gboolean change_is_major(const Change *change);
 
 enum {

@@ -62,7 +62,7 @@ static gboolean builds_differ(const Package *a, const Package *b)
 	       !g_str_equal(a->hash, b->hash);
 }
 
-static gboolean differ(const Package *a, const Package *b)
+gboolean packages_differ(const Package *a, const Package *b)
 {
 	return a != b && (!a || !b || !same_release(a, b) || builds_differ(a, b));
 }
@@ -103,7 +103,7 @@ GPtrArray *manifest_diff(const Manifest *from, const Manifest *to)
 		i += old != NULL;
 		j += new != NULL;
 
-		if (is_comparable(from, to, old, new) && differ(old, new))
+		if (is_comparable(from, to, old, new) && packages_differ(old, new))
 			g_ptr_array_add(changes, change_new(old, new));
 	}
 }

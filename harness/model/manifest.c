@@ -132,11 +132,7 @@ const Package *manifest_find_distribution(const Manifest *manifest, const char *
 
 gboolean manifest_is_conda(const Manifest *manifest)
 {
-	guint at;
-
-	locate(manifest, KIND_CONDA, "", &at);
-	return at < manifest->packages->len &&
-	       ((const Package *)manifest->packages->pdata[at])->kind == KIND_CONDA;
+	return manifest_count(manifest, KIND_CONDA) > 0;
 }
 
 const Package *manifest_interpreter(const Manifest *manifest)

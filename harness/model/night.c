@@ -20,9 +20,6 @@ static void night_track_free(NightTrack *track)
 static void result_free(NightResult *result)
 {
 	g_free(result->name);
-	g_free(result->title);
-	g_free(result->source);
-	g_free(result->workaround);
 	g_free(result->target);
 	g_free(result->target_title);
 	g_free(result->path);

@@ -49,9 +49,6 @@ typedef struct {
 /* A case in a track. Strings may be NULL, but for the name and the target. */
 typedef struct {
 	char *name;
-	char *title;
-	char *source;
-	char *workaround;
 	char *target;
 	char *target_title;
 	char *path; /* of `script`, relative to the project */

@@ -57,7 +57,12 @@ static char *unwrap(const char *lines)
 PastedLog *pasted_log_new(const char *text)
 {
 	PastedLog *log = g_new0(PastedLog, 1);
-	g_autofree char *plain = replace_all(COLOUR, text, "");
+	g_autoptr(GString) spaced = g_string_new(text);
+
+	/* What was copied from a web page may have spaces that do not break. */
+	g_string_replace(spaced, "\u00a0", " ", 0);
+
+	g_autofree char *plain = replace_all(COLOUR, spaced->str, "");
 	g_autofree char *trimmed = replace_all(MARGIN, plain, "");
 
 	log->lines = g_utf8_make_valid(trimmed, -1);

@@ -129,8 +129,7 @@ static gboolean elaborates(const GArray *brief, const GArray *full)
 	return matched == brief->len;
 }
 
-/* In a long message the rest tells enough, even if a name in it was changed. A quotation is data.
- */
+/* In a long message the rest tells enough, even if a name was changed. A quotation is data. */
 static gboolean renames_one_word(const GArray *first, const GArray *second)
 {
 	guint exchanged = 0;

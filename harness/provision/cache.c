@@ -2,12 +2,14 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "base/lock.h"
 #include "provision/cache_items.h"
 #include "provision/guard.h"
 #include "provision/support.h"
 #include "provision/unpacked.h"
 #include "provision/walk.h"
 
+#include <errno.h>
 #include <math.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -15,6 +17,8 @@
 #define LIMIT_VARIABLE "LASTGOOD_CACHE_LIMIT"
 #define DEFAULT_LIMIT "30G"
 #define PREFIXES "KMGT"
+/* A link to the interpreter of each restored venv, which dangles once that is removed. */
+#define BORROWERS "borrowers"
 /* A cache that is over its limit is measured again once the disk has gained this part of it. */
 #define GROWTH_DIVISOR 20
 
@@ -49,27 +53,67 @@ gboolean cache_limit(guint64 *limit, GError **error)
 				 error);
 }
 
+int cache_hold_wheels(const Context *context, GError **error)
+{
+	g_autofree char *path = g_build_filename(context->cache_dir, DOWNLOADS_LOCK, NULL);
+
+	return lock_wait(context, path, error);
+}
+
+gboolean cache_lend_python(const Context *context, const char *python, GError **error)
+{
+	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, python, -1);
+	g_autofree char *folder = g_build_filename(context->cache_dir, BORROWERS, NULL);
+	g_autofree char *link = g_strdup_printf("%s/%.16s", folder, hash);
+
+	if (!file_make_folder(folder, error))
+		return FALSE;
+	if (symlink(python, link) == 0 || errno == EEXIST)
+		return TRUE;
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, "cannot write %s: %s",
+		    link, g_strerror(errno));
+	return FALSE;
+}
+
 typedef struct {
 	const Context *context;
 	Sweep *sweep;
 	GHashTable *busy; /* the locks of installers that were waited for in vain */
 } Sweeper;
 
-static gboolean is_needed(const CacheItem *item)
+/* Removing a package frees nothing while an environment links to it. */
+static gboolean is_linked(const CacheItem *item)
 {
 	struct stat status;
 
-	if (item->kind == ITEM_DOWNLOAD)
-		return g_get_real_time() - item->last_use < G_TIME_SPAN_DAY;
-	/* Removing a package frees nothing while an environment links to it. */
 	return item->linked_file && stat(item->linked_file, &status) == 0 && status.st_nlink > 1;
+}
+
+static gboolean is_lent(const Context *context, const CacheItem *item)
+{
+	if (item->kind != ITEM_PYTHON)
+		return FALSE;
+
+	g_autofree char *prefix = realpath(item->path, NULL);
+	g_auto(GStrv) borrowers = walk_matches(context->cache_dir, BORROWERS "/*");
+
+	for (char **borrower = borrowers; prefix && *borrower; borrower++) {
+		g_autofree char *python = realpath(*borrower, NULL);
+
+		if (python && path_below(python, prefix))
+			return TRUE;
+	}
+	return FALSE;
 }
 
 /* Gives a descriptor to close, or -1 if it is in use. */
 static int claim(Sweeper *sweeper, const CacheItem *item)
 {
-	if (is_needed(item) || g_hash_table_contains(sweeper->busy, item->lock))
+	if (is_linked(item) || is_lent(sweeper->context, item) ||
+	    g_hash_table_contains(sweeper->busy, item->lock))
 		return -1;
+	if (item->kind == ITEM_DOWNLOAD)
+		return lock_try(item->lock, NULL);
 	if (item->kind != ITEM_INSTALLER)
 		return lock_existing(item->lock, LOCK_EX);
 
@@ -137,6 +181,8 @@ static gboolean remove_oldest(const Context *context, guint64 limit, Sweep *swee
 		next = had_links ? 0 : next;
 	}
 	sweep->in_use = next;
+	for (guint i = 0; i < next; i++)
+		sweep->lent += is_lent(context, items->pdata[i]);
 	return TRUE;
 }
 

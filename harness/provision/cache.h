@@ -14,9 +14,16 @@ typedef struct {
 	guint64 before, after; /* bytes on disk */
 	guint removed;         /* environments, packages and so on */
 	guint in_use;          /* those that would have gone too */
+	guint lent;            /* of those, the interpreters that restored venvs borrow */
 } Sweep;
 
 gboolean cache_sweep(const Context *context, guint64 limit, Sweep *sweep, GError **error);
+
+/* Spares the wheels of provision_wheels() until the descriptor is closed. -1 with an error. */
+int cache_hold_wheels(const Context *context, GError **error);
+
+/* Spares an interpreter in the cache for as long as `python`, of the user's venv, leads to it. */
+gboolean cache_lend_python(const Context *context, const char *python, GError **error);
 
 /* Sweeps if the cache may have outgrown its limit, and otherwise costs next to nothing. */
 gboolean cache_keep_limit(const Context *context, GError **error);

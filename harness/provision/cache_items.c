@@ -1,6 +1,7 @@
 #include "provision/cache_items.h"
 
 #include "provision/guard.h"
+#include "provision/mamba.h"
 #include "provision/unpacked.h"
 #include "provision/walk.h"
 
@@ -15,10 +16,10 @@ static const struct {
 	const char *path, *lock; /* formats for what matched */
 } layout[] = {
 	{ GUARD_PLACES "/lock", ITEM_PLACE, "%s/..", "%s" },
-	{ "runs/\?\?\?\?\?\?/python/_lastgood_runner.py", ITEM_HELD, "%s/../..", "%s/../.." },
+	{ "runs/\?\?\?\?\?\?/_lastgood_record", ITEM_HELD, "%s/..", "%s/.." },
 	{ "bundles/" HEX_16, ITEM_HELD, "%s", "%s.lock" },
-	{ "pythons/python-3*", ITEM_HELD, NULL, "%s" },
-	{ "wheels/" HEX_16 HEX_16, ITEM_DOWNLOAD, "%s", "%s" },
+	{ "pythons/python-3*", ITEM_PYTHON, NULL, "%s" },
+	{ "wheels/" HEX_16 HEX_16, ITEM_DOWNLOAD, "%s", "%s/../../" DOWNLOADS_LOCK },
 	{ "uv/archive-v*/*", ITEM_INSTALLER, "%s", "%s/../../.lock" },
 	{ "uv/builds-v*/.tmp*", ITEM_INSTALLER, "%s", "%s/../../.lock" },
 	{ "uv/sdists-v*/*/*", ITEM_INSTALLER, "%s", "%s/../../../.lock" },
@@ -100,7 +101,7 @@ static void add_conda_packages(GPtrArray *items, const char *cache)
 	static const char *const endings[] = { "", ".conda", ".tar.bz2" };
 	g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
 	g_autofree char *root = g_build_filename(cache, "mamba", "pkgs", NULL);
-	g_autofree char *lock = g_build_filename(cache, "mamba.lock", NULL);
+	g_autofree char *lock = g_build_filename(cache, MAMBA_LOCK, NULL);
 
 	unpacked_list_conda(root, folders);
 	for (guint i = 0; i < folders->len; i++) {

@@ -3,11 +3,15 @@
 
 #include "base/context.h"
 
+/* Below the cache. */
+#define DOWNLOADS_LOCK "wheels/.lock"
+
 typedef enum {
 	ITEM_PLACE,     /* an environment; its lock is inside, and stays */
 	ITEM_INSTALLER, /* uv's or micromamba's, whose lock is held only for a while */
 	ITEM_HELD,      /* whoever uses it locks the path `lock` */
-	ITEM_DOWNLOAD,  /* has no lock, so it counts as in use for a day */
+	ITEM_PYTHON,    /* likewise, and a restored venv may borrow it */
+	ITEM_DOWNLOAD,  /* one lock serves all of them, and may not be there yet */
 } ItemKind;
 
 typedef struct {

@@ -8,6 +8,11 @@ GPtrArray *conda_packages(const Manifest *manifest)
 	return manifest_packages_of(manifest, KIND_CONDA);
 }
 
+const Package *conda_package(const Manifest *manifest, const char *name)
+{
+	return manifest ? manifest_find(manifest, KIND_CONDA, name) : NULL;
+}
+
 char *python_series(const char *version)
 {
 	return g_strdup_printf("%u.%u", (guint)version_release_part(version, 0),

@@ -8,6 +8,8 @@
 
 /* Its packages of KIND_CONDA, borrowed. The caller owns the array. */
 GPtrArray *conda_packages(const Manifest *manifest);
+/* NULL if it has none of that name, or `manifest` is NULL. */
+const Package *conda_package(const Manifest *manifest, const char *name);
 
 /*
  * A copy in which each of those has the dependencies that its channel declares. Fails with

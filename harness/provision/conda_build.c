@@ -2,13 +2,11 @@
 #include "provision/conda.h"
 
 #include "base/file.h"
+#include "base/temp_folder.h"
 #include "capture/conda.h"
 #include "model/requirement.h"
 #include "provision/mamba.h"
 #include "provision/slot.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 typedef struct {
 	Channels *channels;
@@ -96,7 +94,7 @@ static gboolean link_packages(Provisioner *provisioner, const Manifest *offered,
 		return FALSE;
 	context_report(provisioner->context, PROGRESS_ACTIVITY, "installing %u conda packages",
 		       packages->len);
-	g_strv_builder_add_many(builder, "create", "--yes", "--prefix", prefix,
+	g_strv_builder_add_many(builder, "install", "--yes", "--prefix", prefix,
 				provisioner->copies_files ? "--always-copy" : "--no-pyc", NULL);
 	if (strstr(urls, "*****"))
 		ask_by_name(builder, packages);
@@ -176,13 +174,11 @@ gboolean provision_build_conda(Provisioner *provisioner, const Manifest *manifes
 	g_autoptr(Manifest) offered = conda_as_offered(provisioner, manifest, error);
 	if (!offered)
 		return FALSE;
-	/* micromamba refuses an empty folder, and would wipe an environment. */
-	if (rmdir(prefix) != 0 && errno != ENOENT) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "cannot build in %s: %s; name a new folder", folder, g_strerror(errno));
-		return FALSE;
-	}
-	return link_packages(provisioner, offered, prefix, error) &&
+
+	/* `micromamba create` refuses a folder that is there, and a shell may be standing in it. */
+	g_autofree char *history = g_build_filename(prefix, "conda-meta", "history", NULL);
+	return file_write(history, "", -1, error) &&
+	       link_packages(provisioner, offered, prefix, error) &&
 	       verify(offered, prefix, error) &&
 	       add_distributions(provisioner, offered, prefix, error);
 }

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "base/lock.h"
 #include "capture/conda.h"
 #include "capture/disk.h"
 #include "provision/guard.h"

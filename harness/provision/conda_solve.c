@@ -2,16 +2,11 @@
 #include "provision/conda_solve.h"
 
 #include "base/file.h"
+#include "base/temp_folder.h"
 #include "formats/conda_record.h"
 #include "model/conda_version.h"
 #include "model/requirement.h"
 #include "provision/mamba.h"
-
-static void add_once(GPtrArray *list, const char *text)
-{
-	if (!g_ptr_array_find_with_equal_func(list, text, g_str_equal, NULL))
-		g_ptr_array_add(list, g_strdup(text));
-}
 
 CondaProblem *conda_problem_new(Provisioner *provisioner, const Manifest *installed)
 {
@@ -24,7 +19,7 @@ CondaProblem *conda_problem_new(Provisioner *provisioner, const Manifest *instal
 	problem->limits = g_ptr_array_new_with_free_func(g_free);
 	problem->channels = g_ptr_array_new_with_free_func(g_free);
 	for (guint i = 0; i < packages->len; i++)
-		add_once(problem->channels, channel_of(packages->pdata[i]));
+		texts_add_once(problem->channels, channel_of(packages->pdata[i]));
 	return problem;
 }
 
@@ -43,8 +38,8 @@ void conda_problem_add(CondaProblem *problem, GPtrArray *list, const Package *pa
 {
 	g_autofree char *specification = g_strjoin(" ", package->name, specifier, NULL);
 
-	add_once(list, g_strchomp(specification));
-	add_once(problem->channels, channel_of(package));
+	texts_add_once(list, g_strchomp(specification));
+	texts_add_once(problem->channels, channel_of(package));
 }
 
 static char *pin_specifier(Provisioner *provisioner, const Package *pin)

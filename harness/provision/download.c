@@ -6,7 +6,7 @@
 
 typedef struct {
 	Provisioner *provisioner;
-	const Interpreter *python;
+	const Manifest *manifest;
 	HttpClient *client;
 	GPtrArray *wheels;
 } Download;
@@ -83,10 +83,16 @@ static char *find_wheel(const char *folder)
 static char *build(const Download *download, const Package *pin, const char *archive,
 		   GError **error)
 {
-	g_autofree char *identity = g_strconcat(archive, "\n", download->python->version, NULL);
+	const Interpreter *python =
+		provisioner_interpreter(download->provisioner, download->manifest, error);
+
+	if (!python)
+		return NULL;
+
+	g_autofree char *identity = g_strconcat(archive, "\n", python->version, NULL);
 	g_autofree char *folder = cache_folder(download, identity);
 	g_autofree char *wheel = find_wheel(folder);
-	const char *arguments[] = { "build",     "--wheel", "--python", download->python->path,
+	const char *arguments[] = { "build",     "--wheel", "--python", python->path,
 				    "--out-dir", folder,    archive,    NULL };
 
 	if (wheel)
@@ -124,17 +130,16 @@ GPtrArray *provision_wheels(Provisioner *provisioner, const Manifest *manifest, 
 	if (!provisioner_start(provisioner, error))
 		return NULL;
 
-	const Interpreter *python = provisioner_interpreter(provisioner, manifest, error);
 	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
 	g_autoptr(GPtrArray) files =
-		python ? pylock_list_files(provisioner, pins, python->version, error) : NULL;
+		pylock_list_files(provisioner, pins, manifest_python(manifest), error);
 	if (!files)
 		return NULL;
 
 	const HttpOptions options = provisioner_http_options(provisioner);
 	g_autoptr(HttpClient) client = http_client_new(provisioner->context, &options);
 	g_autoptr(GPtrArray) wheels = g_ptr_array_new_with_free_func(wheel_free);
-	const Download download = { provisioner, python, client, wheels };
+	const Download download = { provisioner, manifest, client, wheels };
 
 	for (guint i = 0; i < files->len; i++) {
 		const LockedFile *file = files->pdata[i];

@@ -16,10 +16,20 @@ typedef struct {
 /* Substitutes or leaves out the pins that belong to the machine on which they were recorded. */
 gboolean draft_settle_foreign(Draft *draft, GError **error);
 
+/*
+ * Likewise for a whole machine's pins whose URLs are private or have expired. Tries those that
+ * `complaint` names, or all if it is NULL, and counts those that had to go.
+ */
+gboolean drafts_settle_urls(const GPtrArray *drafts, const char *complaint, guint *replaced,
+			    GError **error);
+
 /* Looks every pin up, and substitutes, leaves out or refuses those that the index lacks. */
 gboolean draft_settle_unlisted(Draft *draft, GError **error);
 
-/* Keeps only what the requirements need at any of the ends, if that can be told. */
+/*
+ * Keeps only what the requirements need at any of the ends, if that can be told.
+ * Fetches no URL that they do not need.
+ */
 gboolean drafts_narrow(const GPtrArray *drafts, const char *const *needed, GError **error);
 
 /* Adds the dependencies that they lack. */

@@ -171,12 +171,6 @@ static int compare_dates(const void *a, const void *b)
 	return (first > second) - (first < second);
 }
 
-static void prefer(Manifest *preferences, const Manifest *manifest)
-{
-	for (guint i = 0; i < manifest->packages->len; i++)
-		manifest_put(preferences, package_ref(manifest->packages->pdata[i]));
-}
-
 /*
  * The oldest goes first, and the others prefer what it got. Never the other way round: a release
  * from after its date might break an end that worked, for all that its requirements allow it.
@@ -190,7 +184,7 @@ gboolean drafts_fill(const GPtrArray *drafts, GError **error)
 		Draft *draft = drafts->pdata[i];
 		Filling filling = { .draft = draft, .preferences = preferences };
 
-		prefer(preferences, draft->manifest);
+		manifest_put_all(preferences, draft->manifest);
 		if (!draft->may_lack)
 			continue;
 		if (!provisioner_newest_upload(draft->provisioner, draft->manifest, &filling.date,
@@ -205,7 +199,7 @@ gboolean drafts_fill(const GPtrArray *drafts, GError **error)
 
 		if (!fill(filling, error))
 			return FALSE;
-		prefer(preferences, filling->draft->manifest);
+		manifest_put_all(preferences, filling->draft->manifest);
 	}
 	return TRUE;
 }

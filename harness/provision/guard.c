@@ -5,6 +5,7 @@
 #include "provision/guard.h"
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "provision/seal.h"
 #include "provision/support.h"
 #include "provision/unpacked.h"
@@ -60,6 +61,15 @@ gboolean guard_unseal(const char *place, GError **error)
 	return rename(seal, broken) == 0 || drop(place, SEAL, error);
 }
 
+gboolean guard_is_as_sealed(const char *place)
+{
+	g_autofree char *broken = g_build_filename(place, BROKEN_SEAL, NULL);
+	g_autofree char *prefix = prefix_of(place);
+	g_autoptr(Breach) breach = seal_compare(broken, prefix, NULL);
+
+	return g_hash_table_size(breach->altered) == 0 && breach->added->len == 0;
+}
+
 gboolean guard_reset(const char *place, GError **error)
 {
 	return drop(place, SEAL, error) && drop(place, BROKEN_SEAL, error) &&
@@ -94,9 +104,9 @@ gboolean guard_seal(const Context *context, const Lease *lease, GError **error)
 	g_autofree char *seal = g_build_filename(place, SEAL, NULL);
 	g_autofree char *broken = g_build_filename(place, BROKEN_SEAL, NULL);
 
-	return has(place, SEAL) ||
-	       (copy_edited_files(context, lease->prefix, error) &&
-		seal_write(seal, lease->prefix, broken, error) && drop(place, BROKEN_SEAL, error));
+	return has(place, SEAL) || (copy_edited_files(context, lease->prefix, error) &&
+				    seal_write(seal, lease->prefix, broken, lease->watch, error) &&
+				    drop(place, BROKEN_SEAL, error));
 }
 
 /* A search for the other names of the files that a run altered. */
@@ -219,12 +229,12 @@ static void report_breach(const Context *context, const Breach *breach)
 }
 
 /* Sets `disturbed` if another run may have changed the files under this one. */
-static gboolean inspect(const Context *context, const char *place, gboolean *disturbed,
-			GError **error)
+static gboolean inspect(const Context *context, const char *place, Watch *watch,
+			gboolean *disturbed, GError **error)
 {
 	g_autofree char *seal = g_build_filename(place, SEAL, NULL);
 	g_autofree char *prefix = prefix_of(place);
-	g_autoptr(Breach) breach = seal_compare(seal, prefix);
+	g_autoptr(Breach) breach = seal_compare(seal, prefix, watch);
 
 	*disturbed = has(place, SPOILT);
 	if (g_hash_table_size(breach->altered) > 0) {
@@ -243,7 +253,7 @@ gboolean guard_recover_place(const Context *context, const char *place, GError *
 {
 	gboolean disturbed;
 
-	return !has(place, RUNNING) || inspect(context, place, &disturbed, error);
+	return !has(place, RUNNING) || inspect(context, place, NULL, &disturbed, error);
 }
 
 gboolean guard_recover(const Context *context, GError **error)
@@ -271,12 +281,21 @@ gboolean lease_begin_run(const Lease *lease, GError **error)
 	return mark(place, RUNNING, error);
 }
 
+/* Our watch hears nothing of an edit that such a run makes under its own name for a file. */
+static gboolean has_running_neighbour(const Context *context)
+{
+	g_auto(GStrv) marks = walk_matches(context->cache_dir, GUARD_PLACES "/" RUNNING);
+
+	return g_strv_length(marks) > 1;
+}
+
 gboolean lease_end_run(const Context *context, const Lease *lease, GError **error)
 {
 	g_autofree char *place = g_path_get_dirname(lease->prefix);
+	Watch *watch = has_running_neighbour(context) ? NULL : lease->watch;
 	gboolean disturbed;
 
-	if (!inspect(context, place, &disturbed, error))
+	if (!inspect(context, place, watch, &disturbed, error))
 		return FALSE;
 	if (disturbed)
 		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,

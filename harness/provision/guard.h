@@ -21,3 +21,5 @@ gboolean guard_reset(const char *place, GError **error);
 /* Call these before an environment is changed on purpose, and once it is ready. */
 gboolean guard_unseal(const char *place, GError **error);
 gboolean guard_seal(const Context *context, const Lease *lease, GError **error);
+/* Between those two: whether a change that failed has left every file as it was. */
+gboolean guard_is_as_sealed(const char *place);

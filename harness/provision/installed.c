@@ -1,9 +1,12 @@
 #include "provision/installed.h"
 
 #include "base/file.h"
+#include "capture/disk.h"
 #include "model/version.h"
 
 #define ENDING ".dist-info"
+/* Above any real file, and low enough that the sizes of a venv cannot overflow their sum. */
+#define SIZE_LIMIT (G_GINT64_CONSTANT(1) << 36)
 
 static void installed_free(void *data)
 {
@@ -13,6 +16,7 @@ static void installed_free(void *data)
 	g_free(installed->version);
 	g_free(installed->folder);
 	g_clear_pointer(&installed->files, g_hash_table_unref);
+	g_free(installed->record);
 	g_free(installed);
 }
 
@@ -58,21 +62,40 @@ Installed *installed_find(const GPtrArray *list, const char *name)
 	return found ? *found : NULL;
 }
 
-/* "path,hash,size", where only the path can hold a comma, and is then quoted. */
-static void read_row(Installed *installed, char *row)
-{
-	char *size = strrchr(row, ',');
-	char *hash = size ? memrchr(row, ',', (size_t)(size - row)) : NULL;
+typedef struct {
+	const char *path, *hash, *size;
+} Row;
 
-	if (!hash)
-		return;
-	*size = *hash = '\0';
-	if (*row == '"' && hash[-1] == '"') {
-		hash[-1] = '\0';
-		row++;
+/* In place. Between its quotes, a field of CSV writes a quote twice. */
+static void unquote(char *field)
+{
+	char *to = field;
+
+	for (const char *from = field + 1; *from; from++) {
+		if (*from == '"' && *++from != '"')
+			break;
+		*to++ = *from;
 	}
-	installed->bytes += g_ascii_strtoll(size + 1, NULL, 10);
-	g_hash_table_insert(installed->files, g_strdup(row), g_strdup(hash + 1));
+	*to = '\0';
+}
+
+/* "path,hash,size", where only the path can hold a comma or a quote, and is then quoted. */
+static gboolean take_row(char **rest, Row *row)
+{
+	while (*rest) {
+		char *line = strsep(rest, "\n");
+		char *size = strrchr(line, ',');
+		char *hash = size ? memrchr(line, ',', (size_t)(size - line)) : NULL;
+
+		if (!hash)
+			continue;
+		*size = *hash = '\0';
+		if (*line == '"')
+			unquote(line);
+		*row = (Row){ line, hash + 1, size + 1 };
+		return TRUE;
+	}
+	return FALSE;
 }
 
 void installed_read_files(Installed *installed)
@@ -80,15 +103,29 @@ void installed_read_files(Installed *installed)
 	if (installed->files)
 		return;
 
-	g_autofree char *path = g_build_filename(installed->folder, "RECORD", NULL);
-	g_autofree char *text = NULL;
-	char *rest;
+	installed->files = g_hash_table_new(g_str_hash, g_str_equal);
+	installed->record = disk_read(installed->folder, "RECORD");
 
-	installed->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	if (!g_file_get_contents(path, &text, NULL, NULL))
-		return;
-	for (char *row = strtok_r(text, "\r\n", &rest); row; row = strtok_r(NULL, "\r\n", &rest))
-		read_row(installed, row);
+	Row row;
+	for (char *rest = installed->record; take_row(&rest, &row);) {
+		gint64 size = g_ascii_strtoll(row.size, NULL, 10);
+
+		if (size > 0 && size < SIZE_LIMIT)
+			installed->bytes += size;
+		g_hash_table_insert(installed->files, (char *)row.path, (char *)row.hash);
+	}
+}
+
+gboolean installed_owns_any(const Installed *installed, GHashTable *paths)
+{
+	g_autofree char *record = disk_read(installed->folder, "RECORD");
+	Row row;
+
+	for (char *rest = record; take_row(&rest, &row);) {
+		if (g_hash_table_contains(paths, row.path))
+			return TRUE;
+	}
+	return FALSE;
 }
 
 static char *record_hash(GMappedFile *file)

@@ -10,6 +10,7 @@ typedef struct {
 
 	/* Set by installed_read_files(). */
 	GHashTable *files; /* "sha256=..." or "", by path from site-packages */
+	char *record;      /* which those point into */
 	gint64 bytes;
 } Installed;
 
@@ -20,6 +21,9 @@ GPtrArray *installed_list(const char *site_packages);
 Installed *installed_find(const GPtrArray *list, const char *name);
 
 void installed_read_files(Installed *installed);
+
+/* Whether one of its files is a key of `paths`. Much quicker than installed_read_files(). */
+gboolean installed_owns_any(const Installed *installed, GHashTable *paths);
 
 /* Whether that file of it has the content that was recorded. */
 gboolean installed_file_is_intact(const Installed *installed, const char *path);

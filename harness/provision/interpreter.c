@@ -1,6 +1,7 @@
 #include "provision/interpreter.h"
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/process.h"
 #include "model/version.h"
 #include "provision/support.h"

@@ -1,6 +1,7 @@
 #include "provision/interpreter.h"
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/process.h"
 #include "base/redact.h"
 #include "provision/mamba.h"
@@ -60,20 +61,22 @@ static gboolean run_tool(Fetch *fetch, const char *tool, const char *const *argv
 static char *fetch_with_micromamba(Fetch *fetch)
 {
 	g_autofree char *program = mamba_locate();
+	int turn = program ? mamba_wait_turn(fetch->uv->context, NULL) : -1;
 
-	if (!program)
+	if (turn < 0)
 		return NULL;
 
-	g_autofree char *root = g_build_filename(fetch->uv->context->cache_dir, "mamba", NULL);
+	g_autofree char *root = mamba_root(fetch->uv->context);
 	g_autofree char *wanted = g_strconcat("python=", fetch->version, NULL);
-	g_auto(GStrv) envp = g_get_environ();
 	const char *argv[] = {
 		program,    "create",      "--yes",     "--root-prefix", root,
 		"--prefix", fetch->folder, "--channel", "conda-forge",   "--override-channels",
 		wanted,     NULL
 	};
 
-	return run_tool(fetch, "micromamba", argv, envp) ? g_strdup(fetch->folder) : NULL;
+	gboolean fetched = run_tool(fetch, "micromamba", argv, NULL);
+	close(turn);
+	return fetched ? g_strdup(fetch->folder) : NULL;
 }
 
 static char *fetch_with_uv(Fetch *fetch)

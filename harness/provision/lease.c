@@ -1,14 +1,12 @@
 #include "provision/provisioner.h"
 
 #include "base/file.h"
-#include "capture/capture.h"
-#include "model/version.h"
 #include "provision/cache.h"
 #include "provision/conda.h"
-#include "provision/extras.h"
 #include "provision/guard.h"
 #include "provision/pin.h"
 #include "provision/slot.h"
+#include "provision/watch.h"
 
 #include <unistd.h>
 
@@ -132,34 +130,11 @@ static gboolean build(Provisioner *provisioner, Slot *slot, const Manifest *mani
 		return FALSE;
 
 	/* uv resolves and builds before it removes anything, so the venv is usually as it was. */
-	if (!g_str_has_prefix(failure->message, "Failed to install") &&
-	    slot_verify(slot, slot->contents, NULL))
+	if (guard_is_as_sealed(slot->folder))
 		slot_commit(slot, slot->contents, NULL);
 	remember(provisioner, pins, slot->interpreter->version, failure->message);
 	g_propagate_error(error, g_steal_pointer(&failure));
 	return FALSE;
-}
-
-/*
- * Some wheels, such as torch_xla's, link against libpython, which a static interpreter has not
- * loaded. The folder that it lies in would also bring conda's other libraries.
- */
-static char *expose_libpython(const Slot *slot)
-{
-	guint minor = (guint)version_release_part(slot->interpreter->version, 1);
-	g_autofree char *name =
-		g_strdup_printf("libpython3.%u%s.so.1.0", minor, minor < 8 ? "m" : "");
-	g_autofree char *libraries = g_canonicalize_filename("../../lib", slot->interpreter->path);
-	g_autofree char *target = g_build_filename(libraries, name, NULL);
-	g_autofree char *folder = g_build_filename(slot->prefix, "libpython", NULL);
-	g_autofree char *link = g_build_filename(folder, name, NULL);
-
-	if (!g_file_test(target, G_FILE_TEST_EXISTS))
-		return NULL;
-	if (g_file_test(link, G_FILE_TEST_EXISTS) ||
-	    (file_make_folder(folder, NULL) && symlink(target, link) == 0))
-		return g_steal_pointer(&folder);
-	return NULL;
 }
 
 static Lease *venv_lease(Provisioner *provisioner, const Manifest *manifest, GError **error)
@@ -173,14 +148,24 @@ static Lease *venv_lease(Provisioner *provisioner, const Manifest *manifest, GEr
 	gboolean changed;
 	if (!slot || !build(provisioner, slot, manifest, &changed, error))
 		return NULL;
+	slot_describe(provisioner, slot, manifest);
 
 	Lease *lease = g_new0(Lease, 1);
 	lease->prefix = g_strdup(slot->prefix);
 	lease->python = g_strdup(slot->python);
 	lease->changed = changed;
-	lease->library_path = expose_libpython(slot);
+	lease->library_path = slot_expose_libpython(slot);
 	lease->lock_fd = g_steal_fd(&slot->lock_fd);
 	return lease;
+}
+
+static Watch *find_watch(Provisioner *provisioner, const char *prefix)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
+
+	if (!g_hash_table_contains(provisioner->watches, prefix))
+		g_hash_table_insert(provisioner->watches, g_strdup(prefix), watch_new(prefix));
+	return g_hash_table_lookup(provisioner->watches, prefix);
 }
 
 Lease *provision_lease(Provisioner *provisioner, const Manifest *manifest, GError **error)
@@ -193,81 +178,11 @@ Lease *provision_lease(Provisioner *provisioner, const Manifest *manifest, GErro
 	g_autoptr(Lease) lease = manifest_is_conda(manifest)
 					 ? conda_lease(provisioner, manifest, error)
 					 : venv_lease(provisioner, manifest, error);
-	if (!lease || !guard_seal(context, lease, error) ||
+	if (!lease)
+		return NULL;
+	lease->watch = find_watch(provisioner, lease->prefix);
+	if (!guard_seal(context, lease, error) ||
 	    (lease->changed && !cache_keep_limit(context, error)))
 		return NULL;
 	return g_steal_pointer(&lease);
-}
-
-/* Fills in what was seen before, and tells whether that was everything. */
-static gboolean recall(Provisioner *provisioner, Manifest *manifest)
-{
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
-	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
-	gboolean complete = TRUE;
-
-	for (guint i = 0; i < pins->len; i++) {
-		const Package *pin = pins->pdata[i];
-
-		if (pin->dependencies)
-			continue;
-
-		g_autofree char *key = provisioner_pin_key(pin, manifest_python(manifest));
-		const Package *seen = g_hash_table_lookup(provisioner->described, key);
-
-		complete &= seen != NULL;
-		if (!seen)
-			continue;
-
-		Package *described = package_copy(pin);
-		described->dependencies =
-			extras_dependencies(provisioner, seen, manifest_python(manifest));
-		g_strfreev(described->modules);
-		described->modules = g_strdupv(seen->modules);
-		manifest_put(manifest, described);
-	}
-	return complete;
-}
-
-static void memorise(Provisioner *provisioner, const Manifest *manifest, const Manifest *captured)
-{
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
-	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
-
-	for (guint i = 0; i < pins->len; i++) {
-		const Package *pin = pins->pdata[i];
-		const Package *seen = manifest_distribution(captured, pin->name);
-
-		g_hash_table_insert(provisioner->described,
-				    provisioner_pin_key(pin, manifest_python(manifest)),
-				    package_ref(seen ? seen : pin));
-	}
-}
-
-Manifest *provision_describe(Provisioner *provisioner, const Manifest *manifest, GError **error)
-{
-	g_autoptr(Manifest) described = manifest_copy(manifest);
-
-	if (!provisioner_start(provisioner, error))
-		return NULL;
-	if (manifest_is_conda(described) && !conda_describe(provisioner, described, error))
-		return NULL;
-	if (!manifest_python(described)) {
-		const Interpreter *usual = provisioner_interpreter(provisioner, manifest, error);
-
-		if (!usual)
-			return NULL;
-		manifest_set_python(described, usual->version);
-	}
-	if (recall(provisioner, described))
-		return g_steal_pointer(&described);
-
-	g_autoptr(Lease) lease = provision_lease(provisioner, described, error);
-	g_autoptr(Manifest) captured =
-		lease ? capture_python(provisioner->context, lease->python, error) : NULL;
-	if (!captured)
-		return NULL;
-	memorise(provisioner, described, captured);
-	recall(provisioner, described);
-	return g_steal_pointer(&described);
 }

@@ -1,6 +1,7 @@
 #include "provision/mamba.h"
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/process.h"
 #include "base/redact.h"
 #include "provision/support.h"
@@ -24,6 +25,18 @@ char *mamba_locate(void)
 	if (!program && g_getenv("MAMBA_EXE"))
 		program = g_find_program_in_path(g_getenv("MAMBA_EXE"));
 	return program;
+}
+
+char *mamba_root(const Context *context)
+{
+	return g_build_filename(context->cache_dir, "mamba", NULL);
+}
+
+int mamba_wait_turn(const Context *context, GError **error)
+{
+	g_autofree char *path = g_build_filename(context->cache_dir, MAMBA_LOCK, NULL);
+
+	return lock_wait(context, path, error);
 }
 
 /* Shards are fetched on demand, so that any call might miss some unnoticed. */
@@ -82,14 +95,22 @@ static void explain(const ProcessResult *result, const json_t *answer, GError **
 					     : "it gave no reason");
 }
 
-/* One at a time: its own locks give up, or let two unpack the same package. */
+json_t *mamba_read_answer(const ProcessResult *result, GError **error)
+{
+	g_autoptr(json_t) answer =
+		json_loads(strchrnul(result->out, '{'), JSON_DISABLE_EOF_CHECK, NULL);
+	if (result->exit_status == 0 && answer)
+		return g_steal_pointer(&answer);
+	explain(result, answer, error);
+	return NULL;
+}
+
 static ProcessResult *run_in_turn(const Context *context, const char *const *argv, gboolean refresh,
 				  GError **error)
 {
-	g_autofree char *root = g_build_filename(context->cache_dir, "mamba", NULL);
-	g_autofree char *lock_path = g_strconcat(root, ".lock", NULL);
+	g_autofree char *root = mamba_root(context);
 	g_autofree char *settings_path = g_build_filename(root, ".mambarc", NULL);
-	int lock = lock_wait(context, lock_path, error);
+	int lock = mamba_wait_turn(context, error);
 
 	if (lock < 0)
 		return NULL;
@@ -127,13 +148,6 @@ json_t *mamba_run(const Context *context, const char *const *arguments, gboolean
 	g_auto(GStrv) argv = g_strv_builder_end(builder);
 	g_autoptr(ProcessResult) result =
 		run_in_turn(context, (const char *const *)argv, refresh, error);
-	if (!result)
-		return NULL;
 
-	g_autoptr(json_t) answer =
-		json_loads(strchrnul(result->out, '{'), JSON_DISABLE_EOF_CHECK, NULL);
-	if (result->exit_status == 0 && answer)
-		return g_steal_pointer(&answer);
-	explain(result, answer, error);
-	return NULL;
+	return result ? mamba_read_answer(result, error) : NULL;
 }

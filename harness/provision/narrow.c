@@ -118,15 +118,30 @@ static void keep_only(Draft *draft, GHashTable *names)
 			      kept, pins->len);
 }
 
-gboolean drafts_narrow(const GPtrArray *drafts, const char *const *needed, GError **error)
+static gboolean narrow(const GPtrArray *drafts, const char *const *needed, GError **error)
 {
 	g_autoptr(GHashTable) roots =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	g_autoptr(GError) failure = NULL;
 
-	if (!take_roots(drafts, needed, roots, &failure) || !find_needed(drafts, roots, &failure))
-		return may_try_again(&failure, error);
+	if (!take_roots(drafts, needed, roots, error) || !find_needed(drafts, roots, error))
+		return FALSE;
 	for (guint i = 0; i < drafts->len; i++)
 		keep_only(drafts->pdata[i], roots);
 	return TRUE;
+}
+
+/* uv fetches the URL of a pin only once something needs it, and names it if that fails. */
+gboolean drafts_narrow(const GPtrArray *drafts, const char *const *needed, GError **error)
+{
+	for (;;) {
+		g_autoptr(GError) failure = NULL;
+		guint replaced;
+
+		if (narrow(drafts, needed, &failure))
+			return TRUE;
+		if (!drafts_settle_urls(drafts, failure->message, &replaced, error))
+			return FALSE;
+		if (replaced == 0)
+			return may_try_again(&failure, error);
+	}
 }

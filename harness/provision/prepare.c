@@ -289,7 +289,10 @@ static GPtrArray *prepare(Provisioner *provisioner, const GPtrArray *manifests,
 	}
 	if (needed && *needed && !drafts_narrow(drafts, needed, error))
 		return NULL;
-	if (!make_installable(drafts, first, error) || (fill && !drafts_fill(drafts, error)))
+
+	guint replaced;
+	if (!drafts_settle_urls(drafts, NULL, &replaced, error) ||
+	    !make_installable(drafts, first, error) || (fill && !drafts_fill(drafts, error)))
 		return NULL;
 
 	GPtrArray *prepared = g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);

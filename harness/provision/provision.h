@@ -80,6 +80,7 @@ typedef struct {
 	/* To put first on LD_LIBRARY_PATH: a folder with only its libpython in it; or NULL. */
 	char *library_path;
 	int lock_fd;
+	struct Watch *watch; /* the provisioner's */
 } Lease;
 
 /* Builds a prepared manifest in the cache, and checks the result against it. */
@@ -116,7 +117,10 @@ typedef struct {
 	char *path; /* in the cache, or in a folder that serves as an index */
 } Wheel;
 
-/* Each Wheel that can install a pin of a prepared manifest here. A pin of a repository has none. */
+/*
+ * Each Wheel that can install a pin of a prepared manifest here. A pin of a repository has none.
+ * Call cache_hold_wheels() first.
+ */
 GPtrArray *provision_wheels(Provisioner *provisioner, const Manifest *manifest,
 			    GError **error) G_GNUC_WARN_UNUSED_RESULT;
 

@@ -1,6 +1,7 @@
 /* The inside of a Provisioner, for this folder alone. */
 #pragma once
 
+#include "base/temp_folder.h"
 #include "provision/channels.h"
 #include "provision/index.h"
 #include "provision/interpreter.h"
@@ -28,6 +29,7 @@ struct Provisioner {
 	GMutex mutex;
 	GHashTable *described;     /* Package, as it was seen installed */
 	GHashTable *uninstallable; /* the reason */
+	GHashTable *watches; /* Watch, by prefix; each is for the holder of that lease alone */
 };
 
 /* Every public function begins with it. */

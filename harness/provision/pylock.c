@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/redact.h"
+#include "base/temp_folder.h"
 #include "formats/toml.h"
 #include "model/version.h"
 #include "provision/pin.h"

@@ -31,11 +31,15 @@ gboolean provision_restore(Provisioner *provisioner, const Manifest *manifest, c
 	g_autoptr(Manifest) nothing = manifest_new();
 	const Slot slot = {
 		.interpreter = interpreter,
+		.prefix = (char *)folder,
 		.python = python,
 		.site_packages = site_packages,
 		.contents = nothing,
 	};
 
 	*base = interpreter->path;
-	return uv_run(uv, arguments, NULL, error) && slot_sync(provisioner, &slot, manifest, error);
+	if (!uv_run(uv, arguments, NULL, error) || !slot_sync(provisioner, &slot, manifest, error))
+		return FALSE;
+	g_free(slot_expose_libpython(&slot));
+	return TRUE;
 }

@@ -9,6 +9,7 @@
 
 #define NANOSECONDS 1000000000
 #define MOST_THREADS 8
+#define FOLDERS_A_THREAD 200
 
 typedef struct {
 	const char *start, *end;
@@ -51,6 +52,24 @@ static Entries entries_of(const GString *text)
 	return (Entries){ text->str, text->str + text->len };
 }
 
+/* The path of the folder, and as its edition the time at which it had last changed. */
+static const char *folder_of(Entries entries, guint64 *edition)
+{
+	Stamp own = { 0 };
+	const char *folder = take_entry(&entries, &own);
+
+	*edition = own.modified;
+	return folder;
+}
+
+static gboolean is_quiet(const Watch *watch, Entries entries)
+{
+	guint64 edition;
+	const char *folder = folder_of(entries, &edition);
+
+	return watch_is_quiet(watch, folder, edition);
+}
+
 static gboolean note_entry(const char *name, const struct stat *status, void *entries)
 {
 	if (!S_ISDIR(status->st_mode) || strcmp(name, "__pycache__") != 0)
@@ -81,14 +100,21 @@ static GArray *read_seal(const char *seal, char **text)
 typedef struct {
 	const char *prefix;
 	GHashTable *earlier; /* Entries, by folder */
+	Watch *watch;
 	GString *seal;
 } Sealer;
 
 /* An installer adds, removes and renames, so a folder whose time stands still is as it was. */
 static void list_folder(const Sealer *sealer, const char *folder, GString *entries)
 {
-	g_autofree char *path = g_strconcat(sealer->prefix, "/", folder, NULL);
 	const Entries *earlier = g_hash_table_lookup(sealer->earlier, folder);
+
+	if (earlier && is_quiet(sealer->watch, *earlier)) {
+		g_string_append_len(entries, earlier->start, earlier->end - earlier->start);
+		return;
+	}
+
+	g_autofree char *path = g_strconcat(sealer->prefix, "/", folder, NULL);
 	struct stat status = { 0 };
 
 	lstat(path, &status);
@@ -99,6 +125,7 @@ static void list_folder(const Sealer *sealer, const char *folder, GString *entri
 		g_string_append_len(entries, earlier->start, earlier->end - earlier->start);
 		return;
 	}
+	watch_add(sealer->watch, folder, stamp.modified);
 	add_entry(entries, stamp, folder);
 	walk_tree(path, note_entry, entries);
 }
@@ -124,7 +151,8 @@ static void seal_folder(const Sealer *sealer, const char *folder)
 	}
 }
 
-gboolean seal_write(const char *seal, const char *prefix, const char *earlier, GError **error)
+gboolean seal_write(const char *seal, const char *prefix, const char *earlier, Watch *watch,
+		    GError **error)
 {
 	g_autofree char *text = NULL;
 	g_autoptr(GArray) folders = read_seal(earlier, &text);
@@ -136,7 +164,8 @@ gboolean seal_write(const char *seal, const char *prefix, const char *earlier, G
 
 		g_hash_table_insert(by_path, (char *)entries->start + sizeof(Stamp), entries);
 	}
-	seal_folder(&(Sealer){ prefix, by_path, fresh }, "");
+	watch_catch_up(watch);
+	seal_folder(&(Sealer){ prefix, by_path, watch, fresh }, "");
 	return file_write(seal, fresh->str, (gssize)fresh->len, error);
 }
 
@@ -193,13 +222,34 @@ static void *compare_folders(void *data)
 	return NULL;
 }
 
-Breach *seal_compare(const char *seal, const char *prefix)
+/* Each is watched before it is looked at, so that no write falls between the two. */
+static GArray *list_doubtful(const GArray *folders, Watch *watch)
+{
+	GArray *doubtful = g_array_new(FALSE, FALSE, sizeof(Entries));
+
+	watch_catch_up(watch);
+	for (guint i = 0; i < folders->len; i++) {
+		const Entries entries = g_array_index(folders, Entries, i);
+		guint64 edition;
+		const char *folder = folder_of(entries, &edition);
+
+		if (watch_is_quiet(watch, folder, edition))
+			continue;
+		watch_add(watch, folder, edition);
+		g_array_append_val(doubtful, entries);
+	}
+	return doubtful;
+}
+
+Breach *seal_compare(const char *seal, const char *prefix, Watch *watch)
 {
 	g_autofree char *text = NULL;
 	g_autoptr(GArray) folders = read_seal(seal, &text);
+	g_autoptr(GArray) doubtful = list_doubtful(folders, watch);
+	guint width = MIN(g_get_num_processors(), MOST_THREADS);
 	g_autoptr(GPtrArray) threads = g_ptr_array_new();
 	Breach *breach = g_new(Breach, 1);
-	Comparison comparison = { .prefix = prefix, .folders = folders, .breach = breach };
+	Comparison comparison = { .prefix = prefix, .folders = doubtful, .breach = breach };
 
 	breach->added = g_ptr_array_new_with_free_func(g_free);
 	breach->altered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -208,7 +258,7 @@ Breach *seal_compare(const char *seal, const char *prefix)
 		g_hash_table_insert(breach->altered, g_strdup(seal), g_new0(Stamp, 1));
 
 	g_mutex_init(&comparison.mutex);
-	for (guint i = 1; i < MIN(g_get_num_processors(), MOST_THREADS); i++) {
+	for (guint i = 1; i < MIN(width, doubtful->len / FOLDERS_A_THREAD); i++) {
 		GThread *thread = g_thread_try_new("seal", compare_folders, &comparison, NULL);
 
 		if (thread)

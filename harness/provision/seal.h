@@ -4,7 +4,8 @@
  */
 #pragma once
 
-#include <glib.h>
+#include "provision/watch.h"
+
 #include <sys/stat.h>
 
 typedef struct {
@@ -13,14 +14,19 @@ typedef struct {
 
 Stamp stamp_of(const struct stat *status);
 
-/* It is quicker with an `earlier` seal, since which only an installer has been at work. */
-gboolean seal_write(const char *seal, const char *prefix, const char *earlier, GError **error);
+/*
+ * It is quicker with an `earlier` seal, since which only an installer has been at work. Adds each
+ * folder that it looks into to the watch.
+ */
+gboolean seal_write(const char *seal, const char *prefix, const char *earlier, Watch *watch,
+		    GError **error);
 
 typedef struct {
 	GPtrArray *added;    /* paths from the prefix */
 	GHashTable *altered; /* what was edited, replaced or removed: its former Stamp, by path */
 } Breach;
 
-Breach *seal_compare(const char *seal, const char *prefix) G_GNUC_WARN_UNUSED_RESULT;
+/* Passes over what the watch, which may be NULL, vouches for, and adds the rest to it. */
+Breach *seal_compare(const char *seal, const char *prefix, Watch *watch) G_GNUC_WARN_UNUSED_RESULT;
 void breach_free(Breach *breach);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Breach, breach_free)

@@ -5,6 +5,9 @@
 #include "provision/conda.h"
 #include "provision/solve.h"
 
+/* In uv's words: a busy server or a full disk, which say nothing about a URL. */
+#define PASSING_TROUBLE "HTTP status server error|429 Too Many Requests|ran out of room"
+
 /* With this many pins unknown, and most of them, it is the index that is wrong. */
 enum {
 	SUSPICIOUSLY_MANY = 5
@@ -84,9 +87,23 @@ static void substitute(Draft *draft, const Package *pin, const ListedRelease *st
 	}
 }
 
-/* Sets `why` to NULL for a pin that can stay. */
-static gboolean judge_origin(const Draft *draft, const Package *pin, const char **why,
-			     GError **error)
+/* With the index's release of that version, if it has one for this Python. */
+static gboolean replace(Draft *draft, const Package *pin, const char *why, GError **error)
+{
+	const Listing *listing = index_listing(draft->provisioner->index, pin->name, error);
+
+	if (!listing)
+		return FALSE;
+
+	const ListedRelease *stand_in = find_stand_in(listing, pin->version);
+	if (stand_in && !listed_release_fits(stand_in, manifest_python(draft->manifest)))
+		stand_in = NULL;
+	substitute(draft, pin, stand_in, why);
+	return TRUE;
+}
+
+/* NULL for a pin that can stay. */
+static const char *why_foreign(const Package *pin)
 {
 	static const char *const reasons[ORIGIN_COUNT] = {
 		[ORIGIN_LOCAL] = "was installed from a local file",
@@ -94,53 +111,85 @@ static gboolean judge_origin(const Draft *draft, const Package *pin, const char 
 		[ORIGIN_SYSTEM] = "was installed by the operating system",
 	};
 
-	*why = reasons[pin->origin];
-	if (!*why && !pin->source && !version_is_valid(pin->version))
-		*why = "has a version that installers cannot read";
-	if (*why || !pin->source || !draft->whole_machine)
-		return TRUE;
-
-	/* A machine's freeze has private and expired URLs, which its reader cannot mend. */
-	g_autoptr(Problem) problem =
-		problem_new(draft->provisioner, manifest_python(draft->manifest));
-	problem->builds = BUILDS_UNCHECKED;
-	problem->without_dependencies = TRUE;
-	problem_add_pin(problem, problem->requirements, pin);
-
-	g_autoptr(Manifest) solution = problem_solve(problem, NULL);
-	if (!solution)
-		*why = "cannot be had from its URL";
-	return context_check(draft->provisioner->context, error);
+	if (!reasons[pin->origin] && !pin->source && !version_is_valid(pin->version))
+		return "has a version that installers cannot read";
+	return reasons[pin->origin];
 }
 
 gboolean draft_settle_foreign(Draft *draft, GError **error)
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(draft->given);
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
-	g_autoptr(GPtrArray) reasons = g_ptr_array_new();
-	Index *index = draft->provisioner->index;
 
 	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
-		const char *why;
 
-		if (!judge_origin(draft, pin, &why, error))
-			return FALSE;
-		if (why) {
+		if (why_foreign(pin))
 			g_ptr_array_add(names, pin->name);
-			g_ptr_array_add(reasons, (char *)why);
-		}
 	}
-	if (!index_prefetch(index, names, error))
+	if (!index_prefetch(draft->provisioner->index, names, error))
 		return FALSE;
 	for (guint i = 0; i < names->len; i++) {
 		const Package *pin = manifest_distribution(draft->given, names->pdata[i]);
-		const ListedRelease *stand_in =
-			find_stand_in(index_known_listing(index, pin->name), pin->version);
 
-		if (stand_in && !listed_release_fits(stand_in, manifest_python(draft->manifest)))
-			stand_in = NULL;
-		substitute(draft, pin, stand_in, reasons->pdata[i]);
+		if (!replace(draft, pin, why_foreign(pin), error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static gboolean settle_url(Draft *draft, const Package *pin, guint *replaced, GError **error)
+{
+	g_autoptr(Problem) problem =
+		problem_new(draft->provisioner, manifest_python(draft->manifest));
+	g_autoptr(GError) failure = NULL;
+
+	context_report(draft->provisioner->context, PROGRESS_ACTIVITY, "trying the URL of %s",
+		       pin->name);
+	problem->builds = BUILDS_UNCHECKED;
+	problem->without_dependencies = TRUE;
+	problem_add_pin(problem, problem->requirements, pin);
+
+	g_autoptr(Manifest) solution = problem_solve(problem, &failure);
+	if (solution)
+		return TRUE;
+	if (!context_check(draft->provisioner->context, error))
+		return FALSE;
+	if (g_regex_match_simple(PASSING_TROUBLE, failure->message, G_REGEX_RAW, 0)) {
+		g_propagate_error(error, g_steal_pointer(&failure));
+		return FALSE;
+	}
+	++*replaced;
+	return replace(draft, pin, "cannot be had from its URL", error);
+}
+
+/* By itself, or in the name of its wheel. */
+static gboolean names_package(const char *text, const char *name)
+{
+	g_autofree char *normalised = name_normalise(text);
+	g_autofree char *literal = g_regex_escape_string(name, -1);
+	g_autofree char *word = g_strconcat("\\b", literal, "\\b", NULL);
+
+	return g_regex_match_simple(word, normalised, G_REGEX_RAW, 0);
+}
+
+gboolean drafts_settle_urls(const GPtrArray *drafts, const char *complaint, guint *replaced,
+			    GError **error)
+{
+	*replaced = 0;
+	for (guint d = 0; d < drafts->len; d++) {
+		Draft *draft = drafts->pdata[d];
+		g_autoptr(Manifest) before = manifest_copy(draft->manifest);
+		g_autoptr(GPtrArray) pins = manifest_distributions(before);
+
+		/* Whoever wrote a short list by hand can mend its URLs. */
+		for (guint i = 0; draft->whole_machine && i < pins->len; i++) {
+			const Package *pin = pins->pdata[i];
+
+			if (pin->source && (!complaint || names_package(complaint, pin->name)) &&
+			    !settle_url(draft, pin, replaced, error))
+				return FALSE;
+		}
 	}
 	return TRUE;
 }

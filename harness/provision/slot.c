@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "base/lock.h"
 #include "model/version.h"
 #include "provision/guard.h"
 #include "provision/installed.h"
@@ -231,4 +232,23 @@ Slot *slot_acquire(Provisioner *provisioner, const Interpreter *interpreter,
 	Slot *slot = choose(pool, interpreter, manifest, error);
 	close(lock_fd);
 	return slot;
+}
+
+/* The folder that libpython lies in would also bring conda's other libraries. */
+char *slot_expose_libpython(const Slot *slot)
+{
+	guint minor = (guint)version_release_part(slot->interpreter->version, 1);
+	g_autofree char *name =
+		g_strdup_printf("libpython3.%u%s.so.1.0", minor, minor < 8 ? "m" : "");
+	g_autofree char *libraries = g_canonicalize_filename("../../lib", slot->interpreter->path);
+	g_autofree char *target = g_build_filename(libraries, name, NULL);
+	g_autofree char *folder = g_build_filename(slot->prefix, "libpython", NULL);
+	g_autofree char *link = g_build_filename(folder, name, NULL);
+
+	if (!g_file_test(target, G_FILE_TEST_EXISTS))
+		return NULL;
+	if (g_file_test(link, G_FILE_TEST_EXISTS) ||
+	    (file_make_folder(folder, NULL) && symlink(target, link) == 0))
+		return g_steal_pointer(&folder);
+	return NULL;
 }

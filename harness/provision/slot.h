@@ -34,6 +34,15 @@ gboolean installed_verify(const GPtrArray *on_disk, const Manifest *manifest, GE
 gboolean slot_sync(Provisioner *provisioner, const Slot *slot, const Manifest *manifest,
 		   GError **error);
 
+/*
+ * Some wheels, such as torch_xla's, link against libpython, which a static interpreter has not
+ * loaded. Gives a folder for LD_LIBRARY_PATH, which the caller owns; or NULL.
+ */
+char *slot_expose_libpython(const Slot *slot);
+
+/* Notes what provision_describe() needs of the `manifest` that it holds, to spare a rebuild. */
+void slot_describe(Provisioner *provisioner, const Slot *slot, const Manifest *manifest);
+
 /* Installs its distributions over those that conda put there. The slot need not be of the pool. */
 gboolean slot_overlay(Provisioner *provisioner, const Slot *slot, const Manifest *manifest,
 		      GError **error);

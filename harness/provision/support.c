@@ -1,74 +1,5 @@
 #include "provision/support.h"
 
-#include "base/file.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
-TempFolder *temp_folder_new(GError **error)
-{
-	g_autoptr(GError) failure = NULL;
-	char *path = g_dir_make_tmp("lastgood-XXXXXX", &failure);
-
-	if (!path)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "%s; set TMPDIR to a folder with room", failure->message);
-	return path;
-}
-
-void temp_folder_free(TempFolder *scratch)
-{
-	if (scratch)
-		file_remove_tree(scratch, NULL);
-	g_free(scratch);
-}
-
-int lock_try(const char *path, GError **error)
-{
-	g_autofree char *folder = g_path_get_dirname(path);
-
-	if (!file_make_folder(folder, error))
-		return -1;
-
-	int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
-		return fd;
-	if (errno != EWOULDBLOCK)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "cannot lock %s: %s; set LASTGOOD_CACHE to a local folder", path,
-			    g_strerror(errno));
-	if (fd >= 0)
-		close(fd);
-	return -1;
-}
-
-int lock_wait(const Context *context, const char *path, GError **error)
-{
-	GError *failure = NULL;
-	int fd;
-
-	while ((fd = lock_try(path, &failure)) < 0) {
-		if (failure || !context_sleep(context, 10, &failure)) {
-			g_propagate_error(error, failure);
-			break;
-		}
-	}
-	return fd;
-}
-
-int lock_existing(const char *path, int kind)
-{
-	/* NFS gives an exclusive lock only to a writer. */
-	int mode = g_file_test(path, G_FILE_TEST_IS_DIR) ? O_RDONLY : O_RDWR;
-	int fd = open(path, mode | O_CLOEXEC);
-
-	if (fd < 0 || flock(fd, kind | LOCK_NB) == 0)
-		return fd;
-	close(fd);
-	return -1;
-}
-
 gboolean may_try_again(GError **failure, GError **error)
 {
 	if (!*failure || g_error_matches(*failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))
@@ -110,12 +41,24 @@ gboolean manifest_has_pin(const Manifest *manifest, const Package *pin)
 	return found && package_same_pin(found, pin);
 }
 
+void manifest_put_all(Manifest *into, const Manifest *manifest)
+{
+	for (guint i = 0; manifest && i < manifest->packages->len; i++)
+		manifest_put(into, package_ref(manifest->packages->pdata[i]));
+}
+
 void manifest_set_python(Manifest *manifest, const char *version)
 {
 	Package *python = package_new(KIND_PYTHON, "python", version);
 
 	python->build = g_strdup("cpython");
 	manifest_put(manifest, python);
+}
+
+void texts_add_once(GPtrArray *texts, const char *text)
+{
+	if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+		g_ptr_array_add(texts, g_strdup(text));
 }
 
 char *date_text(gint64 when)

@@ -20,8 +20,7 @@ static void disturb(Disturbed *disturbed, const Installed *installed)
 	}
 }
 
-/* Runs `uv pip VERB` on exactly these pins, installing those of `afresh` even if they seem there.
- */
+/* Runs `uv pip VERB` on these pins, and installs those of `afresh` even if they seem there. */
 static gboolean run_installer(Provisioner *provisioner, const Slot *slot, const char *verb,
 			      const GPtrArray *pins, const GPtrArray *afresh, GError **error)
 {
@@ -62,33 +61,81 @@ static GPtrArray *list_lookalikes(const Slot *slot, const GPtrArray *incoming)
 	return lookalikes;
 }
 
-static gboolean install(Provisioner *provisioner, const Slot *slot, const Manifest *manifest,
-			const GPtrArray *incoming, GError **error)
+static gboolean loses_a_package(const Slot *slot, const Manifest *manifest)
+{
+	for (guint i = 0; i < slot->contents->packages->len; i++) {
+		const Package *present = slot->contents->packages->pdata[i];
+
+		if (!manifest_distribution(manifest, present->name))
+			return TRUE;
+	}
+	return FALSE;
+}
+
+/* Without asking the index, which is nearly always enough. */
+static gboolean install_quickly(Provisioner *provisioner, const Slot *slot,
+				const Manifest *manifest, const GPtrArray *incoming, GError **error)
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
 	g_autoptr(GPtrArray) lookalikes = list_lookalikes(slot, incoming);
-	g_autoptr(GError) failure = NULL;
 
-	if (run_installer(provisioner, slot, "sync", pins, lookalikes, &failure) &&
-	    slot_verify(slot, manifest, &failure))
-		return TRUE;
-	if (!may_try_again(&failure, error))
-		return FALSE;
-	if (g_str_has_prefix(failure->message, "Failed to")) {
-		g_propagate_error(error, g_steal_pointer(&failure));
-		return FALSE;
-	}
+	/* Naming only what is new spares uv from weighing all the rest. */
+	gboolean only_adds = incoming->len > 0 && !loses_a_package(slot, manifest);
+	return run_installer(provisioner, slot, only_adds ? "install" : "sync",
+			     only_adds ? incoming : pins, lookalikes, error) &&
+	       slot_verify(slot, manifest, error);
+}
 
-	/* The listings tell which pins may be built and which have local variants. */
+/* They cannot help with a download, a build or an installation that failed. */
+static gboolean listings_may_help(const GError *failure)
+{
+	return g_error_matches(failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE) &&
+	       !g_str_has_prefix(failure->message, "Failed to");
+}
+
+/* The listings tell which pins may be built and which have local variants. */
+static gboolean install_by_listings(Provisioner *provisioner, const Slot *slot,
+				    const Manifest *manifest, const GPtrArray *incoming,
+				    GError **error)
+{
+	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
+
 	return pins_check(provisioner, incoming, slot->interpreter->version, error) &&
 	       run_installer(provisioner, slot, "sync", pins, incoming, error) &&
 	       slot_verify(slot, manifest, error);
 }
 
+/* A 1.0+cpu that uv took for 1.0 takes its files along when it goes, shared ones too. */
+static void mark_mistaken(const GPtrArray *list, const GPtrArray *incoming, Disturbed *disturbed)
+{
+	for (guint i = 0; i < incoming->len; i++) {
+		const Package *pin = incoming->pdata[i];
+		Installed *installed = installed_find(list, pin->name);
+
+		if (!installed)
+			continue;
+		installed_read_files(installed);
+		disturb(disturbed, installed);
+	}
+}
+
+/* Only a package that owns a disturbed file can be damaged, so the others stay unread. */
+static void read_owners(const GPtrArray *list, Disturbed *disturbed)
+{
+	for (guint i = 0; i < list->len; i++) {
+		Installed *installed = list->pdata[i];
+
+		if (!installed->files && installed_owns_any(installed, disturbed))
+			installed_read_files(installed);
+	}
+}
+
 static gboolean is_owned_later(const GPtrArray *list, guint position, const char *path)
 {
 	for (guint i = position + 1; i < list->len; i++) {
-		if (g_hash_table_contains(((const Installed *)list->pdata[i])->files, path))
+		GHashTable *files = ((const Installed *)list->pdata[i])->files;
+
+		if (files && g_hash_table_contains(files, path))
 			return TRUE;
 	}
 	return FALSE;
@@ -131,10 +178,11 @@ static gboolean mend_shared_files(Provisioner *provisioner, const Slot *slot,
 				  const Manifest *manifest, const GPtrArray *after,
 				  Disturbed *disturbed, GError **error)
 {
+	read_owners(after, disturbed);
 	for (guint i = 0; i < after->len; i++) {
 		const Installed *installed = after->pdata[i];
 
-		if (!is_damaged(after, i, disturbed))
+		if (!installed->files || !is_damaged(after, i, disturbed))
 			continue;
 
 		const Package *pin = manifest_distribution(manifest, installed->name);
@@ -142,6 +190,7 @@ static gboolean mend_shared_files(Provisioner *provisioner, const Slot *slot,
 		    !installed_forget_bytecode(installed, error))
 			return FALSE;
 		disturb(disturbed, installed);
+		read_owners(after, disturbed);
 	}
 	return TRUE;
 }
@@ -186,13 +235,23 @@ gboolean slot_sync(Provisioner *provisioner, const Slot *slot, const Manifest *m
 			g_ptr_array_remove_index(incoming, i);
 	}
 	report(provisioner->context, incoming);
-	if (!mark_changed(before, slot->contents, manifest, disturbed, error) ||
-	    !install(provisioner, slot, manifest, incoming, error))
+	if (!mark_changed(before, slot->contents, manifest, disturbed, error))
 		return FALSE;
 
+	g_autoptr(GPtrArray) between = NULL; /* `disturbed` points into each of these lists */
+	g_autoptr(GError) failure = NULL;
+	if (!install_quickly(provisioner, slot, manifest, incoming, &failure)) {
+		if (!listings_may_help(failure)) {
+			g_propagate_error(error, g_steal_pointer(&failure));
+			return FALSE;
+		}
+		between = installed_list(slot->site_packages);
+		mark_mistaken(between, incoming, disturbed);
+		if (!install_by_listings(provisioner, slot, manifest, incoming, error))
+			return FALSE;
+	}
+
 	g_autoptr(GPtrArray) after = installed_list(slot->site_packages);
-	for (guint i = 0; i < after->len; i++)
-		installed_read_files(after->pdata[i]);
 	return mark_changed(after, manifest, slot->contents, disturbed, error) &&
 	       mend_shared_files(provisioner, slot, manifest, after, disturbed, error);
 }

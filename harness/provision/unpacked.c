@@ -1,6 +1,7 @@
 #include "provision/unpacked.h"
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "provision/support.h"
 #include "provision/walk.h"
 

@@ -1,6 +1,7 @@
 #include "provision/uv.h"
 
 #include "base/process.h"
+#include "base/temp_folder.h"
 #include "provision/pip_config.h"
 #include "provision/support.h"
 #include "provision/unpacked.h"

@@ -19,6 +19,10 @@ enum {
 	"is incompatible with the current platform|is not compatible with|"       \
 	"does(n't| not) match|requires Python"
 
+/* The user cannot follow it, since we set uv's date. */
+#define ADVICE_FOR_US \
+	" Consider using `exclude-newer-package` to override the cutoff for this package."
+
 static gboolean mentions(const char *text, const char *pattern)
 {
 	return g_regex_match_simple(pattern, text, 0, 0);
@@ -85,10 +89,11 @@ static char *message_summary(const Message *message, const char *text)
 		message->build_error ? redact_urls(message->build_error) : NULL;
 	GString *summary = g_string_new(g_strstrip(whole));
 
-	if (g_utf8_strlen(whole, -1) > SUMMARY_CHARACTERS) {
-		g_string_truncate(
-			summary,
-			(gsize)(g_utf8_offset_to_pointer(whole, SUMMARY_CHARACTERS) - whole));
+	g_string_replace(summary, ADVICE_FOR_US, "", 0);
+	if (g_utf8_strlen(summary->str, -1) > SUMMARY_CHARACTERS) {
+		const char *end = g_utf8_offset_to_pointer(summary->str, SUMMARY_CHARACTERS);
+
+		g_string_truncate(summary, (gsize)(end - summary->str));
 		g_string_append(summary, " [...]");
 	}
 	if (build_error)

@@ -1,6 +1,7 @@
 #include "provision/uv.h"
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/process.h"
 #include "base/redact.h"
 #include "model/version.h"

@@ -1,9 +1,10 @@
 #include "replay/activation.h"
 
+#include "base/error.h"
 #include "base/json.h"
 #include "base/process.h"
+#include "base/temp_folder.h"
 #include "capture/disk.h"
-#include "provision/support.h"
 
 enum {
 	SCRIPTS_SECONDS = 300

@@ -13,6 +13,7 @@ typedef struct {
 	Script script;
 	double timeout;             /* seconds; 0 takes the case's, else the default */
 	gboolean without_isolation; /* the user accepts a target's run on the host's network */
+	gint *launched;             /* set atomically to 1 as its script starts here; or NULL */
 	void *tag;                  /* the submitter's own */
 } Job;
 

@@ -1,19 +1,15 @@
 #include "replay/job.h"
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/lock.h"
 #include "capture/capture.h"
 #include "formats/target_file.h"
 #include "replay/launch.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #define ATTEMPTS 3
 #define RETRY_PAUSE_MS 200
-#define LOCK_PAUSE_MS 50
 
 Manifest *job_measure_host(void)
 {
@@ -24,45 +20,18 @@ Manifest *job_measure_host(void)
 	return host;
 }
 
-static gboolean await_lock(const Context *context, int fd, const char *path, GError **error)
-{
-	for (gboolean told = FALSE; flock(fd, LOCK_EX | LOCK_NB) != 0; told = TRUE) {
-		if (errno != EWOULDBLOCK) {
-			g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-				    "cannot lock %s: %s", path, g_strerror(errno));
-			return FALSE;
-		}
-		if (!told)
-			context_report(context, PROGRESS_ACTIVITY,
-				       "waiting for the target to be free");
-		if (!context_sleep(context, LOCK_PAUSE_MS, error))
-			return FALSE;
-	}
-	return TRUE;
-}
-
 /* Targets that name one accelerator take turns on it. Gives a descriptor to close, or -1. */
 static int lock_target(const Context *context, const Target *target, GError **error)
 {
 	const char *resource = target->accelerator ? target->accelerator : target->name;
 	g_autofree char *name = g_strdelimit(g_strdup_printf("target-%s.lock", resource), "/", '-');
 	g_autofree char *path = g_build_filename(context->cache_dir, name, NULL);
+	int lock = lock_try(path, NULL);
 
-	if (!file_make_folder(context->cache_dir, error))
-		return -1;
-
-	int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-
-	if (fd < 0) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "cannot open %s: %s", path, g_strerror(errno));
-		return -1;
-	}
-	if (!await_lock(context, fd, path, error)) {
-		close(fd);
-		return -1;
-	}
-	return fd;
+	if (lock >= 0)
+		return lock;
+	context_report(context, PROGRESS_ACTIVITY, "waiting for the target to be free");
+	return lock_wait(context, path, error);
 }
 
 static Outcome *launch_in_turn(const Context *context, const Job *job, const Target *target,
@@ -86,6 +55,9 @@ static Outcome *launch_guarded(const Context *context, const Job *job, const Tar
 {
 	if (!lease_begin_run(lease, error))
 		return NULL;
+
+	if (job->launched)
+		g_atomic_int_set(job->launched, 1);
 
 	/* After an error, the next lease looks into what the run did. */
 	g_autoptr(Outcome) outcome = launch_in_turn(context, job, target, lease, error);

@@ -47,17 +47,6 @@ static json_t *load(const char *path, GError **error)
 	return NULL;
 }
 
-/* NULL if the file cannot be read. */
-static char *hash_file(const char *path)
-{
-	g_autofree char *bytes = NULL;
-	gsize size;
-
-	if (!g_file_get_contents(path, &bytes, &size, NULL))
-		return NULL;
-	return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
-}
-
 static json_t *case_to_json(const Case *subject)
 {
 	json_t *scripts = json_object();
@@ -66,7 +55,7 @@ static json_t *case_to_json(const Case *subject)
 		if (!subject->scripts[script])
 			continue;
 
-		g_autofree char *hash = hash_file(subject->scripts[script]);
+		g_autofree char *hash = file_sha256(subject->scripts[script], NULL);
 
 		json_object_set_new(scripts, script_name(script),
 				    json_pack("{s:o, s:o}", "path",
@@ -216,7 +205,7 @@ gboolean job_file_verify(const JobFile *file, GError **error)
 			return refuse(needed[i], "not found; " SHARE_ADVICE, error);
 	}
 
-	g_autofree char *hash = script ? hash_file(script) : NULL;
+	g_autofree char *hash = script ? file_sha256(script, NULL) : NULL;
 	if (script && (!hash || g_strcmp0(hash, file->script_hashes[file->job.script]) != 0))
 		return refuse(script, "not the script that was submitted; " SHARE_ADVICE, error);
 

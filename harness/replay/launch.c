@@ -151,12 +151,16 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 		    const Lease *lease, GError **error)
 {
 	const Case *subject = job->subject;
+	const char *python = lease ? lease->python : job->live_python;
+
+	if (subject->command && !variables_can_activate(python, error))
+		return NULL;
+
 	g_autoptr(Scratch) scratch = scratch_new(context, target, error);
 	if (!scratch || !scratch_convert_notebook(scratch, subject->scripts[job->script], error))
 		return NULL;
 
-	g_auto(GStrv) argv =
-		build_argv(job, target, lease ? lease->python : job->live_python, scratch);
+	g_auto(GStrv) argv = build_argv(job, target, python, scratch);
 	GError *cause = NULL;
 	g_auto(GStrv) envp = build_envp(context, job, target, lease, &cause);
 	if (!envp)

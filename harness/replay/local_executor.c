@@ -6,8 +6,7 @@ typedef struct {
 	Provisioner *provisioner;
 	Manifest *host; /* measured when the first job comes */
 	guint width;
-	/* A GThreadPool's threads outlive it, and would still be ending while OpenSSL shuts down.
-	 */
+	/* Not a GThreadPool, whose threads would still be ending while OpenSSL shuts down. */
 	GPtrArray *workers;
 	GAsyncQueue *waiting;  /* Job; or the executor itself, which tells one worker to end */
 	GAsyncQueue *finished; /* Finished */

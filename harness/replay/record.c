@@ -67,6 +67,22 @@ static void read_event(Reader *reader, const char *event, const char *process, c
 	}
 }
 
+/* In place. Not g_strcompress(), which prints a warning at a backslash that ends the text. */
+static void unescape(char *text)
+{
+	char *out = text;
+
+	for (const char *in = text; *in; in++) {
+		if (*in != '\\' || !in[1]) {
+			*out++ = *in;
+			continue;
+		}
+		in++;
+		*out++ = (char)(*in == 'n' ? '\n' : *in == 't' ? '\t' : *in);
+	}
+	*out = '\0';
+}
+
 static void read_line(Reader *reader, const char *start, const char *end)
 {
 	g_autofree char *line = g_utf8_make_valid(start, end - start);
@@ -75,11 +91,8 @@ static void read_line(Reader *reader, const char *start, const char *end)
 	reader->line++;
 	if (g_strv_length(fields) < 2)
 		return;
-	for (size_t i = 2; fields[i]; i++) {
-		g_autofree char *escaped = fields[i];
-
-		fields[i] = g_strcompress(escaped);
-	}
+	for (size_t i = 2; fields[i]; i++)
+		unescape(fields[i]);
 	read_event(reader, fields[0], fields[1], fields + 2);
 }
 

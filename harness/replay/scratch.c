@@ -3,9 +3,10 @@
 #include "base/asset.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/lock.h"
+#include "base/sha256.h"
 #include "formats/notebook.h"
 #include "formats/script_file.h"
-#include "provision/support.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,34 +30,42 @@ static gboolean write_quickly(const char *path, const char *text, GError **error
 	return FALSE;
 }
 
-/* Python checks that bytecode against the source, and does without it if there is none. */
-static void share_bytecode(const Context *context, const char *folder, guint edition)
+static gboolean is_python(const Asset *asset)
 {
-	g_autofree char *shared = g_strdup_printf("%s/bytecode/%08x", context->cache_dir, edition);
-	g_autofree char *link = g_build_filename(folder, "__pycache__", NULL);
-
-	if (symlink(shared, link) == 0)
-		file_make_folder(shared, NULL);
+	return g_str_has_prefix(asset->name, PYTHON_ASSETS);
 }
 
-static gboolean write_python(const Context *context, const char *folder, GError **error)
+/* Named by its content, since several releases of lastgood may share a cache. */
+static char *name_python_folder(const Context *context)
 {
-	guint edition = 0;
+	Sha256 state;
 
-	if (!file_make_folder(folder, error))
-		return FALSE;
+	sha256_init(&state);
 	for (const Asset *asset = asset_table; asset->name; asset++) {
-		if (!g_str_has_prefix(asset->name, PYTHON_ASSETS))
+		if (is_python(asset))
+			sha256_update(&state, strlen(asset->data), (const guint8 *)asset->data);
+	}
+
+	g_autofree char *edition = sha256_finish(&state);
+	return g_strdup_printf("%s/runner/%.16s", context->cache_dir, edition);
+}
+
+/* All runs share these files, so any that a case or a crash has changed is written again. */
+static gboolean provide_python(const char *folder, GError **error)
+{
+	for (const Asset *asset = asset_table; asset->name; asset++) {
+		if (!is_python(asset))
 			continue;
 
 		const char *name = asset->name + strlen(PYTHON_ASSETS);
 		g_autofree char *path = g_build_filename(folder, name, NULL);
+		g_autofree char *present = NULL;
 
-		if (!write_quickly(path, asset->data, error))
+		g_file_get_contents(path, &present, NULL, NULL);
+		if (g_strcmp0(present, asset->data) != 0 &&
+		    !file_write(path, asset->data, -1, error))
 			return FALSE;
-		edition ^= g_str_hash(asset->data);
 	}
-	share_bytecode(context, folder, edition);
 	return TRUE;
 }
 
@@ -85,15 +94,15 @@ Scratch *scratch_new(const Context *context, const Target *target, GError **erro
 
 	scratch->root = root;
 	scratch->lock_fd = lock_existing(root, LOCK_SH);
-	scratch->python = g_build_filename(root, "python", NULL);
-	scratch->runner = g_build_filename(scratch->python, "_lastgood_runner.py", NULL);
-	scratch->record = g_build_filename(root, "record", NULL);
+	scratch->python = name_python_folder(context);
+	scratch->runner = g_build_filename(scratch->python, "_lastgood_start.py", NULL);
+	scratch->record = g_build_filename(root, "_lastgood_record", NULL);
 	scratch->work = g_build_filename(root, "work", NULL);
 	scratch->prelude =
 		target->prelude ? g_build_filename(root, "prelude.py", NULL) : g_strdup("");
 	scratch->check = target->check ? g_build_filename(root, "check.py", NULL) : g_strdup("");
-	if (!write_python(context, scratch->python, error) ||
-	    !write_quickly(scratch->record, "", error) || !file_make_folder(scratch->work, error))
+	if (!provide_python(scratch->python, error) || !write_quickly(scratch->record, "", error) ||
+	    !file_make_folder(scratch->work, error))
 		return NULL;
 	if (target->prelude && !write_quickly(scratch->prelude, target->prelude, error))
 		return NULL;

@@ -8,7 +8,7 @@
 typedef struct {
 	char *root;
 	int lock_fd;  /* keeps it from a sweep of the cache; or -1 */
-	char *python; /* the folder to put on PYTHONPATH */
+	char *python; /* the folder to put on PYTHONPATH, which outlasts the run */
 	char *runner;
 	char *record;   /* starts empty */
 	char *work;     /* an empty folder */

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/process.h"
-#include "base/redact.h"
+#include "replay/slurm_answer.h"
 #include "replay/worker.h"
 
 #include <unistd.h>
@@ -30,43 +30,6 @@ static const char *const withheld_variables[] = {
 	"SCANCEL_",
 	"SQUEUE_",
 	(WORKER_INDEX_VARIABLE "="),
-};
-
-/* From Slurm's src/common/slurm_errno.c: the trouble is the controller's, not the job's. */
-static const char *const signs_of_outage[] = {
-	"Unable to contact slurm controller",
-	"Socket timed out",
-	"Zero Bytes were transmitted",
-	"standby mode",
-	"Rate limit exceeded",
-	"temporarily",
-	"queue full",
-	"Protocol authentication error",
-	"Invalid authentication credential",
-	"I/O error writing script",
-	"Connection timed out",
-	"MaxJobCount",
-	"submissions disabled",
-};
-
-/* Every other state is one on the way, such as COMPLETING, SUSPENDED or REQUEUED. */
-static const struct ending {
-	const char *state;
-	SlurmLoss loss;
-} endings[] = {
-	{ "BOOT_FAIL", { "could not be launched", .evicted = TRUE } },
-	{ "CANCELLED", { .fate = "was cancelled" } },
-	{ "DEADLINE", { .fate = "missed its deadline" } },
-	{ "FAILED",
-	  { "ended without a result",
-	    .advice =
-		    "the nodes need lastgood and the current folder at the same paths as here" } },
-	{ "NODE_FAIL", { "lost its node", .evicted = TRUE } },
-	{ "OUT_OF_MEMORY", { "reached Slurm's memory limit", .advice = "raise --slurm-memory" } },
-	{ "PREEMPTED", { "was pre-empted", .evicted = TRUE } },
-	{ "TIMEOUT",
-	  { "reached Slurm's time limit",
-	    .advice = "raise --slurm-time to cover the installation and --timeout" } },
 };
 
 gboolean slurm_check_option(const char *option, GError **error)
@@ -107,35 +70,6 @@ static GStrv client_variables(void)
 	return g_strv_builder_end(kept);
 }
 
-/* What a client printed, on one line and without its "sbatch: error: ". */
-static char *complaint_of(const char *program, const ProcessResult *result)
-{
-	g_autofree char *text = redact_urls(result->err);
-	g_autofree char *own_name = g_strconcat(program, ": ", NULL);
-	g_autoptr(GString) line = g_string_new(g_strstrip(text));
-
-	if (result->timed_out)
-		return g_strdup("no answer");
-	if (line->len == 0)
-		return g_strdup_printf("exit status %d", result->exit_status);
-	g_string_replace(line, own_name, "", 0);
-	g_string_replace(line, "error: ", "", 0);
-	g_string_replace(line, "\n", "; ", 0);
-	return g_strdup(line->str);
-}
-
-static enum lastgood_error classify_refusal(const ProcessResult *result)
-{
-	if (result->exit_status < 0)
-		return LASTGOOD_ERROR_INFRASTRUCTURE;
-	for (size_t i = 0; i < G_N_ELEMENTS(signs_of_outage); i++) {
-		if (strstr(result->err, signs_of_outage[i]))
-			return LASTGOOD_ERROR_INFRASTRUCTURE;
-	}
-	/* As in QOSMaxSubmitJobPerUserLimit and AssocMaxSubmitJobLimit. */
-	return strstr(result->err, "MaxSubmit") ? LASTGOOD_ERROR_UNAVAILABLE : LASTGOOD_ERROR_INPUT;
-}
-
 /* Gives its standard output. Only sbatch is `refusable`: the others take nothing of the user's. */
 static char *run_client(const Context *context, const ProcessSpec *spec, gboolean refusable,
 			GError **error)
@@ -156,9 +90,9 @@ static char *run_client(const Context *context, const ProcessSpec *spec, gboolea
 	if (result->exit_status == 0)
 		return g_steal_pointer(&result->out);
 
-	g_autofree char *complaint = complaint_of(program, result);
+	g_autofree char *complaint = slurm_read_complaint(program, result);
 	enum lastgood_error code =
-		refusable ? classify_refusal(result) : LASTGOOD_ERROR_INFRASTRUCTURE;
+		refusable ? slurm_classify_refusal(result) : LASTGOOD_ERROR_INFRASTRUCTURE;
 
 	g_set_error(error, LASTGOOD_ERROR, (int)code, "%s %s: %s", program,
 		    code == LASTGOOD_ERROR_INFRASTRUCTURE ? "failed" : "refused the job",
@@ -192,20 +126,6 @@ static GStrv sbatch_arguments(const Slurm *slurm, const SlurmFiles *files)
 	return g_strv_builder_end(argv);
 }
 
-/* The last line is "ID" or "ID;CLUSTER". A site's wrapper may print more above it. */
-static char *parse_id(char *answer, GError **error)
-{
-	const char *newline = strrchr(g_strstrip(answer), '\n');
-	const char *line = newline ? newline + 1 : answer;
-	size_t digits = strspn(line, G_CSET_DIGITS);
-
-	if (digits > 0 && (line[digits] == '\0' || line[digits] == ';'))
-		return g_strndup(line, digits);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "`sbatch --parsable` printed '%s' in place of a job's id", line);
-	return NULL;
-}
-
 char *slurm_submit(const Slurm *slurm, const SlurmFiles *files, GError **error)
 {
 	g_auto(GStrv) argv = sbatch_arguments(slurm, files);
@@ -225,37 +145,7 @@ char *slurm_submit(const Slurm *slurm, const SlurmFiles *files, GError **error)
 	};
 	g_autofree char *answer = run_client(slurm->context, &spec, TRUE, error);
 
-	return answer ? parse_id(answer, error) : NULL;
-}
-
-static void status_free(void *data)
-{
-	SlurmStatus *status = data;
-
-	g_free(status->node);
-	g_free(status->reason);
-	g_free(status);
-}
-
-static SlurmStatus *status_new(const char *state, const char *node, const char *reason)
-{
-	SlurmStatus *status = g_new0(SlurmStatus, 1);
-
-	status->node = g_strdup(node);
-	status->reason = g_strdup(reason);
-	status->phase = SLURM_JOB_ACTIVE;
-	if (strcmp(state, "PENDING") == 0 || strstr(state, "_HOLD") ||
-	    strcmp(state, "SPECIAL_EXIT") == 0)
-		status->phase = SLURM_JOB_PENDING;
-	if (strcmp(state, "COMPLETED") == 0)
-		status->phase = SLURM_JOB_COMPLETED;
-	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-		if (strcmp(state, endings[i].state) != 0)
-			continue;
-		status->phase = SLURM_JOB_LOST;
-		status->loss = &endings[i].loss;
-	}
-	return status;
+	return answer ? slurm_read_id(answer, error) : NULL;
 }
 
 /* Asks by name, not by id: squeue fails on a lone id that the controller has forgotten. */
@@ -270,20 +160,8 @@ GHashTable *slurm_list(const Slurm *slurm, GError **error)
 	g_auto(GStrv) envp = client_variables();
 	const ProcessSpec spec = { argv, (const char *const *)envp, .timeout = ANSWER_SECONDS };
 	g_autofree char *answer = run_client(slurm->context, &spec, FALSE, error);
-	if (!answer)
-		return NULL;
 
-	GHashTable *statuses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, status_free);
-	g_auto(GStrv) lines = g_strsplit(answer, "\n", -1);
-
-	for (char **line = lines; *line; line++) {
-		g_auto(GStrv) fields = g_strsplit(*line, "|", 4);
-
-		if (g_strv_length(fields) == 4)
-			g_hash_table_insert(statuses, g_strdup(fields[0]),
-					    status_new(fields[1], fields[2], fields[3]));
-	}
-	return statuses;
+	return answer ? slurm_read_statuses(answer) : NULL;
 }
 
 gboolean slurm_cancel(const Slurm *slurm, GError **error)

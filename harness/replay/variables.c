@@ -1,5 +1,6 @@
 #include "replay/variables.h"
 
+#include "base/error.h"
 #include "capture/capture.h"
 
 static GStrv apply_manifest(GStrv envp, const Manifest *manifest)
@@ -37,6 +38,17 @@ static char *path_with(const char *bin)
 			g_string_append_printf(result, ":%s", folders[i]);
 	}
 	return g_string_free(result, FALSE);
+}
+
+gboolean variables_can_activate(const char *python, GError **error)
+{
+	if (!strchr(python, ':'))
+		return TRUE;
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		    "a command would not find %s, since PATH cannot name a folder with a colon in "
+		    "it; move that environment, or set LASTGOOD_CACHE if it is in the cache",
+		    python);
+	return FALSE;
 }
 
 GStrv variables_for_live(const char *python, const Manifest *manifest)

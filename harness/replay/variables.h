@@ -3,6 +3,9 @@
 
 #include "provision/provision.h"
 
+/* Fails with INPUT if a command would find some other Python on the PATH that these give. */
+gboolean variables_can_activate(const char *python, GError **error);
+
 /*
  * Ours, with the lease activated and shielded from other Python installations. If the manifest
  * recorded variables, the allow-listed ones are exactly its own. The caller owns the result.

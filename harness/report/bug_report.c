@@ -5,6 +5,7 @@
 #include "formats/target_file.h"
 #include "report/bisection_read.h"
 #include "report/clip.h"
+#include "report/culprits.h"
 #include "report/markdown.h"
 #include "report/phrase.h"
 #include "report/trial.h"
@@ -17,7 +18,12 @@ enum {
 	SCRIPT_BYTES = 12000,
 	MOST_PINS_UNFOLDED = 15,
 	MOST_RELEASES = 40,
+	MOST_NOTES = 15,
 };
+
+/* The folders of an absolute path, in a line of a traceback and anywhere else. */
+#define IN_FRAME "(?<=File \")/[^\"\\n]*/"
+#define IN_MESSAGE "(?<![^\\s\"'(])/[^\\s\"'()]*/"
 
 typedef struct {
 	Markdown *out;
@@ -31,6 +37,7 @@ typedef struct {
 	Manifest *passing;
 	Manifest *failing;
 	char *log;
+	char *message; /* never NULL */
 } Sides;
 
 static void sides_clear(Sides *sides)
@@ -38,6 +45,7 @@ static void sides_clear(Sides *sides)
 	g_clear_pointer(&sides->passing, manifest_unref);
 	g_clear_pointer(&sides->failing, manifest_unref);
 	g_free(sides->log);
+	g_free(sides->message);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sides, sides_clear)
 
@@ -60,13 +68,17 @@ static GPtrArray *load_outcomes(const Report *report, const Manifest *manifest, 
 }
 
 /* The folders of this machine tell a stranger nothing, unless it is who the user is. */
-static char *clean_log(const char *log)
+static char *hide_folders(const Report *report, const char *text)
 {
-	const char *folders = "(?<=File \")/[^\"\\n]*/(?=site-packages/|(failing|working)\\.py\")";
+	g_autofree char *script = g_path_get_basename(report->bisection->case_name);
+	g_autofree char *lone = g_regex_escape_string(script, -1);
+	g_autofree char *folders = g_strconcat(
+		IN_FRAME "(?=site-packages/|(failing\\.py|working\\.py|", lone, ")\")",
+		"|" IN_FRAME "(?=python3\\.\\d+/)", "|" IN_MESSAGE "(?=site-packages/)", NULL);
 	g_autoptr(GRegex) regex = g_regex_new(folders, G_REGEX_RAW, 0, NULL);
-	g_autofree char *short_log = g_regex_replace_literal(regex, log, -1, 0, "", 0, NULL);
+	g_autofree char *shorter = g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
 
-	return redact_urls(short_log ? short_log : log);
+	return redact_urls(shorter ? shorter : text);
 }
 
 static void load_sides(const Report *report, const Cause *cause, Sides *sides)
@@ -74,6 +86,7 @@ static void load_sides(const Report *report, const Cause *cause, Sides *sides)
 	const Blame *blame = first_culprit(cause);
 	gint64 id = report->bisection->id;
 
+	sides->message = hide_folders(report, cause->message ? cause->message : cause->signature);
 	sides->passing = trial_load_manifest(report->store, id, blame->good.environment, NULL);
 	sides->failing = trial_load_manifest(report->store, id, blame->bad.environment, NULL);
 
@@ -82,28 +95,16 @@ static void load_sides(const Report *report, const Cause *cause, Sides *sides)
 		const Outcome *outcome = outcomes->pdata[i];
 
 		if (outcome->status == STATUS_FAIL && outcome->log && *outcome->log)
-			sides->log = clean_log(outcome->log);
+			sides->log = hide_folders(report, outcome->log);
 	}
 }
 
-static const char *message_of(const Cause *cause)
+static void add_title(const Report *report, const Cause *cause, const Sides *sides)
 {
-	return cause->message ? cause->message : cause->signature;
-}
-
-static void add_title(const Report *report, const Cause *cause)
-{
-	g_autoptr(GPtrArray) culprits = g_ptr_array_new();
-	g_autofree char *message = clip_line(message_of(cause), 100);
-
-	for (guint i = 0; i < cause->blames->len; i++) {
-		const Blame *blame = cause->blames->pdata[i];
-
-		if (!blame->coupled)
-			g_ptr_array_add(culprits, blame->change);
-	}
-
+	g_autoptr(GPtrArray) culprits = culprits_of_cause(cause);
+	g_autofree char *message = clip_line(sides->message, 100);
 	g_autofree char *changes = phrase_changes(culprits);
+
 	markdown_add(report->out, "# %s when %s: %s\n\n",
 		     report->bisection->seeks_fix ? "Fixed" : "Regression", changes, message);
 	if (culprits->len > 1)
@@ -126,22 +127,23 @@ static void add_versions(const Report *report, const Cause *cause)
 		g_autofree char *from = version_of(blame->change->from);
 		g_autofree char *to = version_of(blame->change->to);
 
-		markdown_add(report->out, "| %s %s | %s | %s |\n",
-			     change_subject(blame->change)->name,
-			     blame->coupled ? "(cannot move apart from the cause)" : "", from, to);
+		markdown_add(report->out, "| %s ", change_subject(blame->change)->name);
+		if (blame->coupled)
+			markdown_add(report->out, "(cannot move apart from the cause) ");
+		markdown_add(report->out, "| %s | %s |\n", from, to);
 	}
 	markdown_add(report->out, "\nMeasured on the target `%s`: %s.\n\n",
 		     report->bisection->target, report->bisection->target_title);
 }
 
-static void add_error(const Report *report, const Cause *cause, const Sides *sides)
+static void add_error(const Report *report, const Sides *sides)
 {
 	g_autofree char *tail =
-		clip_tail(sides->log ? sides->log : message_of(cause), LOG_LINES, LOG_CHARACTERS);
+		clip_tail(sides->log ? sides->log : sides->message, LOG_LINES, LOG_CHARACTERS);
 
 	markdown_add(report->out, "## The error\n\n");
-	if (sides->log && !strstr(tail, message_of(cause)))
-		markdown_add(report->out, "`%s`\n\n", message_of(cause));
+	if (sides->log && !strstr(tail, sides->message))
+		markdown_add(report->out, "`%s`\n\n", sides->message);
 	markdown_add_block(report->out, "text", tail);
 }
 
@@ -344,7 +346,7 @@ static void add_evidence(const Report *report, const Cause *cause)
 	if (bisection->noisy)
 		markdown_add(report->out,
 			     "- The case is noisy: runs of one environment disagreed.\n");
-	for (guint i = 0; i < MIN(bisection->notes->len, MOST_PINS_UNFOLDED); i++) {
+	for (guint i = 0; i < MIN(bisection->notes->len, MOST_NOTES); i++) {
 		if (!is_about_an_end(bisection, bisection->notes->pdata[i]))
 			markdown_add(report->out, "- %s\n", (char *)bisection->notes->pdata[i]);
 	}
@@ -360,9 +362,9 @@ static void add_cause(const Report *report, const Cause *cause)
 	g_auto(Sides) sides = { 0 };
 
 	load_sides(report, cause, &sides);
-	add_title(report, cause);
+	add_title(report, cause, &sides);
 	add_versions(report, cause);
-	add_error(report, cause, &sides);
+	add_error(report, &sides);
 	add_reproduction(report, &sides);
 	add_twin(report, &sides);
 	add_evidence(report, cause);

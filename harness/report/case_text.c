@@ -1,6 +1,7 @@
 #include "report/case_text.h"
 
-#include "report/style.h"
+#include "base/shell_word.h"
+#include "report/table.h"
 
 static char *join(const json_t *list, const char *separator)
 {
@@ -11,10 +12,9 @@ static char *join(const json_t *list, const char *separator)
 
 static void append_command(GString *out, gboolean colour, const char *command, const char *name)
 {
-	g_autofree char *quoted = g_shell_quote(name);
-	gboolean plain = name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_./")] == '\0';
+	g_autofree char *quoted = shell_word_quote(name);
 
-	style_append(out, colour, STYLE_ACCENT, "  lastgood %s %s", command, plain ? name : quoted);
+	style_append(out, colour, STYLE_ACCENT, "  lastgood %s %s", command, quoted);
 	g_string_append_c(out, '\n');
 }
 
@@ -69,46 +69,27 @@ char *case_created_to_text(const json_t *created, gboolean colour)
 	return g_string_free(out, FALSE);
 }
 
-enum {
-	COLUMNS = 4
-};
-
-static void add_row(GPtrArray *cells, const json_t *subject)
+static void add_row(Table *table, const json_t *subject)
 {
-	const json_t *kinds = json_object_get(subject, "kinds");
-	const json_t *boundaries = json_object_get(subject, "boundaries");
+	g_autofree char *target = g_path_get_basename(json_get_text(subject, "target"));
+	g_autofree char *kinds = join(json_object_get(subject, "kinds"), ", ");
+	g_autofree char *boundaries = join(json_object_get(subject, "boundaries"), "; ");
 
-	g_ptr_array_add(cells, g_strdup(json_get_text(subject, "name")));
-	g_ptr_array_add(cells, g_path_get_basename(json_get_text(subject, "target")));
-	g_ptr_array_add(cells, json_array_size(kinds) ? join(kinds, ", ") : g_strdup("-"));
-	g_ptr_array_add(cells,
-			json_array_size(boundaries) ? join(boundaries, "; ") : g_strdup("-"));
+	table_add(table, STYLE_PLAIN, json_get_text(subject, "name"));
+	table_add(table, STYLE_PLAIN, target);
+	table_add(table, STYLE_PLAIN, *kinds ? kinds : NULL);
+	table_add(table, STYLE_PLAIN, *boundaries ? boundaries : NULL);
 }
 
 char *case_list_to_text(const json_t *list, gboolean colour)
 {
-	static const char *const headings[COLUMNS] = { "case", "target", "kind", "boundary" };
+	static const char *const headings[] = { "case", "target", "kind", "boundary", NULL };
 	const json_t *cases = json_object_get(list, "cases");
-	g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-	GString *out = g_string_new(NULL);
-	guint widths[COLUMNS] = { 0 };
+	Table *table = table_new(headings);
 
-	for (size_t i = 0; i < COLUMNS; i++)
-		g_ptr_array_add(cells, g_strdup(headings[i]));
 	for (size_t i = 0; i < json_array_size(cases); i++)
-		add_row(cells, json_array_get(cases, i));
-	for (guint i = 0; i < cells->len; i++)
-		widths[i % COLUMNS] = MAX(widths[i % COLUMNS], style_width(cells->pdata[i]));
-	for (guint i = 0; i < cells->len; i++) {
-		const char *cell = cells->pdata[i];
-
-		style_append(out, colour, i < COLUMNS ? STYLE_BOLD : STYLE_PLAIN, "%s", cell);
-		if (i % COLUMNS == COLUMNS - 1)
-			g_string_append_c(out, '\n');
-		else
-			style_pad(out, cell, widths[i % COLUMNS] + 2);
-	}
-	return g_string_free(out, FALSE);
+		add_row(table, json_array_get(cases, i));
+	return table_finish(table, colour);
 }
 
 char *case_validation_to_text(const json_t *validation, gboolean colour)
@@ -140,11 +121,15 @@ static void append_fact(GString *out, gboolean colour, const char *label, const 
 
 static void append_finding(GString *out, gboolean colour, const json_t *finding)
 {
+	const char *name = json_get_text(finding, "case");
+	const char *title = json_get_text(finding, "title");
 	g_autofree char *installed = join(json_object_get(finding, "installed"), ", ");
 	g_autofree char *when = join(json_object_get(finding, "when"), " and ");
 
-	style_append(out, colour, STYLE_BOLD, "%s: %s\n", json_get_text(finding, "case"),
-		     json_get_text(finding, "title"));
+	if (g_strcmp0(name, title) == 0)
+		style_append(out, colour, STYLE_BOLD, "%s\n", name);
+	else
+		style_append(out, colour, STYLE_BOLD, "%s: %s\n", name, title);
 	if (g_strcmp0(json_get_text(finding, "match"), "weak") == 0)
 		style_append(out, colour, STYLE_WARNING,
 			     "  A weak match: other failures say the same.\n");

@@ -1,5 +1,4 @@
-/* What `check` and the `case` commands print, drawn from their JSON. The caller owns every result.
- */
+/* What `check` and the `case` commands print, from their JSON. The caller owns every result. */
 #pragma once
 
 #include "base/json.h"

@@ -3,6 +3,7 @@
 #include "report/style.h"
 
 #define ELLIPSIS "\u2026"
+#define COMMAND_START "\033["
 
 char *clip_printable(const char *text)
 {
@@ -24,9 +25,46 @@ char *clip_line(const char *text, guint characters)
 	return g_strconcat(line, ELLIPSIS, NULL);
 }
 
-char *clip_tail(const char *text, guint lines, guint characters)
+/* The length of the command to a terminal with which the text begins, or 0. */
+static size_t measure_command(const char *text)
 {
-	g_autofree char *all = g_strchomp(clip_printable(text));
+	if (!g_str_has_prefix(text, COMMAND_START))
+		return 0;
+
+	size_t length = strlen(COMMAND_START);
+
+	length += strspn(text + length, G_CSET_DIGITS ";?");
+	return g_ascii_isalpha(text[length]) ? length + 1 : 0;
+}
+
+char *clip_log(const char *log)
+{
+	g_autoptr(GString) left = g_string_new(NULL);
+	size_t line_start = 0;
+	gboolean overwrites = FALSE;
+
+	for (const char *at = log ? log : ""; *at; at++) {
+		size_t command = measure_command(at);
+
+		if (command > 0) {
+			at += command - 1;
+		} else if (*at == '\r') {
+			overwrites = TRUE;
+		} else {
+			if (overwrites && *at != '\n')
+				g_string_truncate(left, line_start);
+			overwrites = FALSE;
+			g_string_append_c(left, *at);
+			if (*at == '\n')
+				line_start = left->len;
+		}
+	}
+	return g_strchomp(clip_printable(left->str));
+}
+
+char *clip_tail(const char *log, guint lines, guint characters)
+{
+	g_autofree char *all = clip_log(log);
 	const char *start = all + strlen(all);
 
 	for (; start > all && characters > 0; characters--) {

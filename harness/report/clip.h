@@ -9,5 +9,8 @@ char *clip_printable(const char *text);
 /* On one line. If it has more than `characters`, the last that it keeps is an ellipsis. */
 char *clip_line(const char *text, guint characters);
 
-/* The end of a log: at most that many lines, and that many characters after an ellipsis. */
-char *clip_tail(const char *text, guint lines, guint characters);
+/* As a terminal would leave it: without colours, and with only the end of a progress bar. */
+char *clip_log(const char *log);
+
+/* The end of that: at most that many lines, and that many characters after an ellipsis. */
+char *clip_tail(const char *log, guint lines, guint characters);

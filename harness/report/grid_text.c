@@ -1,7 +1,8 @@
+#include "report/clip.h"
 #include "report/grid.h"
-#include "report/style.h"
+#include "report/table.h"
 
-#define GAP "   "
+#define GAP 3 /* wide, since a judgement may be two words */
 #define LOG_LINES 8
 #define LOG_COLUMNS 160
 
@@ -24,11 +25,6 @@ typedef struct {
 	const Grid *grid;
 } Printer;
 
-typedef struct {
-	const char *text;
-	Style style;
-} Field;
-
 const char *judgement_words(Judgement judgement)
 {
 	return looks[judgement].words;
@@ -48,62 +44,47 @@ char *grid_summary(const Grid *grid)
 	return g_string_free(summary, FALSE);
 }
 
-static guint count_leading_columns(const Grid *grid)
+static GStrv list_headings(const Grid *grid)
 {
-	return grid->kind == RUN_BOUNDARIES ? 3 : 2;
+	g_autoptr(GStrvBuilder) headings = g_strv_builder_new();
+
+	g_strv_builder_add_many(headings, "case", "target", NULL);
+	if (grid->kind == RUN_BOUNDARIES)
+		g_strv_builder_add(headings, "boundary");
+	for (guint i = 0; i < grid->labels->len; i++)
+		g_strv_builder_add(headings, grid->labels->pdata[i]);
+	return g_strv_builder_end(headings);
 }
 
-static Field heading_field(const Grid *grid, guint column)
+static void add_line(Table *table, const Grid *grid, const GridLine *line)
 {
-	static const char *const leading[] = { "case", "target", "boundary" };
-	guint count = count_leading_columns(grid);
+	table_add(table, STYLE_PLAIN, line->name);
+	table_add(table, STYLE_PLAIN, line->target);
+	if (grid->kind == RUN_BOUNDARIES)
+		table_add(table, STYLE_PLAIN, line->boundary);
+	for (guint column = 0; column < line->cells->len; column++) {
+		const Cell *cell = line->cells->pdata[column];
 
-	return (Field){ column < count ? leading[column] : grid->labels->pdata[column - count],
-			STYLE_BOLD };
-}
-
-/* Row 0 is the heading. */
-static Field table_field(const Grid *grid, guint row, guint column)
-{
-	if (row == 0)
-		return heading_field(grid, column);
-
-	const GridLine *line = grid->lines->pdata[row - 1];
-	const char *const leading[] = { line->name, line->target, line->boundary };
-	guint count = count_leading_columns(grid);
-
-	if (column < count)
-		return (Field){ leading[column] ? leading[column] : "-", STYLE_PLAIN };
-
-	const Cell *cell = line->cells->pdata[column - count];
-	if (!cell)
-		return (Field){ "not run", STYLE_DIM };
-	return (Field){ looks[cell->judgement].words, looks[cell->judgement].style };
+		if (cell)
+			table_add(table, looks[cell->judgement].style,
+				  looks[cell->judgement].words);
+		else
+			table_add(table, STYLE_DIM, "not run");
+	}
 }
 
 static void print_table(const Printer *printer)
 {
 	const Grid *grid = printer->grid;
-	guint columns = count_leading_columns(grid) + grid->labels->len;
-	g_autofree guint *widths = g_new0(guint, columns);
+	g_auto(GStrv) headings = list_headings(grid);
+	Table *table = table_new((const char *const *)headings);
 
-	for (guint row = 0; row <= grid->lines->len; row++) {
-		for (guint column = 0; column < columns; column++) {
-			guint width = style_width(table_field(grid, row, column).text);
+	table_set_gap(table, GAP);
+	for (guint i = 0; i < grid->lines->len; i++)
+		add_line(table, grid, grid->lines->pdata[i]);
 
-			widths[column] = MAX(widths[column], width);
-		}
-	}
-	for (guint row = 0; row <= grid->lines->len; row++) {
-		for (guint column = 0; column < columns; column++) {
-			Field field = table_field(grid, row, column);
-			gboolean last = column + 1 == columns;
-
-			style_append(printer->out, printer->colour, field.style, "%s", field.text);
-			style_pad(printer->out, field.text, last ? 0 : widths[column]);
-			g_string_append(printer->out, last ? "\n" : GAP);
-		}
-	}
+	g_autofree char *text = table_finish(table, printer->colour);
+	g_string_append(printer->out, text);
 }
 
 static void print_indented(const Printer *printer, Style style, const char *prefix,
@@ -121,7 +102,7 @@ static void print_indented(const Printer *printer, Style style, const char *pref
 
 static void print_log_tail(const Printer *printer, const char *log)
 {
-	g_autofree char *trimmed = g_strchomp(g_utf8_make_valid(log ? log : "", -1));
+	g_autofree char *trimmed = clip_log(log);
 	g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
 	guint count = g_strv_length(lines);
 

@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "report/bisection_read.h"
+#include "report/culprits.h"
 #include "report/grid.h"
 #include "report/history.h"
 #include "report/phrase.h"
@@ -61,23 +62,6 @@ static Digest digest_night(Store *store, const Entry *entry)
 	};
 }
 
-static char *describe_culprits(const Bisection *bisection)
-{
-	g_autoptr(GPtrArray) culprits = g_ptr_array_new();
-
-	for (guint i = 0; i < bisection->causes->len; i++) {
-		const GPtrArray *blames = ((const Cause *)bisection->causes->pdata[i])->blames;
-
-		for (guint j = 0; j < blames->len; j++) {
-			const Blame *blame = blames->pdata[j];
-
-			if (!blame->coupled)
-				g_ptr_array_add(culprits, blame->change);
-		}
-	}
-	return night_describe_changes(culprits);
-}
-
 static Digest digest_bisection(const Entry *entry)
 {
 	g_autoptr(Bisection) bisection =
@@ -89,7 +73,8 @@ static Digest digest_bisection(const Entry *entry)
 				 .summary = g_strdup("") };
 
 	gboolean has_cause = verdict_is_answer(bisection->verdict);
-	g_autofree char *culprits = describe_culprits(bisection);
+	g_autoptr(GPtrArray) changes = culprits_of_bisection(bisection);
+	g_autofree char *culprits = night_describe_changes(changes);
 
 	return (Digest){
 		.verdict = verdict_name(bisection->verdict),

@@ -91,7 +91,7 @@ json_t *logs_to_json(const GPtrArray *logs)
 static void append_log(GString *out, gboolean colour, const Log *log)
 {
 	g_autofree char *result = describe_outcome(log->outcome);
-	g_autofree char *text = g_strchomp(clip_printable(log->outcome->log));
+	g_autofree char *text = clip_log(log->outcome->log);
 
 	style_append(out, colour, STYLE_BOLD, "==> %s, %s%s in %s", log->id,
 		     log->name ? log->name : "the case",

@@ -15,11 +15,6 @@ typedef struct {
 
 #define say(writer, ...) style_append((writer)->out, (writer)->colour, __VA_ARGS__)
 
-static const char *plural(guint count)
-{
-	return count == 1 ? "" : "s";
-}
-
 static void write_changes(const Writer *writer, const NightTrack *track)
 {
 	g_autofree char *changes = night_describe_changes(track->changes);
@@ -135,7 +130,8 @@ static void write_verdict(const Writer *writer)
 
 	switch (night_verdict(writer->night)) {
 	case NIGHT_REGRESSED:
-		say(writer, STYLE_BAD, "%u new regression%s.", regressions, plural(regressions));
+		say(writer, STYLE_BAD, "%u new regression%s.", regressions,
+		    phrase_plural(regressions));
 		break;
 	case NIGHT_OUTAGE:
 		say(writer, STYLE_WARNING,

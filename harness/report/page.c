@@ -1,8 +1,8 @@
 #include "report/page.h"
 
 #include "report/page_data.h"
-#include "report/page_pieces.h"
 #include "report/page_summary.h"
+#include "report/phrase.h"
 #include "store/export.h"
 #include "store/grid.h"
 #include "store/nights.h"
@@ -65,11 +65,11 @@ static void add_footer(Html *html, const PageData *data, guint omitted_runs)
 	if (omitted_runs + bisections->omitted > 0)
 		html_add(html,
 			 " To stay small, this file leaves out %u older run%s and %u bisection%s.",
-			 omitted_runs, page_plural(omitted_runs), bisections->omitted,
-			 page_plural(bisections->omitted));
+			 omitted_runs, phrase_plural(omitted_runs), bisections->omitted,
+			 phrase_plural(bisections->omitted));
 	if (bisections->unreadable > 0)
 		html_add(html, " It could not read %u stored bisection%s.", bisections->unreadable,
-			 page_plural(bisections->unreadable));
+			 phrase_plural(bisections->unreadable));
 	html_add(html, "</footer>\n");
 }
 

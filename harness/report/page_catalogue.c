@@ -1,6 +1,7 @@
 #include "report/page_catalogue.h"
 
 #include "base/json.h"
+#include "model/diff.h"
 
 struct Catalogue {
 	GPtrArray *packages; /* Package, by number */
@@ -67,7 +68,7 @@ void catalogue_add(Catalogue *catalogue, const char *key, const Manifest *manife
 
 	g_string_append_printf(out, "%s\"%s\":{\"kinds\":[", out->len > 0 ? "," : "", key);
 	for (PackageKind kind = 0; kind < KIND_COUNT; kind++) {
-		if (manifest->recorded[kind])
+		if (manifest->recorded[kind] && kind_is_rebuildable(kind))
 			g_string_append_printf(out, "%s\"%s\"", kinds++ ? "," : "",
 					       kind_name(kind));
 	}
@@ -88,14 +89,39 @@ static int compare_releases(const void *first, const void *second)
 	return order ? order : kind_compare_versions(a->kind, a->version, b->version);
 }
 
-static json_t *package_json(const Package *package, guint rank)
+static size_t position_of(const Catalogue *catalogue, const Package *package)
 {
-	return json_pack("{s:s, s:o, s:o, s:i, s:o*, s:o*, s:o*}", "kind", kind_name(package->kind),
-			 "name", json_text(package->name), "version", json_text(package->version),
-			 "rank", (int)rank, "source",
-			 package->source ? json_text(package->source) : NULL, "build",
-			 package->build ? json_text(package->build) : NULL, "hash",
-			 package->hash ? json_text(package->hash) : NULL);
+	return g_ascii_strtoull(g_hash_table_lookup(catalogue->numbers, package), NULL, 10);
+}
+
+/* The numbers of the packages before `sorted[at]` from which it is no change; or NULL. */
+static json_t *list_alike(const Catalogue *catalogue, const GPtrArray *sorted, guint at)
+{
+	const Package *package = sorted->pdata[at];
+	g_autoptr(json_t) numbers = json_array();
+
+	while (at-- > 0 && package_compare_names(sorted->pdata[at], package) == 0) {
+		json_int_t number = (json_int_t)position_of(catalogue, sorted->pdata[at]);
+
+		if (!packages_differ(sorted->pdata[at], package))
+			json_array_append_new(numbers, json_integer(number));
+	}
+	return json_array_size(numbers) > 0 ? g_steal_pointer(&numbers) : NULL;
+}
+
+static json_t *text_if_any(const char *text)
+{
+	return text ? json_text(text) : NULL;
+}
+
+/* Takes `alike`. */
+static json_t *package_json(const Package *package, guint rank, json_t *alike)
+{
+	return json_pack("{s:s, s:o, s:o, s:i, s:o*, s:o*, s:o*, s:o*}", "kind",
+			 kind_name(package->kind), "name", json_text(package->name), "version",
+			 json_text(package->version), "rank", (int)rank, "source",
+			 text_if_any(package->source), "build", text_if_any(package->build), "hash",
+			 text_if_any(package->hash), "alike", alike);
 }
 
 static json_t *packages_json(const Catalogue *catalogue)
@@ -109,12 +135,12 @@ static json_t *packages_json(const Catalogue *catalogue)
 	for (guint i = 0; i < sorted->len; i++)
 		json_array_append_new(list, json_null());
 	for (guint i = 0; i < sorted->len; i++) {
-		const char *number = g_hash_table_lookup(catalogue->numbers, sorted->pdata[i]);
+		void *const *entry = &sorted->pdata[i];
 
-		rank += i > 0 && compare_releases((const void *)&sorted->pdata[i - 1],
-						  (const void *)&sorted->pdata[i]) != 0;
-		json_array_set_new(list, g_ascii_strtoull(number, NULL, 10),
-				   package_json(sorted->pdata[i], rank));
+		rank += i > 0 &&
+			compare_releases((const void *)(entry - 1), (const void *)entry) != 0;
+		json_array_set_new(list, position_of(catalogue, *entry),
+				   package_json(*entry, rank, list_alike(catalogue, sorted, i)));
 	}
 	return list;
 }

@@ -97,6 +97,7 @@ static void add_cause(Html *html, const Night *night, const NightCause *cause,
 		      const GPtrArray *results, gboolean is_news)
 {
 	g_autofree char *pin = phrase_commands(cause->pins, FALSE);
+	g_autofree char *caption = g_strconcat("Pin, ", phrase_pin_trust(cause), NULL);
 	gint64 since = ((const NightResult *)results->pdata[0])->since;
 	gint64 bisection = find_bisection(results);
 
@@ -112,9 +113,7 @@ static void add_cause(Html *html, const Night *night, const NightCause *cause,
 
 	html_add(html, "</div><aside>");
 	if (*pin)
-		html_add_copyable(
-			html, cause->pins_verified ? "Pin, verified by a run" : "Pin, not verified",
-			pin);
+		html_add_copyable(html, caption, pin);
 	if (bisection)
 		page_add_evidence_link(html, bisection);
 	html_add(html, "</aside></article>\n");

@@ -79,8 +79,3 @@ void page_add_tally(Html *html, gint64 run, const char *state, const char *words
 			 "<b>%u</b> %s</a></li>",
 			 state, (guint)run, state, count, words);
 }
-
-const char *page_plural(guint count)
-{
-	return count == 1 ? "" : "s";
-}

@@ -32,9 +32,5 @@ void page_add_evidence_link(Html *html, gint64 bisection);
 /* A place in which the scripts draw the package's release line. */
 void page_add_release_line(Html *html, gint64 bisection, const Change *change);
 
-/* An item of a list, which leads to the cells of the run in that state. Nothing for a count of 0.
- */
+/* An item of a list, which leads to the run's cells in that state. Nothing for a count of 0. */
 void page_add_tally(Html *html, gint64 run, const char *state, const char *words, guint count);
-
-/* The ending of a plural noun. */
-const char *page_plural(guint count);

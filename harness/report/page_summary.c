@@ -19,7 +19,7 @@ static void add_culprit(Html *html, const Bisection *bisection, const Blame *bla
 			bisection->seeks_fix ? "good" : "bad");
 	if (blame->untested->len > 0)
 		html_add(html, " <small>%u release%s in between could not be judged</small>",
-			 blame->untested->len, page_plural(blame->untested->len));
+			 blame->untested->len, phrase_plural(blame->untested->len));
 	html_add(html, "</h2>\n");
 	page_add_release_line(html, bisection->id, blame->change);
 }
@@ -70,7 +70,7 @@ static void add_bisection_lead(Html *html, const PageBisection *lead)
 	g_autofree char *headline = bisection_headline(bisection);
 
 	html_add(html, "<header class=\"hero\"><p class=\"eyebrow %s\">Bisected in %u run%s, ",
-		 bisection_tone(bisection), bisection->runs, page_plural(bisection->runs));
+		 bisection_tone(bisection), bisection->runs, phrase_plural(bisection->runs));
 	html_add_time(html, lead->started);
 	html_add(html, "</p><h1>%s</h1></header>\n", headline);
 	add_bisection(html, bisection, TRUE);
@@ -99,7 +99,7 @@ static char *grid_headline(const Grid *grid)
 	guint passes = grid->counts[JUDGEMENT_UNEXPECTED_PASS];
 
 	if (failures)
-		return g_strdup_printf("%u new failure%s", failures, page_plural(failures));
+		return g_strdup_printf("%u new failure%s", failures, phrase_plural(failures));
 	if (passes)
 		return g_strdup_printf("%u unexpected pass%s", passes, passes == 1 ? "" : "es");
 	if (!grid->finished)
@@ -213,8 +213,7 @@ static void add_night(Html *html, const PageNews *news)
 		if (grid->kind == RUN_NIGHT && grid->id > news->night->id)
 			html_add(html,
 				 "<p class=\"notice\"><a href=\"#/grid?run=%u\">A later night</a> "
-				 "did "
-				 "not finish. This is the last that did.</p>\n",
+				 "did not finish. This is the last that did.</p>\n",
 				 (guint)grid->id);
 	}
 	page_add_night(html, news->night);

@@ -42,6 +42,11 @@ char *phrase_commands(const GPtrArray *changes, gboolean exact)
 	return g_strdup(g_strstrip(indented->str));
 }
 
+const char *phrase_plural(guint count)
+{
+	return count == 1 ? "" : "s";
+}
+
 char *phrase_time(gint64 unix_time)
 {
 	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(unix_time);
@@ -62,11 +67,6 @@ guint phrase_count_broken(const Night *night, const NightCause *cause)
 	return g_hash_table_size(names);
 }
 
-static const char *cases(guint count)
-{
-	return count == 1 ? "case" : "cases";
-}
-
 char *phrase_breakage(const Night *night, const NightCause *cause)
 {
 	g_autofree char *changes = phrase_changes(cause->culprits);
@@ -74,7 +74,7 @@ char *phrase_breakage(const Night *night, const NightCause *cause)
 
 	if (count == 0)
 		return g_strdup_printf("Still broken because %s", changes);
-	return g_strdup_printf("%u %s broke because %s", count, cases(count), changes);
+	return g_strdup_printf("%u case%s broke because %s", count, phrase_plural(count), changes);
 }
 
 const char *phrase_pin_trust(const NightCause *cause)
@@ -111,7 +111,7 @@ char *phrase_headline(const Night *night)
 		return phrase_breakage(night, sole);
 	switch (night_verdict(night)) {
 	case NIGHT_REGRESSED:
-		return g_strdup_printf("%u %s broke", broken, cases(broken));
+		return g_strdup_printf("%u case%s broke", broken, phrase_plural(broken));
 	case NIGHT_OUTAGE:
 		return g_strdup("The infrastructure failed, so the night is incomplete");
 	case NIGHT_NOTHING_JUDGED:

@@ -12,6 +12,9 @@ char *phrase_changes(const GPtrArray *changes);
 /* The shell commands that make each Change, a line each. With `exact`, pip resolves nothing. */
 char *phrase_commands(const GPtrArray *changes, gboolean exact);
 
+/* The ending of a noun after that count. A constant. */
+const char *phrase_plural(guint count);
+
 /* "2026-01-31 03:00", in UTC. */
 char *phrase_time(gint64 unix_time);
 

@@ -1,14 +1,7 @@
 #include "report/pins_text.h"
 
+#include "base/shell_word.h"
 #include "report/style.h"
-
-static void append_word(GString *line, const char *word)
-{
-	static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_./:=,+";
-	g_autofree char *quoted = g_shell_quote(word);
-
-	g_string_append_printf(line, " %s", word[strspn(word, plain)] == '\0' ? word : quoted);
-}
 
 /* One command, with a word for each change of that kind that adds something, or that removes it. */
 static void append_command(GString *out, gboolean colour, const char *command,
@@ -24,7 +17,9 @@ static void append_command(GString *out, gboolean colour, const char *command,
 
 		g_autofree char *pin =
 			removes ? g_strdup(change->from->name) : package_pin(change->to);
-		append_word(words, pin);
+		g_autofree char *word = shell_word_quote(pin);
+
+		g_string_append_printf(words, " %s", word);
 	}
 	if (words->len > 0)
 		style_append(out, colour, STYLE_ACCENT, "    %s%s\n", command, words->str);

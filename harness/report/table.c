@@ -2,7 +2,7 @@
 
 #include "report/clip.h"
 
-#define GAP "  "
+#define USUAL_GAP 2
 #define LONGEST_FIELD 160
 
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
 
 struct Table {
 	guint columns;
+	guint gap;
 	GArray *fields;
 };
 
@@ -24,11 +25,17 @@ Table *table_new(const char *const *headings)
 {
 	Table *table = g_new0(Table, 1);
 
+	table->gap = USUAL_GAP;
 	table->fields = g_array_new(FALSE, FALSE, sizeof(Field));
 	g_array_set_clear_func(table->fields, field_clear);
 	for (; headings[table->columns]; table->columns++)
 		table_add(table, STYLE_BOLD, headings[table->columns]);
 	return table;
+}
+
+void table_set_gap(Table *table, guint spaces)
+{
+	table->gap = spaces;
 }
 
 void table_add(Table *table, Style style, const char *text)
@@ -59,8 +66,7 @@ char *table_finish(Table *table, gboolean colour)
 		Field field = g_array_index(table->fields, Field, i);
 
 		style_append(out, colour, field.style, "%s", field.text);
-		style_pad(out, field.text, widths[i % table->columns]);
-		g_string_append(out, GAP);
+		style_pad(out, field.text, widths[i % table->columns] + table->gap);
 		if ((i + 1) % table->columns == 0)
 			end_line(out);
 	}

@@ -4,6 +4,7 @@ void inquiry_free(Inquiry *inquiry)
 {
 	g_clear_pointer(&inquiry->request.move.pins, g_ptr_array_unref);
 	g_clear_pointer(&inquiry->releases, g_ptr_array_unref);
+	manifest_unref(inquiry->manifest);
 	g_free(inquiry->label);
 	g_free(inquiry->refusal);
 	g_free(inquiry);
@@ -25,7 +26,8 @@ static Inquiry *remember(Search *search, RequestKind kind, const char *key)
 
 	if (!inquiry) {
 		inquiry = inquiry_new(search, kind);
-		g_hash_table_insert(search->remembered, g_strdup(key), inquiry);
+		inquiry->key = g_strdup(key);
+		g_hash_table_insert(search->remembered, (char *)inquiry->key, inquiry);
 	}
 	return inquiry;
 }
@@ -85,6 +87,17 @@ gboolean ask_run(Search *search, Mix *mix, Script script, Purpose purpose)
 	inquiry->request.environment = mix->number;
 	inquiry->request.label = inquiry->label = g_strdup(mix->label);
 	inquiry->request.purpose = purpose;
+	return FALSE;
+}
+
+gboolean ask_user(Search *search, const char *format, ...)
+{
+	va_list arguments;
+
+	g_free(search->impasse);
+	va_start(arguments, format);
+	search->impasse = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
 	return FALSE;
 }
 

@@ -6,6 +6,9 @@
 /* Always FALSE, for the caller to return. */
 gboolean ask_run(Search *search, Mix *mix, Script script, Purpose purpose);
 
+/* Ends the search until the user has done what the text says. Always FALSE likewise. */
+gboolean ask_user(Search *search, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Until the dependencies and modules of the mix's packages are known, or known not to be. */
 gboolean ask_description(Search *search, Mix *mix);
 

@@ -2,12 +2,12 @@
 
 #include "search/ask.h"
 #include "search/confirm.h"
+#include "search/lead.h"
 #include "search/releases.h"
 #include "search/split.h"
 
 enum {
-	/* A resolver may move packages back and forth; no honest narrowing takes this many steps.
-	 */
+	/* A resolver may move packages back and forth; no honest narrowing takes so long. */
 	MOST_NARROWING_STEPS = 64,
 	/* More units than this that will not run apart are a broken mix, not a coupling. */
 	MOST_UNDECLARED_COUPLINGS = 3,
@@ -58,7 +58,7 @@ static gboolean narrow(const Question *question, Edge *edge, gboolean *blamable)
 			return FALSE;
 		if (pair_equal(pair, edge->pair)) {
 			*blamable = changes->units <= MOST_UNDECLARED_COUPLINGS;
-			edge->lead = changes_lead(changes, 0, changes->units);
+			edge->lead = lead_of_changes(changes);
 			return TRUE;
 		}
 	}

@@ -33,6 +33,3 @@ Mix *changes_undo(const Changes *changes, MixPool *pool, const GArray *slots);
 
 /* The slots (guint) of the units from `first` up to, but not with, `end`. The caller owns it. */
 GArray *changes_slots(const Changes *changes, guint first, guint end);
-
-/* The slot that stands for the changes of those units, where they cannot be told apart. */
-guint changes_lead(const Changes *changes, guint first, guint end);

@@ -2,10 +2,14 @@
 
 #include "model/signature.h"
 #include "search/ask.h"
+#include "search/hosts.h"
 
 enum {
 	FEWEST_RUNS_OF_A_SIDE = 2,
-	MOST_RUNS_FOR_EACH_OPPOSITE = 3
+	MOST_RUNS_FOR_EACH_OPPOSITE = 3,
+	/* The runs that may be spent on bringing both sides to one kind of host. */
+	RUNS_TO_MEET = 20,
+	RUNS_FOR_EACH_MEETING = 8,
 };
 
 static const double confidence_for[] = {
@@ -36,6 +40,32 @@ static gboolean doubts_passing_side(const Noise *noise, Tally healthy, Tally fau
 	return passing_doubt > failing_doubt;
 }
 
+static guint runs_since_resume(const Mix *mix)
+{
+	return mix->outcomes[SCRIPT_FAILING]->len - mix->recalled;
+}
+
+/* For a boundary that is sure only if its runs on unlike hosts are added up. Always FALSE. */
+static gboolean seek_like_hosts(const Question *question, Pair pair, Purpose purpose,
+				HostProof proof)
+{
+	Search *search = question->search;
+	guint runs = runs_since_resume(pair.before) + runs_since_resume(pair.after);
+
+	if (runs >= RUNS_TO_MEET + RUNS_FOR_EACH_MEETING * proof.runs)
+		return ask_user(
+			search,
+			"trial:%u and trial:%u end differently, but that was not confirmed on "
+			"one kind of host, so the machines may be the cause. Keep the runs to "
+			"like machines, as with --slurm-option=--constraint=..., and then go "
+			"on with --resume",
+			pair.before->number, pair.after->number);
+
+	/* Two of one side, then two of the other, since two nodes often take turns as well. */
+	guint turn = search->trials->len / 2;
+	return judge_run(question, turn % 2 ? pair.after : pair.before, purpose);
+}
+
 gboolean confirm_pair(const Question *question, Pair pair, Claim claim, double *confidence)
 {
 	Search *search = question->search;
@@ -52,10 +82,16 @@ gboolean confirm_pair(const Question *question, Pair pair, Claim claim, double *
 	gboolean run_passing = tally_judged(healthy) < FEWEST_RUNS_OF_A_SIDE;
 	gboolean run_failing = tally_judged(faulty) < FEWEST_RUNS_OF_A_SIDE;
 	if (!run_passing && !run_failing) {
-		*confidence = noise_chance_boundary(&question->noise, healthy, faulty);
-		if (*confidence >=
-		    (question->noise.seen ? confidence_if_noisy : confidence_for[claim]))
-			return TRUE;
+		double bar = question->noise.seen ? confidence_if_noisy : confidence_for[claim];
+
+		if (noise_chance_boundary(&question->noise, healthy, faulty) >= bar) {
+			HostProof proof =
+				hosts_best_proof(question, passing, failing, FEWEST_RUNS_OF_A_SIDE);
+
+			*confidence = proof.confidence;
+			return proof.confidence >= bar ||
+			       seek_like_hosts(question, pair, purpose, proof);
+		}
 		run_passing = doubts_passing_side(&question->noise, healthy, faulty);
 		run_failing = !run_passing;
 	}
@@ -87,8 +123,7 @@ static gboolean is_familiar(const Search *search, const char *signature)
 
 		if (!known || mix->outcomes[SCRIPT_TWIN]->len == 0)
 			continue;
-		/* On the way to a fix any failure counts, so each needs a twin that vouches for it.
-		 */
+		/* On the way to a fix any failure counts, so a twin must vouch for each. */
 		if (search->options.seeks_fix && judge_twin_fails(mix))
 			continue;
 		if (signature_matches(known, signature))

@@ -10,6 +10,7 @@ typedef enum {
 	CLAIM_LATER_FIX,
 } Claim;
 
+/* The proof must lie in the runs of one kind of host. */
 gboolean confirm_pair(const Question *question, Pair pair, Claim claim, double *confidence);
 
 /* Runs the twin wherever a failure of a new kind has turned up. */

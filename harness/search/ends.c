@@ -65,8 +65,7 @@ static gboolean give_up_untestable(const Question *question, const Mix *end)
 				obstacle ? obstacle : "the case says so");
 }
 
-/* Each check returns FALSE while it waits, and gives the findings a reason if it ends the search.
- */
+/* Each check gives FALSE while it waits, and the findings a reason if it ends the search. */
 
 /* What kept it from being tested before a resume may have been mended since. */
 static gboolean wants_first_run(const Mix *end)
@@ -110,12 +109,13 @@ static gboolean check_good_passes(Question *question)
 	const char *how = failure->reason ? failure->reason : failure->signature;
 	if (runs < patience(question->search, runs_to_condemn(question, failure->signature)))
 		return run_end(question, good);
-	if (question->seeks_fix)
-		return findings_give_up(findings, VERDICT_GOOD_FAILS,
-					"No fix was found: the newer end failed all %u runs: %s",
-					runs, how);
 
 	gboolean swapped = count_status(question->bad, STATUS_FAIL) == 0;
+	if (question->seeks_fix)
+		return findings_give_up(
+			findings, VERDICT_GOOD_FAILS,
+			"No fix was found: the newer end failed all %u runs: %s%s", runs, how,
+			swapped ? ". The broken one passed, so try it as --good" : "");
 	return findings_give_up(findings, VERDICT_GOOD_FAILS,
 				"The good environment failed all %u runs: %s%s", runs, how,
 				swapped ? ". The bad one passed, so the two may be swapped" : "");

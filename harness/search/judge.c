@@ -172,7 +172,13 @@ static gboolean counts_as_failure(const Question *question, const char *signatur
 	       are_one_crash(question->search, question->signature, signature);
 }
 
-static Tally tally_from(const Question *question, const Mix *mix, guint first)
+const char *judge_host(const Outcome *outcome)
+{
+	return outcome->host_hash ? outcome->host_hash : "";
+}
+
+/* A NULL `host` stands for all. */
+static Tally tally_from(const Question *question, const Mix *mix, guint first, const char *host)
 {
 	const GPtrArray *outcomes = mix->outcomes[SCRIPT_FAILING];
 	gboolean controlled = !judge_twin_fails(mix);
@@ -182,7 +188,8 @@ static Tally tally_from(const Question *question, const Mix *mix, guint first)
 		const Outcome *outcome = outcomes->pdata[i];
 		const char *signature = judge_signature(question, outcome);
 
-		if (is_slow_warm_up(question, outcomes, i))
+		if (is_slow_warm_up(question, outcomes, i) ||
+		    (host && strcmp(host, judge_host(outcome)) != 0))
 			continue;
 		if (outcome->status == STATUS_PASS && !signature)
 			tally.passes++;
@@ -196,7 +203,12 @@ static Tally tally_from(const Question *question, const Mix *mix, guint first)
 
 Tally judge_tally(const Question *question, const Mix *mix)
 {
-	return tally_from(question, mix, 0);
+	return tally_from(question, mix, 0, NULL);
+}
+
+Tally judge_tally_on(const Question *question, const Mix *mix, const char *host)
+{
+	return tally_from(question, mix, 0, host);
 }
 
 gboolean judge_run(const Question *question, Mix *mix, Purpose purpose)
@@ -205,10 +217,14 @@ gboolean judge_run(const Question *question, Mix *mix, Purpose purpose)
 
 	/* Runs from before a resume do not count: the user may have mended the machine since. */
 	if (runs >= mix->recalled + RUNS_TO_GIVE_UP &&
-	    tally_from(question, mix, runs - RUNS_TO_GIVE_UP).others == RUNS_TO_GIVE_UP &&
+	    tally_from(question, mix, runs - RUNS_TO_GIVE_UP, NULL).others == RUNS_TO_GIVE_UP &&
 	    tally_judged(judge_tally(question, mix)) > 0) {
-		question->search->derailed = mix;
-		return FALSE;
+		const Outcome *last = mix->outcomes[SCRIPT_FAILING]->pdata[runs - 1];
+
+		return ask_user(question->search,
+				"trial:%u could be judged at first, but now keeps ending in: %s. "
+				"See to the machine, and then go on with --resume",
+				mix->number, last->reason ? last->reason : last->signature);
 	}
 	return ask_run(question->search, mix, SCRIPT_FAILING, purpose);
 }

@@ -32,6 +32,10 @@ double question_bar(const Question *question);
 const char *judge_signature(const Question *question, const Outcome *outcome);
 Tally judge_tally(const Question *question, const Mix *mix);
 
+/* What kind of machine made a run; those made by hand are all of one. Never NULL. */
+const char *judge_host(const Outcome *outcome);
+Tally judge_tally_on(const Question *question, const Mix *mix, const char *host);
+
 gboolean judge_both_crashes(const char *a, const char *b);
 
 /* Its commonest failure, whatever the question; NULL if it never failed. */

@@ -86,6 +86,19 @@ static const Inquiry *move_to(Search *search, const Line *line, GPtrArray *pins)
 	return ask_move(search, line->moves.before, line->moves.after, first);
 }
 
+/* Moving a companion may take the lead to a new release, which is then the news. */
+static char *label_point(const Line *line, const Point *point)
+{
+	g_autofree char *asked = pin_label(point->pins->pdata[0]);
+	const Package *lead = line->guarded ? mix_pin(point->mix, line->lead) : NULL;
+
+	if (!lead || line->lead == line->slot || lead == mix_pin(line->moves.before, line->lead))
+		return g_steal_pointer(&asked);
+
+	g_autofree char *moved = pin_label(lead);
+	return g_strdup_printf("%s with %s", moved, asked);
+}
+
 gboolean line_make_point(Search *search, Line *line, guint index)
 {
 	Point *point = line_point(line, index);
@@ -105,10 +118,10 @@ gboolean line_make_point(Search *search, Line *line, guint index)
 	}
 	point->mix = answer->mix;
 	point->refusal = g_strdup(answer->refusal);
-	if (point->mix && !point->mix->label && point->pins) {
-		const Package *pin = point->pins->pdata[0];
-
-		point->mix->label = pin_label(pin);
+	/* Until it has run, a mix takes its name from the last line that wanted it. */
+	if (point->mix && !point->mix->number && point->pins) {
+		g_free(point->mix->label);
+		point->mix->label = label_point(line, point);
 	}
 	return TRUE;
 }

@@ -82,7 +82,8 @@ static gboolean plan_regression(Search *search)
 	}
 
 	findings->remedy_passes = state == REMEDY_PASSES;
-	if (findings->remedy_passes && !remedy_drop_needless(search))
+	if (findings->remedy_passes &&
+	    !(remedy_drop_needless(search) && remedy_drop_leftovers(search)))
 		return FALSE;
 	for (guint i = 0; search->options.find_fix && i < findings->causes->len; i++) {
 		if (!fix_find(findings->causes->pdata[i]))

@@ -25,10 +25,10 @@ static const double outward_decay = 0.2;
 static const double patch_release_discount = 0.5;
 
 typedef struct {
-	const Outcome *failure; /* or NULL */
-	GHashTable *used;       /* modules and package names */
-	GHashTable *words;      /* of the message */
-	GPtrArray *stack;       /* Package, innermost first */
+	const char *message; /* of the failure, or NULL */
+	GHashTable *used;    /* modules and package names */
+	GHashTable *words;   /* of the message */
+	GPtrArray *stack;    /* Package, innermost first */
 } Clues;
 
 static void clues_clear(Clues *clues)
@@ -70,10 +70,8 @@ static void add_words(GHashTable *words, const char *text)
 	}
 }
 
-static void add_stack(Clues *clues, const Mix *mix)
+static void add_stack(Clues *clues, const Mix *mix, GStrv modules)
 {
-	GStrv modules = clues->failure->traceback;
-
 	for (size_t i = 0; modules && modules[i]; i++) {
 		for (guint slot = 0; slot < mix->size; slot++) {
 			const Package *pin = mix->pins[slot];
@@ -135,11 +133,11 @@ static Clues gather_clues(const Question *question, Pair pair)
 	if (g_hash_table_size(clues.used) == 0)
 		add_hinted(&clues, question->search, pair.after);
 
-	clues.failure = judge_typical_failure(question, failing);
-	if (clues.failure) {
-		add_words(clues.words,
-			  clues.failure->reason ? clues.failure->reason : clues.failure->signature);
-		add_stack(&clues, failing);
+	const Outcome *failure = judge_typical_failure(question, failing);
+	if (failure) {
+		clues.message = failure->reason ? failure->reason : failure->signature;
+		add_words(clues.words, clues.message);
+		add_stack(&clues, failing, failure->traceback);
 	}
 	return clues;
 }
@@ -164,6 +162,14 @@ static guint stack_depth(const Clues *clues, const Package *package)
 			return i + 1;
 	}
 	return 0;
+}
+
+static gboolean is_mentioned(const Clues *clues, const Package *package)
+{
+	g_autofree char *as_module = g_strdelimit(g_strdup(package->name), "-", '_');
+
+	return clues->message &&
+	       (strstr(clues->message, package->name) || strstr(clues->message, as_module));
 }
 
 static gboolean is_patch_release(const Package *from, const Package *to)
@@ -235,6 +241,7 @@ GArray *rank_changes(const Question *question, Pair pair)
 		Ranked change = { .slot = g_array_index(slots, guint, i) };
 
 		change.depth = stack_depth(&clues, pair_subject(pair, change.slot));
+		change.mentioned = is_mentioned(&clues, pair_subject(pair, change.slot));
 		if (change.depth > 0)
 			change.weight = innermost_weight * pow(outward_decay, change.depth - 1);
 		for (Clue clue = 0; clue < CLUE_COUNT; clue++) {

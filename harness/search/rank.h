@@ -7,6 +7,7 @@ typedef struct {
 	guint slot;
 	double weight; /* above 0; those of a pair sum to 1 */
 	guint depth;   /* 1 for the innermost package on the failing stack, ...; 0 if not on it */
+	gboolean mentioned; /* anywhere in the failure's message, paths included */
 } Ranked;
 
 /* The change of that package which the caller would try first, or NULL. */

@@ -4,6 +4,7 @@
 #include "model/version.h"
 #include "search/ask.h"
 #include "search/builds.h"
+#include "search/lead.h"
 #include "search/split.h"
 
 /* The usual cost of confirming a boundary and its pin. */
@@ -23,8 +24,7 @@ static gboolean same_minor(const char *a, const char *b)
 	       version_release_part(a, 1) == version_release_part(b, 1);
 }
 
-/* Orders a release against a package. Another build of the package's version is the same release.
- */
+/* Another build of the package's version is the same release. */
 static int compare_release(const Release *release, const Package *package)
 {
 	if (package->kind == KIND_CONDA) {
@@ -151,7 +151,7 @@ static gboolean pin_companions(Search *search, const Changes *changes, guint lea
 			       const Release *lead, GPtrArray *pins)
 {
 	for (guint unit = 0; unit < changes->units; unit++) {
-		guint slot = changes_lead(changes, unit, unit + 1);
+		guint slot = lead_of_unit(changes, unit);
 		const Package *to = mix_pin(changes->pair.after, slot);
 
 		if (slot == lead_slot || !releases_exist(mix_pin(changes->pair.before, slot), to) ||
@@ -216,7 +216,7 @@ static Line *release_line(Search *search, const Changes *changes, guint slot, Ot
 	}
 
 	line->slot = slot;
-	line->lead = changes_lead(changes, 0, changes->units);
+	line->lead = lead_of_changes(changes);
 	line->guarded = TRUE;
 	line->lenient = others == OTHERS_STAY_LENIENTLY;
 	line->moves = others == OTHERS_GO_AHEAD ? (Pair){ pair.after, pair.before } : pair;
@@ -266,7 +266,7 @@ static gboolean bridge(const Question *question, guint slot, Pair *pair)
 static GArray *slots_to_try(const Changes *changes)
 {
 	GArray *slots = g_array_new(FALSE, FALSE, sizeof(guint));
-	guint lead = changes_lead(changes, 0, changes->units);
+	guint lead = lead_of_changes(changes);
 
 	for (guint i = 0; i < changes->count; i++) {
 		guint slot = changes->ranked[i].slot;
@@ -313,7 +313,7 @@ gboolean releases_narrow(const Question *question, const Changes *changes, Pair 
 gboolean releases_narrow_leniently(const Question *question, const Changes *changes, Pair *pair,
 				   GPtrArray *searched)
 {
-	guint lead = changes_lead(changes, 0, changes->units);
+	guint lead = lead_of_changes(changes);
 
 	return !releases_exist(mix_pin(pair->before, lead), mix_pin(pair->after, lead)) ||
 	       search_releases(question, changes, lead, OTHERS_STAY_LENIENTLY, pair, searched);

@@ -112,3 +112,47 @@ gboolean remedy_drop_needless(Search *search)
 	}
 	return TRUE;
 }
+
+/* A companion that the bad end lacks is only there for as long as something requires it. */
+static gboolean is_essential(const Search *search, guint slot)
+{
+	const GPtrArray *causes = search->findings->causes;
+
+	for (guint i = 0; i < causes->len; i++) {
+		const Finding *finding = causes->pdata[i];
+		const Edge *pinned = finding->edges->pdata[0];
+
+		if (slot == pinned->lead ||
+		    (finding_blames(finding, slot) && mix_pin(search->bad, slot)))
+			return TRUE;
+	}
+	return FALSE;
+}
+
+gboolean remedy_drop_leftovers(Search *search)
+{
+	Findings *findings = search->findings;
+	Pair pair = { search->bad, findings->remedy };
+	g_autoptr(GArray) slots = mix_differences(pair.before, pair.after);
+	g_autoptr(GArray) essential = g_array_new(FALSE, FALSE, sizeof(guint));
+	Side side;
+
+	for (guint i = 0; i < slots->len; i++) {
+		if (is_essential(search, g_array_index(slots, guint, i)))
+			g_array_append_val(essential, g_array_index(slots, guint, i));
+	}
+	if (essential->len == slots->len)
+		return TRUE;
+
+	const Question *question = &((const Finding *)findings->causes->pdata[0])->question;
+	const Changes *changes = changes_between(question, pair);
+	if (!changes)
+		return FALSE;
+
+	Mix *lean = changes_make(changes, search->pool, essential);
+	if (!judge_settle(question, lean, PURPOSE_PIN, &side))
+		return FALSE;
+	if (side == SIDE_BEFORE)
+		findings->remedy = lean;
+	return TRUE;
+}

@@ -2,6 +2,7 @@
 #include "search/search.h"
 
 #include "search/fix.h"
+#include "search/hosts.h"
 #include "search/releases.h"
 
 static Change *change_in(Pair pair, guint slot)
@@ -260,20 +261,10 @@ static void add_trials(Bisection *result, const Search *search)
 	}
 }
 
-static char *explain_derailment(const Mix *mix)
-{
-	const GPtrArray *outcomes = mix->outcomes[SCRIPT_FAILING];
-	const Outcome *last = outcomes->pdata[outcomes->len - 1];
-
-	return g_strdup_printf("trial:%u could be judged at first, but now keeps ending in: %s. "
-			       "See to the machine, and then go on with --resume",
-			       mix->number, last->reason ? last->reason : last->signature);
-}
-
 static char *stop_reason(const Search *search)
 {
-	if (search->derailed)
-		return explain_derailment(search->derailed);
+	if (search->impasse)
+		return g_strdup(search->impasse);
 	if (!search->out_of_runs)
 		return g_strdup(search->findings->reason);
 	if (search->stopped)
@@ -281,6 +272,21 @@ static char *stop_reason(const Search *search)
 	return g_strdup_printf("The limit on runs (%u) was reached. To go on, repeat the command "
 			       "with --resume and a higher --max-runs",
 			       search->options.max_runs);
+}
+
+static void note_unlike_hosts(Bisection *result, const Search *search)
+{
+	guint hosts = hosts_count(search);
+	const char *meaning = search->findings->causes->len > 0
+				      ? "Both sides of each boundary were confirmed on one kind"
+				      : "That alone may make their results differ";
+
+	if (hosts > 1)
+		g_ptr_array_add(
+			result->notes,
+			g_strdup_printf("The runs were made on %u kinds of host, which differ "
+					"in hardware, drivers or system packages. %s.",
+					hosts, meaning));
 }
 
 Bisection *search_result(Search *search)
@@ -292,7 +298,7 @@ Bisection *search_result(Search *search)
 	result->runs = search->runs;
 	result->seeks_fix = search->options.seeks_fix;
 	result->dry_run = search->options.dry_run;
-	result->cut_short = search->out_of_runs || search->derailed;
+	result->cut_short = search->out_of_runs || search->impasse;
 	result->ends_differ = findings->ends_differ;
 	result->good_waypoint = findings->good_waypoint;
 	result->expected_runs = search->options.dry_run ? search_runs_left(search) : 0;
@@ -302,6 +308,7 @@ Bisection *search_result(Search *search)
 		result->bad_failure_rate = failure_rate(&findings->first, TRUE);
 	}
 	add_trials(result, search);
+	note_unlike_hosts(result, search);
 	if (search->good == search->bad)
 		g_ptr_array_add(result->notes,
 				g_strdup("The two ends are the same in all that can be rebuilt."));

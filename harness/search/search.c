@@ -57,6 +57,7 @@ void search_free(Search *search)
 {
 	if (!search)
 		return;
+	g_free(search->impasse);
 	findings_free(search->findings);
 	g_ptr_array_unref(search->trials);
 	g_ptr_array_unref(search->numbered);
@@ -76,9 +77,9 @@ GPtrArray *search_next(Search *search)
 		findings_free(search->findings);
 		search->findings = findings_new();
 		search->out_of_runs = FALSE;
-		search->derailed = NULL;
+		g_clear_pointer(&search->impasse, g_free);
 		plan_bisection(search);
-		if (search->derailed)
+		if (search->impasse)
 			g_ptr_array_set_size(search->open, 0);
 	}
 	return g_ptr_array_copy(search->open, NULL, NULL);
@@ -139,6 +140,7 @@ void search_answer_manifest(Search *search, const Request *request, const Manife
 		inquiry->refusal = g_strdup(reason ? reason : "it cannot be resolved");
 		return;
 	}
+	inquiry->manifest = manifest_ref(manifest);
 	inquiry->mix = pool_intern(search->pool, manifest);
 	if (request->kind == REQUEST_WAYPOINT && !inquiry->mix->label)
 		inquiry->mix->label = g_strdup(manifest->description);
@@ -164,6 +166,11 @@ GPtrArray *search_list_runs(const Search *search)
 			g_ptr_array_add(runs, &inquiry->request);
 	}
 	return runs;
+}
+
+const GPtrArray *search_trials(const Search *search)
+{
+	return search->trials;
 }
 
 guint search_runs_left(const Search *search)

@@ -22,13 +22,12 @@ typedef struct {
 	const char *signature; /* of the failure to look for; NULL learns it from the bad end */
 	double slower;         /* a pass that is this many times slower than good fails; or 0 */
 
-	const char *const *hints; /* modules or packages that the case uses; may be NULL */
-	const GPtrArray
-		*favourites; /* Change to try first, as far as it is one here; may be NULL */
-	gboolean dry_run;    /* only rank the suspects */
-	gboolean impatient;  /* give up early on ends that do not differ */
-	guint width;         /* runs to ask for at once; 0 is 1 */
-	guint max_runs;      /* 0 takes the default */
+	const char *const *hints;    /* modules or packages that the case uses; may be NULL */
+	const GPtrArray *favourites; /* Change to try first; may be NULL */
+	gboolean dry_run;            /* only rank the suspects */
+	gboolean impatient;          /* give up early on ends that do not differ */
+	guint width;                 /* runs to ask for at once; 0 is 1 */
+	guint max_runs;              /* 0 takes the default */
 } SearchOptions;
 
 typedef enum {
@@ -83,6 +82,15 @@ void search_stop(Search *search);
 
 /* Each Request for a run so far, open or answered. The caller owns the array alone. */
 GPtrArray *search_list_runs(const Search *search);
+
+/* Each Trial so far, which the search owns. */
+const GPtrArray *search_trials(const Search *search);
+
+/*
+ * For each way in which an open run is likely to end, a Search that has been told so. They borrow
+ * the same options, and may go to another thread. The caller owns the result.
+ */
+GPtrArray *search_fork(const Search *search, const Request *running);
 
 /* An estimate, which includes the open requests. */
 guint search_runs_left(const Search *search);

@@ -12,8 +12,10 @@
 
 typedef struct {
 	Request request; /* first, so that the driver's pointer leads back here */
+	const char *key; /* under which it is remembered; NULL for a run */
 	gboolean answered;
 	Mix *mix;            /* the one to run, or the answer; NULL if there is none */
+	Manifest *manifest;  /* the answer as it was given */
 	char *label;         /* of the mix when it was asked for */
 	char *refusal;       /* why there is none */
 	GPtrArray *releases; /* the answer to REQUEST_RELEASES */
@@ -33,8 +35,8 @@ struct Search {
 	/* By key. Once made they keep their order, so that the runs made along them stay useful. */
 	GHashTable *changes;
 	GHashTable *lines;
-	GHashTable
-		*edges; /* what each pair was last narrowed to; stands until its own runs say no */
+	/* What each pair was last narrowed to, which stands until its own runs say no. */
+	GHashTable *edges;
 
 	GPtrArray *numbered; /* each Mix that was to be run */
 	GPtrArray *trials;
@@ -46,5 +48,5 @@ struct Search {
 	Pair narrowest;
 	double runs_left;
 	gboolean out_of_runs;
-	const Mix *derailed; /* one whose runs have ceased to tell anything, or NULL */
+	char *impasse; /* why more runs would tell nothing, and what to do; or NULL */
 };

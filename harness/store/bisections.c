@@ -74,16 +74,11 @@ gboolean store_put_answer(Store *store, gint64 bisection, const char *question, 
 	return sql_run(store, sql, values, NULL, NULL, error);
 }
 
-static void read_answer(sqlite3_stmt *row, void *answer)
-{
-	*(char **)answer = sql_column_text(row, 0);
-}
-
 gboolean store_get_answer(Store *store, gint64 bisection, const char *question, char **answer,
 			  GError **error)
 {
 	*answer = NULL;
 	return sql_run(store, "SELECT answer FROM answers WHERE bisection = ? AND question = ?",
-		       SQL_VALUES(sql_integer(bisection), sql_text(question)), read_answer, answer,
-		       error);
+		       SQL_VALUES(sql_integer(bisection), sql_text(question)), sql_read_text,
+		       answer, error);
 }

@@ -133,26 +133,16 @@ GArray *store_export_keys(Store *store, const char *query, GError **error)
 	return g_steal_pointer(&keys);
 }
 
-static void exported_manifest_free(ExportedManifest *manifest)
+Store *store_open_again(const Store *store, GError **error)
 {
-	g_free(manifest->text);
-	g_free(manifest);
+	g_autofree char *folder = g_path_get_dirname(store->path);
+
+	return store_open(folder, error);
 }
 
-static void read_manifest(sqlite3_stmt *row, void *manifests)
+gboolean store_export_manifest(Store *store, gint64 id, char **text, GError **error)
 {
-	ExportedManifest *manifest = g_new(ExportedManifest, 1);
-
-	*manifest = (ExportedManifest){ sqlite3_column_int64(row, 0), sql_column_text(row, 1) };
-	g_ptr_array_add(manifests, manifest);
-}
-
-GPtrArray *store_export_manifests(Store *store, GError **error)
-{
-	g_autoptr(GPtrArray) manifests =
-		g_ptr_array_new_with_free_func((GDestroyNotify)exported_manifest_free);
-
-	if (!sql_run(store, sql_of("manifests"), NULL, read_manifest, manifests, error))
-		return NULL;
-	return g_steal_pointer(&manifests);
+	*text = NULL;
+	return sql_run(store, "SELECT content FROM manifests WHERE id = ?",
+		       SQL_VALUES(sql_integer(id)), sql_read_text, (void *)text, error);
 }

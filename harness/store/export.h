@@ -23,10 +23,8 @@ gboolean store_export_table(Store *store, const char *query, gint64 key, GString
 GArray *store_export_keys(Store *store, const char *query,
 			  GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
-typedef struct {
-	gint64 id;
-	char *text;
-} ExportedManifest;
+/* A second connection, for another thread. It is outside the export. */
+Store *store_open_again(const Store *store, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
-/* Each ExportedManifest in which a case was replayed, in an array that owns them. */
-GPtrArray *store_export_manifests(Store *store, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+/* Sets `text` to NULL if there is none. A manifest never changes, so this needs no export. */
+gboolean store_export_manifest(Store *store, gint64 id, char **text, GError **error);

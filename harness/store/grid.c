@@ -43,8 +43,6 @@ static void cell_free(Cell *cell)
 static void grid_line_free(GridLine *line)
 {
 	g_free(line->name);
-	g_free(line->title);
-	g_free(line->source);
 	g_free(line->workaround);
 	g_free(line->target);
 	g_free(line->target_title);
@@ -98,12 +96,14 @@ static GStrv column_list(sqlite3_stmt *row, int column)
 	return array ? json_to_strv(array) : NULL;
 }
 
+/* ?2 asks for the whole. The logs of a thousand passes could take a hundred megabytes. */
 static const char select_outcome[] =
 	"SELECT status, started, signature, reason, exit_status, signal, seconds, peak_memory,"
-	" metric, cold, host_hash, (SELECT content FROM texts WHERE id = log),"
-	" (SELECT content FROM texts WHERE id = traceback),"
-	" (SELECT content FROM texts WHERE id = loaded)"
-	" FROM results WHERE id = ?";
+	" metric, cold, host_hash,"
+	" (SELECT content FROM texts WHERE id = log AND (?2 OR status != 'pass')),"
+	" (SELECT content FROM texts WHERE id = traceback AND ?2),"
+	" (SELECT content FROM texts WHERE id = loaded AND ?2)"
+	" FROM results WHERE id = ?1";
 
 static void read_outcome(sqlite3_stmt *row, void *result)
 {
@@ -130,8 +130,8 @@ Outcome *store_load_outcome(Store *store, gint64 result, GError **error)
 {
 	g_autoptr(Outcome) outcome = NULL;
 
-	if (!sql_run(store, select_outcome, SQL_VALUES(sql_integer(result)), read_outcome,
-		     (void *)&outcome, error))
+	if (!sql_run(store, select_outcome, SQL_VALUES(sql_integer(result), sql_integer(TRUE)),
+		     read_outcome, (void *)&outcome, error))
 		return NULL;
 	if (!outcome)
 		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
@@ -146,19 +146,18 @@ typedef struct {
 	GError *error;
 } GridReader;
 
-static Outcome *column_outcome(GridReader *reader, sqlite3_stmt *row, int column)
+static void load_script(GridReader *reader, Cell *cell, Script script, gint64 result)
 {
-	Outcome *outcome = NULL;
+	const SqlValue *values = SQL_VALUES(sql_integer(result), sql_integer(FALSE));
 
-	if (!reader->error)
-		sql_run(reader->store, select_outcome,
-			SQL_VALUES(sql_integer(sqlite3_column_int64(row, column))), read_outcome,
-			(void *)&outcome, &reader->error);
-	return outcome;
+	cell->results[script] = result;
+	if (result && !reader->error)
+		sql_run(reader->store, select_outcome, values, read_outcome,
+			(void *)&cell->outcomes[script], &reader->error);
 }
 
 static const char select_cells[] =
-	"SELECT line, name, title, source, workaround, target, target_title, boundary,"
+	"SELECT line, name, workaround, target, target_title, boundary,"
 	" environment, judgement, detail, (SELECT hash FROM manifests WHERE id = manifest),"
 	" (SELECT content FROM texts WHERE id = notes), failing, twin"
 	" FROM cells JOIN cases ON cases.id = subject WHERE run = ? ORDER BY line";
@@ -168,12 +167,10 @@ static GridLine *read_line(sqlite3_stmt *row, guint columns)
 	GridLine *line = g_new0(GridLine, 1);
 
 	line->name = sql_column_text(row, 1);
-	line->title = sql_column_text(row, 2);
-	line->source = sql_column_text(row, 3);
-	line->workaround = sql_column_text(row, 4);
-	line->target = sql_column_text(row, 5);
-	line->target_title = sql_column_text(row, 6);
-	line->boundary = sql_column_text(row, 7);
+	line->workaround = sql_column_text(row, 2);
+	line->target = sql_column_text(row, 3);
+	line->target_title = sql_column_text(row, 4);
+	line->boundary = sql_column_text(row, 5);
 	line->cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_free);
 	g_ptr_array_set_size(line->cells, (int)columns);
 	return line;
@@ -184,7 +181,7 @@ static void read_cell(sqlite3_stmt *row, void *data)
 	GridReader *reader = data;
 	Grid *grid = reader->grid;
 	gint64 number = sqlite3_column_int64(row, 0);
-	gint64 column = sqlite3_column_int64(row, 8);
+	gint64 column = sqlite3_column_int64(row, 6);
 
 	if (column < 0 || column >= grid->labels->len)
 		return;
@@ -195,12 +192,12 @@ static void read_cell(sqlite3_stmt *row, void *data)
 	GridLine *line = grid->lines->pdata[grid->lines->len - 1];
 	Cell *cell = g_new0(Cell, 1);
 
-	cell->judgement = column_choice(row, 9, judgement_names, JUDGEMENT_COUNT);
-	cell->detail = sql_column_text(row, 10);
-	cell->manifest_hash = sql_column_text(row, 11);
-	cell->notes = column_list(row, 12);
-	cell->outcomes[SCRIPT_FAILING] = column_outcome(reader, row, 13);
-	cell->outcomes[SCRIPT_TWIN] = column_outcome(reader, row, 14);
+	cell->judgement = column_choice(row, 7, judgement_names, JUDGEMENT_COUNT);
+	cell->detail = sql_column_text(row, 8);
+	cell->manifest_hash = sql_column_text(row, 9);
+	cell->notes = column_list(row, 10);
+	load_script(reader, cell, SCRIPT_FAILING, sqlite3_column_int64(row, 11));
+	load_script(reader, cell, SCRIPT_TWIN, sqlite3_column_int64(row, 12));
 	line->cells->pdata[column] = cell;
 	grid->counts[cell->judgement]++;
 }
@@ -213,11 +210,6 @@ static void read_run(sqlite3_stmt *row, void *data)
 	grid->command = sql_column_text(row, 1);
 	grid->started = sqlite3_column_int64(row, 2);
 	grid->finished = sqlite3_column_type(row, 3) != SQLITE_NULL;
-}
-
-static void read_label(sqlite3_stmt *row, void *labels)
-{
-	g_ptr_array_add(labels, sql_column_text(row, 0));
 }
 
 Grid *store_load_grid(Store *store, gint64 run, GError **error)
@@ -233,7 +225,7 @@ Grid *store_load_grid(Store *store, gint64 run, GError **error)
 	grid->labels = g_ptr_array_new_with_free_func(g_free);
 	grid->lines = g_ptr_array_new_with_free_func((GDestroyNotify)grid_line_free);
 	if (!sql_run(store, select_run, id, read_run, grid, error) ||
-	    !sql_run(store, select_labels, id, read_label, grid->labels, error) ||
+	    !sql_run(store, select_labels, id, sql_collect_text, grid->labels, error) ||
 	    !sql_run(store, select_cells, id, read_cell, &reader, error)) {
 		g_clear_error(&reader.error);
 		return NULL;

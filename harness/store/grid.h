@@ -23,17 +23,18 @@ typedef enum {
 
 typedef struct {
 	Judgement judgement;
-	char *detail;         /* what the outcomes alone do not tell; or NULL */
-	char *manifest_hash;  /* or NULL */
-	GStrv notes;          /* what was filled in, substituted or left out; or NULL */
-	Outcome *outcomes[2]; /* by Script; NULL where none was run */
+	char *detail;        /* what the outcomes alone do not tell; or NULL */
+	char *manifest_hash; /* or NULL */
+	GStrv notes;         /* what was filled in, substituted or left out; or NULL */
+
+	/* By Script; NULL and 0 where none was run. Only those that did not pass have their log. */
+	Outcome *outcomes[2];
+	gint64 results[2]; /* for store_load_outcome(), which gives the whole */
 } Cell;
 
 /* Strings may be NULL, but for the name and the target. */
 typedef struct {
 	char *name;
-	char *title;
-	char *source;
 	char *workaround;
 	char *target;
 	char *target_title;

@@ -86,11 +86,6 @@ static void read_count(sqlite3_stmt *row, void *data)
 	}
 }
 
-static void read_text(sqlite3_stmt *row, void *text)
-{
-	*(char **)text = sql_column_text(row, 0);
-}
-
 static gboolean load_cells(Store *store, Entry *entry, GError **error)
 {
 	const char *counts = "SELECT judgement, state, count(*) FROM cells"
@@ -101,7 +96,7 @@ static gboolean load_cells(Store *store, Entry *entry, GError **error)
 	const SqlValue *run = SQL_VALUES(sql_integer(entry->number));
 
 	return sql_run(store, counts, run, read_count, entry, error) &&
-	       sql_run(store, targets, run, read_text, (void *)&entry->targets, error);
+	       sql_run(store, targets, run, sql_read_text, (void *)&entry->targets, error);
 }
 
 GPtrArray *store_list_entries(Store *store, EntryKind kind, gint64 number, guint limit,
@@ -183,16 +178,11 @@ GPtrArray *store_list_sightings(Store *store, const char *name, guint limit, GEr
 	return g_steal_pointer(&sightings);
 }
 
-static void collect_text(sqlite3_stmt *row, void *texts)
-{
-	g_ptr_array_add(texts, sql_column_text(row, 0));
-}
-
 GStrv store_list_case_names(Store *store, GError **error)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 
-	if (!sql_run(store, "SELECT DISTINCT name FROM cases ORDER BY name", NULL, collect_text,
+	if (!sql_run(store, "SELECT DISTINCT name FROM cases ORDER BY name", NULL, sql_collect_text,
 		     names, error))
 		return NULL;
 	g_ptr_array_add(names, NULL);
@@ -230,8 +220,8 @@ GPtrArray *store_find_answers(Store *store, gint64 bisection, const char *start,
 			  " AND instr(question, ?) = 1 ORDER BY id";
 	g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func(g_free);
 
-	if (!sql_run(store, sql, SQL_VALUES(sql_integer(bisection), sql_text(start)), collect_text,
-		     answers, error))
+	if (!sql_run(store, sql, SQL_VALUES(sql_integer(bisection), sql_text(start)),
+		     sql_collect_text, answers, error))
 		return NULL;
 	return g_steal_pointer(&answers);
 }

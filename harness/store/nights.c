@@ -5,6 +5,42 @@
 #include "store/grid.h"
 #include "store/sql.h"
 
+/* The keys of one side of a stored change. Without its source, a pin would lead to the index. */
+typedef struct {
+	const char *version, *source, *origin;
+} SideKeys;
+
+static const SideKeys from_keys = { "from", "from_source", "from_origin" };
+static const SideKeys to_keys = { "to", "to_source", "to_origin" };
+
+static void put_side(json_t *entry, SideKeys keys, const Package *package)
+{
+	json_object_set_new(entry, keys.version, json_text(package ? package->version : NULL));
+	if (!package || !package->source)
+		return;
+	json_object_set_new(entry, keys.source, json_text(package->source));
+	json_object_set_new(entry, keys.origin, json_text(origin_name(package->origin)));
+}
+
+static Package *read_side(const json_t *entry, SideKeys keys)
+{
+	const char *kind_text = json_get_text(entry, "kind");
+	const char *name = json_get_text(entry, "name");
+	const char *version = json_get_text(entry, keys.version);
+	const char *origin = json_get_text(entry, keys.origin);
+	PackageKind kind;
+
+	if (!kind_text || !kind_from_name(kind_text, &kind) || !name || !version)
+		return NULL;
+
+	Package *package = package_new(kind, name, version);
+
+	package->source = g_strdup(json_get_text(entry, keys.source));
+	if (origin)
+		origin_from_name(origin, &package->origin);
+	return package;
+}
+
 static char *changes_to_text(const GPtrArray *changes)
 {
 	g_autoptr(json_t) array = json_array();
@@ -12,12 +48,12 @@ static char *changes_to_text(const GPtrArray *changes)
 	for (guint i = 0; i < changes->len; i++) {
 		const Change *change = changes->pdata[i];
 		const Package *subject = change_subject(change);
-		const char *from = change->from ? change->from->version : NULL;
-		const char *to = change->to ? change->to->version : NULL;
+		json_t *entry = json_pack("{s:s, s:o}", "kind", kind_name(subject->kind), "name",
+					  json_text(subject->name));
 
-		json_array_append_new(array, json_pack("{s:s, s:s, s:s?, s:s?}", "kind",
-						       kind_name(subject->kind), "name",
-						       subject->name, "from", from, "to", to));
+		put_side(entry, from_keys, change->from);
+		put_side(entry, to_keys, change->to);
+		json_array_append_new(array, entry);
 	}
 	return json_to_text(array, JSON_COMPACT);
 }
@@ -32,20 +68,11 @@ static void column_changes(sqlite3_stmt *row, int column, GPtrArray *changes)
 	g_autoptr(json_t) array = column_json(row, column);
 
 	for (size_t i = 0; i < json_array_size(array); i++) {
-		const json_t *entry = json_array_get(array, i);
-		const char *kind_text = json_get_text(entry, "kind");
-		const char *name = json_get_text(entry, "name");
-		const char *from = json_get_text(entry, "from");
-		const char *to = json_get_text(entry, "to");
-		PackageKind kind;
+		g_autoptr(Package) from = read_side(json_array_get(array, i), from_keys);
+		g_autoptr(Package) to = read_side(json_array_get(array, i), to_keys);
 
-		if (!kind_text || !kind_from_name(kind_text, &kind) || !name || (!from && !to))
-			continue;
-
-		g_autoptr(Package) before = from ? package_new(kind, name, from) : NULL;
-		g_autoptr(Package) after = to ? package_new(kind, name, to) : NULL;
-
-		g_ptr_array_add(changes, change_new(before, after));
+		if (from || to)
+			g_ptr_array_add(changes, change_new(from, to));
 	}
 }
 
@@ -113,9 +140,6 @@ static void copy_from_grid(NightResult *result, const GridLine *line, guint colu
 	const Cell *cell = line->cells->pdata[column];
 
 	result->name = g_strdup(line->name);
-	result->title = g_strdup(line->title);
-	result->source = g_strdup(line->source);
-	result->workaround = g_strdup(line->workaround);
 	result->target = g_strdup(line->target);
 	result->target_title = g_strdup(line->target_title);
 	if (cell && cell->outcomes[result->script])

@@ -4,7 +4,7 @@
 #include "model/night.h"
 #include "store/store.h"
 
-/* With the outcomes and their logs. That there is no such night is an INPUT error. */
+/* With the outcomes, as a Grid has them. That there is no such night is an INPUT error. */
 Night *store_load_night(Store *store, gint64 id, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
 /*

@@ -2,8 +2,6 @@
 
 #include "base/error.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
-
 SqlValue sql_text(const char *text)
 {
 	return (SqlValue){ .type = text ? SQLITE_TEXT : SQLITE_NULL, .text = text };
@@ -44,6 +42,16 @@ void sql_read_integer(sqlite3_stmt *row, void *integer)
 	*(gint64 *)integer = sqlite3_column_int64(row, 0);
 }
 
+void sql_read_text(sqlite3_stmt *row, void *text)
+{
+	*(char **)text = sql_column_text(row, 0);
+}
+
+void sql_collect_text(sqlite3_stmt *row, void *texts)
+{
+	g_ptr_array_add(texts, sql_column_text(row, 0));
+}
+
 static const char *remedy_for(int code)
 {
 	switch (code) {
@@ -78,15 +86,12 @@ static int bind_value(sqlite3_stmt *statement, int position, const SqlValue *val
 	}
 }
 
-gboolean sql_run(Store *store, const char *sql, const SqlValue *values, SqlRowFunc on_row,
-		 void *data, GError **error)
+static gboolean execute(Store *store, sqlite3_stmt *statement, const SqlValue *values,
+			SqlRowFunc on_row, void *data, GError **error)
 {
-	g_autoptr(sqlite3_stmt) statement = NULL;
 	int bound = 0;
 	int code;
 
-	if (sqlite3_prepare_v2(store->database, sql, -1, &statement, NULL) != SQLITE_OK)
-		return sql_fail(store, error);
 	for (; values && values[bound].type; bound++) {
 		if (bind_value(statement, bound + 1, &values[bound]) != SQLITE_OK)
 			return sql_fail(store, error);
@@ -98,6 +103,25 @@ gboolean sql_run(Store *store, const char *sql, const SqlValue *values, SqlRowFu
 			on_row(statement, data);
 	}
 	return code == SQLITE_DONE || sql_fail(store, error);
+}
+
+gboolean sql_run(Store *store, const char *sql, const SqlValue *values, SqlRowFunc on_row,
+		 void *data, GError **error)
+{
+	g_autofree void *key = NULL;
+	sqlite3_stmt *statement = NULL;
+
+	/* Taken out, since `on_row` may run the same SQL. */
+	if (!g_hash_table_steal_extended(store->prepared, sql, &key, (void **)&statement) &&
+	    sqlite3_prepare_v2(store->database, sql, -1, &statement, NULL) != SQLITE_OK)
+		return sql_fail(store, error);
+
+	gboolean done = execute(store, statement, values, on_row, data, error);
+
+	sqlite3_reset(statement);
+	sqlite3_clear_bindings(statement);
+	g_hash_table_replace(store->prepared, g_strdup(sql), statement);
+	return done;
 }
 
 Transaction transaction_begin(Store *store)

@@ -8,6 +8,7 @@
 struct Store {
 	sqlite3 *database;
 	char *path;
+	GHashTable *prepared; /* the statements that are not running, by their SQL */
 };
 
 typedef struct {
@@ -35,8 +36,10 @@ typedef void (*SqlRowFunc)(sqlite3_stmt *row, void *data);
 gboolean sql_run(Store *store, const char *sql, const SqlValue *values, SqlRowFunc on_row,
 		 void *data, GError **error);
 
-/* An SqlRowFunc that puts the first column into a gint64. */
+/* Each is an SqlRowFunc that puts the first column into a gint64, a char *, or a GPtrArray. */
 void sql_read_integer(sqlite3_stmt *row, void *integer);
+void sql_read_text(sqlite3_stmt *row, void *text);
+void sql_collect_text(sqlite3_stmt *row, void *texts);
 
 /* Describes the last failure of the database, and returns FALSE. */
 gboolean sql_fail(const Store *store, GError **error);

@@ -82,11 +82,17 @@ static gboolean hide_from_git(const char *folder, GError **error)
 	return g_file_test(path, G_FILE_TEST_EXISTS) || file_write(path, "*\n", -1, error);
 }
 
+static void finalise(void *statement)
+{
+	sqlite3_finalize(statement);
+}
+
 Store *store_open(const char *folder, GError **error)
 {
 	g_autoptr(Store) store = g_new0(Store, 1);
 	gint64 version = 0;
 
+	store->prepared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalise);
 	if (!file_make_folder(folder, error))
 		return NULL;
 	store->path = g_build_filename(folder, DATABASE_NAME, NULL);
@@ -108,6 +114,7 @@ void store_close(Store *store)
 {
 	if (!store)
 		return;
+	g_hash_table_unref(store->prepared);
 	sqlite3_close(store->database);
 	g_free(store->path);
 	g_free(store);

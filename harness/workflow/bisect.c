@@ -3,12 +3,13 @@
 #include "base/error.h"
 #include "model/signature.h"
 #include "report/bisection_text.h"
-#include "workflow/bisect_attempt.h"
+#include "workflow/bisect_ahead.h"
 #include "workflow/case_extras.h"
 
 /* An attempt whose runs go through the workspace's executor. */
 typedef struct {
 	Attempt *attempt;
+	Lookahead *ahead;
 	gboolean lacks_a_package; /* the bad end failed for want of one */
 } Driver;
 
@@ -28,40 +29,69 @@ static gboolean record_run(Driver *driver, const Request *request, const Outcome
 	return TRUE;
 }
 
+/* A job, and what the driver must remember of it. */
+typedef struct {
+	Job job; /* first, so that the executor's pointer leads back here */
+	gint launched;
+	gboolean is_out;
+} Run;
+
+static void submit(const Driver *driver, const Request *request, Run *run)
+{
+	const Ends *ends = driver->attempt->ends;
+	Workspace *workspace = ends->workspace;
+
+	run->is_out = TRUE;
+	run->job = (Job){
+		.manifest = request->manifest,
+		.subject = ends->options->subject,
+		.script = request->script,
+		.timeout = workspace->options->timeout,
+		.without_isolation = workspace->options->without_isolation,
+		.launched = &run->launched,
+		.tag = (void *)request,
+	};
+	context_report(workspace->context, PROGRESS_ACTIVITY, "Running %s", request->label);
+	workspace->executor->submit(workspace->executor, &run->job);
+}
+
+static void collect(Driver *driver, GError **error)
+{
+	Executor *executor = driver->attempt->ends->workspace->executor;
+	const Job *job;
+	g_autoptr(Outcome) outcome = executor->wait(executor, &job, error);
+
+	((Run *)job)->is_out = FALSE;
+	lookahead_release(driver->ahead);
+	if (outcome)
+		record_run(driver, job->tag, outcome, error);
+}
+
+static const Job *first_out(const Run *runs)
+{
+	while (!runs->is_out)
+		runs++;
+	return &runs->job;
+}
+
 /* Keeps each result as it comes, and after an error still waits for the jobs that are out. */
 static gboolean run_batch(Driver *driver, const GPtrArray *requests, GError **error)
 {
 	const Ends *ends = driver->attempt->ends;
-	Workspace *workspace = ends->workspace;
-	g_autofree Job *jobs = g_new(Job, requests->len);
-	guint width = ends->options->slower > 0 ? 1 : MAX((guint)workspace->options->jobs, 1);
+	g_autofree Run *runs = g_new0(Run, requests->len);
+	guint width = ends->options->slower > 0 ? 1 : MAX((guint)ends->workspace->options->jobs, 1);
 	g_autoptr(GError) first_error = NULL;
 	guint submitted = 0;
 
 	for (guint ended = 0; ended < submitted || (submitted < requests->len && !first_error);
 	     ended++) {
-		for (; submitted < MIN(requests->len, ended + width) && !first_error; submitted++) {
-			Request *request = requests->pdata[submitted];
-
-			jobs[submitted] = (Job){
-				.manifest = request->manifest,
-				.subject = ends->options->subject,
-				.script = request->script,
-				.timeout = workspace->options->timeout,
-				.without_isolation = workspace->options->without_isolation,
-				.tag = request,
-			};
-			context_report(workspace->context, PROGRESS_ACTIVITY, "Running %s",
-				       request->label);
-			workspace->executor->submit(workspace->executor, &jobs[submitted]);
-		}
-
-		const Job *job;
-		GError **problem = first_error ? NULL : &first_error;
-		g_autoptr(Outcome) outcome =
-			workspace->executor->wait(workspace->executor, &job, problem);
-		if (outcome)
-			record_run(driver, job->tag, outcome, problem);
+		lookahead_end(driver->ahead, requests);
+		for (; submitted < MIN(requests->len, ended + width) && !first_error; submitted++)
+			submit(driver, requests->pdata[submitted], &runs[submitted]);
+		/* Beside several runs there are too many futures, and no job to spare. */
+		if (submitted == ended + 1 && !first_error)
+			lookahead_begin(driver->ahead, first_out(runs));
+		collect(driver, first_error ? NULL : &first_error);
 	}
 	if (!first_error)
 		return TRUE;
@@ -83,15 +113,16 @@ static void announce(const Attempt *attempt)
 	context_report(context, PROGRESS_EVENT, "Bisecting %s on the target %s",
 		       ends->options->subject->name, attempt->target);
 	if (attempt->recalled > 0)
-		context_report(context, PROGRESS_EVENT, "Resuming after %u runs",
-			       attempt->recalled);
+		context_report(context, PROGRESS_EVENT, "Resuming after %u run%s",
+			       attempt->recalled, attempt->recalled == 1 ? "" : "s");
 }
 
 /* A narrowed environment that lacks something is abandoned, with `complete` unset. */
 static gboolean drive(Attempt *attempt, gboolean *complete, GError **error)
 {
 	gint64 deadline = attempt->ends->options->deadline;
-	Driver driver = { .attempt = attempt };
+	g_autoptr(Lookahead) ahead = lookahead_new(attempt);
+	Driver driver = { .attempt = attempt, .ahead = ahead };
 
 	for (gboolean first = TRUE;; first = FALSE) {
 		g_autoptr(GPtrArray) requests = attempt_advance(attempt, error);

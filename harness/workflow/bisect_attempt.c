@@ -213,8 +213,7 @@ const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outc
 	g_autofree char *question = run_question(request);
 	g_autoptr(json_t) answer = outcome_to_json(outcome);
 
-	/* What could not even start cost no run, and may work once the user has mended something.
-	 */
+	/* What could not even start cost no run, and may work once the user has seen to it. */
 	if ((outcome->started || outcome->status != STATUS_UNTESTABLE) &&
 	    !journal_put(&attempt->journal, question, answer, error))
 		return NULL;
@@ -248,15 +247,15 @@ static void name_commit(Bisection *result, const GPtrArray *revisions)
 
 static char *good_label(const Attempt *attempt, const Bisection *result)
 {
-	char *date =
-		result->good_waypoint < 0
-			? NULL
-			: lookups_waypoint_label(&attempt->journal, (guint)result->good_waypoint);
+	char *date = NULL;
 
 	if (attempt->ends->given_good)
 		return g_strdup(attempt->ends->given_good->label);
-	return date ? date
-		    : g_strdup(result->seeks_fix ? "the newest releases" : "an earlier date");
+	if (result->seeks_fix)
+		return g_strdup("the newest releases");
+	if (result->good_waypoint >= 0)
+		date = lookups_waypoint_label(&attempt->journal, (guint)result->good_waypoint);
+	return date ? date : g_strdup("an earlier date");
 }
 
 /* The commonest reason is the user's own project, which no index has. */

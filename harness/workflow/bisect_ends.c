@@ -1,7 +1,9 @@
 #include "workflow/bisect_ends.h"
 
 #include "base/error.h"
+#include "model/day.h"
 #include "model/requirement.h"
+#include "workflow/environment_form.h"
 
 /* One week back, then two, four, ...: about five years in all. */
 enum {
@@ -61,7 +63,7 @@ static gboolean load_good(Ends *ends, GError **error)
 	const char *python = options->good_python;
 
 	/* Left alone, a date might choose another interpreter than the other end's. */
-	if (!python && !ends->workspace->options->python && environment_is_date(options->good))
+	if (!python && !ends->workspace->options->python && form_is(options->good, FORM_DATE))
 		python = manifest_python(ends->given_bad->manifest);
 	ends->given_good = load_end(ends, options->good, options->good_manifest, python, error);
 	if (!ends->given_good)
@@ -85,13 +87,18 @@ static GStrv asked_requirements(const Ends *ends)
 	return asked && asked[0] ? asked : ends->options->subject->requirements;
 }
 
+void ends_use_extras(const Ends *ends, Provisioner *provisioner)
+{
+	provision_use_extras(provisioner, (const char *const *)asked_requirements(ends));
+}
+
 Ends *ends_load(Workspace *workspace, const BisectOptions *options, GError **error)
 {
 	g_autoptr(Ends) ends = g_new0(Ends, 1);
 
 	ends->workspace = workspace;
 	ends->options = options;
-	provision_use_extras(workspace->provisioner, (const char *const *)asked_requirements(ends));
+	ends_use_extras(ends, workspace->provisioner);
 	ends->given_bad =
 		load_end(ends, options->bad, options->bad_manifest, options->bad_python, error);
 	if (!ends->given_bad || (options->good && !load_good(ends, error)))
@@ -239,9 +246,8 @@ static Manifest *resolve_earlier(const Ends *ends, guint index, GError **error)
 	if (!requirements)
 		return NULL;
 
-	Manifest *manifest =
-		provision_resolve(provisioner, (const char *const *)requirements,
-				  environment_end_of_day(date), manifest_python(ends->bad), error);
+	Manifest *manifest = provision_resolve(provisioner, (const char *const *)requirements,
+					       day_end(date), manifest_python(ends->bad), error);
 	if (manifest) {
 		g_free(manifest->description);
 		manifest->description = g_steal_pointer(&date);

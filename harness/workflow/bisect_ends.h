@@ -3,6 +3,7 @@
 
 #include "workflow/bisect.h"
 #include "workflow/environment.h"
+#include "workflow/environment_history.h"
 #include "workflow/journal.h"
 
 typedef struct {
@@ -24,6 +25,9 @@ typedef struct {
 Ends *ends_load(Workspace *workspace, const BisectOptions *options, GError **error);
 void ends_free(Ends *ends);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ends, ends_free)
+
+/* Tells another provisioner than the workspace's which extras were asked for. */
+void ends_use_extras(const Ends *ends, Provisioner *provisioner);
 
 /* May be called again. The journal keeps the result, since an index changes. */
 gboolean ends_prepare(Ends *ends, const Journal *journal, gboolean narrow, GError **error);

@@ -41,6 +41,14 @@ static json_t *look_up_releases(const Ends *ends, const Package *package, GError
 
 	if (!releases)
 		return NULL;
+	/* An end was installed from the index, so this is an outage, and not a lack of releases. */
+	if (releases->len == 0 && package->kind == KIND_PYPI && !package->source) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+			    "the index lists no release of %s, although one was installed from it; "
+			    "check that it is up and your credentials, then try again",
+			    package->name);
+		return NULL;
+	}
 
 	json_t *answer = json_array();
 	for (guint i = 0; i < releases->len; i++) {

@@ -5,6 +5,7 @@
 #include "base/secrets.h"
 #include "formats/manifest_json.h"
 #include "formats/recipe.h"
+#include "provision/cache.h"
 #include "report/bisection_text.h"
 #include "report/trial.h"
 #include "workflow/bundle_case.h"
@@ -115,6 +116,17 @@ static Manifest *load_good_end(const Packing *packing, const json_t *ends, GErro
 	return NULL;
 }
 
+static gboolean saw_slowdown(const Bisection *bisection)
+{
+	for (guint i = 0; i < bisection->trials->len; i++) {
+		const Trial *trial = bisection->trials->pdata[i];
+
+		if (trial->slow || g_strcmp0(trial->outcome->signature, SIGNATURE_SLOWDOWN) == 0)
+			return TRUE;
+	}
+	return FALSE;
+}
+
 static void add_boundary(const Packing *packing, Boundary boundary)
 {
 	g_ptr_array_add(packing->subject->boundaries, g_memdup2(&boundary, sizeof(boundary)));
@@ -136,9 +148,13 @@ static gboolean add_ends(const Packing *packing, GError **error)
 	if (packing->bisection->causes->len > 0)
 		return TRUE;
 
-	add_boundary(packing, (Boundary){ .passes = g_strdup(GOOD_END),
-					  .fails = g_strdup(BAD_END),
-					  .change = g_strdup("good -> bad") });
+	const Boundary boundary = {
+		.passes = g_strdup(GOOD_END),
+		.fails = g_strdup(BAD_END),
+		.change = g_strdup("good -> bad"),
+		.signature = saw_slowdown(packing->bisection) ? g_strdup(SIGNATURE_SLOWDOWN) : NULL,
+	};
+	add_boundary(packing, boundary);
 	g_ptr_array_add(packing->replayed, g_steal_pointer(&good));
 	g_ptr_array_add(packing->replayed, g_steal_pointer(&bad));
 	return TRUE;
@@ -263,6 +279,9 @@ static gboolean pack(const Packing *packing, const BundleRequest *request, GPtrA
 				 packing->secrets, notes, error) ||
 	    !add_ends(packing, error) || !add_causes(packing, error) || !add_logs(packing, error))
 		return FALSE;
+	if (saw_slowdown(packing->bisection))
+		g_ptr_array_add(notes, g_strdup("a replay times a slowdown but does not judge it; "
+						"for that, bisect between two of the manifests"));
 
 	g_autoptr(json_t) replay =
 		json_pack("{s:o}", "case", recipe_from_case(packing->subject, "/"));
@@ -338,5 +357,13 @@ BundleSummary *bundle_make(Workspace *workspace, const BundleRequest *request, G
 	summary->path = request->output ? g_strdup(request->output)
 					: g_strdup_printf("bisection-%" G_GINT64_FORMAT ".tar.gz",
 							  entry->number);
-	return make(workspace, request, entry, summary, error) ? g_steal_pointer(&summary) : NULL;
+
+	int hold = request->with_wheels ? cache_hold_wheels(workspace->context, error) : -1;
+	if (request->with_wheels && hold < 0)
+		return NULL;
+
+	gboolean made = make(workspace, request, entry, summary, error);
+	if (hold >= 0)
+		close(hold);
+	return made ? g_steal_pointer(&summary) : NULL;
 }

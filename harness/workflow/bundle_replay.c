@@ -2,9 +2,11 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/lock.h"
+#include "formats/case_file.h"
 #include "formats/recipe.h"
+#include "formats/script_file.h"
 #include "model/bisection.h"
-#include "provision/support.h"
 #include "workflow/bundle_wheels.h"
 #include "workflow/matrix.h"
 
@@ -92,6 +94,28 @@ static gboolean unpack(Unpacked *unpacked, const Context *context, const char *p
 	return FALSE;
 }
 
+/* Its own manifests have them already, but another environment may lack them, or be a date. */
+static gboolean read_requirements(Case *subject, GError **error)
+{
+	const char *script = subject->scripts[SCRIPT_FAILING];
+
+	if (!script)
+		return TRUE;
+	if (subject->directory)
+		return script_read_requirements(subject, script, error);
+
+	g_autofree char *path = file_beside(script, "case.json");
+	g_autofree char *text = file_read_text(path, error);
+	g_autoptr(json_t) definition = text ? case_parse_definition(text, path, error) : NULL;
+
+	if (!definition)
+		return FALSE;
+	g_strfreev(subject->requirements);
+	subject->requirements = json_to_strv(json_object_get(definition, "requirements"));
+	subject->python = g_strdup(json_get_text(definition, "python"));
+	return TRUE;
+}
+
 static double cost_of(const Cell *cell)
 {
 	const Outcome *outcome = cell ? cell->outcomes[SCRIPT_FAILING] : NULL;
@@ -101,20 +125,38 @@ static double cost_of(const Cell *cell)
 	return outcome->metric > 0 ? outcome->metric : outcome->seconds;
 }
 
-static void report_slowdowns(const Context *context, const Case *subject, const Grid *grid)
+static gboolean is_slowdown(const Boundary *boundary)
+{
+	return g_strcmp0(boundary->signature, SIGNATURE_SLOWDOWN) == 0;
+}
+
+/* Otherwise its pass would read as "not reproduced", or as "mended". */
+static void disclaim(Cell *cell, const Cell *fast_side)
+{
+	if (!cell || cell->judgement != JUDGEMENT_PASS)
+		return;
+
+	GString *detail = g_string_new("the slowdown is not judged, since one run cannot tell");
+	if (cost_of(cell) > 0 && cost_of(fast_side) > 0)
+		g_string_append_printf(detail, "; here the slow side took %.1f times as long",
+				       cost_of(cell) / cost_of(fast_side));
+	if (cell->detail)
+		g_string_append_printf(detail, "; %s", cell->detail);
+	g_free(cell->detail);
+	cell->detail = g_string_free(detail, FALSE);
+}
+
+static void disclaim_slowdowns(const Case *subject, Grid *grid)
 {
 	for (guint i = 0; i < grid->lines->len; i++) {
-		const Boundary *boundary = subject->boundaries->pdata[i];
-		const GridLine *line = grid->lines->pdata[i];
-		double good = cost_of(line->cells->pdata[0]);
-		double bad = cost_of(line->cells->pdata[1]);
+		const GPtrArray *cells = ((const GridLine *)grid->lines->pdata[i])->cells;
 
-		if (g_strcmp0(boundary->signature, SIGNATURE_SLOWDOWN) == 0 && good > 0 && bad > 0)
-			context_report(
-				context, PROGRESS_WARNING,
-				"this is a slowdown, which one run a side cannot judge, so both "
-				"only have to pass; here the slow side took %.1f times as long",
-				bad / good);
+		if (!is_slowdown(subject->boundaries->pdata[i]))
+			continue;
+		if (grid->kind == RUN_BOUNDARIES)
+			disclaim(cells->pdata[1], cells->pdata[0]);
+		for (guint column = 0; grid->kind == RUN_MATRIX && column < cells->len; column++)
+			disclaim(cells->pdata[column], NULL);
 	}
 }
 
@@ -123,7 +165,8 @@ Grid *bundle_replay(const Context *context, const BuildOptions *options, const c
 {
 	g_auto(Unpacked) unpacked = { .lock_fd = -1 };
 
-	if (!unpack(&unpacked, context, path, error)) {
+	if (!unpack(&unpacked, context, path, error) ||
+	    (environments && !read_requirements(unpacked.subject, error))) {
 		g_prefix_error(error, "%s: ", path);
 		return NULL;
 	}
@@ -144,7 +187,7 @@ Grid *bundle_replay(const Context *context, const BuildOptions *options, const c
 	g_ptr_array_add(cases, unpacked.subject);
 
 	Grid *grid = matrix_run(workspace, &request, error);
-	if (grid && !environments)
-		report_slowdowns(context, unpacked.subject, grid);
+	if (grid)
+		disclaim_slowdowns(unpacked.subject, grid);
 	return grid;
 }

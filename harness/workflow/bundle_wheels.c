@@ -5,14 +5,7 @@
 #include "formats/bundle_contents.h"
 #include "formats/manifest_json.h"
 #include "model/version.h"
-
-static void add_note(GPtrArray *notes, char *note)
-{
-	if (g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
-		g_free(note);
-	else
-		g_ptr_array_add(notes, note);
-}
+#include "provision/support.h"
 
 /* A wheel from a URL can have the name of another from the index. */
 static char *member_path(const Wheel *wheel)
@@ -40,18 +33,20 @@ static void add_wheel(BundleWriter *writer, const Wheel *wheel, json_t *list)
 
 static void note_missing(const Manifest *manifest, GPtrArray *notes)
 {
+	if (manifest_is_conda(manifest))
+		texts_add_once(
+			notes,
+			"conda packages are not in the bundle, so a replay needs their channel");
 	for (guint i = 0; i < manifest->packages->len; i++) {
 		const Package *package = manifest->packages->pdata[i];
 
-		if (package->kind == KIND_CONDA)
-			add_note(notes,
-				 g_strdup("conda packages are not in the bundle, so a replay "
-					  "needs their channel"));
-		else if (package->origin == ORIGIN_VCS)
-			add_note(notes,
-				 g_strdup_printf("%s is not in the bundle, so a replay needs "
-						 "its repository and its build tools",
-						 package->name));
+		if (package->origin != ORIGIN_VCS)
+			continue;
+
+		g_autofree char *note = g_strdup_printf("%s is not in the bundle, so a replay "
+							"needs its repository and its build tools",
+							package->name);
+		texts_add_once(notes, note);
 	}
 }
 

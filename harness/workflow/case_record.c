@@ -9,6 +9,7 @@
 #include "model/version.h"
 #include "workflow/case_infer.h"
 #include "workflow/corpus.h"
+#include "workflow/history.h"
 #include "workflow/journal.h"
 
 typedef struct {
@@ -33,10 +34,20 @@ static void recording_clear(Recording *recording)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recording, recording_clear)
 
-static gboolean find_bisection(Recording *recording, GError **error)
+/* None in a folder that has no store, where none is made. */
+static GPtrArray *list_bisections(Workspace *workspace, GError **error)
+{
+	if (!history_exists())
+		return g_ptr_array_new();
+
+	Store *store = workspace_store(workspace, error);
+	return store ? store_list_bisections(store, NULL, error) : NULL;
+}
+
+static gboolean find_bisection(Recording *recording, Workspace *workspace, GError **error)
 {
 	const char *wanted = recording->subject ? recording->subject->name : NULL;
-	g_autoptr(GPtrArray) all = store_list_bisections(recording->journal.store, NULL, error);
+	g_autoptr(GPtrArray) all = list_bisections(workspace, error);
 
 	if (!all)
 		return FALSE;
@@ -47,6 +58,7 @@ static gboolean find_bisection(Recording *recording, GError **error)
 		const char *name = json_get_text(result, "case");
 
 		if (name && (!wanted || strcmp(name, wanted) == 0)) {
+			recording->journal.store = workspace->store;
 			recording->journal.id = stored->id;
 			recording->result = g_steal_pointer(&result);
 			return TRUE;
@@ -313,8 +325,7 @@ json_t *case_record(Workspace *workspace, const char *argument, GError **error)
 
 	if (argument && !recording.subject)
 		return NULL;
-	recording.journal.store = workspace_store(workspace, error);
-	if (!recording.journal.store || !find_bisection(&recording, error))
+	if (!find_bisection(&recording, workspace, error))
 		return NULL;
 	if (!argument)
 		recording.subject = corpus_find_own(json_get_text(recording.result, "case"), error);

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "formats/environment_file.h"
+#include "model/day.h"
 #include "workflow/colab_history.h"
-#include "workflow/environment.h"
 
 enum {
 	FREEZE,
@@ -174,7 +174,7 @@ static Manifest *load_day(const Context *context, const struct runtime *runtime,
 	manifest->description =
 		g_strdup_printf("Colab's %s runtime, from googlecolab/backend-info at %.10s of %s",
 				runtime->title, files->id, day);
-	if (stale && environment_end_of_day(day) < end)
+	if (stale && day_end(day) < end)
 		manifest_note(manifest,
 			      "the clone in $" COLAB_VARIABLE " ends on %s; pull it if it is old",
 			      day);
@@ -191,7 +191,7 @@ static Manifest *load_named(const Context *context, const char *argument, const 
 	if (!at)
 		return load_day(context, runtime, now, python, error);
 
-	gint64 end = strlen(at + 1) == strlen("YYYY-MM-DD") ? environment_end_of_day(at + 1) : 0;
+	gint64 end = day_has_shape(at + 1) ? day_end(at + 1) : 0;
 	/* Where the user lives it may be tomorrow already. */
 	if (end > now + 2 * G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND)
 		return refuse(error, "that day is still to come; write %s for the latest",

@@ -1,5 +1,6 @@
 #include "workflow/doctor.h"
 
+#include "base/deferred.h"
 #include "base/installation.h"
 #include "base/network.h"
 #include "base/process.h"
@@ -48,6 +49,20 @@ static gboolean check_python(Doctor *doctor)
 		return conclude(doctor, "python", HEALTH_OK, version, NULL);
 	return conclude(doctor, "python", HEALTH_MISSING, "there is no python3 on PATH",
 			"Install one: on Debian or Ubuntu, `apt-get install python3 python3-pip`.");
+}
+
+static void check_libraries(Doctor *doctor)
+{
+	g_autoptr(GError) error = NULL;
+
+	for (Library library = 0; library < LIBRARY_COUNT; library++) {
+		if (deferred_load(library, &error))
+			continue;
+		conclude(doctor, "libraries", HEALTH_MISSING, error->message,
+			 "Install it, or name its folder in LD_LIBRARY_PATH.");
+		return;
+	}
+	conclude(doctor, "libraries", HEALTH_OK, "libarchive, libcurl and libgit2", NULL);
 }
 
 static gboolean has_pip(const Context *context)
@@ -206,6 +221,7 @@ json_t *doctor_examine(const Context *context, const char *index_url, GError **e
 	else
 		conclude(&doctor, "index", HEALTH_WARNING, "not asked",
 			 "That takes Python, uv and the cache.");
+	check_libraries(&doctor);
 	check_micromamba(&doctor);
 	check_isolation(&doctor);
 	check_slurm(&doctor);

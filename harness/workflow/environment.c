@@ -3,35 +3,20 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/git.h"
-#include "base/installation.h"
 #include "base/redact.h"
 #include "capture/capture.h"
 #include "capture/image.h"
 #include "capture/layout.h"
 #include "formats/environment_file.h"
 #include "formats/pin.h"
+#include "model/day.h"
 #include "model/version.h"
 #include "workflow/case_extras.h"
 #include "workflow/colab.h"
+#include "workflow/environment_form.h"
 #include "workflow/journal.h"
 
-#include <stdio.h>
 #include <unistd.h>
-
-#define MANIFESTS "manifests/"
-#define TRIAL "trial:"
-#define SHORT_COMMIT 10
-
-typedef enum {
-	FORM_UNKNOWN,
-	FORM_LIVE,
-	FORM_FILE,
-	FORM_IMAGE,
-	FORM_COLAB,
-	FORM_DATE,
-	FORM_REVISION,
-	FORM_TRIAL,
-} Form;
 
 typedef struct {
 	Workspace *workspace;
@@ -51,121 +36,6 @@ void environment_free(Environment *environment)
 	manifest_unref(environment->manifest);
 	g_free(environment->live_python);
 	g_free(environment);
-}
-
-/* On some file systems every file is executable, so its first bytes decide. */
-static gboolean is_program(const char *path)
-{
-	if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-	    !g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
-		return FALSE;
-
-	g_autofree char *name = g_path_get_basename(path);
-	FILE *file = fopen(path, "rbe");
-	char start[5] = "";
-
-	if (!file)
-		return FALSE;
-	gboolean complete = fread(start, 1, 4, file) == 4;
-	fclose(file);
-	/* A script is run only if it is named like an interpreter, as pyenv's shims are. */
-	return complete && (g_str_equal(start, "\177ELF") ||
-			    (g_str_has_prefix(start, "#!") && g_str_has_prefix(name, "python") &&
-			     !g_str_has_suffix(name, ".py")));
-}
-
-static char *find_recorded(const char *folder, const char *name)
-{
-	static const char *const suffixes[] = { ".json", ".txt", "" };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-		g_autofree char *path = g_strconcat(folder, name, suffixes[i], NULL);
-
-		if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-			return g_steal_pointer(&path);
-	}
-	return NULL;
-}
-
-/* The project's own come before those that ship. */
-static char *find_in_manifests(const char *name)
-{
-	g_autofree char *shipped = installation_path(MANIFESTS);
-	char *own = find_recorded(MANIFESTS, name);
-
-	return own || strchr(name, '/') ? own : find_recorded(shipped, name);
-}
-
-/* What is on disk comes first. `location` is what to read, which the caller frees. */
-static Form classify(const char *argument, char **location)
-{
-	gboolean is_folder = g_file_test(argument, G_FILE_TEST_IS_DIR);
-	g_autofree char *python = is_folder ? capture_find_python(argument, NULL) : NULL;
-
-	if (python || is_program(argument)) {
-		*location = g_strdup(argument);
-		return FORM_LIVE;
-	}
-	if (capture_is_image(argument)) {
-		*location = g_strdup(argument);
-		return FORM_IMAGE;
-	}
-	if (!is_folder && g_file_test(argument, G_FILE_TEST_EXISTS))
-		*location = g_strdup(argument);
-	else
-		*location = find_in_manifests(argument);
-	if (*location)
-		return FORM_FILE;
-	if (g_str_has_prefix(argument, "python") && !strchr(argument, '/'))
-		*location = g_find_program_in_path(argument);
-	if (*location)
-		return FORM_LIVE;
-
-	*location = g_strdup(argument);
-	if (colab_recognise(argument))
-		return FORM_COLAB;
-	if (g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d\\z", argument, G_REGEX_RAW, 0))
-		return FORM_DATE;
-	if (g_regex_match_simple("^" TRIAL "\\d{1,9}\\z", argument, G_REGEX_RAW, 0))
-		return FORM_TRIAL;
-	if (is_folder)
-		return FORM_LIVE;
-	return strchr(argument, ':') && !strstr(argument, "://") ? FORM_REVISION : FORM_UNKNOWN;
-}
-
-static char *label_recorded(const char *file)
-{
-	if (g_str_has_suffix(file, ".json") || g_str_has_suffix(file, ".txt"))
-		return g_strndup(file, strrchr(file, '.') - file);
-	return g_strdup(file);
-}
-
-/* A recorded environment has one label, whether it is given by name or by path. */
-static char *label_path(const char *path)
-{
-	g_autofree char *here = g_get_current_dir();
-	g_autofree char *absolute = g_canonicalize_filename(path, here);
-	g_autofree char *shipped = installation_path(MANIFESTS);
-	size_t length = strlen(here);
-
-	if (g_str_has_prefix(absolute, shipped))
-		return label_recorded(absolute + strlen(shipped));
-	if (strncmp(absolute, here, length) != 0 || absolute[length] != '/')
-		return g_strdup(path);
-
-	const char *relative = absolute + length + 1;
-	if (!g_str_has_prefix(relative, MANIFESTS))
-		return g_strdup(relative);
-	return label_recorded(relative + strlen(MANIFESTS));
-}
-
-static char *label_revision(const char *argument)
-{
-	size_t digits = strspn(argument, "0123456789abcdef");
-
-	if (digits < 40 || argument[digits] != ':')
-		return g_strdup(argument);
-	return g_strdup_printf("%.*s%s", SHORT_COMMIT, argument, argument + digits);
 }
 
 static gboolean python_satisfies(const char *version, const char *wanted)
@@ -212,7 +82,7 @@ static void set_python(Environment *environment, const char *python)
 static gboolean load_live(const Request *request, const char *path, Environment *environment,
 			  GError **error)
 {
-	environment->label = path ? label_path(path) : g_strdup("current");
+	environment->label = path ? form_label_path(path) : g_strdup("current");
 	environment->live_python = capture_find_python(path, error);
 	if (!environment->live_python)
 		return FALSE;
@@ -249,21 +119,13 @@ static gboolean load_text(const Request *request, const Includer *includer, cons
 	return environment->manifest != NULL;
 }
 
-gint64 environment_end_of_day(const char *date)
-{
-	g_autofree char *moment = g_strconcat(date, "T23:59:59Z", NULL);
-	g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(moment, NULL);
-
-	return time ? MAX(g_date_time_to_unix(time), 0) : 0;
-}
-
 static gboolean load_date(const Request *request, const char *date, Environment *environment,
 			  GError **error)
 {
 	GStrv requirements = request->workspace->options->requirements;
 
 	environment->label = g_strdup(date);
-	environment->date = environment_end_of_day(date);
+	environment->date = day_end(date);
 	if (environment->date == 0) {
 		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 			    "%s is not a day on which packages existed; write YYYY-MM-DD", date);
@@ -287,7 +149,7 @@ static gboolean load_date(const Request *request, const char *date, Environment 
 static gboolean load_trial(const Request *request, const char *argument, Environment *environment,
 			   GError **error)
 {
-	guint number = (guint)g_ascii_strtoull(argument + strlen(TRIAL), NULL, 10);
+	guint number = (guint)g_ascii_strtoull(argument + strlen(FORM_TRIAL_PREFIX), NULL, 10);
 	Store *store = workspace_store(request->workspace, error);
 
 	environment->label = g_strdup(argument);
@@ -300,26 +162,26 @@ static gboolean load(const Request *request, const char *argument, Environment *
 {
 	g_autofree char *location = NULL;
 
-	switch (argument ? classify(argument, &location) : FORM_LIVE) {
+	switch (argument ? form_of(argument, &location) : FORM_LIVE) {
 	case FORM_LIVE:
 		return load_live(request, location, environment, error);
 	case FORM_DATE:
 		return load_date(request, location, environment, error);
 	case FORM_FILE:
-		environment->label = label_path(location);
+		environment->label = form_label_path(location);
 		return load_text(request, &on_disk, location, location, environment, error);
 	case FORM_IMAGE:
-		environment->label = label_path(location);
+		environment->label = form_label_path(location);
 		environment->is_reusable = TRUE;
 		environment->manifest = capture_image(request->workspace->context, location, error);
 		return environment->manifest != NULL;
 	case FORM_COLAB:
-		environment->label = label_path(location);
+		environment->label = form_label_path(location);
 		environment->manifest =
 			colab_load(request->workspace->context, location, request->python, error);
 		return environment->manifest != NULL;
 	case FORM_REVISION:
-		environment->label = label_revision(location);
+		environment->label = form_label_revision(location);
 		return load_text(request, &in_git, location, environment->label, environment,
 				 error);
 	case FORM_TRIAL:
@@ -331,7 +193,7 @@ static gboolean load(const Request *request, const char *argument, Environment *
 	g_autofree char *public = redact_urls(argument);
 	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 		    "there is no environment '%s'; give a manifest, a freeze file, a venv or conda "
-		    "folder, a name in " MANIFESTS ", REV:PATH, colab-tpu@YYYY-MM-DD or a date "
+		    "folder, a name in manifests/, REV:PATH, colab-tpu@YYYY-MM-DD or a date "
 		    "YYYY-MM-DD",
 		    public);
 	return FALSE;
@@ -394,47 +256,4 @@ void environment_report_notes(const Workspace *workspace, const Environment *env
 
 	for (guint i = 0; i < notes->len; i++)
 		context_report(workspace->context, PROGRESS_WARNING, "%s", (char *)notes->pdata[i]);
-}
-
-static void revision_free(Revision *revision)
-{
-	g_free(revision->argument);
-	g_free(revision->commit);
-	g_free(revision->summary);
-	g_free(revision);
-}
-
-static gboolean has_form(const char *argument, Form form)
-{
-	g_autofree char *location = NULL;
-
-	return argument && classify(argument, &location) == form;
-}
-
-gboolean environment_is_date(const char *argument)
-{
-	return has_form(argument, FORM_DATE);
-}
-
-GPtrArray *environment_history(const char *from, const char *to, GError **error)
-{
-	g_autoptr(GPtrArray) revisions =
-		g_ptr_array_new_with_free_func((GDestroyNotify)revision_free);
-
-	if (!has_form(from, FORM_REVISION) || !has_form(to, FORM_REVISION))
-		return g_steal_pointer(&revisions);
-
-	g_autoptr(GPtrArray) commits = git_file_history(from, to, error);
-	if (!commits)
-		return NULL;
-	for (guint i = 0; i < commits->len; i++) {
-		const FileCommit *commit = commits->pdata[i];
-		Revision *revision = g_new0(Revision, 1);
-
-		revision->argument = g_strconcat(commit->id, ":", commit->path, NULL);
-		revision->commit = g_strdup(commit->id);
-		revision->summary = g_strdup(commit->summary);
-		g_ptr_array_add(revisions, revision);
-	}
-	return g_steal_pointer(&revisions);
 }

@@ -30,21 +30,3 @@ gboolean environment_prepare(Workspace *workspace, Environment *environment, GEr
 
 /* Warns of what reading it left out, for a command that has no other place for the notes. */
 void environment_report_notes(const Workspace *workspace, const Environment *environment);
-
-gboolean environment_is_date(const char *argument);
-
-/* The Unix time at which a day "YYYY-MM-DD" ends in UTC, or 0 if there is no such day. */
-gint64 environment_end_of_day(const char *date);
-
-typedef struct {
-	char *argument; /* "COMMIT:PATH", for environment_load() */
-	char *commit;   /* the full id */
-	char *summary;
-} Revision;
-
-/*
- * If both arguments are REV:PATH of one path, and `from` is an ancestor of `to`: each Revision
- * after `from` that changed the file, along first parents, oldest first. The last has the
- * content of `to`. Otherwise the array is empty.
- */
-GPtrArray *environment_history(const char *from, const char *to, GError **error);

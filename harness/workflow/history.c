@@ -87,8 +87,10 @@ char *history_case_name(Store *store, const char *argument, GError **error)
 		return g_steal_pointer(&last_part);
 
 	const char *nearest = spelling_suggest(last_part, names);
-	g_autofree char *advice = nearest ? g_strdup_printf("did you mean '%s'?", nearest)
-					  : g_strdup("`lastgood run` records one");
+	g_autofree char *advice =
+		nearest ? g_strdup_printf("did you mean '%s'?", nearest)
+			: g_strdup("`lastgood run` records one, and a bisection's logs go by "
+				   "the trials of `lastgood show --trials`");
 
 	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 		    "no run or night in this folder has the case '%s'; %s", argument, advice);

@@ -54,8 +54,8 @@ static gboolean check_environment(const Grid *grid, const char *environment, GEr
 	return FALSE;
 }
 
-static void add_line_logs(GPtrArray *logs, const Entry *entry, const Grid *grid,
-			  const GridLine *line, const LogRequest *request)
+static gboolean add_line_logs(GPtrArray *logs, Store *store, const Entry *entry, const Grid *grid,
+			      const GridLine *line, const LogRequest *request, GError **error)
 {
 	for (guint column = 0; column < line->cells->len; column++) {
 		const Cell *cell = line->cells->pdata[column];
@@ -65,12 +65,18 @@ static void add_line_logs(GPtrArray *logs, const Entry *entry, const Grid *grid,
 		    (request->environment && strcmp(request->environment, label) != 0))
 			continue;
 
-		Log *log = log_add(logs, entry, request->script, cell->outcomes[request->script]);
+		g_autoptr(Outcome) outcome =
+			store_load_outcome(store, cell->results[request->script], error);
+		if (!outcome)
+			return FALSE;
+
+		Log *log = log_add(logs, entry, request->script, outcome);
 
 		log->name = g_strdup(line->name);
 		log->environment = g_strdup(label);
 		log->target = g_strdup(line->target);
 	}
+	return TRUE;
 }
 
 static gboolean add_case_logs(GPtrArray *logs, Store *store, const Entry *entry,
@@ -88,8 +94,9 @@ static gboolean add_case_logs(GPtrArray *logs, Store *store, const Entry *entry,
 	for (guint i = 0; i < grid->lines->len; i++) {
 		const GridLine *line = grid->lines->pdata[i];
 
-		if (strcmp(line->name, request->subject) == 0)
-			add_line_logs(logs, entry, grid, line, request);
+		if (strcmp(line->name, request->subject) == 0 &&
+		    !add_line_logs(logs, store, entry, grid, line, request, error))
+			return FALSE;
 	}
 	return TRUE;
 }

@@ -8,6 +8,7 @@
 #include "model/requirement.h"
 #include "workflow/corpus.h"
 #include "workflow/init_requirements.h"
+#include "workflow/publish.h"
 
 #define FIRST_TRACK TRACK_FOLDER "/newest" TRACK_SUFFIX
 #define GITHUB_WORKFLOW ".github/workflows/lastgood-nightly.yml"
@@ -99,6 +100,18 @@ static gboolean write_workflow(InitCi ci, InitResult *result, GError **error)
 	return offer(result, GITHUB_WORKFLOW, asset_find(GITHUB_TEMPLATE)->data, error);
 }
 
+static gboolean hide_reports(InitResult *result, GError **error)
+{
+	const char *only_ours = "/.gitignore\n/" PUBLISHED_PAGE "\n/" PAGE_PARTS_FOLDER "/\n"
+				"/junit.xml\n/summary.md\n";
+
+	if (!exists(REPORTS))
+		return offer(result, REPORTS "/.gitignore", "*\n", error);
+	/* Beside an earlier report of ours there may be files that git must go on seeing. */
+	return !exists(REPORTS "/" PAGE_PARTS_FOLDER) ||
+	       offer(result, REPORTS "/.gitignore", only_ours, error);
+}
+
 InitResult *init_project(const Context *context, const BuildOptions *options, InitCi ci,
 			 GError **error)
 {
@@ -115,8 +128,7 @@ InitResult *init_project(const Context *context, const BuildOptions *options, In
 		return NULL;
 	if (!write_workflow(ci, result, error))
 		return NULL;
-	/* A folder that the project has already holds files that git must go on seeing. */
-	if (!exists(REPORTS) && !offer(result, REPORTS "/.gitignore", "*\n", error))
+	if (!hide_reports(result, error))
 		return NULL;
 	return g_steal_pointer(&result);
 }

@@ -84,6 +84,15 @@ static GStrv read_entries(const Context *context, const char *path, const char *
 	return g_strv_builder_end(requirements);
 }
 
+GStrv init_parse_requirements(const Context *context, const char *path, const char *text)
+{
+	if (!g_str_has_suffix(path, ".toml"))
+		return read_entries(context, path, text);
+
+	g_autofree char *dependencies = read_pyproject(context, path, text);
+	return dependencies ? read_entries(context, path, dependencies) : NULL;
+}
+
 static GStrv read_requirements(const Context *context, const char *path)
 {
 	g_autoptr(GError) error = NULL;
@@ -93,11 +102,7 @@ static GStrv read_requirements(const Context *context, const char *path)
 		context_report(context, PROGRESS_WARNING, "%s", error->message);
 		return NULL;
 	}
-	if (!g_str_has_suffix(path, ".toml"))
-		return read_entries(context, path, text);
-
-	g_autofree char *dependencies = read_pyproject(context, path, text);
-	return dependencies ? read_entries(context, path, dependencies) : NULL;
+	return init_parse_requirements(context, path, text);
 }
 
 GStrv init_find_requirements(const Context *context, const char **source)

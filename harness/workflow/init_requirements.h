@@ -8,3 +8,6 @@
  * `source` is set to. NULL if none does. Warns of what it leaves out. The caller owns the result.
  */
 GStrv init_find_requirements(const Context *context, const char **source);
+
+/* Likewise for the text of one such file. */
+GStrv init_parse_requirements(const Context *context, const char *path, const char *text);

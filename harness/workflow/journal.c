@@ -88,12 +88,17 @@ Manifest *journal_find_environment(Store *store, guint number, GError **error)
 
 	if (!bisections)
 		return NULL;
-	if (bisections->len > 0) {
-		const Journal latest = { store, ((StoredBisection *)bisections->pdata[0])->id };
-
-		if (!journal_get_environment(&latest, number, &manifest, error))
-			return NULL;
+	if (bisections->len == 0) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "trial:%u is of a bisection, and this folder has had none; go to the "
+			    "folder where `lastgood bisect` ran",
+			    number);
+		return NULL;
 	}
+
+	const Journal latest = { store, ((StoredBisection *)bisections->pdata[0])->id };
+	if (!journal_get_environment(&latest, number, &manifest, error))
+		return NULL;
 	if (manifest)
 		return manifest;
 	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,

@@ -44,8 +44,12 @@ Judgement matrix_cell_judge(const PlannedCell *cell, char **detail)
 	const char *measured = cell->boundary ? cell->boundary->signature : NULL;
 	gboolean should_fail = cell->boundary ? cell->column == SIDE_FAILS : known != NULL;
 
-	/* The slow side of a slowdown passes too. */
-	should_fail &= g_strcmp0(measured, SIGNATURE_SLOWDOWN) != 0;
+	/* The slow side of a slowdown passes too, unless it runs out of time. */
+	if (should_fail && g_strcmp0(measured, SIGNATURE_SLOWDOWN) == 0) {
+		should_fail = g_strcmp0(outcome->signature, SIGNATURE_TIMEOUT) == 0;
+		measured = NULL;
+		known = NULL;
+	}
 	if (outcome->status == STATUS_PASS) {
 		*detail = describe_twin(twin);
 		return should_fail ? JUDGEMENT_UNEXPECTED_PASS : JUDGEMENT_PASS;

@@ -30,9 +30,6 @@ typedef struct {
 
 void planned_cell_clear(PlannedCell *cell);
 
-/* A sentence about the first requirement that the manifest does not meet, or NULL. Free it. */
-char *matrix_unmet_requirement(const Case *subject, const Manifest *manifest);
-
 typedef struct {
 	GStrv labels;       /* of the columns */
 	GPtrArray *targets; /* by case */

@@ -2,6 +2,7 @@
 
 #include "base/text_order.h"
 #include "store/runs.h"
+#include "workflow/case_fit.h"
 #include "workflow/matrix_cell.h"
 
 static void nightly_track_free(NightlyTrack *track)
@@ -32,7 +33,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Nightly, nightly_clear)
 
 static gboolean suits(const Case *subject, const Manifest *manifest)
 {
-	g_autofree char *unmet = manifest ? matrix_unmet_requirement(subject, manifest) : NULL;
+	g_autofree char *unmet = manifest ? case_unmet_requirement(subject, manifest) : NULL;
 
 	return manifest && !unmet;
 }
@@ -56,7 +57,7 @@ static void add_cell(Nightly *nightly, guint column, const Case *subject)
 	planned->column = column;
 	planned->subject = subject;
 	planned->target = g_hash_table_lookup(nightly->targets, subject->target);
-	planned->obstacle = track->manifest ? matrix_unmet_requirement(subject, track->manifest)
+	planned->obstacle = track->manifest ? case_unmet_requirement(subject, track->manifest)
 					    : g_strdup("the track could not be resolved");
 	if (!planned->obstacle) {
 		planned->manifest = manifest_ref(track->manifest);

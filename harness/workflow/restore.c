@@ -2,7 +2,8 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "provision/support.h"
+#include "base/lock.h"
+#include "provision/cache.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,29 +45,58 @@ static void empty_out(const char *folder)
 	}
 }
 
+/* The deepest folder on the way to it that is there already. The caller owns the result. */
+static char *find_existing(const char *folder)
+{
+	g_autofree char *parent = g_path_get_dirname(folder);
+
+	return g_file_test(folder, G_FILE_TEST_EXISTS) ? g_strdup(folder) : find_existing(parent);
+}
+
+/* rmdir() spares whatever others have put there since. */
+static void remove_made_folders(const char *folder, const char *existing)
+{
+	g_autofree char *parent = g_path_get_dirname(folder);
+
+	if (g_str_equal(folder, existing))
+		return;
+	rmdir(folder);
+	remove_made_folders(parent, existing);
+}
+
+static gboolean keep_python(const Context *context, Manifest *manifest, const char *folder,
+			    const char *base, GError **error)
+{
+	g_autofree char *cache = realpath(context->cache_dir, NULL);
+	g_autofree char *python = g_build_filename(folder, "bin", "python", NULL);
+
+	if (!base || !cache || !path_below(base, cache))
+		return TRUE;
+	manifest_note(manifest,
+		      "its Python is in %s; `lastgood gc` spares it, but do not remove that folder",
+		      cache);
+	return cache_lend_python(context, python, error);
+}
+
 /* In place, since an environment has its own path written all over it. */
 static gboolean build(Workspace *workspace, Manifest *manifest, const char *folder, GError **error)
 {
-	g_autofree char *cache = realpath(workspace->context->cache_dir, NULL);
 	int lock = claim(workspace->context, folder, error);
 	const char *base = NULL;
 
 	if (lock < 0)
 		return FALSE;
 
-	gboolean existed = g_file_test(folder, G_FILE_TEST_EXISTS);
-	gboolean built = file_make_folder(folder, error) &&
-			 provision_restore(workspace->provisioner, manifest, folder, &base, error);
-	if (!built)
+	g_autofree char *existing = find_existing(folder);
+	gboolean built =
+		file_make_folder(folder, error) &&
+		provision_restore(workspace->provisioner, manifest, folder, &base, error) &&
+		keep_python(workspace->context, manifest, folder, base, error);
+	if (!built) {
 		empty_out(folder);
-	if (!built && existed)
-		file_make_folder(folder, NULL);
-	if (!built && !existed)
-		rmdir(folder);
+		remove_made_folders(folder, existing);
+	}
 	close(lock);
-	if (built && base && cache && path_below(base, cache))
-		manifest_note(manifest, "its Python is in %s, so it works only while that is kept",
-			      cache);
 	return built;
 }
 

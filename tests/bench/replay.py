@@ -7,7 +7,7 @@ from measuring import Cost, interleave, print_ratio
 from workbench import workbench
 
 CASES = 200
-ROUNDS = 3
+ROUNDS = 7
 
 
 def main() -> None:

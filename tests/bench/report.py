@@ -1,16 +1,16 @@
 """Usage: report.py LASTGOOD [FOLDER]
 
-Time the HTML report of a year of nights. A FOLDER keeps the store for the next time.
+Time the HTML report of a year of nights, and take its peak memory.
+A FOLDER keeps the store for the next time.
 """
 
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from measuring import Shell
 from playwright.sync_api import Browser
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
@@ -34,6 +34,8 @@ window.drawn = new Promise((resolve) => {
   new MutationObserver(check).observe(document, { subtree: true, attributeFilter: ["aria-busy"] });
 });
 """
+COMMANDS = {"write the report": [], "write a single file": ["--single", "single.html"]}
+MOST_MEGABYTES = 50
 TARGETS = {"write the report": 10, "open the first page": 1}
 
 
@@ -59,22 +61,6 @@ def make_year(binary: str, scratch: Path) -> None:
     make_up_nights(lastgood.folder, **YEAR)
 
 
-def time_command(project: Path, *command: str) -> float:
-    start = time.monotonic()
-    subprocess.run(command, cwd=project, check=True, stdout=subprocess.DEVNULL)
-    return time.monotonic() - start
-
-
-def time_processor(project: Path, *command: str) -> float:
-    """User and system time, which other work on the machine disturbs less."""
-    before = os.times()
-    time_command(project, *command)
-    after = os.times()
-    return (
-        after.children_user + after.children_system - before.children_user - before.children_system
-    )
-
-
 def time_view(browser: Browser, address: str) -> float:
     """From the start of navigation, in a new profile, until the view is drawn."""
     with browser.new_page() as page:
@@ -83,13 +69,12 @@ def time_view(browser: Browser, address: str) -> float:
         return page.evaluate("drawn") / 1000
 
 
-def measure(binary: str, project: Path) -> dict[str, list[float]]:
-    commands = {"write the report": [], "write a single file": ["--single", "single.html"]}
+def measure(binary: str, shell: Shell) -> dict[str, list[float]]:
     times = {
-        name: [time_command(project, binary, "report", *options) for _ in range(REPEATS)]
-        for name, options in commands.items()
+        name: [shell.time(binary, "report", *options).wall for _ in range(REPEATS)]
+        for name, options in COMMANDS.items()
     }
-    page = (project / "reports" / "index.html").as_uri()
+    page = (shell.folder / "reports" / "index.html").as_uri()
     with chromium() as browser:
         for name, view in VIEWS.items():
             times[name] = [time_view(browser, page + view) for _ in range(REPEATS)]
@@ -102,18 +87,23 @@ def main(binary: str, scratch: Path) -> int:
         scratch.mkdir(parents=True, exist_ok=True)
         make_year(binary, scratch)
 
-    processor_seconds = time_processor(project, binary, "report")
-    times = measure(binary, project)
+    shell = Shell(project, dict(os.environ))
+    processor_seconds = shell.time(binary, "report").cpu
+    peaks = {name: shell.peak_megabytes(binary, "report", *how) for name, how in COMMANDS.items()}
+    times = measure(binary, shell)
     for name, seconds in times.items():
         spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
         target = f"  target: under {TARGETS[name]} s" if name in TARGETS else ""
         print(f"{name:22}{statistics.median(seconds):6.2f} s ({spread}){target}")
+    for name, peak in peaks.items():
+        print(f"{name:22}{peak:6.2f} MB of memory at peak  target: under {MOST_MEGABYTES} MB")
     for name in (".lastgood/results.db", "reports/index.html", "reports", "single.html"):
         files = [project / name, *(project / name).rglob("*")]
         print(f"{name:22}{sum(file.stat().st_size for file in files) / 1e6:6.2f} MB")
     print(f"Writing the report took {processor_seconds:.2f} s of processor time.")
     print(f"Medians of {REPEATS}, on {os.cpu_count()} cores at a load of {os.getloadavg()[0]:.1f}.")
-    return int(any(statistics.median(times[name]) >= limit for name, limit in TARGETS.items()))
+    too_slow = any(statistics.median(times[name]) >= limit for name, limit in TARGETS.items())
+    return int(too_slow or max(peaks.values()) >= MOST_MEGABYTES)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import shutil
 from measuring import Cost, interleave, print_ratio
 from workbench import PACKAGES, Workbench, package_name, workbench
 
-ROUNDS = 3
+ROUNDS = 7
 CHANGED = range(5, PACKAGES, 10)
 CULPRIT = CHANGED[17]
 RELEASES = 16

@@ -52,11 +52,14 @@ class Channel:
         self.refusals = {}
         self.requests = []
         self.token = ""  # what every path must hold
+        self.add_python(PYTHON)
+        self.add("pip", "1=0", "2=0")
+
+    def add_python(self, version):
         # A venv's marker makes the tests' own interpreter take the conda prefix for its own.
         marker = f"home = {os.path.dirname(BASE_PYTHON)}\ninclude-system-site-packages = false\n"
         files = {"pyvenv.cfg": marker.encode(), f"{SITE}/README": b"."}
-        self.publish(f"python={PYTHON}=h0_0", files, links={"bin/python": BASE_PYTHON})
-        self.add("pip", "1=0", "2=0")
+        self.publish(f"python={version}=h0_0", files, links={"bin/python": BASE_PYTHON})
 
     def publish(self, pin, files, links=None, depends=(), constrains=()):
         """Publish NAME=VERSION=BUILD, a day after the last one."""

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+GIT_SERIES = ".".join(subprocess.getoutput("pkg-config --modversion libgit2").split(".")[:2])
 sys.path.insert(0, str(ROOT / "tests" / "acceptance"))
 from conda_channel import serve_channel, use_mirror  # noqa: E402
 from index import Index, Release, serve  # noqa: E402

@@ -75,12 +75,24 @@ class Layout:
 
     def blob(self, content):
         digest = hashlib.sha256(as_bytes(content)).hexdigest()
-        self.files[f"blobs/sha256/{digest}"] = content
-        return {"digest": f"sha256:{digest}"}
+        descriptor = {"digest": f"sha256:{digest}"}
+        self.files[self.path(descriptor)] = content
+        return descriptor
 
     def image(self, *layers, **settings):
         blobs = [self.blob(gzip.compress(tar(layer))) for layer in layers]
-        return self.blob({"config": self.blob(configuration(**settings)), "layers": blobs})
+        config = self.blob(configuration(**settings) | {"rootfs": {"diff_ids": blobs}})
+        return self.blob({"config": config, "layers": blobs})
+
+    def path(self, descriptor):
+        return "blobs/" + descriptor["digest"].replace(":", "/")
+
+    def list_for_docker(self, image, *tags):
+        """Add an image to the manifest.json that Docker 25 and later write beside the index."""
+        manifest = self.files[self.path(image)]
+        layers = [self.path(layer) for layer in manifest["layers"]]
+        item = {"Config": self.path(manifest["config"]), "RepoTags": tags or None, "Layers": layers}
+        self.files.setdefault("manifest.json", []).append(item)
 
     def index(self, *descriptors):
         return self.blob({"manifests": descriptors})

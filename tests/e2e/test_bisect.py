@@ -65,6 +65,56 @@ def test_packages_that_must_match_without_saying_so_move_in_step(lastgood, index
     assert answer["pins_verified"]
 
 
+@pytest.mark.parametrize(
+    ("case", "culprit"),
+    [
+        ("core_xla.work(1)", "core-xla"),
+        ("core.work('/src/core_xla/csrc/ops.cpp:7: Check failed')", "core-xla"),
+        ("core.work('no such operator')", "core"),
+    ],
+    ids=["traceback", "message", "neither"],
+)
+def test_an_add_on_that_the_failure_names_is_the_culprit_of_a_couple(
+    lastgood, index, case, culprit
+):
+    for version in "12":
+        index.add("core", version, body="raise RuntimeError(x)" * (version == "2"))
+        top = f"if core.__version__ != '{version}': raise ImportError('undefined symbol')"
+        index.add("core_xla", version, imports=["core"], top=top)
+    write_ends(lastgood, "core==1 core-xla==1", "core==2 core-xla==2")
+    lastgood.write("case.py", f"import core, core_xla\n{case}")
+    [cause] = blames(lastgood.json("bisect", *ENDS, "case.py"))
+    assert [role for *_, role in cause] == ["culprit", "coupled"]
+    assert cause[0][0] == culprit
+
+
+def test_a_trial_is_not_labelled_by_a_bystander_alone(lastgood, index):
+    """frame 2 runs only beside wire 3, so it is reached by going through the releases of wire."""
+    fussy = "if wire.__version__ != '3': raise ImportError('undefined symbol')"
+    index.add("wire", "1", "2", "3", "4", "5")
+    index.add("frame", "1", requires=["wire==1"])
+    index.add("frame", "2", imports=["wire"], requires=["wire>=2,<=4"], top=fussy)
+    index.add("frame", "3", requires=["wire==5"], body=RAISES)
+    write_ends(lastgood, "frame==1 wire==1", "frame==3 wire==5")
+    lastgood.write("case.py", script("frame"))
+    labels = [trial["label"] for trial in lastgood.json("bisect", *ENDS, "case.py")["trials"]]
+    assert "frame 2 with wire 3" in labels
+
+
+def test_a_pin_holds_nothing_that_only_an_earlier_pin_needed(lastgood, index):
+    """The first pin, alpha 3, holds wire back. It fails beside gamma 2, and alpha 1 does not."""
+    index.add("wire", "1", "2")
+    index.add("gamma", "1")
+    index.add("gamma", "2", body="raise TypeError('clash')")
+    index.add("alpha", "1", requires=["wire"])
+    index.add("alpha", "2", "3", imports=["gamma"], requires=["wire<2"])
+    index.add("alpha", "4", requires=["wire"], body=RAISES)
+    write_ends(lastgood, "alpha==1 gamma==1 wire==1", "alpha==4 gamma==2 wire==2")
+    lastgood.write("case.py", script("alpha"))
+    answer = lastgood.json("bisect", *ENDS, "case.py")
+    assert (answer["pins"], answer["pins_verified"]) == (["alpha==1"], True)
+
+
 def test_a_releases_own_requirement_outranks_keeping_step(lastgood, index):
     # The first frame fails beside the last wire without saying so, which makes them keep step.
     clash = "if wire.__version__ == '30': raise TypeError('stale descriptors')"
@@ -246,6 +296,9 @@ def test_no_later_release_mends_it(lastgood, index):
     ]
     still = lastgood.json("bisect", "--broken", "bad.txt", "case.py", status=3)
     assert still["verdict"] == "good_fails"
+    assert "try it as --good" not in still["reason"]
+    mistaken = lastgood.json("bisect", "--broken", "good.txt", "case.py", status=3)
+    assert "try it as --good" in mistaken["reason"]
 
 
 @pytest.mark.parametrize("bad", [("2023-06-30", "--with", "alpha"), ("bad.txt",)])

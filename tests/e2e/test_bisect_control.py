@@ -46,7 +46,9 @@ def test_runs_of_a_command_are_reused_only_on_request(lastgood):
     command = ("--", "python", "case.py")
     runs = lastgood.json("bisect", *ENDS, *command)["runs"]
     lastgood("bisect", *ENDS, "--resume", *command)
+    lastgood("bisect", "--resume", *command)
     assert starts(lastgood) == runs
+    assert "name its ends too" in lastgood("bisect", "--resume", "case.py", status=2).stderr
     lastgood("bisect", *ENDS, *command)
     assert starts(lastgood) == 2 * runs
 
@@ -180,6 +182,20 @@ def test_a_stuck_device_stops_it_until_the_user_has_seen_to_it(lastgood, healthy
     assert stopped["runs"] < 20
     flag.unlink()
     assert blames(lastgood.json("bisect", "--resume")) == ALPHA_4
+
+
+def test_a_boundary_is_confirmed_again_on_a_host_that_has_changed(lastgood):
+    trials = lastgood.json("bisect", *ENDS, "case.py")["trials"]
+    before = min(i for i, trial in enumerate(trials) if trial["purpose"] == "confirm")
+    lastgood("bisect", *ENDS, "--max-runs", before, "case.py", status=3)
+
+    # lastgood takes this for the sign of a TPU Node, and connects to nothing.
+    answer = lastgood.json("bisect", "--resume", "--max-runs", 50, env={"COLAB_TPU_ADDR": "yes"})
+
+    assert blames(answer) == ALPHA_4
+    since = [trial["label"] for trial in answer["trials"][before:]]
+    assert since.count("alpha 3") >= 2 and since.count("alpha 4") >= 2
+    assert any("2 kinds of host" in note for note in answer["notes"])
 
 
 def test_state_that_a_run_leaves_behind_is_not_called_flaky(lastgood):

@@ -35,13 +35,15 @@ def replay_elsewhere(lastgood, *arguments, status=0):
 def test_a_case_with_its_wheels_replays_without_an_index(lastgood, index):
     alpha_breaks_in_4(lastgood, index)
     reads_data = "import pathlib\nassert (pathlib.Path(__file__).parent / 'größe.txt').exists()\n"
-    lastgood.write_case("layout", reads_data + script("alpha"), script("beta"), target="./own")
+    fields = {"target": "./own", "requirements": ["alpha", "beta"]}
+    lastgood.write_case("layout", reads_data + script("alpha"), script("beta"), **fields)
     lastgood.write("cases/layout/größe.txt", "1")
     lastgood.write("cases/layout/.env", "private")
     lastgood.write("cases/layout/own/target.json", {"schema": 1, "title": "Own"})
     result = lastgood.json("bisect", *ENDS, "layout")
 
     summary = lastgood.json("bundle", "--wheels", env={"LANG": "C"})
+    assert lastgood.json("run", BUNDLE, "--env", "2022-01-01", status=1)["counts"]["new_failure"]
     index.status = 503
 
     assert replay_elsewhere(lastgood) == REPRODUCED
@@ -184,6 +186,22 @@ def test_a_notebook_in_conda_environments(lastgood, index, channel):
     assert replay_elsewhere(lastgood) == REPRODUCED
 
 
+def test_wheels_are_bundled_without_the_python_that_they_are_for(lastgood, index, channel):
+    absent = PYTHON.rpartition(".")[0] + ".99"
+    channel.add_python(absent)
+    index.add("alpha", "1")
+    index.add("alpha", "2", body=RAISES)
+    for name, version in (("good.txt", 1), ("bad.txt", 2)):
+        lastgood.write(
+            name, f"dependencies:\n- python={absent}=h0_0\n- pip:\n  - alpha=={version}\n"
+        )
+    lastgood.write("case.py", script("alpha"))
+    lastgood("bisect", *ENDS, "case.py")
+
+    assert "2 wheels" in lastgood("bundle", "--wheels", env={"UV_PYTHON_DOWNLOADS": "never"}).stdout
+    assert not (lastgood.cache / "pythons").exists()
+
+
 def test_another_failure_is_no_reproduction(lastgood, index):
     alpha_breaks_in_4(lastgood, index)
     catch = (
@@ -201,6 +219,62 @@ def test_without_a_cause_the_ends_are_replayed(lastgood, index):
     lastgood("bisect", *ENDS, "--max-runs", "2", "case.py", status=3)
     lastgood("bundle")
 
+    assert replay_elsewhere(lastgood) == REPRODUCED
+
+
+@pytest.mark.parametrize(
+    ("limit", "status"), [((), 0), (("--max-runs", "6"), 3)], ids=["a cause", "the ends"]
+)
+def test_a_slowdown_is_timed_and_said_to_be_unjudged(lastgood, index, limit, status):
+    index.add("alpha", "1", "2")
+    index.add("alpha", "3", "4", body="x *= 3")
+    write_ends(lastgood, "alpha==1", "alpha==4")
+    lastgood.write("case.py", "import alpha\nprint('lastgood-metric:', alpha.work(1))")
+    lastgood("bisect", *ENDS, "--slower", "2", *limit, "case.py", status=status)
+
+    assert "does not judge it" in lastgood("bundle").stderr
+
+    fast, slow = lastgood.json("run", BUNDLE)["results"]
+    assert fast["detail"] is None
+    assert "not judged" in slow["detail"] and "3.0 times as long" in slow["detail"]
+    assert "not judged" in lastgood("run", BUNDLE, "--env", "bad.txt").stdout
+
+
+def test_the_slow_side_may_run_out_of_time(lastgood, index):
+    index.add("alpha", "1")
+    index.add("alpha", "2", body="x *= 3")
+    write_ends(lastgood, "alpha==1", "alpha==2")
+    hangs = "if os.getenv('CROWDED') and alpha.work(1) > 1: time.sleep(600)\n"
+    reports = "print('lastgood-metric:', alpha.work(1))"
+    lastgood.write("case.py", "import alpha, os, time\n" + hangs + reports)
+    lastgood("bisect", *ENDS, "--slower", "2", "case.py")
+    lastgood("bundle")
+    answer = lastgood.json("run", BUNDLE, "--timeout", 5, env={"CROWDED": "1"})
+    assert [result["judgement"] for result in answer["results"]] == ["pass", "known_failure"]
+
+
+def test_a_notebook_with_installs_and_magics(lastgood, index):
+    alpha_breaks_in_4(lastgood, index)
+    index.add("gamma", "1")
+    sources = [
+        "%pip install -q gamma",
+        "%%writefile made.py\nimport gamma",
+        "import made\n%run steps/prepare.py --fast",
+        "%%bash\ntrue\nsteps/check.sh",
+        "!python steps/train.py",
+    ]
+    cells = [{"cell_type": "code", "source": text, "metadata": {}} for text in sources]
+    lastgood.write("case.ipynb", {"nbformat": 4, "metadata": {}, "cells": cells})
+    lastgood.write("steps/check.sh", "#!/bin/sh\n").chmod(0o755)
+    lastgood.write("steps/prepare.py", "import beta")
+    lastgood.write("steps/train.py", script("alpha"))
+    lastgood("bisect", *ENDS, "case.ipynb")
+
+    summary = lastgood.json("bundle", "--wheels")
+
+    assert replay_elsewhere(lastgood, "--env", lastgood.folder / "good.txt") == ["pass"]
+    index.status = 503
+    assert summary["notes"] == []
     assert replay_elsewhere(lastgood) == REPRODUCED
 
 

@@ -117,7 +117,7 @@ def test_a_slowdown_is_timed_but_not_judged(lastgood):
     done = lastgood("run", "slow.tar.gz")
 
     assert "2 passed" in done.stdout
-    assert "times as long" in done.stderr
+    assert "the slowdown is not judged" in done.stdout
 
 
 @pytest.mark.parametrize("complaint", BAD)

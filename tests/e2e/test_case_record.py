@@ -133,6 +133,7 @@ def test_without_a_cause_nothing_is_written(lastgood):
     lastgood.write_case("c", "pass")
     before = read(lastgood)
     assert "no bisection of c has finished" in lastgood("case", "record", "c", status=2).stderr
+    assert not (lastgood.folder / ".lastgood").exists()
 
     lastgood("bisect", "--good", "good.txt", "--bad", "bad.txt", "c", status=3)
     assert "not_reproduced" in lastgood("case", "record", status=2).stderr

@@ -11,6 +11,7 @@ PASTES = {
     "windows": TRACEBACK.replace("\n", "\r\n").encode("utf-16"),
     "jupyter": "\x1b[0;31mValueError\x1b[0m      Traceback (most recent call last)\n"
     + MESSAGE.replace("ValueError", "\x1b[0;31mValueError\x1b[0m"),
+    "from a web page": TRACEBACK.replace(" ", "\N{NO-BREAK SPACE}"),
     "wrapped": textwrap.fill(MESSAGE, 24),
     "cut and stamped": "".join(
         f"2025-03-01T10:00:00.123Z {MESSAGE[at : at + 25]}\n" for at in range(0, len(MESSAGE), 25)
@@ -27,7 +28,11 @@ def corpus(lastgood):
         ("wrong", "pytest", "AssertionError.*"),
     ]:
         known = [{"when": [when], "pattern": pattern}]
-        fields = {"requirements": ["alpha"], "workaround": "Do without."}
+        fields = {
+            "requirements": ["alpha"],
+            "workaround": "Do without.",
+            "title": f"The {name} case",
+        }
         lastgood.write_case(name, "pass", known_failures=known, **fields)
 
 
@@ -40,7 +45,7 @@ def test_an_environment(lastgood):
     lastgood.write("old.txt", "alpha==1.5  # 2.0 raises ValueError: this comparison\n")
 
     assert lastgood("check", "new.txt").stdout == (
-        "compare: compare\n"
+        "compare: The compare case\n"
         "  Kind        error\n"
         "  Target      cpu\n"
         "  Installed   alpha-cpu==2.1\n"
@@ -76,6 +81,11 @@ def test_a_log_however_it_is_pasted_or_given(lastgood, paste):
 )
 def test_a_commonplace_failure_is_no_strong_match(lastgood, log, expected):
     assert matches(lastgood.json("check", "--exit-code", input=log)) == expected
+
+
+def test_a_title_that_is_only_the_name_is_not_repeated(lastgood):
+    lastgood.write_case("bare", "pass", known_failures=[{"when": ["beta"]}])
+    assert lastgood("check", input="beta==1\n").stdout.startswith("bare\n")
 
 
 def test_a_broken_environment_is_not_taken_for_a_log(lastgood):

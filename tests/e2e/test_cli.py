@@ -20,6 +20,8 @@ def test_version(lastgood):
 def test_help_is_also_a_command(lastgood):
     assert lastgood("help").stdout == lastgood("--help").stdout
     assert lastgood("help", "diff").stdout == lastgood("diff", "--help").stdout
+    assert lastgood("help", "case", "new").stdout == lastgood("case", "new", "--help").stdout
+    assert lastgood("help", "help").stdout == lastgood("--help").stdout
 
 
 def test_no_command(lastgood):
@@ -47,6 +49,11 @@ def test_no_command(lastgood):
         (["run", "--env", "malformed.json", "--", "true"], "malformed.json"),
         (["run", "--env", "unknown.txt", "--", "true"], "no-such-package"),
         (["report", "extra"], "-o DIR"),
+        (["report", "--single", "."], "takes a file"),
+        (["nightly", "-o", ""], "is empty"),
+        (["nightly", "--junit", ""], "take a file"),
+        (["nightly", "--summary", "."], "take a file"),
+        (["list", "-n0"], "above 0"),
     ],
 )
 def test_bad_usage_or_input_is_one_message(lastgood, arguments, words):

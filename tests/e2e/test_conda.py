@@ -229,9 +229,11 @@ def test_a_restored_environment_shares_no_file_with_the_cache(lastgood, channel,
     channel.add("alpha", "1=0")
     index.add("beta", "1")
     write_export(lastgood, "env.yml", "alpha=1=0", pip="beta==1")
+    (lastgood.folder / "kept").mkdir()
 
-    lastgood("restore", "env.yml", "kept")
+    done = lastgood("restore", "../env.yml", ".", cwd=lastgood.folder / "kept")
 
+    assert f"activate {lastgood.folder}/kept\n" in done.stdout
     assert lastgood.json("diff", "env.yml", "kept")["changes"] == []
     for module in ("alpha", "beta"):
         assert (lastgood.folder / "kept" / SITE / module / "__init__.py").stat().st_nlink == 1

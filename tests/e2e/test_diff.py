@@ -147,7 +147,7 @@ def test_revisions(lastgood):
     ("content", "complaint"),
     [
         ("a==1\nb>=2\n", "bad:2: 'b>=2' does not name one release"),
-        ('{"schema": 1, "packages": [{"name": "a"}]}', "bad: packages[0].version must be"),
+        ('{"schema": 1, "packages": [{"name": "a"}]}', "bad:1: packages[0].version must be"),
         (b"PK\x03\x04\x00\x00", "bad: this is binary data"),
     ],
 )

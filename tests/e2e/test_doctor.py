@@ -1,10 +1,11 @@
 """`lastgood doctor` says what is missing, and how to get it."""
 
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import GIT_SERIES, ROOT
 
 
 def examine(lastgood, *arguments, status, **env):
@@ -60,3 +61,20 @@ def test_an_index_that_refuses_us(lastgood, index):
     checks = examine(lastgood, "--index-url", url, status=4)
     assert checks["index"]["status"] == "missing"
     assert "hunter2" not in str(checks)
+
+
+@pytest.mark.parametrize(
+    ("library", "command"),
+    [
+        ("libarchive.so.13", ("snapshot", "image.tar")),
+        ("libcurl.so.4", ("snapshot", "2024-01-01", "--with", "alpha")),
+        (f"libgit2.so.{GIT_SERIES}", ("snapshot", "HEAD:pins.txt")),
+    ],
+)
+def test_a_library_that_cannot_be_loaded_stops_only_what_needs_it(lastgood, library, command):
+    broken = {"LD_LIBRARY_PATH": str(lastgood.write(f"lib/{library}", "").parent)}
+    with tarfile.open(lastgood.folder / "image.tar", "w") as image:
+        image.add(lastgood.folder / "lib", "lib")
+    lastgood("snapshot", env=broken)
+    assert library in lastgood(*command, status=4, env=broken).stderr
+    assert library in examine(lastgood, status=4, **broken)["libraries"]["detail"]

@@ -139,6 +139,17 @@ def test_restore_builds_a_folder_that_owes_nothing_to_the_caches(lastgood):
     assert "mine 0.1 is an editable install, and is left out" in done.stderr
 
 
+def test_a_restored_venv_has_the_parts_of_a_trials(lastgood):
+    lastgood("restore", "machine.json", "kept")
+    probe = "import os, sys; print(*sorted(os.listdir(sys.prefix)))"
+    trial = lastgood("shell", "machine.json", "--", "python", "-c", probe).stdout
+    assert tool(lastgood, "kept/bin/python", "-c", probe) == trial
+
+
+def test_a_trial_where_no_bisection_ran(lastgood):
+    assert "has had none" in lastgood("export", "trial:1", status=2).stderr
+
+
 def test_restore_harms_nothing(lastgood, index):
     precious = lastgood.write("full/.hidden", "keep")
     os.symlink("full", lastgood.folder / "link")
@@ -153,7 +164,7 @@ def test_restore_harms_nothing(lastgood, index):
     find = index.find
     broken = "/files/beta-1-py3-none-any.whl"
     index.find = lambda path, accept: None if path == broken else find(path, accept)
-    for folder in ("empty", "new"):
+    for folder in ("empty", "new", "empty/in/new"):
         assert "beta" in lastgood("restore", "machine.json", folder, status=4).stderr
 
     assert sorted(lastgood.folder.rglob("*")) == before

@@ -1,6 +1,7 @@
 """Each format as its real tool writes it, and as people then save it."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +38,7 @@ LISTS = [
     "conda-yaml/*",
     "pip-inspect/*",
     "freeze/uv-*",
+    "store/*/manifests/newest.json",
 ]
 
 
@@ -134,6 +136,57 @@ def test_the_locks_of_poetry_and_pipenv(lastgood, name, others):
     expected = {"alpha": "1.0", "beta-two": "2.0", "direct": "3.0"} | others
     assert pins(json.loads(result.stdout)) == expected
     assert "left out winonly" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "pattern", ["uv-lock/*.lock", "poetry-lock/*.lock", "pipfile-lock/*", "pylock/*.toml"]
+)
+def test_the_index_of_a_lock_is_named_once(lastgood, pattern):
+    for path in SAMPLES.glob(pattern):
+        lock = path.read_text().replace("http://", "http://me:hunter2@")
+
+        warnings = lastgood("snapshot", lastgood.write("lock", lock), "--python", "3.11").stderr
+
+        assert warnings.count("is locked from http://127.0.0.1:") == 1, path
+        assert "hunter2" not in warnings
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("uv-lock/uv.lock", '[[package]]\nname = "fast"'),
+        ("poetry-lock/poetry-2.lock", '[[package]]\nname = "beta-two"\nversion = "2.0"'),
+        ("pylock/pylock.toml", '[[packages]]\nname = "beta-two"\nversion = "2.0"'),
+        ("pipfile-lock/Pipfile.lock", '"beta-two": {'),
+        ("conda-json/conda.json", "{"),
+    ],
+)
+def test_a_fault_in_a_real_file_names_the_line_of_its_entry(lastgood, name, start):
+    text = (SAMPLES / name).read_text()
+    at = text.index(start)
+    lastgood.write(
+        "bent", text[:at] + re.sub(r'("version": |version = )"', r'\1"? ', text[at:], count=1)
+    )
+
+    error = lastgood("snapshot", "bent", "--python", "3.11", status=2).stderr
+
+    assert f"bent:{len(text[: at + 1].splitlines())}: '? " in error
+
+
+def test_what_uv_exports_of_checkouts_is_left_out_aloud(lastgood, index):
+    index.add("alpha", "1.0")
+    head = '[project]\nversion = "1"\nrequires-python = ">=3.8"\n'
+    lastgood.write("lib/pyproject.toml", head + 'name = "lib"')
+    sources = '[tool.uv]\npackage = true\nsources.lib.path = "lib"'
+    lastgood.write(
+        "pyproject.toml", f'{head}name = "demo"\ndependencies = ["alpha", "lib"]\n{sources}'
+    )
+    tool(lastgood, "uv export -q --no-editable -o pins.txt")
+
+    result = lastgood("snapshot", "pins.txt")
+
+    assert pins(json.loads(result.stdout)) == {"alpha": "1.0"}
+    assert all(f"left out the checkout {path}," in result.stderr for path in (".", "./lib"))
 
 
 def test_all_lists_of_one_conda_environment_agree(lastgood):

@@ -1,7 +1,11 @@
 """`lastgood gc`, and the limit that the cache keeps by itself."""
 
+import os
 import random
+import shutil
+import subprocess
 import sys
+import threading
 
 import pytest
 from conda_channel import PYTHON
@@ -112,6 +116,68 @@ def test_a_fetched_python_goes_unless_a_command_has_looked_at_it(lastgood):
     assert prefix.exists()
     lastgood("gc", "--limit", "0")
     assert not prefix.exists()
+
+
+def test_a_python_stays_for_as_long_as_a_restored_venv_borrows_it(lastgood):
+    """It is a copy of this one, and first on PATH for the restore."""
+    minor = "{}.{}".format(*sys.version_info)
+    prefix = lastgood.cache / "pythons" / ".prefixes" / minor
+    (prefix / "bin").mkdir(parents=True)
+    shutil.copy(os.path.realpath(sys.executable), prefix / "bin" / "python3")
+    (prefix / "lib").symlink_to(f"{sys.base_prefix}/lib")
+    (prefix.parents[1] / f"python-{minor}").symlink_to(prefix)
+    first = {"PATH": f"{prefix}/bin:{lastgood.environ['PATH']}"}
+    assert "gc` spares it" in lastgood("restore", "1.txt", "kept", env=first).stderr
+
+    done = lastgood("gc", "--limit", "0")
+
+    subprocess.run([lastgood.folder / "kept/bin/python", "-c", "import alpha"], check=True)
+    assert "a restored venv borrows it" in done.stdout
+    shutil.rmtree(lastgood.folder / "kept")
+    assert lastgood.json("gc", "--limit", "0")["in_use"] == 0
+    assert not prefix.exists()
+
+
+def bisect(lastgood):
+    lastgood.write("held.py", WAITS + "import alpha\nassert alpha.__version__ == '1'")
+    lastgood("bisect", "--good", "1.txt", "--bad", "2.txt", "held.py")
+
+
+def test_the_wheels_of_a_bundle_go_once_it_is_written(lastgood, index):
+    bisect(lastgood)
+    find, resume = index.find, threading.Event()
+
+    def fetched():
+        return list(lastgood.cache.glob("wheels/*/*.whl"))
+
+    def hold_the_second_wheel(path, accept):
+        if path.endswith(".whl") and fetched():
+            resume.wait(300)
+        return find(path, accept)
+
+    index.find = hold_the_second_wheel
+    with lastgood.start("bundle", "--wheels") as process:
+        wait_until(fetched, "it has the first wheel")
+        lastgood("gc", "--limit", "0")
+        spared = fetched()
+        resume.set()
+        assert process.wait() == 0, process.communicate()
+    assert (len(spared), len(fetched())) == (1, 2)
+    assert lastgood.json("gc", "--limit", "0")["in_use"] == 0
+    assert not fetched()
+
+
+def test_an_unpacked_bundle_goes_once_its_replay_is_killed(lastgood):
+    bisect(lastgood)
+    lastgood("bundle", "-o", "bundle.tar.gz", "--include", lastgood.write("hold", ""))
+    with lastgood.start("run", "bundle.tar.gz") as process:
+        wait_until(lambda: list(lastgood.cache.glob("bundles/*/case/reached")), "it runs")
+        lastgood("gc", "--limit", "0")
+        spared = list(lastgood.cache.glob("bundles/*/case/held.py"))
+        process.kill()
+    assert spared
+    wait_until(lambda: lastgood.json("gc", "--limit", "0")["in_use"] == 0, "its keeper has ended")
+    assert not list(lastgood.cache.glob("bundles/*/"))
 
 
 @pytest.mark.parametrize(

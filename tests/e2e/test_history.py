@@ -1,6 +1,8 @@
 """`lastgood list`, `show` and `logs`."""
 
-from bisecting import ENDS, alpha_breaks_in_4
+import re
+
+from bisecting import ENDS, alpha_breaks_in_4, write_ends
 from nights import break_alpha, quiet_night, summary, uses
 
 
@@ -23,7 +25,7 @@ def test_the_history_of_nights(lastgood, index):
         ("bisection:1", "found", "fit: alpha 3 -> 4"),
         ("night:1", "green", "1 passing"),
     ]
-    assert len(lastgood("list", "--limit", "1").stdout.splitlines()) == 2
+    assert len(lastgood("list", "-n1").stdout.splitlines()) == 2
     newest = lastgood("list", "cases/fit").stdout.splitlines()[1]
     assert newest.endswith("cpu     new failure  alpha 1 -> 6")
 
@@ -62,6 +64,32 @@ def test_a_report_for_upstream_sets_the_targets_variables(lastgood, index):
     lastgood.write_case("fit", uses(lastgood, "fit", "alpha"), target="xla-cpu")
     lastgood("bisect", *ENDS, "--no-isolation", "fit")
     assert " JAX_PLATFORMS=cpu " in lastgood("show", "--format", "markdown").stdout
+
+
+def test_a_report_for_upstream_names_no_folder_of_this_machine(lastgood, index):
+    index.add("alpha", "1")
+    index.add("alpha", "2", body="import json; json.loads('1', parse_int=lambda _: x.gone)")
+    index.add("beta", "1")
+    index.add("beta", "2", body="from beta import gone")
+    for name in ("alpha", "beta"):
+        write_ends(lastgood, f"{name}==1", f"{name}==2")
+        lastgood.write("repro.py", f"import {name}\n{name}.work(1)\n")
+        lastgood("bisect", *ENDS, "repro.py")
+        upstream = lastgood("show", "--format", "markdown").stdout
+        assert 'File "repro.py", line 2' in upstream
+        assert not re.search(r'[("]/', upstream)
+    assert "from 'beta' (site-packages/beta/__init__.py)" in upstream.splitlines()[0].replace(
+        "\\", ""
+    )
+    assert "show --trials" in lastgood("logs", "repro.py", status=2).stderr
+
+
+def test_a_log_reads_as_a_terminal_left_it(lastgood):
+    printed = "\x1b[1mstart\x1b[0m\r\n 10%\b\b\b\r100%\r\r\nend\r"
+    lastgood.write_case("c", f"print({printed!r})\nraise SystemExit(1)")
+    assert "  | start\n  | 100%\n  | end\n" in lastgood("run", status=1).stdout
+    assert lastgood("logs", "c").stdout.endswith("\nstart\n100%\nend\n")
+    assert printed in lastgood.json("logs", "c")["logs"][0]["log"]
 
 
 def test_runs_and_bisections_are_shown_as_they_were_printed(lastgood, index):

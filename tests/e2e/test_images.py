@@ -163,6 +163,42 @@ def test_platforms_and_names_are_chosen(lastgood):
     assert packages(lastgood, both, f"#app:1#linux/{FOREIGN}") == {"foreign": "1"}
 
 
+@pytest.mark.parametrize(
+    "in_index", [slice(None), slice(None, None, -1), slice(0)], ids=["sound", "shuffled", "none"]
+)
+def test_docker_25_has_the_true_layers_in_its_own_list(lastgood, in_index):
+    """Its first releases shuffled the layers in the OCI manifest, or left them out."""
+    layout = Layout()
+    image = layout.image(BASE, NEW | {f"{SITE}/.wh.old-1.dist-info": ""})
+    layout.list_for_docker(image, "app:1")
+    manifest = layout.files[layout.path(image)]
+    manifest["layers"] = manifest["layers"][in_index]
+    layout.blob({"id": "the configuration of a layer, for Docker before 1.10", "os": "linux"})
+    layout.files["repositories"] = {"app": {"1": "0"}}
+
+    for choice in ("", "#app:1", "#example.org/app:1"):
+        assert list(packages(lastgood, layout.archive(app=image), choice)) == ["kept", "new"]
+
+
+def test_docker_leaves_images_without_a_tag_out_of_the_index(lastgood):
+    layout = Layout()
+    layout.list_for_docker(layout.image(BASE))
+    assert list(packages(lastgood, layout.archive())) == ["kept", "old"]
+
+    tagged = layout.image(python(), NEW)
+    layout.list_for_docker(tagged, "app:1")
+    assert "several images" in read(lastgood, layout.archive(app=tagged), status=2).stderr
+
+
+def test_docker_on_containerd_lists_only_one_platform_itself(lastgood):
+    layout = Layout()
+    foreign = layout.image(python(), package("foreign", "1"), architecture=FOREIGN)
+    own = layout.image(python(), package("own", "1"), architecture=OWN)
+    layout.list_for_docker(foreign, "app:1")
+
+    assert packages(lastgood, layout.archive(app=layout.index(foreign, own))) == {"own": "1"}
+
+
 def test_the_first_interpreter_on_path_is_taken(lastgood):
     local = package("local", "1", "usr/local/lib/python3.10/dist-packages")
     shim = {"shims/python3": "#!/bin/sh"}

@@ -135,6 +135,53 @@ def test_a_pin_by_url_gets_its_dependencies(lastgood, index):
 
 
 @pytest.fixture
+def by_url(lastgood, index):
+    """A server for the URL pins of a whole machine, on which alpha needs beta but not unused."""
+    index.add("alpha", "1.0", "4.0", requires=["beta"], imports=["beta"])
+    index.add("beta", "1.0")
+    files = LoopbackIndex()
+    files.add("beta", "1.0")
+    files.asked, find = [], files.find
+    files.find = lambda path, accept: files.asked.append(path) or find(path, accept)
+    with serve(files) as url:
+        wheel = url.removesuffix("simple") + "files/{}-1.0-py3-none-any.whl"
+        pins = [
+            {"name": n, "version": "1.0", "source": wheel.format(n)} for n in ("beta", "unused")
+        ]
+        for name, version in (("good.txt", "1.0"), ("bad.txt", "4.0")):
+            alpha = {"name": "alpha", "version": version}
+            lastgood.write(name, {"schema": 1, "packages": [alpha, *pins]})
+        yield files
+
+
+def plan(lastgood, *arguments, **options):
+    lastgood.write_case("needs-alpha", "import alpha", requirements=["alpha"])
+    ends = ("--good", "good.txt", "--bad", "bad.txt")
+    done = lastgood("bisect", *ends, "--dry-run", *arguments, "needs-alpha", **options)
+    return done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("expired", [False, True])
+def test_a_url_that_the_case_does_not_need_is_not_fetched(lastgood, by_url, expired):
+    if expired:
+        by_url.find = lambda path, _: by_url.asked.append(path)
+
+    notes = plan(lastgood)
+
+    assert {path.split("-")[0] for path in by_url.asked} == {"/files/beta"}
+    assert "only what the case requires" in notes
+    assert ("beta 1.0 cannot be had from its URL; the index's 1.0 stands in" in notes) == expired
+    assert "unused 1.0 cannot be had from its URL" in plan(lastgood, "--whole")
+
+
+@pytest.mark.parametrize("arguments", [(), ("--whole",)])
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_does_not_cost_a_pin_its_url(lastgood, by_url, status, arguments):
+    by_url.status = status
+    assert str(status) in plan(lastgood, *arguments, status=4)
+
+
+@pytest.fixture
 def self_signed(lastgood):
     """The address of an index whose certificate comes from the project's own authority.pem."""
     if not shutil.which("openssl"):

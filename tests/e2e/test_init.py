@@ -101,6 +101,14 @@ def test_nothing_is_replaced(lastgood):
     assert (mine.read_text(), requirements(lastgood)) == ("mine", ["alpha"])
 
 
+def test_an_earlier_report_is_hidden_from_git_but_nothing_beside_it(lastgood):
+    git(lastgood, "init")
+    lastgood("report")
+    lastgood.write("reports/mine.md", "")
+    lastgood("init", "--ci", "none")
+    assert git(lastgood, "ls-files", "--others", "--exclude-standard") == "reports/mine.md\n"
+
+
 def test_on_gitlab_there_is_no_workflow_unless_asked(lastgood):
     lastgood.write(".gitlab-ci.yml", "")
     assert WORKFLOW not in lastgood.json("init")["written"]

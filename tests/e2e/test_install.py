@@ -13,7 +13,7 @@ from pathlib import Path
 import portable
 import pytest
 from bisecting import ENDS, alpha_breaks_in_4, blames
-from conftest import ROOT, Lastgood
+from conftest import GIT_SERIES, ROOT, Lastgood
 from help_pages import read_pages
 
 NOBODY = 65534
@@ -145,6 +145,20 @@ def test_what_colab_lacks_is_noticed(installed, unpacked):
 def test_no_library_of_the_system_calls_those_linked_in(unpacked):
     exported = output_of("nm", "--dynamic", "--defined-only", unpacked / "bin/lastgood")
     assert not re.search("pcre2_|ZSTD_|libssh2_", exported)
+
+
+def test_git_and_archives_need_no_library_of_the_system(lastgood, unpacked):
+    lastgood.binary = unpacked / "bin/lastgood"
+    for name in ("libarchive.so.13", f"libgit2.so.{GIT_SERIES}"):
+        lastgood.write(f"broken/{name}", "")
+    broken = {"LD_LIBRARY_PATH": str(lastgood.folder / "broken")}
+    lastgood.write("pins.txt", "alpha==1\n")
+    git = ("git", "-C", lastgood.folder, "-c", "user.name=A", "-c", "user.email=a@example.org")
+    for step in (("init",), ("add", "pins.txt"), ("commit", "-m", "Pin")):
+        output_of(*git, *step)
+    assert lastgood.json("diff", "HEAD:pins.txt", "pins.txt", env=broken)["changes"] == []
+    output_of("tar", "-C", lastgood.folder, "-czf", lastgood.folder / "root.tar.gz", "pins.txt")
+    assert "holds no CPython" in lastgood("snapshot", "root.tar.gz", status=2, env=broken).stderr
 
 
 def test_the_man_page(installed):

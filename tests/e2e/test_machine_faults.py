@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import sqlite3
 import subprocess
@@ -42,6 +43,15 @@ def test_commands_share_a_new_store_and_cache(lastgood):
         assert process is run or blames(json.loads(out)) == ALPHA_4
     entries = {entry["id"].partition(":")[0] for entry in lastgood.json("list")["entries"]}
     assert entries == {"run", "bisection"}
+
+
+def test_a_cache_whose_path_has_a_colon(lastgood):
+    """PATH cannot name such a folder, so a command would find some other Python."""
+    lastgood.environ["LASTGOOD_CACHE"] += ":colon"
+    lastgood("run", "--env", "good.txt", "case.py")
+    for command in (("run", "--env"), ("shell",)):
+        done = lastgood(*command, "good.txt", "--", "python", "-c", "", status=2)
+        assert "colon in" in done.stderr
 
 
 @contextmanager
@@ -103,10 +113,11 @@ def test_a_case_that_meets_a_full_disk_has_not_failed(lastgood):
 
 
 class FaultyMirror:
-    """Relays to an index, and has `fault` answer each request for the wheel of alpha 3 or 4."""
+    """Relays to an index, and has `fault` answer each request that matches `about`."""
 
-    def __init__(self, index, fault):
+    def __init__(self, index, about, fault):
         self.fault = fault
+        self.about = about
         self.upstream = ("127.0.0.1", urlsplit(index.url).port)
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}/simple"
@@ -126,7 +137,7 @@ class FaultyMirror:
             server.shutdown(socket.SHUT_WR)
             answer = b"".join(iter(lambda: server.recv(1 << 16), b""))
             answer = answer.replace(b"\r\n", closing_header, 1)
-            if self.fault and any(b"alpha-%d-py3-none-any.whl " % n in request for n in (3, 4)):
+            if self.fault and re.search(self.about, request):
                 self.fault(client, answer)
             else:
                 client.sendall(answer)
@@ -146,12 +157,28 @@ def stall(client, answer):
     client.recv(1)  # until it gives up
 
 
-FAULTS = {"401": refuse(401), "429": refuse(429), "503": refuse(503), "cut": cut, "stall": stall}
+def keep_silent(client, _):
+    client.recv(1)
+
+
+WHEEL = rb"alpha-[34]-py3-none-any.whl "
+LISTING = rb"(?s)/simple/alpha/ .*User-Agent: lastgood"  # uv's own requests go through
+FAULTS = {
+    "wheel-401": (WHEEL, refuse(401)),
+    "wheel-429": (WHEEL, refuse(429)),
+    "wheel-503": (WHEEL, refuse(503)),
+    "wheel-cut": (WHEEL, cut),
+    "wheel-stall": (WHEEL, stall),
+    "listing-cut": (LISTING, cut),
+    "listing-empty": (LISTING, refuse(200)),
+    "listing-404": (LISTING, refuse(404)),
+    "listing-stall": (LISTING, keep_silent),
+}
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_download_that_fails_in_the_middle_of_a_bisection(lastgood, index, fault):
-    mirror = FaultyMirror(index, FAULTS[fault])
+def test_a_request_that_fails_in_the_middle_of_a_bisection(lastgood, index, fault):
+    mirror = FaultyMirror(index, *FAULTS[fault])
     impatient = {"UV_HTTP_RETRIES": "0", "UV_HTTP_TIMEOUT": "3"}
     with mirror.listener:
         arguments = (*ENDS, "--index-url", mirror.url, "case.py")

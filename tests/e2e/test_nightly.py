@@ -2,9 +2,11 @@
 
 import json
 import signal
+from urllib.parse import urljoin
 
 import pytest
 from bisecting import RAISES, blames
+from conftest import GIT_SERIES
 from nights import (
     add_case,
     break_alpha,
@@ -338,6 +340,22 @@ def test_tracks_are_apart_but_share_a_cause(lastgood, index):
     assert cause["narrowed"]
     assert "only a case's own requirements" in summary(lastgood)
     assert "only a case's own requirements" in lastgood("show").stdout
+    assert "only a case&#39;s own" in (lastgood.folder / "reports" / "index.html").read_text()
+
+
+def test_a_pin_to_a_url_stays_one(lastgood, index):
+    def wheel(version):
+        return f"alpha @ {urljoin(index.url, f'/files/alpha-{version}-py3-none-any.whl')}"
+
+    index.add("alpha", "1")
+    index.add("alpha", "2", body=RAISES)
+    add_case(lastgood, "fit", "alpha")
+    follow(lastgood, wheel(1))
+    lastgood("nightly")
+    follow(lastgood, wheel(2))
+    for status in (1, 0):
+        (cause,) = lastgood.json("nightly", status=status)["causes"]
+        assert cause["pins"] == [wheel(1)]
 
 
 @pytest.mark.parametrize("options", [(), ("--commit",)], ids=["files", "commits"])
@@ -372,6 +390,14 @@ def test_a_password_is_written_nowhere(lastgood, index):
         assert path.is_dir() or b"hunter2" not in path.read_bytes(), path
 
 
+def test_a_commit_without_libgit2_says_so(lastgood, index):
+    index.add("alpha", "1")
+    follow(lastgood, "alpha")
+    add_case(lastgood, "fit", "alpha")
+    broken = {"LD_LIBRARY_PATH": str(lastgood.write(f"lib/libgit2.so.{GIT_SERIES}", "").parent)}
+    assert "libgit2" in lastgood("nightly", "--commit", status=4, env=broken).stderr
+
+
 @pytest.mark.parametrize(
     ("files", "arguments", "words"),
     [
@@ -380,6 +406,7 @@ def test_a_password_is_written_nowhere(lastgood, index):
         ({}, ["--with", "beta"], "from the tracks"),
         ({}, ["--commit"], "no repository"),
         ({"manifests/newest.json": '{"mine": 1}'}, [], "which no night wrote"),
+        ({"manifests/newest.json": b"\x1f\x8b\x08\0\xff"}, [], "which no night wrote"),
         ({"manifests/x.track.json": '{"schema": 1,'}, [], "x.track.json"),
         ({"manifests/x.track.json": {"schema": 1, "requirements": []}}, [], "is empty"),
         ({"manifests/x.track.json": {"schema": 1, "requirements": ["a b"]}}, [], "'a b'"),
@@ -390,9 +417,9 @@ def test_bad_input(lastgood, index, files, arguments, words):
     follow(lastgood, "alpha")
     add_case(lastgood, "fit", "alpha")
     paths = {lastgood.write(name, content) for name, content in files.items()}
-    before = {path: path.read_text() for path in paths}
+    before = {path: path.read_bytes() for path in paths}
     assert words in lastgood("nightly", *arguments, status=2).stderr
-    assert {path: path.read_text() for path in paths} == before
+    assert {path: path.read_bytes() for path in paths} == before
     assert take_starts(lastgood) == []
 
 

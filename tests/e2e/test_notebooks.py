@@ -179,9 +179,62 @@ def test_the_cell_records_what_snapshot_does(lastgood, index):
     assert "hunter2" not in printed
     assert (lastgood.folder / "lastgood-snapshot.json").read_text() == printed
     expected = lastgood.json("snapshot", "env", env=variables)
-    del expected["accelerator"]
     assert len(expected["packages"]) == 6
     assert lastgood.json("snapshot", "lastgood-snapshot.json") == expected
+
+
+def chip(address, device):
+    folder = f"sys/bus/pci/devices/{address}"
+    return {f"{folder}/vendor": "0x1ae0\n", f"{folder}/device": f"{device}\n"}
+
+
+NVIDIA = {
+    "proc/driver/nvidia/version": "NVRM version: NVIDIA UNIX x86_64 Kernel Module  550.54.15\n",
+    "proc/driver/nvidia/gpus/0/information": "Model: \t\t Tesla T4\nIRQ: 33\n",
+}
+SLICE = {"TPU_ACCELERATOR_TYPE": "v5litepod-1"}
+MOUNT_DEVICES = """for folder in sys proc/driver dev; do
+    mkdir -p root/$folder && mount -n --bind root/$folder /$folder || exit
+done; exec "$@"
+"""
+
+
+@pytest.mark.parametrize(
+    ("files", "variables", "expected"),
+    [
+        (
+            chip(1, "0x006f") | chip(2, "0x006f") | chip(3, "0x0042"),
+            {},
+            {"tpu": "v6e", "tpu-chips": "2"},
+        ),
+        ({"dev/accel0": ""}, {}, {"tpu": "unknown", "tpu-chips": "1"}),
+        (
+            {"dev/vfio/0": "", "dev/vfio/vfio": ""},
+            SLICE,
+            {"tpu": "v5litepod-1", "tpu-chips": "1", "tpu-slice": "v5litepod-1"},
+        ),
+        ({"dev/vfio/0": ""}, {"TPU_NAME": "mine"}, {}),
+        ({}, {"TPU_NAME": "grpc://tpu.test:8470"}, {"tpu": "node"}),
+        (NVIDIA, {}, {"nvidia-driver": "550.54.15"}),
+        (
+            NVIDIA | {"dev/nvidia0": "", "dev/nvidiactl": ""},
+            {},
+            {"nvidia-driver": "550.54.15", "gpu": "Tesla T4", "gpu-count": "1"},
+        ),
+    ],
+)
+def test_the_cell_and_snapshot_see_the_same_made_up_devices(lastgood, files, variables, expected):
+    for path, text in (files | {"dev/null": ""}).items():
+        lastgood.write(f"root/{path}", text)
+    lastgood.write("cell.py", lastgood("snapshot", "--cell").stdout)
+    among_devices = ["unshare", "--map-root-user", "--mount", "sh", "-c", MOUNT_DEVICES, "sh"]
+
+    for command in ([sys.executable, "cell.py"], [lastgood.binary, "snapshot"]):
+        printed = subprocess.check_output(
+            among_devices + command, cwd=lastgood.folder, env=lastgood.environ | variables
+        )
+
+        assert json.loads(printed)["accelerator"] == expected, command
 
 
 @pytest.mark.parametrize("name", ["NB.IPYNB", "nb.ipynb.txt"])

@@ -106,6 +106,7 @@ def test_from_the_cause_to_its_evidence_and_back(reader, project):
 
     reader.click(".bars .fail")
     assert reader.texts(".trials mark") == [MESSAGE]
+    assert "start" in reader.texts(".trials .log span")
     reader.click("text=Compare the two")
     assert reader.rows(".list") == [["alpha", "9", "11", "upgraded"]]
 
@@ -178,6 +179,37 @@ def test_two_environments_compare_as_in_diff(reader, project):
     reader.click("text=Swap")
     reader.find("[type=search]").fill("gam")
     assert reader.rows(".card:has([type=search])") == [["gamma", "absent", "1", "added"]]
+
+
+def test_builds_and_spellings_compare_as_in_diff(read, lastgood):
+    url = {"origin": "url", "source": "https://example.org/a.whl"}
+    pairs = {
+        "spelt-otherwise": ({"version": "1.0"}, {"version": "1.0.0"}),
+        "hash-untold": ({"hash": "sha256:aa"}, {}),
+        "hash-of-another-kind": ({"hash": "sha256:aa"}, {"hash": "files:bb"}),
+        "version-untold": (url, url | {"version": ""}),
+        "other-hash": ({"hash": "sha256:aa"}, {"hash": "sha256:bb"}),
+        "other-build": ({"build": "py3-none-any"}, {"build": "cp311-cp311-linux_x86_64"}),
+        "other-source": ({}, url),
+        "other-untold-version": ({}, url | {"version": ""}),
+    }
+    lastgood("report")
+    make_up_nights(lastgood.folder, nights=2, cases=1, tracks=1, packages=3)
+    with closing(sqlite3.connect(lastgood.folder / ".lastgood" / "results.db")) as store, store:
+        for side, python in enumerate(["3.12", "3.12.4"]):
+            packages = [
+                {"kind": "pypi", "name": name, "version": "1"} | pair[side]
+                for name, pair in pairs.items()
+            ]
+            manifest = {"schema": 1, "python": {"version": python}, "packages": packages}
+            text = lastgood.write(f"{side}.json", manifest).read_text()
+            store.execute("UPDATE manifests SET content = ? WHERE id = ?", [text, side + 1])
+    lastgood("report")
+
+    rows = read(lastgood.folder).go("#/compare").rows(".card:has([type=search])")
+    changes = lastgood.json("diff", "0.json", "1.json")["changes"]
+    assert [row[0] for row in rows] == [change["name"] for change in changes]
+    assert [row[3] for row in rows] == ["rebuilt", "rebuilt", "rebuilt", "changed"]
 
 
 def test_by_keyboard_alone(reader):

@@ -11,9 +11,9 @@ PACKAGES = ("alpha", "beta", "delta", "gamma")
 # Any release may have any of these, so wheels overlap, and files come and go.
 COMMON = ("shared.py", "space/common.py", "space/deep/common.py", "both/__init__.py")
 OWN = ("{}/extra.py", "{}/sub/extra.py", "space/{}.py")
-# Importing also leaves bytecode, which a later step must not see.
+# It also leaves bytecode that Python never checks, which a later step must not see.
 SURVEY = """
-import importlib, json, os, pathlib, sys, sysconfig
+import importlib, json, os, pathlib, py_compile, sys, sysconfig
 site = pathlib.Path(sysconfig.get_path("purelib"))
 found = {"scripts": sorted(os.listdir(os.path.dirname(sys.executable)))}
 for path in sorted(site.rglob("*")):
@@ -24,6 +24,7 @@ for path in sorted(site.rglob("*")):
     if path.suffix == ".py":
         module = importlib.import_module(name[:-3].replace("/__init__", "").replace("/", "."))
         found["import " + name] = getattr(module, "ORIGIN", None) or module.__version__
+        py_compile.compile(path, invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
 pathlib.Path(os.environ["SURVEY"]).write_text(json.dumps([sys.prefix, found]))
 """
 

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import platform
@@ -78,6 +79,25 @@ def test_pip_and_uv_install_the_same_build(lastgood, index):
     [by_uv] = lastgood.json("snapshot", "by-uv")["packages"]
     assert by_uv["hash"].startswith("files:")
     assert lastgood.json("snapshot", "by-pip")["packages"] == [by_uv]
+
+
+def test_the_hash_of_a_build_stays_what_stored_manifests_have(lastgood):
+    info = next(make_venv(lastgood, "env").glob("lib/*/site-packages")) / "leaf-1.dist-info"
+    rows = [
+        "leaf/b.py,sha256=zz,1",
+        '"leaf/a,b.py",sha256=Bb=,2',
+        "leaf.libs/c.so,sha256=_c,3\r",
+        "leaf/no-digest.py,,",
+        "leaf/__pycache__/b.pyc,sha256=no,4",
+        "leaf-1.dist-info/METADATA,sha256=no,5",
+        "../../../bin/leaf,sha256=no,6",
+        "/etc/leaf,sha256=no,7",
+    ]
+    lastgood.write(info / "METADATA", "Name: leaf\nVersion: 1\n")
+    lastgood.write(info / "RECORD", "\n".join(rows))
+
+    [package] = lastgood.json("snapshot", "env")["packages"]
+    assert package["hash"] == "files:" + hashlib.sha256(b"Bb_czz").hexdigest()[:16]
 
 
 def test_another_build_of_one_version_is_seen(lastgood, index):

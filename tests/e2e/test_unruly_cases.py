@@ -15,13 +15,20 @@ IS_CLEAN = HEADER + (
     "assert not os.access(file, os.X_OK)\n"
     "assert not list(pathlib.Path(sys.prefix).rglob('stray*'))\n"
 )
+FLOOD = (
+    "for n in range(int(open('/proc/sys/fs/inotify/max_queued_events').read()) // 2):\n"
+    "    stray = pathlib.Path(sys.prefix, 'stray'); stray.touch(); stray.unlink()\n"
+)
 MISDEEDS = {
     "edit": EDIT,
     "edit-of-equal-size": "file.write_text(file.read_text().replace('import', 'spoilt'))",
     "edit-with-an-old-date": EDIT + "os.utime(file, (0, 0))",
     "edit-and-uninstall": EDIT + "for each in file.parents[1].glob('alpha*'): shutil.rmtree(each)",
     "chmod": "file.chmod(0o755)",
+    "edit-through-a-mapping": "import mmap\nmmap.mmap(os.open(file, os.O_RDWR), 0)[:6] = b'spoilt'",
     "remove": "file.unlink()",
+    "rename-its-folder": "file.parent.rename(file.parent.with_name('stray'))",
+    "edit-after-more-writes-than-the-kernel-reports": FLOOD + EDIT,
     "add": "(file.parent / 'stray').mkdir(); open(sys.prefix + '/bin/stray', 'w')",
 }
 
@@ -55,6 +62,25 @@ def test_a_write_to_the_environment_is_undone(lastgood, misdeed):
     done = lastgood("run", "--env", "good.txt", "case.py")
     assert ("built afresh" in done.stderr) == (misdeed != "add")
     require_clean(lastgood)
+
+
+@pytest.mark.parametrize("misdeed", MISDEEDS)
+def test_so_is_a_write_after_the_first_run_of_a_command(lastgood, misdeed):
+    """By then we look only where the kernel has reported a write."""
+    scripts = {"a.py": IS_CLEAN, "b.py": IS_CLEAN, "c.py": HEADER + MISDEEDS[misdeed]}
+    for name, text in scripts.items():
+        lastgood.write(name, text)
+    done = lastgood("run", "--jobs", 1, "--env", "good.txt", *scripts, "is_clean.py")
+    assert ("built afresh" in done.stderr) == (misdeed != "add")
+
+
+def test_so_is_a_write_to_a_package_that_was_replaced_in_between(lastgood):
+    lastgood.write("other.txt", "alpha==2\n")
+    lastgood.write("case.py", HEADER + "if alpha.__version__ == '2': " + EDIT)
+    ends = ("--env", "good.txt", "--env", "other.txt")
+    done = lastgood("run", "--jobs", 1, *ends, "is_clean.py", "case.py")
+    assert done.stderr.count("built afresh") == 1
+    lastgood("run", *ends, "is_clean.py")
 
 
 def test_only_what_a_run_did_counts_after_a_venv_was_changed_in_place(lastgood):
@@ -110,6 +136,30 @@ def test_a_case_that_always_edits_is_bisected(lastgood):
     lastgood.write("case.py", poison + "import alpha\nalpha.work(1)\n")
     answer = lastgood.json("bisect", *ENDS, "case.py")
     assert blames(answer) == [[("alpha", "3", "4", "culprit")]]
+
+
+def test_an_edit_of_our_own_python_is_undone(lastgood):
+    lastgood.write("case.py", "import _lastgood_recorder as ours\nopen(ours.__file__, 'w')")
+    lastgood("run", "--env", "good.txt", "case.py")
+    lastgood("run", "--env", "good.txt", "is_clean.py")
+
+
+def test_our_own_python_is_out_of_sight_in_a_cache_behind_a_link(lastgood):
+    lastgood.cache.symlink_to(lastgood.write("../elsewhere/file", "").parent)
+    lastgood.write("case.py", "import sys\nassert not any('/runner/' in each for each in sys.path)")
+    lastgood("run", "--env", "good.txt", "case.py")
+
+
+def test_bytecode_that_was_cut_short_is_not_kept(lastgood, index):
+    """As by a disk that fills up, which the writer in most Pythons does not notice."""
+    index.add("large", "1", top=f"TEXT = '{'x' * 100_000}'")
+    lastgood.write("pins.txt", "large==1\n")
+    limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))\n"
+    lastgood.write("case.py", limit + "import large")
+    lastgood("run", "--env", "pins.txt", "case.py")
+    assert not list(lastgood.cache.glob("environments/**/large/__pycache__/*"))
+    lastgood("run", "--env", "pins.txt", "--", "python", "-c", "import large")
+    assert len(list(lastgood.cache.glob("environments/**/large/__pycache__/*"))) == 1
 
 
 def test_a_flood_of_binary_is_cut_and_stays_text(lastgood):

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "formats/environment_file.h"
+#include "formats/json_line.h"
 #include "formats/manifest_json.h"
 #include "formats/pasted.h"
 #include "formats/toml.h"
@@ -81,6 +82,17 @@ static void toml_file(const char *text)
 	g_autoptr(json_t) root = toml_parse(text, &line, &error);
 
 	fuzz_check(root, error);
+	if (root)
+		toml_line_of(text, root, json_array_get(json_object_get(root, "package"), 0));
+}
+
+static void json_line(const char *text)
+{
+	g_autoptr(json_t) root = json_loads(text, JSON_REJECT_DUPLICATES, NULL);
+	const json_t *last = json_array_get(root, json_array_size(root) - 1);
+	gboolean has_line = json_is_object(last) || json_is_array(last);
+
+	g_assert_true((json_line_of(text, root, last) > 0) == has_line);
 }
 
 static gboolean from_json(TreeFunc read, Reading *reading, const char *text, GError **error)
@@ -116,13 +128,23 @@ TREE_READER(poetry_lock, from_toml, poetry_lock_read)
 TREE_READER(pylock, from_toml, pylock_read)
 
 const FuzzTarget fuzz_environments[] = {
-	{ "any-format", .take_text = any_format },   { "manifest", .take_text = manifest_file },
-	{ "toml", .take_text = toml_file },          { "freeze", .read_list = freeze_read },
-	{ "pip-list", .read_list = pip_list_read },  { "pip-json", .read_list = pip_json },
-	{ "pip-inspect", .read_list = pip_inspect }, { "conda-list", .read_list = conda_list_read },
-	{ "conda-json", .read_list = conda_json },   { "conda-yaml", .read_list = conda_yaml_read },
-	{ "apt-list", .read_list = apt_list_read },  { "dpkg-list", .read_list = dpkg_list_read },
-	{ "os-info", .read_list = os_info_read },    { "pipfile-lock", .read_list = pipfile_lock },
-	{ "uv-lock", .read_list = uv_lock },         { "poetry-lock", .read_list = poetry_lock },
-	{ "pylock", .read_list = pylock },           { 0 },
+	{ "any-format", .take_text = any_format },
+	{ "manifest", .take_text = manifest_file },
+	{ "toml", .take_text = toml_file },
+	{ "freeze", .read_list = freeze_read },
+	{ "pip-list", .read_list = pip_list_read },
+	{ "pip-json", .read_list = pip_json },
+	{ "pip-inspect", .read_list = pip_inspect },
+	{ "conda-list", .read_list = conda_list_read },
+	{ "conda-json", .read_list = conda_json },
+	{ "conda-yaml", .read_list = conda_yaml_read },
+	{ "apt-list", .read_list = apt_list_read },
+	{ "dpkg-list", .read_list = dpkg_list_read },
+	{ "os-info", .read_list = os_info_read },
+	{ "pipfile-lock", .read_list = pipfile_lock },
+	{ "uv-lock", .read_list = uv_lock },
+	{ "poetry-lock", .read_list = poetry_lock },
+	{ "pylock", .read_list = pylock },
+	{ "json-line", .take_text = json_line },
+	{ 0 },
 };

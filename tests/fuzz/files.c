@@ -11,8 +11,10 @@
 #include "formats/recipe.h"
 #include "formats/target_file.h"
 #include "formats/track_file.h"
+#include "provision/installed.h"
 #include "provision/listing.h"
 #include "provision/pip_config.h"
+#include "replay/job_file.h"
 #include "report/bisection_read.h"
 
 #include <sys/mman.h>
@@ -69,6 +71,20 @@ static void track_definition(const char *text)
 	fuzz_check(track, error);
 }
 
+/* A job for a node, or its result. */
+static void job_files(const char *text)
+{
+	g_autoptr(GError) error = NULL;
+	g_auto(JobResult) result = { 0 };
+
+	put_file("job/input.json", text);
+
+	g_autoptr(JobFile) job = job_file_read("job/input.json", &error);
+	fuzz_check(job, error);
+	if (job_result_read("job/input.json", &result, NULL))
+		fuzz_check(result.outcome, result.failure);
+}
+
 static void outcome_file(const char *text)
 {
 	g_autoptr(GError) error = NULL;
@@ -107,6 +123,20 @@ static void pip_settings(const char *text)
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
 	pip_config_parse(options, text, "global");
+}
+
+/* Its two readers must agree on which files a package owns. */
+static void installed_record(const char *text)
+{
+	put_file("site/a-1.dist-info/RECORD", text);
+
+	g_autoptr(GPtrArray) list = installed_list("site");
+	Installed *installed = installed_find(list, "a");
+
+	installed_read_files(installed);
+	g_assert_cmpint(installed->bytes, >=, 0);
+	g_assert_true(installed_owns_any(installed, installed->files) ==
+		      (g_hash_table_size(installed->files) > 0));
 }
 
 static void image(const char *bytes, size_t size)
@@ -159,11 +189,13 @@ const FuzzTarget fuzz_files[] = {
 	{ "case", .take_text = case_definition },
 	{ "target", .take_text = target_definition },
 	{ "track", .take_text = track_definition },
+	{ "job", .take_text = job_files },
 	{ "outcome", .take_text = outcome_file },
 	{ "bisection", .take_text = bisection_file },
 	{ "conda-record", .take_text = conda_record },
 	{ "index-page", .take_text = index_page },
 	{ "pip-conf", .take_text = pip_settings },
+	{ "record", .take_text = installed_record },
 	{ "image", .take_bytes = image },
 	{ "bundle", .take_bytes = bundle },
 	{ "bundle-json", .take_text = bundle_json },

@@ -15,6 +15,7 @@ extern const FuzzTarget fuzz_model[];
 extern const FuzzTarget fuzz_environments[];
 extern const FuzzTarget fuzz_files[];
 extern const FuzzTarget fuzz_cases[];
+extern const FuzzTarget fuzz_tools[];
 
 /* A parser gives a result or an error, and never both. */
 #define fuzz_check(result, error) g_assert_true(((result) != NULL) != ((error) != NULL))

@@ -1,7 +1,8 @@
 #include "fuzz.h"
 
-#include "base/file.h"
+#include "base/text_decode.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 #define OPTION "--target="
@@ -12,11 +13,17 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
 /* libFuzzer passes nothing from the one call to the other. */
 static const FuzzTarget *chosen;
 
+/* GLib ends a fatal warning with a trap, at which libFuzzer would not keep the input. */
+static void abort_on_trap(G_GNUC_UNUSED int number)
+{
+	abort();
+}
+
 /* libFuzzer ignores options with two dashes. Without a target, this lists them. */
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
-	const FuzzTarget *const tables[] = { fuzz_model, fuzz_environments, fuzz_files,
-					     fuzz_cases };
+	const FuzzTarget *const tables[] = { fuzz_model, fuzz_environments, fuzz_files, fuzz_cases,
+					     fuzz_tools };
 	const char *option = *argc > 1 ? (*argv)[1] : "";
 	const char *wanted = g_str_has_prefix(option, OPTION) ? option + strlen(OPTION) : NULL;
 
@@ -31,6 +38,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 	if (!chosen)
 		exit(wanted != NULL);
 	g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+	signal(SIGTRAP, abort_on_trap);
 	return 0;
 }
 

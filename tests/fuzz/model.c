@@ -1,8 +1,8 @@
 /* Parsers of a line or two. Where they compare, the input is split at its first line end. */
 #include "fuzz.h"
 
-#include "base/file.h"
 #include "base/redact.h"
+#include "base/text_decode.h"
 #include "formats/archive_name.h"
 #include "model/conda_version.h"
 #include "model/marker.h"

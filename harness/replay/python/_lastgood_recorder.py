@@ -12,6 +12,7 @@ import _imp
 import atexit
 import marshal
 import os
+import posix
 import sys
 
 TYPE_CHECKING = False
@@ -117,26 +118,34 @@ def watch_endings() -> None:
     sys.exit = recording_exit
 
 
-def checked_bytecode(source: bytes, code: CodeType) -> bytes:
+def store_bytecode(path: str, source: bytes, code: CodeType) -> None:
+    """Write it whole or not at all. Python's own writer may keep what a full disk cut short."""
     magic = importing.MAGIC_NUMBER
     digest = _imp.source_hash(int.from_bytes(magic, "little"), source)
-    return magic + CHECKED_HASH_FLAGS + digest + marshal.dumps(code)
+    data = magic + CHECKED_HASH_FLAGS + digest + marshal.dumps(code)
+    cached = importing.cache_from_source(path)
+    # Through posix, since a case may have put mocks into os.
+    draft = f"{cached}.{posix.urandom(8).hex()}"
+    importing.SourceFileLoader("", path).set_data(draft, data)
+    try:
+        if posix.stat(draft).st_size == len(data):
+            posix.replace(draft, cached)
+        else:
+            posix.unlink(draft)
+    except OSError:
+        pass  # The next run tries again.
 
 
 def keep_own_bytecode(path: str) -> None:
-    """Spare later runs from compiling a file of ours. Its __pycache__ is a link that they share."""
-    cached = importing.cache_from_source(path)
-    if os.path.exists(cached) or not os.path.islink(os.path.dirname(cached)):
+    """Spare later runs from compiling a file of ours."""
+    if os.path.exists(importing.cache_from_source(path)):
         return
-    draft = f"{cached}.{os.urandom(8).hex()}"
     try:
         with open(path, "rb") as file:
             source = file.read()
-        with open(draft, "wb") as file:
-            file.write(checked_bytecode(source, compile(source, path, "exec", dont_inherit=True)))
-        os.replace(draft, cached)
     except OSError:
-        pass  # The next run tries again.
+        return  # The next run has it written again.
+    store_bytecode(path, source, compile(source, path, "exec", dont_inherit=True))
 
 
 def keep_bytecode(folders: tuple[str, ...]) -> None:
@@ -152,7 +161,7 @@ def keep_bytecode(folders: tuple[str, ...]) -> None:
         code: CodeType = compile_source(self, data, path, *args, **options)
         ordinary = type(self) is loader and isinstance(data, bytes) and not options
         if ordinary and isinstance(path, str) and path.startswith(folders):
-            self.set_data(importing.cache_from_source(path), checked_bytecode(data, code))
+            store_bytecode(path, data, code)
         return code
 
     loader.source_to_code = source_to_code

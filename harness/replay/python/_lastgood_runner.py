@@ -58,14 +58,17 @@ def execute(path: str, namespace: dict[str, object], source_path: str = "") -> N
 
 def main(script: str, prelude: str, check: str, source: str = "") -> None:
     recorder.install()
+    recorder.keep_own_bytecode(__file__)
     process = os.getpid()
     target = Module("_lastgood_target")
     case = Module("__main__")
     sys.modules[target.__name__] = target
-    sys.modules["_lastgood_runner"] = sys.modules["__main__"]
+    sys.modules["_lastgood_start"] = sys.modules["__main__"]
     sys.modules["__main__"] = case
     sys.argv[:] = [script]
-    sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(recorder.__file__)]
+    ours = os.path.dirname(recorder.__file__)
+    spellings = (ours, os.path.realpath(ours))
+    sys.path[:] = [entry for entry in sys.path if entry not in spellings]
 
     if prelude:
         execute(prelude, vars(target))
@@ -77,7 +80,3 @@ def main(script: str, prelude: str, check: str, source: str = "") -> None:
     if check:
         execute(check, vars(target))
     recorder.record("stage", "done")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

@@ -27,7 +27,7 @@ function expand(part) {
     if (!value?.rows) continue;
     part[name] = value.rows.map((row) => {
       const record = {};
-      row.forEach((cell, i) => (record[value.columns[i]] = cell));
+      for (let i = 0; i < row.length; i++) record[value.columns[i]] = row[i];
       return record;
     });
   }

@@ -34,10 +34,6 @@ function link(href, ...children) {
   return el("a", { href }, children);
 }
 
-function buttonLink(href, text) {
-  return el("a", { class: "button", href }, text);
-}
-
 function quiet(...children) {
   return el("span", { class: "quiet" }, children);
 }

@@ -1,25 +1,12 @@
-// Manifests, and what differs between two of them. The rules are those of model/diff.c.
+// What differs between two manifests. The catalogue tells which packages count as the same.
 
-function isSameRelease(a, b) {
-  const isMinorOf = (minor, full) => /^\d+\.\d+$/.test(minor) && full.startsWith(`${minor}.`);
-  if (a.source !== b.source) return false;
-  if (a.rank === b.rank) return true;
-  if (a.kind === "python")
-    return isMinorOf(a.version, b.version) || isMinorOf(b.version, a.version);
-  return Boolean(a.source) && !(a.version && b.version);
-}
-
-function buildsDiffer(a, b) {
-  if (a.build && b.build && a.build !== b.build) return true;
-  if (!a.hash || !b.hash) return false;
-  return a.hash !== b.hash && a.hash.split(":")[0] === b.hash.split(":")[0];
-}
-
-function direction(a, b) {
+function direction(catalogue, a, b) {
   if (!a || !b) return a ? "removed" : "added";
-  if (isSameRelease(a, b) && !buildsDiffer(a, b)) return "same";
-  if (a.rank === b.rank || isSameRelease(a, b)) return "rebuilt";
-  if (a.kind === "variable") return "changed";
+
+  const lists = (one, other) => one.alike?.some((number) => catalogue.packages[number] === other);
+  if (a === b || lists(a, b) || lists(b, a)) return "same";
+  if (a.kind === "variable" || !a.version || !b.version) return "changed";
+  if (a.rank === b.rank) return "rebuilt";
   return a.rank < b.rank ? "upgraded" : "downgraded";
 }
 
@@ -35,14 +22,13 @@ function compareManifests(catalogue, from, to) {
   return distinct([...sides[0].keys(), ...sides[1].keys()])
     .map((name) => sides.map((side) => side.get(name)))
     .filter(([a, b]) => recorded((a ?? b).kind))
-    .filter(([a, b]) => (a ?? b).kind !== "host" || (a && b))
     .sort(([a, b], [c, d]) => (a ?? b).rank - (c ?? d).rank)
     .map(([a, b]) => ({
       kind: (a ?? b).kind,
       name: (a ?? b).name,
       from: a?.version,
       to: b?.version,
-      direction: direction(a, b),
+      direction: direction(catalogue, a, b),
       sides: [a, b],
     }));
 }

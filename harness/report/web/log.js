@@ -1,9 +1,12 @@
 // A log, with the line that tells the failure marked.
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour begins with an escape
+const TERMINAL_COMMAND = /\x1b\[[0-9;?]*[A-Za-z]/g;
+
 // As a terminal would leave them: without colours, and with only the end of a progress bar.
 function logLines(text) {
   return text
-    .replace(/\x1b\[[0-9;?]*[A-Za-z]/g, "")
+    .replace(TERMINAL_COMMAND, "")
     .trimEnd()
     .split(/\r*\n/)
     .map((line) => line.slice(line.lastIndexOf("\r") + 1));

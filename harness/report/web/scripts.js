@@ -6,10 +6,10 @@ const PYTHON_KEYWORDS =
 const PYTHON_TOKEN = new RegExp(
   [
     /(?<comment>#.*)/.source,
-    /(?<string>"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')/.source,
+    /(?<string>"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')/.source,
     `(?<keyword>\\b(?:${PYTHON_KEYWORDS.replaceAll(" ", "|")})\\b)`,
     /(?<number>\b\d[\w.]*)/.source,
-    /\w+|[^]/.source,
+    /\w+|[\s\S]/.source,
   ].join("|"),
   "g",
 );
@@ -41,7 +41,7 @@ function commonLines(a, b) {
     }
   }
   const pairs = [];
-  for (let i = 0, j = 0; i < a.length && j < b.length;) {
+  for (let i = 0, j = 0; i < a.length && j < b.length; ) {
     if (a[i] === b[j]) pairs.push([i++, j++]);
     else if (longest[i + 1][j] >= longest[i][j + 1]) i++;
     else j++;

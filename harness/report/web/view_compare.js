@@ -57,7 +57,7 @@ function packageRow({ kind, name, direction, sides }) {
       ? quiet("absent")
       : [
           el("code", {}, side.version),
-          direction === "rebuilt" &&
+          (direction === "rebuilt" || !side.version) &&
             el("small", {}, [side.source, side.build, side.hash].filter(Boolean).join(" ")),
         ];
   return [

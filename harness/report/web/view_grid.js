@@ -138,8 +138,9 @@ function stateFilters(run, filters, change) {
       stateWords(state, count),
     ),
   );
-  const press = () =>
-    chips.forEach((chip) => chip.setAttribute("aria-pressed", chip.value === filters.state));
+  const press = () => {
+    for (const chip of chips) chip.setAttribute("aria-pressed", chip.value === filters.state);
+  };
   const choose = (state) => {
     change({ state });
     press();

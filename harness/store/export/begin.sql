@@ -1,7 +1,5 @@
 -- The temporary tables that the other queries read. They are joined once, in the order of the disk.
 
-PRAGMA temp.cache_size = -65536; -- KiB, enough for a year
-
 CREATE TEMP TABLE replays AS
 SELECT * FROM runs
 WHERE id IN (SELECT run FROM nights) OR EXISTS (SELECT 1 FROM cells WHERE run = id);

@@ -1,1 +1,1 @@
-SELECT id, content FROM manifests WHERE id IN (SELECT manifest FROM sightings)
+SELECT DISTINCT manifest FROM sightings WHERE manifest IS NOT NULL ORDER BY manifest

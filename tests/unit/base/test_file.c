@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/file.h"
+#include "base/text_decode.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -5,8 +5,11 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define NOBODY 65534
 
 /* Prints the id of a grandchild that has its own session and holds the output pipe. */
 #define START_DAEMON "(setsid sleep 300 & echo $!); "
@@ -227,6 +230,40 @@ static void test_private_network(void)
 	g_assert_cmpstr(result->out, ==, expected);
 }
 
+static gboolean allows_user_namespaces(void)
+{
+	const char *as_root = "setpriv --reuid " G_STRINGIFY(NOBODY) " unshare -r --net true";
+	g_autoptr(ProcessResult) result =
+		run_shell(geteuid() == 0 ? as_root : "unshare -r --net true", (ProcessSpec){ 0 });
+
+	return result->exit_status == 0;
+}
+
+/* Root needs no user namespace, so it tries that way as another user. */
+static void test_private_network_without_privileges(void)
+{
+	if (!g_test_subprocess()) {
+		if (!allows_user_namespaces()) {
+			g_test_skip("this machine lets no ordinary user make a user namespace");
+			return;
+		}
+		g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+		g_test_trap_assert_passed();
+		return;
+	}
+	if (geteuid() == 0) {
+		g_assert_no_errno(setgid(NOBODY));
+		g_assert_no_errno(setuid(NOBODY));
+		prctl(PR_SET_DUMPABLE, 1); /* as after an exec */
+	}
+
+	const ProcessSpec spec = { .directory = "/", .private_network = TRUE };
+	g_autoptr(ProcessResult) result = run_shell("id -u; tail -n +2 /proc/net/route", spec);
+	g_autofree char *same_user_and_no_route = g_strdup_printf("%u\n", geteuid());
+
+	g_assert_cmpstr(result->out, ==, same_user_and_no_route);
+}
+
 int main(int argc, char **argv)
 {
 	sigset_t blocked;
@@ -255,5 +292,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/process/cancel", test_cancel);
 	g_test_add_func("/process/threads", test_threads);
 	g_test_add_func("/process/private-network", test_private_network);
+	g_test_add_func("/process/private-network-without-privileges",
+			test_private_network_without_privileges);
 	return g_test_run();
 }

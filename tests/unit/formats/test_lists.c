@@ -5,6 +5,7 @@
 static const Sample pip_samples[] = {
 	{ "table", "Package Version\n------- -------\nA_b     1.0\nc 2", "a-b 1.0; c 2", 0 },
 	{ "no-heading", "jax     0.4.1\njaxlib  0.4.2", "jax 0.4.1; jaxlib 0.4.2", 0 },
+	{ "leftovers", "Package Version\n-umpy   1.2\n~ip 23.1 /v/lib\na 1", "a 1", 2 },
 	{ "old", "a (1.0)\nb (2, /src/b)", "a 1.0; b 2 editable file:///src/b", 0 },
 	{ "editable", "Package Version Editable project location\na 1 /my app\nb 2",
 	  "a 1 editable file:///my%20app; b 2", 0 },
@@ -32,10 +33,16 @@ static const Refusal pip_refusals[] = {
 	{ "twice", "a 1\nA 2", "f.txt:2: a==2 contradicts a==1" },
 	{ "empty-json", "[]", "f.txt lists no packages" },
 	{ "cut-off-json", "[\n{\"name\": ", "f.txt:2: not valid JSON" },
-	{ "no-version", "[{\"name\": \"a\"}]", "f.txt: a has no version" },
-	{ "option", "[{\"name\": \"-r x\", \"version\": \"1\"}]", "f.txt: '-r x' is not the name" },
-	{ "escape", "[{\"name\": \"\\u001b[2J\", \"version\": \"1\"}]", "f.txt: '?[2J' is not" },
+	{ "no-version",
+	  "[{\"name\": \"b\", \"version\": \"1\", \"x\": [\"\\\"{[\\\\\", {}]},\n\n{\"name\": "
+	  "\"a\"}]",
+	  "f.txt:3: a has no version" },
+	{ "option", "[{\"name\": \"-r x\", \"version\": \"1\"}]",
+	  "f.txt:1: '-r x' is not the name" },
+	{ "escape", "[{\"name\": \"\\u001b[2J\", \"version\": \"1\"}]", "f.txt:1: '?[2J' is not" },
 	{ "comment-above-json", "// pip\n[{}]", "f.txt:1: not valid JSON" },
+	{ "inspect-entry", "{\"version\": \"1\", \"installed\": [\n{}]}",
+	  "f.txt:2: a package has no name" },
 	{ "newer-inspect", "{\"version\": \"2\", \"installed\": []}", "f.txt: only version \"1\"" },
 };
 
@@ -56,6 +63,8 @@ static const Sample conda_samples[] = {
 	  "name: x\nchannels:\n- defaults\n- conda-forge\ndependencies:\n- a=1=h0\n- mine::b=2\n"
 	  "- pip:\n  - C==3\nvariables:\n  A: b",
 	  "c 3; conda:a 1 h0; conda:b 2 index mine", 3 },
+	{ "yaml-defaults-last", "channels: [pytorch, defaults, nvidia]\ndependencies: [zlib=1=h0]",
+	  "conda:zlib 1 h0 index defaults", 2 },
 	{ "yaml-other-channel", "dependencies: [a==1, python=3.9]\nchannels: [defaults]",
 	  "python 3.9; conda:a 1 index defaults", 0 },
 };

@@ -19,7 +19,7 @@ static const Sample samples[] = {
 	  UV_PROJECT("{name = 'a', version = '1', source = {registry = 'y'}}")
 	  PACKAGE("a", "1") "source = {registry = 'x'}\nsdist = {hash = 'sha256:0a'}\n"
 	  PACKAGE("a", "1") "source = {registry = 'y'}\nsdist = {hash = 'sha256:0b'}\n",
-	  "python 3.11; a 1 sha256:0b", 2 },
+	  "python 3.11; a 1 sha256:0b", 3 },
 	{ "uv-members",
 	  UV "[manifest]\nmembers = ['m']\n"
 	  PACKAGE("m", "1") "source = {virtual = 'm'}\ndependencies = [{name = 'a'}]\n"
@@ -53,6 +53,13 @@ static const Sample samples[] = {
 	  "\"A\": {\"git\": \"https://a.test/r\", \"ref\": \"0f\"},"
 	  "\"e1839a8\": {\"path\": \".\", \"editable\": true}}, \"docs\": {\"b\": {}}}",
 	  "a  vcs git+https://a.test/r@0f", 2 },
+	{ "pipenv-package-named-schema",
+	  "{\"_meta\": {}, \"default\": {\"schema\": {\"version\": \"==0.7\"}}}", "schema 0.7", 0 },
+	{ "pylock-files-without-index",
+	  PYLOCK PACKAGES("a", "1") "wheels = [{url = 'https://a.test/0/a.whl'}]\n"
+	  PACKAGES("b", "1") "sdist = {url = 'https://a.test/1/b.tar.gz'}\n"
+	  PACKAGES("c", "1") "wheels = [{path = 'wheels/c.whl'}]\n",
+	  "a 1; b 1; c 1", 2 },
 	{ "pylock-choices",
 	  PYLOCK "default-groups = ['Main']\n"
 	  PACKAGES("a", "1") "marker = \"'main' in dependency_groups\"\n"
@@ -75,14 +82,14 @@ static const Refusal refusals[] = {
 	{ "conflict-marks", UV "<<<<<<< HEAD\n" PACKAGE("a", "1"), "f.txt:3: not valid TOML" },
 	{ "pyproject", "[project]\nname = 'a'", "f.txt: this TOML is no uv.lock" },
 	{ "uv-newer", "version = 2\n" PACKAGE("a", "1"), "f.txt: only version 1" },
-	{ "uv-cut-off", UV_PROJECT("{name = 'a'}"), "f.txt: 'a' is needed, but not locked" },
-	{ "poetry-twice", PACKAGE("a", "1") PACKAGE("a", "2") POETRY("*"), "f.txt: a is locked twice" },
-	{ "poetry-source", PACKAGE("a", "1") "source.type = 'x'\n" POETRY("*"), "f.txt: a has a source" },
+	{ "uv-cut-off", UV_PROJECT("{name = 'a'}"), "f.txt:6: 'a' is needed, but not locked" },
+	{ "poetry-twice", PACKAGE("a", "1") PACKAGE("a", "2") POETRY("*"), "f.txt:4: a is locked twice" },
+	{ "poetry-source", PACKAGE("a", "1") "source.type = 'x'\n" POETRY("*"), "f.txt:1: a has a source" },
 	{ "pylock-newer", "lock-version = '2.0'", "f.txt: only lock-version" },
 	{ "pylock-windows", PYLOCK "environments = ['os_name == \"nt\"']\n" PACKAGES("a", "1"),
 	  "f.txt: none of its 'environments'" },
-	{ "pylock-marker", PYLOCK PACKAGES("a", "1") "marker = 'x'", "f.txt: 'x' of a is not a marker" },
-	{ "pylock-option", PYLOCK PACKAGES("a", "1 --pre"), "f.txt: '1 --pre' is not a version of a" },
+	{ "pylock-marker", PYLOCK PACKAGES("a", "1") "marker = 'x'", "f.txt:2: 'x' of a is not a marker" },
+	{ "pylock-option", PYLOCK PACKAGES("a", "1 --pre"), "f.txt:2: '1 --pre' is not a version of a" },
 };
 /* clang-format on */
 

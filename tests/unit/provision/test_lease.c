@@ -2,19 +2,22 @@
 #include "base/process.h"
 #include "shop.h"
 
-#define CATALOGUE                      \
-	"app 1 1 lib\n"                \
-	"lib 1 1\n"                    \
-	"lib 2 2\n"                    \
-	"first 1 1 +file=shared.py\n"  \
-	"first 2 2 +file=shared.py\n"  \
-	"second 1 1 +file=shared.py\n" \
-	"third 1 1 +file=shared.py\n"  \
-	"twin 1 1\n"                   \
-	"twin 1+cpu 1\n"               \
-	"native 1 1 +source\n"         \
-	"native 2 2 +unbuildable\n"    \
-	"native 3 3 +source\n"         \
+#define CATALOGUE                         \
+	"app 1 1 lib\n"                   \
+	"lib 1 1\n"                       \
+	"lib 2 2\n"                       \
+	"first 1 1 +file=shared.py\n"     \
+	"first 2 2 +file=shared.py\n"     \
+	"second 1 1 +file=shared.py\n"    \
+	"third 1 1 +file=shared.py\n"     \
+	"twin 1 1\n"                      \
+	"twin 1+cpu 1\n"                  \
+	"other 1 1\n"                     \
+	"other 1+cpu 1 +file=shared.py\n" \
+	"other 2+cpu 2\n"                 \
+	"native 1 1 +source\n"            \
+	"native 2 2 +unbuildable\n"       \
+	"native 3 3 +source\n"            \
 	"native 3 3 +tag=cp27-none-any\n"
 
 static Lease *try_lease(Shop *shop, const char *pins, GError **error)
@@ -54,6 +57,9 @@ static const struct history_case {
 	  "lib",
 	  { { "app==1 lib==1", "lib-1" }, { "lib==2", "lib-2" }, { "lib==1", "lib-1" } } },
 	{ "local-variant", "twin", { { "twin==1+cpu", "twin-1+cpu" }, { "twin==1", "twin-1" } } },
+	{ "file-shared-with-a-local-variant",
+	  "shared",
+	  { { "first==1", "first-1" }, { "first==1 other==1", "first-1" } } },
 	{ "source-only", "native", { { "native==1", "native-1" } } },
 	{ "shared-file",
 	  "shared",
@@ -84,6 +90,54 @@ static void test_history(const void *data)
 		g_assert_cmpstr(who, ==, c->steps[i].who);
 		g_assert_true(g_str_has_suffix(leased->prefix, "/0/venv"));
 	}
+}
+
+static Manifest *pin_by_url(const Shop *shop, const char *name)
+{
+	Manifest *manifest = manifest_new();
+	Package *pin = package_new(KIND_PYPI, name, "1");
+
+	pin->source = g_strdup_printf("%s/json/files/%s-1-py3-none-any.whl", shop->address, name);
+	manifest_put(manifest, pin);
+	return manifest;
+}
+
+static void require_output(Shop *shop, const Manifest *manifest, const char *code,
+			   const char *expected)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(Lease) leased = provision_lease(shop->provisioner, manifest, &error);
+
+	g_assert_no_error(error);
+
+	g_autofree char *output = run(shop, leased, code);
+	g_assert_cmpstr(output, ==, expected);
+}
+
+static void test_url_and_index_take_turns(void)
+{
+	const char *came_by_url =
+		"import lib, os\n"
+		"print(os.path.exists(lib.__file__[:-3] + '-1.dist-info/direct_url.json'))";
+	g_autoptr(Shop) shop = shop_open(CATALOGUE);
+	g_autoptr(Manifest) by_url = pin_by_url(shop, "lib");
+	g_autoptr(Manifest) from_index = pins_parse("lib==1");
+
+	require_output(shop, from_index, came_by_url, "False");
+	require_output(shop, by_url, came_by_url, "True");
+	require_output(shop, from_index, came_by_url, "False");
+}
+
+/* Asked for 2, uv installs 2+cpu. A URL pin has no version by which to notice that later. */
+static void test_failure_after_an_install(void)
+{
+	const char *who = "import other; print(other.WHO)";
+	g_autoptr(Shop) shop = shop_open(CATALOGUE);
+	g_autoptr(Manifest) by_url = pin_by_url(shop, "other");
+
+	require_output(shop, by_url, who, "other-1");
+	g_assert_null(try_lease(shop, "other==2", NULL));
+	require_output(shop, by_url, who, "other-1");
 }
 
 static gboolean lease_changes(Shop *shop, const char *pins)
@@ -218,6 +272,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/lease/mending-downloads-nothing", test_mending_downloads_nothing);
 	g_test_add_func("/lease/side-by-side", test_side_by_side);
 	g_test_add_func("/lease/failure-costs-nothing-more", test_failure_costs_nothing_more);
+	g_test_add_func("/lease/url-and-index-take-turns", test_url_and_index_take_turns);
+	g_test_add_func("/lease/failure-after-an-install", test_failure_after_an_install);
 	g_test_add_data_func("/lease/case-uninstalls",
 			     "import lib, os, shutil; os.remove(lib.__file__)\n"
 			     "shutil.rmtree(lib.__file__[:-3] + '-1.dist-info')",

@@ -23,6 +23,9 @@
 	"app 4 9 withdrawn\n"         \
 	"app 5 10 native\n"           \
 	"app 6 21 lib\n"              \
+	"app 7 6 extra anextra\n"     \
+	"anextra 1 1\n"               \
+	"anextra 2 7\n"               \
 	"extra 1 1\n"                 \
 	"extra 2 7\n"                 \
 	"extra 3 25\n"                \
@@ -50,6 +53,8 @@ static const struct move_case {
 	{ "outside-by-date", "app==1 lib==1", "app==6 lib==1", "app==2", "app==2 lib==2" },
 	{ "no-towards", "app==1 lib==1", NULL, "app==2", "app==2 lib==2" },
 	{ "new-by-date", "app==1 lib==1", "app==6 lib==1", "app==3", "app==3 extra==2* lib==1" },
+	{ "one-name-ends-another", "app==1 lib==1", "app==6 lib==1", "app==7",
+	  "anextra==1* app==7 extra==1* lib==1" },
 	{ "new-from-towards", "app==1 lib==1", "app==6 extra==3 lib==1", "app==3",
 	  "app==3 extra==3* lib==1" },
 	{ "new-has-a-wheel", "app==1 lib==1", "app==6 lib==1", "app==5",

@@ -74,6 +74,10 @@ static const struct message_case {
 	  NO_SOLUTION
 	  "hint: The structure of `a` (v1) was invalid:\n  Failed to read from zip file",
 	  .code = LASTGOOD_ERROR_INFRASTRUCTURE },
+	{ "too-new",
+	  NO_SOLUTION "hint: `a` was filtered by `exclude-newer`. Consider using "
+		      "`exclude-newer-package` to override the cutoff for this package.",
+	  .code = LASTGOOD_ERROR_UNAVAILABLE },
 	{ "failed-build", FAILED_BUILD "  OSError: test timed out at http://u:secret@x",
 	  .code = LASTGOOD_ERROR_UNAVAILABLE },
 	{ "build-fills-disk", FAILED_BUILD "  OSError: No space left on device",
@@ -96,6 +100,7 @@ static void test_message(const void *data)
 	uv_explain(c->message, c->timed_out, &error);
 	g_assert_error(error, LASTGOOD_ERROR, (int)c->code);
 	g_assert_null(strstr(error->message, "secret"));
+	g_assert_null(strstr(error->message, "Consider"));
 }
 
 int main(int argc, char **argv)

@@ -94,6 +94,20 @@ static const Fault *failure_of(World *world, const Fault *fault, Script script)
 	return world->faults->len > 0 ? &g_array_index(world->faults, Fault, 0) : &no_cause;
 }
 
+static char *choose_host(World *world, gboolean fails)
+{
+	gboolean updated = world->runs_before_update && world->runs > world->runs_before_update;
+	int number = 0;
+
+	if (world->hosts == HOSTS_AT_RANDOM)
+		number = g_rand_int_range(world->random, 0, 3);
+	else if (world->hosts == HOSTS_IN_TURN)
+		number = (int)(world->runs % 2);
+	else if (world->hosts == HOSTS_BY_OUTCOME)
+		number = fails;
+	return g_strdup_printf("node %d%s", number, updated ? ", updated" : "");
+}
+
 static Outcome *run(World *world, const Request *request)
 {
 	g_autofree int *positions = world_positions(world, request->manifest);
@@ -104,6 +118,7 @@ static Outcome *run(World *world, const Request *request)
 
 	Outcome *outcome = outcome_new(fault ? STATUS_FAIL : STATUS_PASS);
 	world->runs++;
+	outcome->host_hash = choose_host(world, fault != NULL);
 	outcome->loaded = imported_names(world);
 	if (fault)
 		outcome->signature = g_strdup(fault->signature);
@@ -127,7 +142,7 @@ static GPtrArray *list_releases(const World *world, const Package *package)
 	return releases;
 }
 
-static void answer(World *world, Search *search, const Request *request)
+void world_answer(World *world, Search *search, const Request *request)
 {
 	if (request->kind == REQUEST_RUN) {
 		g_autoptr(Outcome) outcome = run(world, request);
@@ -161,9 +176,9 @@ Bisection *world_bisect(World *world, SearchOptions options)
 
 		if (count == 0)
 			return search_result(search);
-		answer(world, search,
-		       requests->pdata[world->shuffles_answers
-					       ? g_rand_int_range(world->random, 0, count)
-					       : 0]);
+		world_answer(world, search,
+			     requests->pdata[world->shuffles_answers
+						     ? g_rand_int_range(world->random, 0, count)
+						     : 0]);
 	}
 }

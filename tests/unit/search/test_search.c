@@ -149,6 +149,56 @@ static void test_a_favourite_saves_runs_and_misleads_nobody(void)
 	g_assert_cmpuint(favoured_runs + 2 * SEEDS, <, plain_runs);
 }
 
+/* Answers all else until the search asks for a run. NULL at its end. */
+static const Request *next_run(World *world, Search *search)
+{
+	for (;;) {
+		g_autoptr(GPtrArray) requests = search_next(search);
+		const Request *first = requests->len > 0 ? requests->pdata[0] : NULL;
+
+		if (!first || first->kind == REQUEST_RUN)
+			return first;
+		world_answer(world, search, first);
+	}
+}
+
+static gboolean is_foreseen(World *world, const GPtrArray *forks, const Request *request)
+{
+	g_autofree char *wanted = manifest_hash(request->manifest);
+
+	for (guint i = 0; i < forks->len; i++) {
+		const Request *guess = next_run(world, forks->pdata[i]);
+		g_autofree char *hash = guess ? manifest_hash(guess->manifest) : NULL;
+
+		if (g_strcmp0(hash, wanted) == 0)
+			return TRUE;
+	}
+	return FALSE;
+}
+
+static void test_forks_foresee_each_run_and_change_nothing(void)
+{
+	for (guint seed = 0; seed < SEEDS; seed++) {
+		g_autoptr(World) world = plant_world("pair", seed);
+		g_autoptr(Manifest) good = world_end(world, FALSE);
+		g_autoptr(Manifest) bad = world_end(world, TRUE);
+		SearchOptions options = { .good = good, .bad = bad, .has_twin = TRUE };
+		g_autoptr(Bisection) plain = world_bisect(world, options);
+		g_autoptr(Search) search = search_new(&options);
+
+		for (const Request *request = next_run(world, search); request;) {
+			g_autoptr(GPtrArray) forks = search_fork(search, request);
+			gboolean failure_is_known = search_trials(search)->len >= 2;
+
+			world_answer(world, search, request);
+			request = next_run(world, search);
+			if (request && failure_is_known)
+				g_assert_true(is_foreseen(world, forks, request));
+		}
+		g_assert_cmpuint(search_trials(search)->len, ==, plain->trials->len);
+	}
+}
+
 static void test_dry_run_makes_no_run(void)
 {
 	g_autoptr(World) world = plant_world("silent", 0);
@@ -168,6 +218,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/search/limit-on-runs", test_limit_on_runs_blames_nothing_unconfirmed);
 	g_test_add_func("/search/fix", test_fix_is_the_mirror_of_a_regression);
 	g_test_add_func("/search/favourite", test_a_favourite_saves_runs_and_misleads_nobody);
+	g_test_add_func("/search/forks", test_forks_foresee_each_run_and_change_nothing);
 	g_test_add_func("/search/dry-run", test_dry_run_makes_no_run);
 	return g_test_run();
 }

@@ -34,6 +34,14 @@ typedef struct {
 	gboolean is_cause;     /* and not merely an obstacle on the way */
 } Fault;
 
+/* Which machine each run lands on. */
+typedef enum {
+	HOSTS_ALIKE,
+	HOSTS_AT_RANDOM,  /* one of three */
+	HOSTS_IN_TURN,    /* two */
+	HOSTS_BY_OUTCOME, /* one makes every failure, and another every pass */
+} Hosts;
+
 typedef struct {
 	GRand *random;
 	GPtrArray *projects; /* each depends only on earlier ones */
@@ -41,7 +49,9 @@ typedef struct {
 	double healthy_failure_rate;
 	double faulty_failure_rate;
 	gboolean shuffles_answers;
+	Hosts hosts;
 	guint runs;
+	guint runs_before_update; /* of the host; 0 if there is none */
 } World;
 
 /* Has no fault yet. A few projects are depended on by many, and some move in lock step. */
@@ -62,6 +72,8 @@ guint project_of(const Package *package);
 
 /* The first fault that holds, or NULL. */
 const Fault *world_fault(const World *world, const int *positions);
+
+void world_answer(World *world, Search *search, const Request *request);
 
 /* Answers a search to its end. Ends that the options lack are the world's own. */
 Bisection *world_bisect(World *world, SearchOptions options);

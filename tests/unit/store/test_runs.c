@@ -91,7 +91,28 @@ static void test_round_trip(ScratchStore *scratch, G_GNUC_UNUSED const void *dat
 	g_assert_cmpstr(cell->manifest_hash, ==, "manifest");
 	g_assert_cmpstrv(cell->notes, record.notes);
 	g_assert_null(cell->outcomes[SCRIPT_TWIN]);
-	assert_is_the_failure(cell->outcomes[SCRIPT_FAILING]);
+	g_assert_cmpstr(cell->outcomes[SCRIPT_FAILING]->log, ==, failure.log);
+
+	g_autoptr(Outcome) whole =
+		store_load_outcome(scratch->store, cell->results[SCRIPT_FAILING], NULL);
+	assert_is_the_failure(whole);
+}
+
+static void test_log_of_a_pass(ScratchStore *scratch, G_GNUC_UNUSED const void *data)
+{
+	gint64 run = begin(scratch, RUN_MATRIX);
+	CellRecord record = cell_at(0, 0, JUDGEMENT_PASS);
+
+	record.outcomes[SCRIPT_FAILING] = &(const Outcome){ .status = STATUS_PASS, .log = "fine" };
+	put(scratch, run, record);
+
+	g_autoptr(Grid) grid = store_load_grid(scratch->store, run, NULL);
+	const Cell *cell = ((const GridLine *)grid->lines->pdata[0])->cells->pdata[0];
+	g_autoptr(Outcome) whole =
+		store_load_outcome(scratch->store, cell->results[SCRIPT_FAILING], NULL);
+
+	g_assert_null(cell->outcomes[SCRIPT_FAILING]->log);
+	g_assert_cmpstr(whole->log, ==, "fine");
 }
 
 static void test_stored_once(ScratchStore *scratch, G_GNUC_UNUSED const void *data)
@@ -143,6 +164,7 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	scratch_store_add_test("/runs/round-trip", test_round_trip);
+	scratch_store_add_test("/runs/log-of-a-pass", test_log_of_a_pass);
 	scratch_store_add_test("/runs/stored-once", test_stored_once);
 	scratch_store_add_test("/runs/whole-or-nothing", test_whole_or_nothing);
 	scratch_store_add_test("/runs/latest", test_latest);

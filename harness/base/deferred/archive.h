@@ -1,0 +1,46 @@
+/* What we call of libarchive. */
+#pragma once
+
+#include "base/deferred.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#define archive_copy_error DEFERRED(archive_copy_error)
+#define archive_entry_copy_pathname DEFERRED(archive_entry_copy_pathname)
+#define archive_entry_filetype DEFERRED(archive_entry_filetype)
+#define archive_entry_free DEFERRED(archive_entry_free)
+#define archive_entry_hardlink DEFERRED(archive_entry_hardlink)
+#define archive_entry_new DEFERRED(archive_entry_new)
+#define archive_entry_pathname DEFERRED(archive_entry_pathname)
+#define archive_entry_perm DEFERRED(archive_entry_perm)
+#define archive_entry_set_mode DEFERRED(archive_entry_set_mode)
+#define archive_entry_set_mtime DEFERRED(archive_entry_set_mtime)
+#define archive_entry_set_size DEFERRED(archive_entry_set_size)
+#define archive_entry_size DEFERRED(archive_entry_size)
+#define archive_entry_symlink DEFERRED(archive_entry_symlink)
+#define archive_errno DEFERRED(archive_errno)
+#define archive_error_string DEFERRED(archive_error_string)
+#define archive_read_data DEFERRED(archive_read_data)
+#define archive_read_free DEFERRED(archive_read_free)
+#define archive_read_new DEFERRED(archive_read_new)
+#define archive_read_next_header DEFERRED(archive_read_next_header)
+#define archive_read_open DEFERRED(archive_read_open)
+#define archive_read_open_filename DEFERRED(archive_read_open_filename)
+#define archive_read_support_filter_bzip2 DEFERRED(archive_read_support_filter_bzip2)
+#define archive_read_support_filter_gzip DEFERRED(archive_read_support_filter_gzip)
+#define archive_read_support_filter_xz DEFERRED(archive_read_support_filter_xz)
+#define archive_read_support_filter_zstd DEFERRED(archive_read_support_filter_zstd)
+#define archive_read_support_format_empty DEFERRED(archive_read_support_format_empty)
+#define archive_read_support_format_tar DEFERRED(archive_read_support_format_tar)
+#define archive_set_error DEFERRED(archive_set_error)
+#define archive_write_add_filter_gzip DEFERRED(archive_write_add_filter_gzip)
+#define archive_write_close DEFERRED(archive_write_close)
+#define archive_write_data DEFERRED(archive_write_data)
+#define archive_write_fail DEFERRED(archive_write_fail)
+#define archive_write_free DEFERRED(archive_write_free)
+#define archive_write_header DEFERRED(archive_write_header)
+#define archive_write_new DEFERRED(archive_write_new)
+#define archive_write_open_fd DEFERRED(archive_write_open_fd)
+#define archive_write_set_filter_option DEFERRED(archive_write_set_filter_option)
+#define archive_write_set_format_gnutar DEFERRED(archive_write_set_format_gnutar)

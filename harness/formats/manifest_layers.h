@@ -1,0 +1,25 @@
+/* What the reader and the writer of manifests agree on. */
+#pragma once
+
+#include "model/package.h"
+
+#define SCHEMA 1
+
+/* The layers after "packages", in the order in which they are written. */
+static const struct layer {
+	const char *key;
+	PackageKind kind;
+	gboolean is_list; /* of packages; otherwise an object of names and values */
+} layers[] = {
+	{ "variables", KIND_VARIABLE, FALSE },
+	{ "system", KIND_DEB, TRUE },
+	{ "host", KIND_HOST, FALSE },
+	{ "accelerator", KIND_ACCELERATOR, FALSE },
+};
+
+static const struct layer packages_layer = { "packages", KIND_PYPI, TRUE };
+
+static inline PackageKind layer_kind(PackageKind kind)
+{
+	return kind == KIND_CONDA ? KIND_PYPI : kind;
+}

@@ -1,0 +1,16 @@
+/* Requirements of conda's packages that a move breaks, although both its ends keep them. No I/O. */
+#pragma once
+
+#include "model/release.h"
+#include "model/requirement.h"
+
+typedef struct {
+	const Package *holder; /* NULL if there is no breach */
+	const Requirement *requirement;
+} Breach;
+
+/* The first by a package of that kind. All three manifests must know their dependencies. */
+Breach breach_find(const Move *move, const Manifest *manifest, PackageKind kind);
+
+/* The package of the manifest that the requirement is about, or NULL. */
+const Package *breach_supplier(const Manifest *manifest, const Requirement *requirement);

@@ -1,0 +1,93 @@
+/* Copies a search by giving a new one the same answers, to see what it would ask next. */
+#include "search/search.h"
+
+#include "search/findings.h"
+
+/* The same answers lead to the same numbers for environments. FALSE if it is still open. */
+static gboolean copy_run(const Search *original, Search *copy, const Request *request)
+{
+	if (request->environment > original->numbered->len)
+		return FALSE;
+
+	const Mix *mix = original->numbered->pdata[request->environment - 1];
+	const GPtrArray *outcomes = mix->outcomes[request->script];
+	if (request->repeat >= outcomes->len)
+		return FALSE;
+	if (request->script == SCRIPT_FAILING && request->repeat < mix->recalled)
+		search_recall_run(copy, request, outcomes->pdata[request->repeat]);
+	else
+		search_answer_run(copy, request, outcomes->pdata[request->repeat]);
+	return TRUE;
+}
+
+static gboolean copy_lookup(const Search *original, Search *copy, const Request *request)
+{
+	const Inquiry *known =
+		g_hash_table_lookup(original->remembered, ((const Inquiry *)request)->key);
+
+	if (!known || !known->answered)
+		return FALSE;
+	if (request->kind == REQUEST_RELEASES)
+		search_answer_releases(copy, request, known->releases);
+	else
+		search_answer_manifest(copy, request, known->manifest, known->refusal);
+	return TRUE;
+}
+
+static Search *copy_search(const Search *original)
+{
+	Search *copy = search_new(&original->options);
+
+	for (gboolean progressed = TRUE; progressed;) {
+		g_autoptr(GPtrArray) requests = search_next(copy);
+
+		progressed = FALSE;
+		for (guint i = 0; i < requests->len; i++) {
+			const Request *request = requests->pdata[i];
+
+			progressed |= request->kind == REQUEST_RUN
+					      ? copy_run(original, copy, request)
+					      : copy_lookup(original, copy, request);
+		}
+	}
+	return copy;
+}
+
+static void add_fork(GPtrArray *forks, const Search *original, const Request *running,
+		     const Outcome *outcome)
+{
+	g_autoptr(Search) copy = copy_search(original);
+
+	for (guint i = 0; i < copy->open->len; i++) {
+		const Request *request = copy->open->pdata[i];
+
+		if (request->kind == REQUEST_RUN && request->script == running->script &&
+		    request->environment == running->environment) {
+			search_answer_run(copy, request, outcome);
+			g_ptr_array_add(forks, g_steal_pointer(&copy));
+			return;
+		}
+	}
+}
+
+GPtrArray *search_fork(const Search *search, const Request *running)
+{
+	const Findings *findings = search->findings;
+	const GPtrArray *earlier = ((const Inquiry *)running)->mix->outcomes[running->script];
+	GPtrArray *forks = g_ptr_array_new_with_free_func((GDestroyNotify)search_free);
+
+	if (earlier->len > 0) {
+		add_fork(forks, search, running, earlier->pdata[earlier->len - 1]);
+		return forks;
+	}
+
+	g_autoptr(Outcome) pass = outcome_new(STATUS_PASS);
+	add_fork(forks, search, running, pass);
+
+	const Question any_failure = { 0 };
+	const Mix *bad = findings->remedy ? findings->remedy : search->bad;
+	const Outcome *failure = judge_typical_failure(&any_failure, bad);
+	if (failure && running->script == SCRIPT_FAILING)
+		add_fork(forks, search, running, failure);
+	return forks;
+}

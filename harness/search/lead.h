@@ -1,0 +1,8 @@
+/* Of changes that cannot be told apart, the one to steer by and to call the culprit. */
+#pragma once
+
+#include "search/changes.h"
+
+/* The slot that stands for all the changes. */
+guint lead_of_changes(const Changes *changes);
+guint lead_of_unit(const Changes *changes, guint unit);
