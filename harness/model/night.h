@@ -73,8 +73,8 @@ typedef struct {
 typedef struct {
 	gint64 id; /* also that of its run, for store_load_grid() */
 	char *command;
-	gint64 started; /* Unix time */
-	gint64 finished;
+	gint64 started;     /* Unix time */
+	double finished;    /* with its fraction, as in the store */
 	GPtrArray *tracks;  /* NightTrack, by name */
 	GPtrArray *results; /* NightResult, by track and then by name */
 	GPtrArray *causes;  /* NightCause, also those of failures that began on earlier nights */

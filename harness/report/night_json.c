@@ -111,7 +111,7 @@ json_t *night_to_json(const Night *night)
 
 	put_text(json, "verdict", night_verdict_name(night_verdict(night)));
 	json_object_set_new(json, "started", json_time(night->started));
-	json_object_set_new(json, "finished", json_time(night->finished));
+	json_object_set_new(json, "finished", json_time((gint64)night->finished));
 	json_object_set_new(json, "regressions", json_integer(night_count_regressions(night)));
 	json_object_set_new(json, "counts", counts);
 	json_object_set_new(json, "tracks", tracks);

@@ -187,15 +187,20 @@ static void read_result(sqlite3_stmt *row, void *data)
 	copy_from_grid(result, reader->grid->lines->pdata[line], column);
 }
 
+static void read_end(sqlite3_stmt *row, void *night)
+{
+	((Night *)night)->finished = sqlite3_column_double(row, 0);
+}
+
 Night *store_load_night(Store *store, gint64 id, GError **error)
 {
 	const char *select_end = "SELECT finished FROM nights JOIN runs ON id = run WHERE id = ?";
 	const SqlValue *run = SQL_VALUES(sql_integer(id));
 	g_autoptr(Night) night = night_new();
 
-	if (!sql_run(store, select_end, run, sql_read_integer, &night->finished, error))
+	if (!sql_run(store, select_end, run, read_end, night, error))
 		return NULL;
-	if (!night->finished) {
+	if (night->finished == 0) {
 		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 			    "%s has no finished night %" G_GINT64_FORMAT, store->path, id);
 		return NULL;
@@ -299,6 +304,6 @@ gboolean store_put_night(Store *store, const Night *night, GError **error)
 	for (guint i = 0; i < night->results->len; i++)
 		put_result(&transaction, night, night->results->pdata[i]);
 	transaction_run(&transaction, "UPDATE runs SET finished = ? WHERE id = ?",
-			SQL_VALUES(sql_integer(night->finished), sql_integer(night->id)));
+			SQL_VALUES(sql_real(night->finished), sql_integer(night->id)));
 	return transaction_commit(&transaction, error);
 }

@@ -24,7 +24,7 @@ SqlValue sql_reference(gint64 id)
 
 SqlValue sql_now(void)
 {
-	return sql_integer(g_get_real_time() / G_USEC_PER_SEC);
+	return sql_real((double)g_get_real_time() / G_USEC_PER_SEC);
 }
 
 char *sql_column_text(sqlite3_stmt *row, int column)

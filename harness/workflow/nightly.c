@@ -141,7 +141,7 @@ Night *nightly_run(Workspace *workspace, const NightlyOptions *options, GError *
 		return NULL;
 
 	/* Only now does it become what the next night compares with. */
-	nightly.night->finished = g_get_real_time() / G_USEC_PER_SEC;
+	nightly.night->finished = (double)g_get_real_time() / G_USEC_PER_SEC;
 	if (!store_put_night(nightly.store, nightly.night, error))
 		return NULL;
 	return store_load_night(nightly.store, nightly.night->id, error);

@@ -2,6 +2,8 @@
 #include "base/file.h"
 #include "scratch_store.h"
 #include "store/bisections.h"
+#include "store/history.h"
+#include "store/runs.h"
 
 #include <glib/gstdio.h>
 
@@ -119,6 +121,35 @@ static void test_bisections(ScratchStore *scratch, G_GNUC_UNUSED const void *dat
 	g_assert_true(finished->manual);
 }
 
+static void assert_newest(Store *store, EntryKind kind, gint64 number)
+{
+	g_autoptr(GPtrArray) entries = store_list_entries(store, ENTRY_ANY, 0, 1, NULL);
+	const Entry *newest = entries->pdata[0];
+
+	g_assert_cmpint(newest->kind, ==, kind);
+	g_assert_cmpint(newest->number, ==, number);
+}
+
+static void test_order_within_a_second(ScratchStore *scratch, G_GNUC_UNUSED const void *data)
+{
+	Store *store = scratch->store;
+	const char *no_labels[] = { NULL };
+
+	for (int round = 0; round < 3; round++) {
+		gint64 run = store_begin_run(store, RUN_MATRIX, "run", no_labels, NULL);
+
+		assert_newest(store, ENTRY_RUN, run);
+
+		gint64 bisection = store_begin_bisection(store, "key", "[]", FALSE, NULL);
+
+		assert_newest(store, ENTRY_BISECTION, bisection);
+		g_assert_true(store_finish_run(store, run, NULL));
+		assert_newest(store, ENTRY_RUN, run);
+		g_assert_true(store_finish_bisection(store, bisection, "{}", NULL));
+		assert_newest(store, ENTRY_BISECTION, bisection);
+	}
+}
+
 static void test_answers(ScratchStore *scratch, G_GNUC_UNUSED const void *data)
 {
 	Store *store = scratch->store;
@@ -146,6 +177,7 @@ int main(int argc, char **argv)
 	scratch_store_add_test("/store/failed-migration", test_failed_migration);
 	scratch_store_add_test("/store/made-by-many-at-once", test_made_by_many_at_once);
 	scratch_store_add_test("/store/bisections", test_bisections);
+	scratch_store_add_test("/store/order-within-a-second", test_order_within_a_second);
 	scratch_store_add_test("/store/answers", test_answers);
 	return g_test_run();
 }
