@@ -96,7 +96,7 @@ G_NORETURN static void execute(const KeeperPlan *plan)
 	give_up(KEEPER_REPORT, KEEPER_CANNOT_EXECUTE);
 }
 
-/* Without a second copy of our memory. posix_spawn() could not do all that execute() does. */
+/* Without a copy of our memory. posix_spawn() could not do all that execute() does. */
 static pid_t start_program(const KeeperPlan *plan)
 {
 	pid_t pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
@@ -206,13 +206,15 @@ static void end_descendants(Program *program)
 	}
 }
 
-G_NORETURN static void keep(const KeeperPlan *plan, pid_t parent)
+G_NORETURN static int keep(void *data)
 {
+	const KeeperPlan *plan = data;
+
 	/* Out of the parent's group, so that a signal to all of it leaves us to clean up. */
 	setsid();
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
-	if (getppid() != parent)
+	if (getppid() != plan->parent)
 		_exit(1);
 	for (int number = 1; number < NSIG; number++)
 		signal(number, SIG_DFL);
@@ -236,20 +238,8 @@ G_NORETURN static void keep(const KeeperPlan *plan, pid_t parent)
 	report_and_exit(KEEPER_REPORT, &program.report);
 }
 
-pid_t keeper_start(const KeeperPlan *plan)
+LightFork *keeper_start(KeeperPlan *plan)
 {
-	pid_t parent = getpid();
-	sigset_t all;
-	sigset_t before;
-
-	/* The keeper is born with signals blocked, so it misses none. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-
-	pid_t pid = fork();
-
-	if (pid == 0)
-		keep(plan, parent);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return pid;
+	plan->parent = getpid();
+	return light_fork(keep, plan);
 }

@@ -5,9 +5,8 @@
  */
 #pragma once
 
+#include "base/light_fork.h"
 #include "base/network.h"
-
-#include <sys/types.h>
 
 typedef enum {
 	KEEPER_STDIN,
@@ -17,7 +16,7 @@ typedef enum {
 	KEEPER_FD_COUNT,
 } KeeperFd;
 
-/* Complete before fork(): with other threads about, the keeper may not even allocate. */
+/* Complete before the keeper starts, which may not even allocate, and kept until it has ended. */
 typedef struct {
 	const char *program;
 	const char *const *argv;
@@ -27,6 +26,7 @@ typedef struct {
 	double timeout;
 	gboolean abort_first;
 	int fds[KEEPER_FD_COUNT];
+	pid_t parent; /* set by keeper_start() */
 } KeeperPlan;
 
 typedef enum {
@@ -47,5 +47,5 @@ typedef struct {
 	gint64 peak_memory;
 } KeeperReport;
 
-/* As fork(): the keeper's id, or -1 with errno set. */
-pid_t keeper_start(const KeeperPlan *plan);
+/* NULL with errno set if it cannot start. */
+LightFork *keeper_start(KeeperPlan *plan) G_GNUC_WARN_UNUSED_RESULT;

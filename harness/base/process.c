@@ -180,63 +180,19 @@ static gboolean check_report(const ProcessSpec *spec, const KeeperReport *report
 	return FALSE;
 }
 
-static pid_t start(const ProcessSpec *spec, Channels *channels, GError **error)
+/* Takes the keeper. */
+static ProcessResult *await_keeper(const Context *context, const ProcessSpec *spec,
+				   LightFork *keeper, const int *fds, GError **error)
 {
-	const char *const *envp = spec->envp ? spec->envp : (const char *const *)environ;
-	g_autofree char *program = find_program(spec, envp);
-
-	if (!program) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "cannot run '%s': it is not on PATH", spec->argv[0]);
-		return -1;
-	}
-
-	IdentityMaps identity;
-	KeeperPlan plan = {
-		.program = program,
-		.argv = spec->argv,
-		.envp = envp,
-		.directory = spec->directory,
-		.identity = spec->private_network && !network_is_isolated() ? &identity : NULL,
-		.timeout = spec->timeout,
-		.abort_first = spec->abort_first,
-	};
-	pid_t keeper = -1;
-
-	network_prepare(&identity);
-	if (channels_open(channels, spec->input)) {
-		memcpy(plan.fds, channels->theirs, sizeof(plan.fds));
-		if (spec->merge_output)
-			plan.fds[KEEPER_STDERR] = plan.fds[KEEPER_STDOUT];
-		keeper = keeper_start(&plan);
-	}
-	if (keeper < 0)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "cannot run '%s': %s", spec->argv[0], g_strerror(errno));
-	close_each(channels->theirs);
-	return keeper;
-}
-
-ProcessResult *process_run(const Context *context, const ProcessSpec *spec, GError **error)
-{
-	g_auto(Channels) channels = { .ours = { -1, -1, -1, -1 }, .theirs = { -1, -1, -1, -1 } };
-
-	if (!context_check(context, error))
-		return NULL;
-
-	pid_t keeper = start(spec, &channels, error);
-	if (keeper < 0)
-		return NULL;
-
 	size_t limit = spec->output_limit ? spec->output_limit : DEFAULT_OUTPUT_LIMIT;
 	g_autoptr(Excerpt) out = excerpt_new(limit);
 	g_autoptr(Excerpt) err = excerpt_new(limit);
-	gboolean finished = collect_output(context, keeper, channels.ours, out, err);
+	gboolean finished = collect_output(context, light_fork_id(keeper), fds, out, err);
 	KeeperReport report;
 
-	if (read(channels.ours[KEEPER_REPORT], &report, sizeof(report)) != sizeof(report))
+	if (read(fds[KEEPER_REPORT], &report, sizeof(report)) != sizeof(report))
 		report = (KeeperReport){ .event = KEEPER_STOPPED };
-	TEMP_FAILURE_RETRY(waitpid(keeper, NULL, 0));
+	light_fork_join(keeper);
 	if (!finished) {
 		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_CANCELLED, "interrupted");
 		return NULL;
@@ -255,6 +211,56 @@ ProcessResult *process_run(const Context *context, const ProcessSpec *spec, GErr
 	result->out = excerpt_text(out);
 	result->err = excerpt_text(err);
 	return result;
+}
+
+static LightFork *start(const ProcessSpec *spec, KeeperPlan *plan, Channels *channels,
+			GError **error)
+{
+	LightFork *keeper = NULL;
+
+	if (channels_open(channels, spec->input)) {
+		memcpy(plan->fds, channels->theirs, sizeof(plan->fds));
+		if (spec->merge_output)
+			plan->fds[KEEPER_STDERR] = plan->fds[KEEPER_STDOUT];
+		keeper = keeper_start(plan);
+	}
+	if (!keeper)
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+			    "cannot run '%s': %s", spec->argv[0], g_strerror(errno));
+	close_each(channels->theirs);
+	return keeper;
+}
+
+ProcessResult *process_run(const Context *context, const ProcessSpec *spec, GError **error)
+{
+	if (!context_check(context, error))
+		return NULL;
+
+	const char *const *envp = spec->envp ? spec->envp : (const char *const *)environ;
+	g_autofree char *program = find_program(spec, envp);
+
+	if (!program) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "cannot run '%s': it is not on PATH", spec->argv[0]);
+		return NULL;
+	}
+
+	g_auto(Channels) channels = { .ours = { -1, -1, -1, -1 }, .theirs = { -1, -1, -1, -1 } };
+	IdentityMaps identity;
+	KeeperPlan plan = {
+		.program = program,
+		.argv = spec->argv,
+		.envp = envp,
+		.directory = spec->directory,
+		.identity = spec->private_network && !network_is_isolated() ? &identity : NULL,
+		.timeout = spec->timeout,
+		.abort_first = spec->abort_first,
+	};
+
+	network_prepare(&identity);
+
+	LightFork *keeper = start(spec, &plan, &channels, error);
+	return keeper ? await_keeper(context, spec, keeper, channels.ours, error) : NULL;
 }
 
 void process_result_free(ProcessResult *result)
