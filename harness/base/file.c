@@ -115,6 +115,9 @@ gboolean file_make_folder(const char *path, GError **error)
 
 gboolean file_remove_tree(const char *path, GError **error)
 {
+	if (remove(path) == 0 || errno == ENOENT)
+		return TRUE;
+
 	char *roots[] = { (char *)path, NULL };
 	g_autoptr(FTS) walk = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
 

@@ -77,21 +77,27 @@ static gboolean note_entry(const char *name, const struct stat *status, void *en
 	return FALSE;
 }
 
-/* The Entries of each folder. They point into `text`, which the caller owns too. */
-static GArray *read_seal(const char *seal, char **text)
+/* The Entries of each folder. They point into `file`, which the caller owns too. */
+static GArray *read_seal(const char *seal, GMappedFile **file)
 {
 	GArray *folders = g_array_new(FALSE, FALSE, sizeof(Entries));
-	gsize size = 0;
+
+	*file = g_mapped_file_new(seal, FALSE, NULL);
+	if (!*file)
+		return folders;
+
+	const char *text = g_mapped_file_get_contents(*file);
+	gsize size = g_mapped_file_get_length(*file);
 	guint64 length;
 
-	g_file_get_contents(seal, text, &size, NULL);
 	for (gsize offset = 0; offset + sizeof(length) < size; offset += length) {
-		memcpy(&length, *text + offset, sizeof(length));
+		memcpy(&length, text + offset, sizeof(length));
 		offset += sizeof(length);
-		if (length <= sizeof(Stamp) || length > size - offset)
+		if (length <= sizeof(Stamp) || length > size - offset ||
+		    text[offset + length - 1] != '\0')
 			break;
 
-		const Entries entries = { *text + offset, *text + offset + length };
+		const Entries entries = { text + offset, text + offset + length };
 		g_array_append_val(folders, entries);
 	}
 	return folders;
@@ -104,15 +110,16 @@ typedef struct {
 	GString *seal;
 } Sealer;
 
-/* An installer adds, removes and renames, so a folder whose time stands still is as it was. */
-static void list_folder(const Sealer *sealer, const char *folder, GString *entries)
+/*
+ * The earlier Entries, or else new ones in `fresh`. An installer adds, removes and renames, so a
+ * folder whose time stands still is as it was.
+ */
+static Entries list_folder(const Sealer *sealer, const char *folder, GString **fresh)
 {
 	const Entries *earlier = g_hash_table_lookup(sealer->earlier, folder);
 
-	if (earlier && is_quiet(sealer->watch, *earlier)) {
-		g_string_append_len(entries, earlier->start, earlier->end - earlier->start);
-		return;
-	}
+	if (earlier && is_quiet(sealer->watch, *earlier))
+		return *earlier;
 
 	g_autofree char *path = g_strconcat(sealer->prefix, "/", folder, NULL);
 	struct stat status = { 0 };
@@ -121,43 +128,43 @@ static void list_folder(const Sealer *sealer, const char *folder, GString *entri
 
 	const Stamp stamp = { .inode = status.st_ino, .modified = nanoseconds(status.st_ctim) };
 	gboolean is_exact = stamp.modified % NANOSECONDS != 0;
-	if (earlier && is_exact && memcmp(earlier->start, &stamp, sizeof(stamp)) == 0) {
-		g_string_append_len(entries, earlier->start, earlier->end - earlier->start);
-		return;
-	}
+	if (earlier && is_exact && memcmp(earlier->start, &stamp, sizeof(stamp)) == 0)
+		return *earlier;
+
+	*fresh = g_string_new(NULL);
 	watch_add(sealer->watch, folder, stamp.modified);
-	add_entry(entries, stamp, folder);
-	walk_tree(path, note_entry, entries);
+	add_entry(*fresh, stamp, folder);
+	walk_tree(path, note_entry, *fresh);
+	return entries_of(*fresh);
 }
 
-static void seal_folder(const Sealer *sealer, const char *folder)
+/* Leaves `folder` as it was given. */
+static void seal_folder(const Sealer *sealer, GString *folder)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) fresh = NULL;
+	Entries entries = list_folder(sealer, folder->str, &fresh);
+	const guint64 length = (guint64)(entries.end - entries.start);
+	const gsize own_length = folder->len;
 	Stamp stamp;
 
-	list_folder(sealer, folder, text);
-
-	const guint64 length = text->len;
 	g_string_append_len(sealer->seal, (const char *)&length, sizeof(length));
-	g_string_append_len(sealer->seal, text->str, (gssize)length);
-
-	Entries entries = entries_of(text);
+	g_string_append_len(sealer->seal, entries.start, (gssize)length);
 	for (const char *name; (name = take_entry(&entries, &stamp));) {
 		if (!S_ISDIR(stamp.mode))
 			continue;
-
-		g_autofree char *inner = g_strconcat(folder, name, "/", NULL);
-		seal_folder(sealer, inner);
+		seal_folder(sealer, g_string_append_c(g_string_append(folder, name), '/'));
+		g_string_truncate(folder, own_length);
 	}
 }
 
 gboolean seal_write(const char *seal, const char *prefix, const char *earlier, Watch *watch,
 		    GError **error)
 {
-	g_autofree char *text = NULL;
-	g_autoptr(GArray) folders = read_seal(earlier, &text);
+	g_autoptr(GMappedFile) file = NULL;
+	g_autoptr(GArray) folders = read_seal(earlier, &file);
 	g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GString) fresh = g_string_new(NULL);
+	g_autoptr(GString) fresh = g_string_sized_new(file ? g_mapped_file_get_length(file) : 0);
+	g_autoptr(GString) root = g_string_new(NULL);
 
 	for (guint i = 0; i < folders->len; i++) {
 		Entries *entries = &g_array_index(folders, Entries, i);
@@ -165,7 +172,7 @@ gboolean seal_write(const char *seal, const char *prefix, const char *earlier, W
 		g_hash_table_insert(by_path, (char *)entries->start + sizeof(Stamp), entries);
 	}
 	watch_catch_up(watch);
-	seal_folder(&(Sealer){ prefix, by_path, watch, fresh }, "");
+	seal_folder(&(Sealer){ prefix, by_path, watch, fresh }, root);
 	return file_write(seal, fresh->str, (gssize)fresh->len, error);
 }
 
@@ -243,8 +250,8 @@ static GArray *list_doubtful(const GArray *folders, Watch *watch)
 
 Breach *seal_compare(const char *seal, const char *prefix, Watch *watch)
 {
-	g_autofree char *text = NULL;
-	g_autoptr(GArray) folders = read_seal(seal, &text);
+	g_autoptr(GMappedFile) file = NULL;
+	g_autoptr(GArray) folders = read_seal(seal, &file);
 	g_autoptr(GArray) doubtful = list_doubtful(folders, watch);
 	guint width = MIN(g_get_num_processors(), MOST_THREADS);
 	g_autoptr(GPtrArray) threads = g_ptr_array_new();

@@ -29,6 +29,7 @@ void slot_free(Slot *slot)
 	g_free(slot->site_packages);
 	g_clear_pointer(&slot->contents, manifest_unref);
 	g_hash_table_unref(slot->kilobytes);
+	g_hash_table_unref(slot->roots);
 	g_free(slot);
 }
 
@@ -53,6 +54,8 @@ static void read_state(Slot *slot)
 		package->source = g_strdup(json_get_text(entry, "source"));
 		manifest_put(contents, package);
 		g_hash_table_insert(slot->kilobytes, g_strdup(name), GUINT_TO_POINTER(kilobytes));
+		g_hash_table_insert(slot->roots, g_strdup(name),
+				    g_strdup(json_get_text(entry, "roots")));
 	}
 	if (json_is_object(state) && !guard_is_spoilt(slot->folder))
 		slot->contents = g_steal_pointer(&contents);
@@ -65,6 +68,23 @@ gboolean slot_begin(const Slot *slot, GError **error)
 	return file_remove_tree(path, error) && guard_unseal(slot->folder, error);
 }
 
+static json_t *state_entry(const Slot *slot, const Package *pin, Installed *installed)
+{
+	json_int_t kilobytes = GPOINTER_TO_UINT(g_hash_table_lookup(slot->kilobytes, pin->name));
+	g_autofree char *roots = g_strdup(g_hash_table_lookup(slot->roots, pin->name));
+
+	if (installed && !manifest_has_pin(slot->contents, pin)) {
+		installed_read_files(installed);
+		kilobytes = installed->bytes / 1024;
+		g_free(roots);
+		roots = installed_roots(installed);
+	}
+	if (roots && !g_utf8_validate(roots, -1, NULL))
+		g_clear_pointer(&roots, g_free);
+	return json_pack("{s:s, s:s*, s:I, s:s*}", "version", pin->version, "source", pin->source,
+			 "kilobytes", kilobytes, "roots", roots);
+}
+
 gboolean slot_commit(const Slot *slot, const Manifest *contents, GError **error)
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(contents);
@@ -73,17 +93,9 @@ gboolean slot_commit(const Slot *slot, const Manifest *contents, GError **error)
 
 	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
-		Installed *installed = installed_find(on_disk, pin->name);
-		json_int_t kilobytes =
-			GPOINTER_TO_UINT(g_hash_table_lookup(slot->kilobytes, pin->name));
 
-		if (installed && !manifest_has_pin(slot->contents, pin)) {
-			installed_read_files(installed);
-			kilobytes = installed->bytes / 1024;
-		}
 		json_object_set_new(state, pin->name,
-				    json_pack("{s:s, s:s*, s:I}", "version", pin->version, "source",
-					      pin->source, "kilobytes", kilobytes));
+				    state_entry(slot, pin, installed_find(on_disk, pin->name)));
 	}
 
 	g_autofree char *path = state_path(slot);
@@ -139,6 +151,7 @@ static Slot *slot_open(const char *pool, guint number, const Interpreter *interp
 	slot->site_packages = g_strdup_printf("%s/lib/python3.%u/site-packages", slot->prefix,
 					      (guint)version_release_part(interpreter->version, 1));
 	slot->kilobytes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	slot->roots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	read_state(slot);
 	return slot;
 }

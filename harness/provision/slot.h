@@ -13,6 +13,7 @@ typedef struct {
 	/* What it is known to hold, in full; NULL if it is new or was left half-built. */
 	Manifest *contents;
 	GHashTable *kilobytes; /* of each of those, by name */
+	GHashTable *roots;     /* likewise installed_roots(), where known; or NULL */
 } Slot;
 
 /* The free one that is cheapest to turn into `manifest`, or a new one. */

@@ -119,13 +119,32 @@ static void mark_mistaken(const GPtrArray *list, const GPtrArray *incoming, Dist
 	}
 }
 
-/* Only a package that owns a disturbed file can be damaged, so the others stay unread. */
-static void read_owners(const GPtrArray *list, Disturbed *disturbed)
+static gboolean may_reach(const Slot *slot, const char *name, GHashTable *roots)
 {
+	const char *known = slot->roots ? g_hash_table_lookup(slot->roots, name) : NULL;
+
+	if (!known)
+		return TRUE;
+
+	g_auto(GStrv) own = g_strsplit(known, "/", -1);
+
+	for (char **root = own; *root; root++) {
+		if (g_hash_table_contains(roots, *root))
+			return TRUE;
+	}
+	return FALSE;
+}
+
+/* Only a package that owns a disturbed file can be damaged, so the others stay unread. */
+static void read_owners(const Slot *slot, const GPtrArray *list, Disturbed *disturbed)
+{
+	g_autoptr(GHashTable) roots = path_roots(disturbed);
+
 	for (guint i = 0; i < list->len; i++) {
 		Installed *installed = list->pdata[i];
 
-		if (!installed->files && installed_owns_any(installed, disturbed))
+		if (!installed->files && may_reach(slot, installed->name, roots) &&
+		    installed_owns_any(installed, disturbed))
 			installed_read_files(installed);
 	}
 }
@@ -178,7 +197,7 @@ static gboolean mend_shared_files(Provisioner *provisioner, const Slot *slot,
 				  const Manifest *manifest, const GPtrArray *after,
 				  Disturbed *disturbed, GError **error)
 {
-	read_owners(after, disturbed);
+	read_owners(slot, after, disturbed);
 	for (guint i = 0; i < after->len; i++) {
 		const Installed *installed = after->pdata[i];
 
@@ -190,7 +209,7 @@ static gboolean mend_shared_files(Provisioner *provisioner, const Slot *slot,
 		    !installed_forget_bytecode(installed, error))
 			return FALSE;
 		disturb(disturbed, installed);
-		read_owners(after, disturbed);
+		read_owners(slot, after, disturbed);
 	}
 	return TRUE;
 }
