@@ -11,13 +11,24 @@
 #define ATTEMPTS 3
 #define RETRY_PAUSE_MS 200
 
-Manifest *job_measure_host(void)
+Host *job_measure_host(void)
 {
-	Manifest *host = manifest_new();
+	Host *host = g_new(Host, 1);
 	g_auto(GStrv) envp = g_get_environ();
 
-	capture_host(host, "/", (const char *const *)envp);
+	host->layers = manifest_new();
+	capture_host(host->layers, "/", (const char *const *)envp);
+	host->hash = manifest_host_hash(host->layers);
 	return host;
+}
+
+void host_free(Host *host)
+{
+	if (!host)
+		return;
+	manifest_unref(host->layers);
+	g_free(host->hash);
+	g_free(host);
 }
 
 /* Targets that name one accelerator take turns on it. Gives a descriptor to close, or -1. */
@@ -117,8 +128,8 @@ static char *find_obstacle(const Job *job, const Target *target, const Manifest 
 	return NULL;
 }
 
-Outcome *job_run(const Context *context, Provisioner *provisioner, const Manifest *host,
-		 const Job *job, GError **error)
+Outcome *job_run(const Context *context, Provisioner *provisioner, const Host *host, const Job *job,
+		 GError **error)
 {
 	if (!context_check(context, error))
 		return NULL;
@@ -127,11 +138,11 @@ Outcome *job_run(const Context *context, Provisioner *provisioner, const Manifes
 	if (!target)
 		return NULL;
 
-	g_autofree char *obstacle = find_obstacle(job, target, host);
+	g_autofree char *obstacle = find_obstacle(job, target, host->layers);
 	Outcome *outcome = obstacle ? outcome_new_untestable(obstacle)
 				    : persist(context, provisioner, job, target, error);
 
 	if (outcome)
-		outcome->host_hash = manifest_host_hash(host);
+		outcome->host_hash = g_strdup(host->hash);
 	return outcome;
 }

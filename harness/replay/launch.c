@@ -12,28 +12,45 @@
 #define SEARCHED_LOG_SIZE (2 << 20)
 #define NO_ROOM "No space left on device|Disk quota exceeded|database or disk is full"
 
+/* As Python finds it for its own main file. */
+static char *real_folder(const char *script)
+{
+	g_autofree char *real = realpath(script, NULL);
+
+	return g_path_get_dirname(real ? real : script);
+}
+
 static GStrv build_argv(const Job *job, const Target *target, const char *python,
 			const Scratch *scratch)
 {
 	g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
 
 	g_strv_builder_addv(argv, (const char **)target->wrapper);
-	if (job->subject->command)
+	if (job->subject->command) {
 		g_strv_builder_addv(argv, (const char **)job->subject->command);
-	else
-		g_strv_builder_add_many(argv, python, scratch->runner,
-					job->subject->scripts[job->script], scratch->prelude,
-					scratch->check, scratch->notebook, NULL);
+		return g_strv_builder_end(argv);
+	}
+
+	const char *script = job->subject->scripts[job->script];
+	g_autofree char *folder = real_folder(script);
+
+	g_strv_builder_add_many(argv, python, scratch->runner, script, folder, scratch->prelude,
+				scratch->check, scratch->notebook, NULL);
 	return g_strv_builder_end(argv);
 }
 
-static GStrv add_recorder(GStrv envp, const Scratch *scratch)
+/* So that every Python of a command finds our sitecustomize. The runner does this for a script. */
+static GStrv add_site(GStrv envp, const Scratch *scratch)
 {
 	const char *theirs = g_environ_getenv(envp, "PYTHONPATH");
 	g_autofree char *path =
 		g_strjoin(":", scratch->python, theirs && *theirs ? theirs : NULL, NULL);
 
-	envp = g_environ_setenv(envp, "PYTHONPATH", path, TRUE);
+	return g_environ_setenv(envp, "PYTHONPATH", path, TRUE);
+}
+
+static GStrv add_recorder(GStrv envp, const Scratch *scratch)
+{
 	envp = g_environ_setenv(envp, "LASTGOOD_RECORD", scratch->record, TRUE);
 	envp = g_environ_setenv(envp, "PYTHONFAULTHANDLER", "1", TRUE);
 	/* Keeps the log in order, and whole after a crash. */
@@ -166,6 +183,8 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	if (!envp)
 		return explain_no_start(target, cause, error);
 	envp = add_recorder(envp, scratch);
+	if (subject->command || target->wrapper[0])
+		envp = add_site(envp, scratch);
 
 	const ProcessSpec spec = {
 		.argv = (const char *const *)argv,

@@ -4,7 +4,7 @@ typedef struct {
 	Executor interface;
 	const Context *context;
 	Provisioner *provisioner;
-	Manifest *host; /* measured when the first job comes */
+	Host *host; /* measured when the first job comes */
 	guint width;
 	/* Not a GThreadPool, whose threads would still be ending while OpenSSL shuts down. */
 	GPtrArray *workers;
@@ -81,7 +81,7 @@ static void local_free(Executor *executor)
 	g_ptr_array_unref(local->workers);
 	g_async_queue_unref(local->waiting);
 	g_async_queue_unref(local->finished);
-	manifest_unref(local->host);
+	host_free(local->host);
 	g_free(local);
 }
 

@@ -126,6 +126,9 @@ void scratch_free(Scratch *scratch)
 {
 	if (!scratch)
 		return;
+	/* Mostly that is all, and no folder need be listed. */
+	unlink(scratch->record);
+	rmdir(scratch->work);
 	file_remove_tree(scratch->root, NULL);
 	if (scratch->lock_fd >= 0)
 		close(scratch->lock_fd);

@@ -27,7 +27,7 @@ static gboolean was_suspended(void)
 static Outcome *run_despite_suspension(const Context *context, Provisioner *provisioner,
 				       const Job *job, GError **error)
 {
-	g_autoptr(Manifest) host = job_measure_host();
+	g_autoptr(Host) host = job_measure_host();
 
 	was_suspended();
 	for (int tried = 1; tried <= ATTEMPTS; tried++) {

@@ -39,6 +39,16 @@ void matrix_plan_free(MatrixPlan *plan)
 	g_free(plan);
 }
 
+/* For the last of the cells, which mostly has the manifest of the one before it. */
+static char *hash_for_cell(const GPtrArray *cells, const Manifest *manifest)
+{
+	const PlannedCell *before = cells->len > 1 ? cells->pdata[cells->len - 2] : NULL;
+
+	if (before && before->manifest == manifest)
+		return g_strdup(before->manifest_hash);
+	return manifest_hash(manifest);
+}
+
 /* The planner owns the result. */
 static const Manifest *prepare(Planner *planner, const Manifest *recorded, const Case *subject,
 			       GError **error)
@@ -100,7 +110,7 @@ static gboolean choose_manifest(Planner *planner, PlannedCell *cell, const Envir
 	cell->obstacle = case_unmet_requirement(cell->subject, manifest);
 	if (!cell->obstacle) {
 		cell->manifest = manifest_ref(manifest);
-		cell->manifest_hash = manifest_hash(manifest);
+		cell->manifest_hash = hash_for_cell(planner->plan->cells, manifest);
 		cell->live_python = g_strdup(environment->live_python);
 	}
 	return TRUE;

@@ -192,9 +192,8 @@ static gboolean replay_cells(Replay *replay, GError **error)
 
 gboolean nightly_replay(Nightly *nightly, GError **error)
 {
-	g_autoptr(Manifest) host = job_measure_host();
-	g_autofree char *host_hash = manifest_host_hash(host);
-	Replay replay = { .nightly = nightly, .host_hash = host_hash };
+	g_autoptr(Host) host = job_measure_host();
+	Replay replay = { .nightly = nightly, .host_hash = host->hash };
 
 	if (replay_cells(&replay, error))
 		return TRUE;

@@ -2,26 +2,21 @@
 
 Each event is at once appended to the file $LASTGOOD_RECORD, so that it survives an abort or a
 timeout. replay/record.c reads it. Only what the interpreter has built in is imported here: any
-more would cost time, and could change what a case does.
+more, even __future__, would cost time, and could change what a case does.
 """
 
-from __future__ import annotations
-
-import _frozen_importlib_external as importing
-import _imp
 import atexit
-import marshal
 import os
-import posix
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import CodeType, TracebackType
+    from types import TracebackType
     from typing import Any, NoReturn
 
 MESSAGE_LIMIT = 65536
-CHECKED_HASH_FLAGS = b"\x03\0\0\0"  # PEP 552
+# In the order in which their bytecode is written, so that this one's vouches for all.
+OWN_MODULES = ("sitecustomize", "_lastgood_runner", "_lastgood_bytecode", "_lastgood_recorder")
 
 record_path = os.environ.get("LASTGOOD_RECORD")
 
@@ -52,7 +47,7 @@ class ImportWatcher:
     def __init__(self) -> None:
         self.seen: set[str] = set()
 
-    def note(self, names: list[str]) -> None:
+    def note(self, names: "list[str]") -> None:
         new = {name.partition(".")[0] for name in names} - self.seen
         if new:
             self.seen |= new
@@ -72,7 +67,7 @@ def describe(value: object) -> str:
         return "<unprintable>"
 
 
-def failing_modules(error: BaseException | None) -> list[str]:
+def failing_modules(error: "BaseException | None") -> "list[str]":
     """Name the modules on the stack, innermost first, and then those of the error's causes."""
     modules: list[str] = []
     visited = set()
@@ -102,13 +97,13 @@ def watch_endings() -> None:
     real_exit = sys.exit
 
     def excepthook(
-        kind: type[BaseException], error: BaseException, stack: TracebackType | None
+        kind: "type[BaseException]", error: BaseException, stack: "TracebackType | None"
     ) -> None:
         record_exception(error)
         print_exception(kind, error, stack)
 
     # No hook sees a SystemExit, and its message is printed like any other line.
-    def recording_exit(code: Any = None) -> NoReturn:
+    def recording_exit(code: "Any" = None) -> "NoReturn":
         record_exit(code)
         real_exit(code)
 
@@ -118,67 +113,29 @@ def watch_endings() -> None:
     sys.exit = recording_exit
 
 
-def store_bytecode(path: str, source: bytes, code: CodeType) -> None:
-    """Write it whole or not at all. Python's own writer may keep what a full disk cut short."""
-    magic = importing.MAGIC_NUMBER
-    digest = _imp.source_hash(int.from_bytes(magic, "little"), source)
-    data = magic + CHECKED_HASH_FLAGS + digest + marshal.dumps(code)
-    cached = importing.cache_from_source(path)
-    # Through posix, since a case may have put mocks into os.
-    draft = f"{cached}.{posix.urandom(8).hex()}"
-    importing.SourceFileLoader("", path).set_data(draft, data)
-    try:
-        if posix.stat(draft).st_size == len(data):
-            posix.replace(draft, cached)
-        else:
-            posix.unlink(draft)
-    except OSError:
-        pass  # The next run tries again.
-
-
-def keep_own_bytecode(path: str) -> None:
-    """Spare later runs from compiling a file of ours."""
-    if os.path.exists(importing.cache_from_source(path)):
+def keep_bytecode() -> None:
+    cache = os.environ.get("LASTGOOD_BYTECODE")
+    is_compiled = os.path.exists(globals()["__spec__"].cached)
+    if is_compiled and not cache:
         return
-    try:
-        with open(path, "rb") as file:
-            source = file.read()
-    except OSError:
-        return  # The next run has it written again.
-    store_bytecode(path, source, compile(source, path, "exec", dont_inherit=True))
 
+    import _lastgood_bytecode as bytecode
 
-def keep_bytecode(folders: tuple[str, ...]) -> None:
-    """Write bytecode below these folders, while PYTHONDONTWRITEBYTECODE protects all others.
-
-    It is checked by hash: environments change in place, and two releases of a file can agree in
-    size and time.
-    """
-    loader: Any = importing.SourceFileLoader
-    compile_source = loader.source_to_code
-
-    def source_to_code(self: Any, data: Any, path: Any, *args: Any, **options: Any) -> CodeType:
-        code: CodeType = compile_source(self, data, path, *args, **options)
-        ordinary = type(self) is loader and isinstance(data, bytes) and not options
-        if ordinary and isinstance(path, str) and path.startswith(folders):
-            store_bytecode(path, data, code)
-        return code
-
-    loader.source_to_code = source_to_code
+    if not is_compiled:
+        for name in OWN_MODULES:
+            bytecode.keep_own(os.path.join(os.path.dirname(__file__), f"{name}.py"))
+    if cache:
+        bytecode.keep_below((os.path.join(cache, ""), os.path.join(os.path.realpath(cache), "")))
 
 
 def install() -> None:
     if not record_path or any(isinstance(finder, ImportWatcher) for finder in sys.meta_path):
         return
     record("start", sys.prefix)
-    keep_own_bytecode(__file__)
-    keep_own_bytecode(os.path.join(os.path.dirname(__file__), "sitecustomize.py"))
     watcher = ImportWatcher()
     watcher.note_loaded()
     sys.meta_path.insert(0, watcher)
     atexit.register(record, "end")
     atexit.register(watcher.note_loaded)  # Later finders may have gone in front of ours.
     watch_endings()
-    cache = os.environ.get("LASTGOOD_BYTECODE")
-    if cache:
-        keep_bytecode((os.path.join(cache, ""), os.path.join(os.path.realpath(cache), "")))
+    keep_bytecode()

@@ -22,12 +22,13 @@ static Outcome *run_live(const Bench *bench, const Case *subject, gboolean witho
 	const Job job = { .subject = subject,
 			  .live_python = bench->lease.python,
 			  .without_isolation = without_isolation };
-	g_autoptr(Manifest) host = manifest_new();
+	g_autoptr(Manifest) layers = manifest_new();
 	g_autoptr(GError) error = NULL;
 
-	manifest_put(host, package_new(KIND_ACCELERATOR, "abacus", "1"));
+	manifest_put(layers, package_new(KIND_ACCELERATOR, "abacus", "1"));
 
-	Outcome *outcome = job_run(&bench->context, NULL, host, &job, &error);
+	Outcome *outcome =
+		job_run(&bench->context, NULL, &(Host){ .layers = layers }, &job, &error);
 
 	g_assert_no_error(error);
 	return outcome;
@@ -122,8 +123,7 @@ static void run_side_by_side(const char *script, const char *fields)
 	g_autoptr(Bench) bench = bench_new();
 	g_autoptr(Case) subject = bench_case(bench, script, NULL);
 	g_autoptr(Executor) executor = local_executor_new(&bench->context, NULL, 3);
-	g_autoptr(Manifest) host = job_measure_host();
-	g_autofree char *host_hash = manifest_host_hash(host);
+	g_autoptr(Host) host = job_measure_host();
 	gboolean ended[3] = { 0 };
 	Job jobs[G_N_ELEMENTS(ended)];
 
@@ -140,7 +140,7 @@ static void run_side_by_side(const char *script, const char *fields)
 		g_autoptr(Outcome) outcome = executor->wait(executor, &job, NULL);
 
 		g_assert_cmpint(outcome->status, ==, STATUS_PASS);
-		g_assert_cmpstr(outcome->host_hash, ==, host_hash);
+		g_assert_cmpstr(outcome->host_hash, ==, host->hash);
 		*(gboolean *)job->tag = TRUE;
 	}
 	g_assert_true(ended[0] && ended[1] && ended[2]);

@@ -102,6 +102,54 @@ static void test_script_is_main(void)
 	g_assert_false(bench_has(bench->folder, "__pycache__"));
 }
 
+/* The runner compiles a script by a shortcut, which no case may be able to tell. */
+static const struct compilation {
+	const char *label, *source, *log;
+} compilations[] = {
+	{ "nested-code", "def outer():\n    return lambda: 1 / 0\nouter()()\n",
+	  "*case.py\", line 3*case.py\", line 2, in <lambda>\n    return lambda: 1 / 0\n*" },
+	{ "runs-once", "\"Doc.\"\nprint(__doc__, __name__)\n", "Doc. __main__\n" },
+	{ "leaves-no-trace",
+	  "import sys, warnings\nwarnings.warn('mild')\nprint(sys.getprofile())\n",
+	  "*UserWarning: mild*\nNone\n" },
+	{ "coding-line", "# coding: cp1252\nprint(ord('\x80'))\n", "8364\n" },
+	{ "future", "from __future__ import annotations\nx: unknown\nprint(__annotations__['x'])\n",
+	  "unknown\n" },
+	{ "warning", "assert (len, 1)\nprint('ran')\n", "*case.py:1: SyntaxWarning*\nran\n" },
+	{ "syntax-error", "print('ran')\nif\n", "  File \"*case.py\", line 2\n*SyntaxError*" },
+	{ "empty", "", "" },
+};
+
+static void test_compilation(const void *data)
+{
+	const struct compilation *c = data;
+	g_autoptr(Bench) bench = bench_new();
+	g_autoptr(Case) subject = bench_case(bench, c->source, NULL);
+	g_autoptr(Outcome) outcome = bench_launch(bench, &(Job){ .subject = subject });
+
+	assert_glob(outcome->log, c->log);
+	g_assert_null(strstr(outcome->log, "_lastgood_"));
+	g_assert_null(strstr(outcome->log, "<string>"));
+}
+
+static void test_children_of_a_script_are_recorded(void)
+{
+	g_autoptr(Bench) bench = bench_new();
+	g_autofree char *modules = g_build_filename(bench->folder, "modules", NULL);
+	g_autoptr(Case) subject =
+		bench_case(bench, "import os\nos.system('python -c \"import theirs\"')\n", NULL);
+
+	bench_write(modules, "sitecustomize.py", "print('customised')");
+	bench_write(modules, "theirs.py", "print('imported')");
+	g_setenv("PYTHONPATH", modules, TRUE);
+
+	g_autoptr(Outcome) outcome = bench_launch(bench, &(Job){ .subject = subject });
+
+	g_unsetenv("PYTHONPATH");
+	g_assert_cmpstr(outcome->log, ==, "customised\ncustomised\nimported\n");
+	g_assert_true(g_strv_contains((const char *const *)outcome->loaded, "theirs"));
+}
+
 static void write_release(const Bench *bench, const char *source)
 {
 	g_autofree char *path = g_build_filename(bench->packages, "library.py", NULL);
@@ -191,7 +239,14 @@ int main(int argc, char **argv)
 
 		g_test_add_data_func(path, &endings[i], test_ending);
 	}
+	for (size_t i = 0; i < G_N_ELEMENTS(compilations); i++) {
+		g_autofree char *path =
+			g_strconcat("/launch/compilation/", compilations[i].label, NULL);
+
+		g_test_add_data_func(path, &compilations[i], test_compilation);
+	}
 	g_test_add_func("/launch/script-is-main", test_script_is_main);
+	g_test_add_func("/launch/children", test_children_of_a_script_are_recorded);
 	g_test_add_func("/launch/bytecode", test_bytecode_is_kept_but_never_stale);
 	g_test_add_func("/launch/variables", test_variables);
 	g_test_add_func("/launch/command-is-not-in-the-trial", test_command_is_not_in_the_trial);
