@@ -1,6 +1,7 @@
 #include "base/light_fork.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -8,11 +9,13 @@
 #include <unistd.h>
 
 #define STACK_SIZE (96 << 10)
+/* Not the default, which follows `ulimit -s` and may be smaller than what it lends. */
+#define LENDER_STACK_SIZE (1 << 20)
 
 struct LightFork {
 	int (*run)(void *data);
 	void *data;
-	GThread *lender;
+	pthread_t lender;
 	sem_t started;
 	pid_t id;
 	int error_number;
@@ -37,35 +40,48 @@ static void *lend(void *data)
 	return NULL;
 }
 
-static GThread *start_lender(LightFork *child)
+/* Zero, or an error number. */
+static int start_lender(LightFork *child)
 {
+	pthread_attr_t attributes;
 	sigset_t all;
 	sigset_t before;
 
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, LENDER_STACK_SIZE);
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
 
-	GThread *lender = g_thread_try_new("keeper", lend, child, NULL);
+	int error_number = pthread_create(&child->lender, &attributes, lend, child);
 
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return lender;
+	pthread_attr_destroy(&attributes);
+	return error_number;
+}
+
+static void free_child(LightFork *child)
+{
+	sem_destroy(&child->started);
+	g_free(child);
 }
 
 LightFork *light_fork(int (*run)(void *data), void *data)
 {
 	LightFork *child = g_new(LightFork, 1);
 
-	*child = (LightFork){ .run = run, .data = data, .id = -1, .error_number = EAGAIN };
+	*child = (LightFork){ .run = run, .data = data };
 	sem_init(&child->started, 0, 0);
-	child->lender = start_lender(child);
-	if (child->lender)
+
+	int error_number = start_lender(child);
+
+	if (error_number == 0) {
 		TEMP_FAILURE_RETRY(sem_wait(&child->started));
-	if (child->id > 0)
-		return child;
-
-	int error_number = child->error_number;
-
-	light_fork_join(child);
+		if (child->id > 0)
+			return child;
+		error_number = child->error_number;
+		pthread_join(child->lender, NULL);
+	}
+	free_child(child);
 	errno = error_number;
 	return NULL;
 }
@@ -77,10 +93,7 @@ pid_t light_fork_id(const LightFork *child)
 
 void light_fork_join(LightFork *child)
 {
-	if (child->lender)
-		g_thread_join(child->lender);
-	if (child->id > 0)
-		TEMP_FAILURE_RETRY(waitpid(child->id, NULL, 0));
-	sem_destroy(&child->started);
-	g_free(child);
+	pthread_join(child->lender, NULL);
+	TEMP_FAILURE_RETRY(waitpid(child->id, NULL, 0));
+	free_child(child);
 }

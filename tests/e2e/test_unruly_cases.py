@@ -1,6 +1,8 @@
 """A case cannot hang lastgood, outlive it, or spoil a later trial."""
 
 import os
+import resource
+import sys
 from pathlib import Path
 
 import pytest
@@ -186,3 +188,11 @@ def test_a_daemon_ends_with_its_run(lastgood):
     command = "setsid sh daemon.sh & until [ -s pid ]; do sleep 0.1; done"
     lastgood("run", "--env", "good.txt", "--", "sh", "-c", command)
     assert not Path("/proc", (lastgood.folder / "pid").read_text().strip()).exists()
+
+
+def test_a_small_limit_on_the_stack_is_no_crash(lastgood):
+    def limit_stack():
+        resource.setrlimit(resource.RLIMIT_STACK, (100 << 10, 100 << 10))
+
+    lastgood.write("case.py", "")
+    lastgood("run", "--env", sys.prefix, "case.py", preexec_fn=limit_stack)
