@@ -42,9 +42,14 @@ def compile_through_exec(source: "str | bytes") -> "CodeType | None":
             compiled.append(frame.f_code)
             raise InterruptedError
 
+    try:
+        sys.setprofile(stop)
+    except Exception:
+        return None  # An audit hook forbids it.
+    if sys.getprofile() is not stop:
+        return None  # The same in Python 3.8, which does not raise.
     filters: Any = _warnings.filters
     filters.insert(0, EVERY_WARNING_IS_AN_ERROR)
-    sys.setprofile(stop)
     try:
         exec(source, namespace)
     except Exception:

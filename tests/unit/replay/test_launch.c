@@ -132,6 +132,24 @@ static void test_compilation(const void *data)
 	g_assert_null(strstr(outcome->log, "<string>"));
 }
 
+static void test_an_audit_hook_may_forbid_the_shortcut(void)
+{
+	g_autoptr(Bench) bench = bench_new();
+	g_autoptr(Case) subject = bench_case(bench, "print('ran')\n", NULL);
+
+	bench_write(bench->packages, "hardening.pth", "import hardening\n");
+	bench_write(bench->packages, "hardening.py",
+		    "import sys\n"
+		    "def forbid(event, arguments): assert event != 'sys.setprofile'\n"
+		    "getattr(sys, 'addaudithook', id)(forbid)\n");
+
+	g_autoptr(Outcome) outcome = bench_launch(bench, &(Job){ .subject = subject });
+
+	g_assert_null(outcome->signature);
+	assert_glob(outcome->log, "*ran\n");
+	g_assert_null(strstr(outcome->log, "ran\nran"));
+}
+
 static void test_children_of_a_script_are_recorded(void)
 {
 	g_autoptr(Bench) bench = bench_new();
@@ -246,6 +264,7 @@ int main(int argc, char **argv)
 		g_test_add_data_func(path, &compilations[i], test_compilation);
 	}
 	g_test_add_func("/launch/script-is-main", test_script_is_main);
+	g_test_add_func("/launch/audit-hook", test_an_audit_hook_may_forbid_the_shortcut);
 	g_test_add_func("/launch/children", test_children_of_a_script_are_recorded);
 	g_test_add_func("/launch/bytecode", test_bytecode_is_kept_but_never_stale);
 	g_test_add_func("/launch/variables", test_variables);
