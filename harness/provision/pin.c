@@ -107,3 +107,15 @@ void pins_limit_builds(Provisioner *provisioner, const GPtrArray *pins, const ch
 			g_strv_builder_add_many(arguments, "--no-binary", pin->name, NULL);
 	}
 }
+
+void pins_limit_own_builds(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+			   GStrvBuilder *arguments)
+{
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+		gboolean is_built = pin_needs_build(provisioner, pin, python);
+
+		g_strv_builder_add_many(arguments, is_built ? "--no-binary" : "--only-binary",
+					pin->name, NULL);
+	}
+}

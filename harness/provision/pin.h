@@ -29,3 +29,7 @@ gboolean pins_check(Provisioner *provisioner, const GPtrArray *pins, const char 
 /* Makes uv use wheels only, but for those of the pins that need a build. */
 void pins_limit_builds(Provisioner *provisioner, const GPtrArray *pins, const char *python,
 		       GStrvBuilder *arguments);
+
+/* Likewise where uv takes nothing but the pins. What a build requires may then be built too. */
+void pins_limit_own_builds(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+			   GStrvBuilder *arguments);

@@ -234,7 +234,7 @@ static void allow_builds(const GPtrArray *drafts, Draft *draft)
 		context_report(draft->provisioner->context, PROGRESS_EVENT,
 			       "%s %s has no wheel for Python %s, so it is built from source",
 			       pin->name, pin->version, python);
-		manifest_note(draft->manifest, "%s %s is built from source", pin->name,
+		manifest_note(draft->manifest, "%s %s must be built from source", pin->name,
 			      pin->version);
 		allow_build(drafts, pin);
 	}
@@ -261,6 +261,13 @@ static gboolean make_installable(const GPtrArray *drafts, const Interpreter *fir
 			return FALSE;
 	}
 	return TRUE;
+}
+
+/* The steps that may build or install. */
+static gboolean complete(const GPtrArray *drafts, GError **error)
+{
+	return drafts_settle_builds(drafts, error) && drafts_borrow(drafts, error) &&
+	       drafts_fill(drafts, error);
 }
 
 static GPtrArray *prepare(Provisioner *provisioner, const GPtrArray *manifests,
@@ -292,7 +299,7 @@ static GPtrArray *prepare(Provisioner *provisioner, const GPtrArray *manifests,
 
 	guint replaced;
 	if (!drafts_settle_urls(drafts, NULL, &replaced, error) ||
-	    !make_installable(drafts, first, error) || (fill && !drafts_fill(drafts, error)))
+	    !make_installable(drafts, first, error) || (fill && !complete(drafts, error)))
 		return NULL;
 
 	GPtrArray *prepared = g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);

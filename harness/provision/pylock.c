@@ -22,7 +22,7 @@ static char *write_lock(Provisioner *provisioner, const GPtrArray *pins, const c
 				"--output-file", path, NULL);
 	if (!interpreters_pass(provisioner->interpreters, python, builder, error))
 		return NULL;
-	pins_limit_builds(provisioner, pins, python, builder);
+	pins_limit_own_builds(provisioner, pins, python, builder);
 	for (guint i = 0; i < pins->len; i++) {
 		g_autofree char *requirement = pin_requirement(provisioner, pins->pdata[i]);
 

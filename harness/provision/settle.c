@@ -3,6 +3,7 @@
 
 #include "model/version.h"
 #include "provision/conda.h"
+#include "provision/pin.h"
 #include "provision/solve.h"
 
 /* In uv's words: a busy server or a full disk, which say nothing about a URL. */
@@ -69,9 +70,8 @@ static const ListedRelease *find_stand_in(const Listing *listing, const char *ve
 	return exact;
 }
 
-/* `why` continues "NAME VERSION ...". */
-static void substitute(Draft *draft, const Package *pin, const ListedRelease *stand_in,
-		       const char *why)
+void draft_substitute(Draft *draft, const Package *pin, const ListedRelease *stand_in,
+		      const char *why)
 {
 	g_autofree char *label = g_strstrip(g_strconcat(pin->name, " ", pin->version, NULL));
 
@@ -98,7 +98,7 @@ static gboolean replace(Draft *draft, const Package *pin, const char *why, GErro
 	const ListedRelease *stand_in = find_stand_in(listing, pin->version);
 	if (stand_in && !listed_release_fits(stand_in, manifest_python(draft->manifest)))
 		stand_in = NULL;
-	substitute(draft, pin, stand_in, why);
+	draft_substitute(draft, pin, stand_in, why);
 	return TRUE;
 }
 
@@ -209,7 +209,7 @@ gboolean draft_settle_unlisted(Draft *draft, GError **error)
 
 		if (release && draft->whole_machine && !release->has_wheel &&
 		    !release->source_minors)
-			substitute(draft, pin, NULL, "has no archive that can be installed");
+			draft_substitute(draft, pin, NULL, "has no archive that can be installed");
 		if (pin->source || release)
 			continue;
 
@@ -219,7 +219,7 @@ gboolean draft_settle_unlisted(Draft *draft, GError **error)
 		if (!stand_in && !draft->whole_machine && !strchr(pin->version, '+'))
 			return refuse_unknown(provisioner, listing, pin->version, error);
 		unknown += listing->releases->len == 0;
-		substitute(draft, pin, stand_in, "is on no index");
+		draft_substitute(draft, pin, stand_in, "is on no index");
 	}
 	if (unknown < SUSPICIOUSLY_MANY || unknown <= pins->len / 2)
 		return TRUE;
@@ -230,6 +230,45 @@ gboolean draft_settle_unlisted(Draft *draft, GError **error)
 		    "with --index-url",
 		    unknown, pins->len, indexes);
 	return FALSE;
+}
+
+/* The pin of that name in any of the drafts, or NULL. */
+static const Package *find_elsewhere(const GPtrArray *drafts, const char *name)
+{
+	const Package *pin = NULL;
+
+	for (guint i = 0; !pin && i < drafts->len; i++)
+		pin = manifest_distribution(((const Draft *)drafts->pdata[i])->manifest, name);
+	return pin;
+}
+
+static gboolean borrow_for(Draft *draft, const GPtrArray *drafts, GError **error)
+{
+	for (guint i = draft->left_out->len; i-- > 0;) {
+		const Package *pin = find_elsewhere(drafts, draft->left_out->pdata[i]);
+
+		if (!pin)
+			continue;
+		if (!pin->source && !index_listing(draft->provisioner->index, pin->name, error))
+			return FALSE;
+		if (!pin_check(draft->provisioner, pin, manifest_python(draft->manifest), NULL))
+			continue;
+		manifest_note(draft->manifest, "it has the other end's %s %s instead of none",
+			      pin->name, pin->version);
+		manifest_put(draft->manifest, package_ref(pin));
+		g_ptr_array_remove_index(draft->left_out, i);
+		draft->may_lack = TRUE;
+	}
+	return TRUE;
+}
+
+gboolean drafts_borrow(const GPtrArray *drafts, GError **error)
+{
+	for (guint i = 0; i < drafts->len; i++) {
+		if (!borrow_for(drafts->pdata[i], drafts, error))
+			return FALSE;
+	}
+	return TRUE;
 }
 
 char *draft_waive_left_out(const Draft *draft)

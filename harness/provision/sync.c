@@ -32,7 +32,7 @@ static gboolean run_installer(Provisioner *provisioner, const Slot *slot, const 
 		g_strv_builder_add_many(builder, "--allow-empty-requirements", "-", NULL);
 	else
 		g_strv_builder_add_many(builder, "--no-deps", "--requirements", "-", NULL);
-	pins_limit_builds(provisioner, pins, slot->interpreter->version, builder);
+	pins_limit_own_builds(provisioner, pins, slot->interpreter->version, builder);
 	for (guint i = 0; afresh && i < afresh->len; i++)
 		g_strv_builder_add_many(builder, "--reinstall-package",
 					((const Package *)afresh->pdata[i])->name, NULL);

@@ -353,3 +353,21 @@ void ends_list_unswappable(const Ends *ends, GPtrArray *changes)
 			g_ptr_array_add(changes, change_new(change->from, change->to));
 	}
 }
+
+static gboolean is_lost_there_alone(const Package *package, const Environment *given,
+				    const Manifest *prepared, const Manifest *other)
+{
+	return given && manifest_find(given->manifest, package->kind, package->name) &&
+	       !manifest_find(prepared, package->kind, package->name) &&
+	       (!other || manifest_find(other, package->kind, package->name));
+}
+
+gboolean ends_made_up(const Ends *ends, const Change *change)
+{
+	const Package *subject = change_subject(change);
+
+	if (change->from && change->to)
+		return FALSE;
+	return is_lost_there_alone(subject, ends->given_bad, ends->bad, ends->good) ||
+	       is_lost_there_alone(subject, ends->given_good, ends->good, ends->bad);
+}

@@ -10,6 +10,7 @@ from datetime import date
 import pytest
 from bisecting import ENDS, RAISES, alpha_breaks_in_4, script, write_ends
 from conda_channel import PYTHON
+from source_release import SourceRelease
 
 BUNDLE = "bisection-1.tar.gz"
 REPRODUCED = ["pass", "known_failure"]
@@ -120,23 +121,8 @@ def test_each_cause_is_replayed_even_from_a_url(lastgood, index):
 
 def test_a_source_archive_becomes_a_wheel(lastgood, index):
     alpha_breaks_in_4(lastgood, index)
-    index.add("gamma", "1")
-    wheel = "gamma-1-py3-none-any.whl"
-    backend = (
-        f"import shutil\nbuild_wheel = lambda to, *_: shutil.copy({wheel!r}, to) and {wheel!r}"
-    )
-    project = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]'
-    files = {"backend.py": backend.encode(), "pyproject.toml": project.encode()}
-    files[wheel] = index.find(f"/files/{wheel}", "")[1]
-    source = io.BytesIO()
-    with tarfile.open(fileobj=source, mode="w:gz") as archive:
-        for name, content in files.items():
-            member = tarfile.TarInfo(f"gamma-1/{name}")
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
-    find, served = index.find, {"/gamma-1.tar.gz": ("application/gzip", source.getvalue())}
-    index.find = lambda path, accept: served.get(path) or find(path, accept)
-    gamma = f"gamma@{index.url.removesuffix('simple')}gamma-1.tar.gz"
+    index.publish(SourceRelease("gamma", "1"))
+    gamma = f"gamma@{index.url.removesuffix('simple')}files/gamma-1.tar.gz"
     write_ends(lastgood, f"alpha==3 {gamma}", f"alpha==4 {gamma}")
     lastgood.write("case.py", script("gamma", "alpha"))
     lastgood("bisect", *ENDS, "case.py")
@@ -144,7 +130,7 @@ def test_a_source_archive_becomes_a_wheel(lastgood, index):
     summary = lastgood.json("bundle", "--wheels")
     index.status = 503
 
-    assert summary["files"][-1].endswith(wheel)
+    assert summary["files"][-1].endswith("gamma-1-py3-none-any.whl")
     assert replay_elsewhere(lastgood) == REPRODUCED
 
 

@@ -168,6 +168,19 @@ def test_pins_hold_against_requirements_and_lost_ones_are_named(lastgood, channe
     assert "private 1=0 is not on conda-forge, and is left out" in notes
 
 
+def test_a_pin_that_the_channel_lacks_is_not_blamed_as_removed(lastgood, channel):
+    channel.add("alpha", "1=0")
+    write_export(lastgood, "good.yml", "alpha=1=0")
+    write_export(lastgood, "bad.yml", "alpha=2=private_0")
+    lastgood.write("case.py", script("alpha"))
+
+    answer = lastgood.json("bisect", *ENDS, "case.py", status=3)
+
+    assert (answer["verdict"], answer["causes"], answer["pins"]) == ("inconclusive", [], [])
+    assert [change["name"] for change in answer["untested_suspects"]] == ["alpha"]
+    assert "the case needs alpha" in lastgood("bisect", "--resume", status=3).stdout
+
+
 def test_what_a_case_installs_does_not_reach_the_next_run(lastgood, channel):
     write_export(lastgood, "env.yml", "")
     lastgood.write("one.py", f"import os, sys\nos.mkdir(sys.prefix + '/{SITE}/x-1.dist-info')")
