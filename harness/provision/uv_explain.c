@@ -23,6 +23,9 @@ enum {
 #define ADVICE_FOR_US \
 	" Consider using `exclude-newer-package` to override the cutoff for this package."
 
+#define EMPTY_HINT \
+	": Build failures usually indicate a problem with the package or the build environment"
+
 static gboolean mentions(const char *text, const char *pattern)
 {
 	return g_regex_match_simple(pattern, text, 0, 0);
@@ -90,6 +93,7 @@ static char *message_summary(const Message *message, const char *text)
 	GString *summary = g_string_new(g_strstrip(whole));
 
 	g_string_replace(summary, ADVICE_FOR_US, "", 0);
+	g_string_replace(summary, EMPTY_HINT, "", 0);
 	if (g_utf8_strlen(summary->str, -1) > SUMMARY_CHARACTERS) {
 		const char *end = g_utf8_offset_to_pointer(summary->str, SUMMARY_CHARACTERS);
 

@@ -35,7 +35,7 @@ static char *describe_change(const Change *change)
 	if (!to)
 		return g_strdup_printf("%s %s (removed)", name, from);
 	if (strcmp(from, to) == 0)
-		return g_strdup_printf("%s %s (another build)", name, to);
+		return g_strdup_printf("%s%s%s (another build)", name, *to ? " " : "", to);
 	return g_strdup_printf("%s %s -> %s", name, from, to);
 }
 
