@@ -29,9 +29,6 @@ gboolean draft_settle_unlisted(Draft *draft, GError **error);
 /* Builds a machine's pins that have no wheel, and leaves out those for which that fails. */
 gboolean drafts_settle_builds(const GPtrArray *drafts, GError **error);
 
-/* Gives each the other's version of what it had to leave out, which else would look removed. */
-gboolean drafts_borrow(const GPtrArray *drafts, GError **error);
-
 /* Leaves the pin out if there is no stand-in. `why` continues "NAME VERSION ...". */
 void draft_substitute(Draft *draft, const Package *pin, const ListedRelease *stand_in,
 		      const char *why);

@@ -263,13 +263,6 @@ static gboolean make_installable(const GPtrArray *drafts, const Interpreter *fir
 	return TRUE;
 }
 
-/* The steps that may build or install. */
-static gboolean complete(const GPtrArray *drafts, GError **error)
-{
-	return drafts_settle_builds(drafts, error) && drafts_borrow(drafts, error) &&
-	       drafts_fill(drafts, error);
-}
-
 static GPtrArray *prepare(Provisioner *provisioner, const GPtrArray *manifests,
 			  const char *const *needed, gboolean fill, GError **error)
 {
@@ -299,7 +292,9 @@ static GPtrArray *prepare(Provisioner *provisioner, const GPtrArray *manifests,
 
 	guint replaced;
 	if (!drafts_settle_urls(drafts, NULL, &replaced, error) ||
-	    !make_installable(drafts, first, error) || (fill && !complete(drafts, error)))
+	    !make_installable(drafts, first, error))
+		return NULL;
+	if (fill && (!drafts_settle_builds(drafts, error) || !drafts_fill(drafts, error)))
 		return NULL;
 
 	GPtrArray *prepared = g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);

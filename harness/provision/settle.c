@@ -3,7 +3,6 @@
 
 #include "model/version.h"
 #include "provision/conda.h"
-#include "provision/pin.h"
 #include "provision/solve.h"
 
 /* In uv's words: a busy server or a full disk, which say nothing about a URL. */
@@ -230,45 +229,6 @@ gboolean draft_settle_unlisted(Draft *draft, GError **error)
 		    "with --index-url",
 		    unknown, pins->len, indexes);
 	return FALSE;
-}
-
-/* The pin of that name in any of the drafts, or NULL. */
-static const Package *find_elsewhere(const GPtrArray *drafts, const char *name)
-{
-	const Package *pin = NULL;
-
-	for (guint i = 0; !pin && i < drafts->len; i++)
-		pin = manifest_distribution(((const Draft *)drafts->pdata[i])->manifest, name);
-	return pin;
-}
-
-static gboolean borrow_for(Draft *draft, const GPtrArray *drafts, GError **error)
-{
-	for (guint i = draft->left_out->len; i-- > 0;) {
-		const Package *pin = find_elsewhere(drafts, draft->left_out->pdata[i]);
-
-		if (!pin)
-			continue;
-		if (!pin->source && !index_listing(draft->provisioner->index, pin->name, error))
-			return FALSE;
-		if (!pin_check(draft->provisioner, pin, manifest_python(draft->manifest), NULL))
-			continue;
-		manifest_note(draft->manifest, "it has the other end's %s %s instead of none",
-			      pin->name, pin->version);
-		manifest_put(draft->manifest, package_ref(pin));
-		g_ptr_array_remove_index(draft->left_out, i);
-		draft->may_lack = TRUE;
-	}
-	return TRUE;
-}
-
-gboolean drafts_borrow(const GPtrArray *drafts, GError **error)
-{
-	for (guint i = 0; i < drafts->len; i++) {
-		if (!borrow_for(drafts->pdata[i], drafts, error))
-			return FALSE;
-	}
-	return TRUE;
 }
 
 char *draft_waive_left_out(const Draft *draft)

@@ -2,8 +2,9 @@
 #include "provision/draft.h"
 
 #include "provision/pin.h"
+#include "provision/slot.h"
 
-/* uv keeps the wheel, so the environment does not build it again. */
+/* uv keeps the wheel for the environment, unless the index forbids caching its archive. */
 static gboolean try_building(Provisioner *provisioner, const Interpreter *interpreter,
 			     const Package *pin, GError **error)
 {
@@ -19,39 +20,54 @@ static gboolean try_building(Provisioner *provisioner, const Interpreter *interp
 }
 
 /* Of a build that ran, only its own last error is worth reading, if it gave one. */
-static char *describe_failure(const GError *failure)
+static char *describe_failure(const char *message)
 {
-	g_auto(GStrv) parts = g_regex_split_simple("\\(exit status: \\d+\\)(?:: )?",
-						   failure->message, G_REGEX_RAW, 0);
+	g_auto(GStrv) parts =
+		g_regex_split_simple("\\(exit status: \\d+\\)(?:: )?", message, G_REGEX_RAW, 0);
 	const char *reason = parts[0] ? parts[g_strv_length(parts) - 1] : "";
 
 	return *reason ? g_strdup_printf("failed to build (%s)", reason)
 		       : g_strdup("failed to build");
 }
 
-/* `verdicts` has why each pin that was tried failed, or NULL if it did not. */
-static gboolean settle_build(Draft *draft, const Package *pin, GHashTable *verdicts, GError **error)
+static char *recall_failure(Provisioner *provisioner, const char *key)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
+
+	return g_strdup(g_hash_table_lookup(provisioner->uninstallable, key));
+}
+
+static void remember_failure(Provisioner *provisioner, const char *key, const char *message)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
+
+	g_hash_table_insert(provisioner->uninstallable, g_strdup(key), g_strdup(message));
+}
+
+static gboolean settle_build(Draft *draft, const Package *pin, GError **error)
 {
 	Provisioner *provisioner = draft->provisioner;
-	g_autofree char *key = provisioner_pin_key(pin, manifest_python(draft->manifest));
+	const Interpreter *interpreter =
+		provisioner_interpreter(provisioner, draft->manifest, error);
 
-	if (!g_hash_table_contains(verdicts, key)) {
-		const Interpreter *interpreter =
-			provisioner_interpreter(provisioner, draft->manifest, error);
-		g_autoptr(GError) failure = NULL;
+	if (!interpreter || slots_hold(provisioner, interpreter, pin))
+		return interpreter != NULL;
 
-		if (!interpreter)
+	g_autofree char *key = provisioner_pin_key(pin, interpreter->version);
+	g_autofree char *message = recall_failure(provisioner, key);
+	g_autoptr(GError) failure = NULL;
+
+	if (!message) {
+		if (try_building(provisioner, interpreter, pin, &failure))
+			return TRUE;
+		if (!may_try_again(&failure, error))
 			return FALSE;
-		if (!try_building(provisioner, interpreter, pin, &failure) &&
-		    !may_try_again(&failure, error))
-			return FALSE;
-		g_hash_table_insert(verdicts, g_strdup(key),
-				    failure ? describe_failure(failure) : NULL);
+		message = g_strdup(failure->message);
+		remember_failure(provisioner, key, message);
 	}
 
-	const char *why = g_hash_table_lookup(verdicts, key);
-	if (why)
-		draft_substitute(draft, pin, NULL, why);
+	g_autofree char *why = describe_failure(message);
+	draft_substitute(draft, pin, NULL, why);
 	return TRUE;
 }
 
@@ -66,9 +82,6 @@ static gboolean has_bystanders(const Draft *draft)
 
 gboolean drafts_settle_builds(const GPtrArray *drafts, GError **error)
 {
-	g_autoptr(GHashTable) verdicts =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-
 	for (guint d = 0; d < drafts->len; d++) {
 		Draft *draft = drafts->pdata[d];
 		g_autoptr(Manifest) before = manifest_copy(draft->manifest);
@@ -78,7 +91,7 @@ gboolean drafts_settle_builds(const GPtrArray *drafts, GError **error)
 			const Package *pin = pins->pdata[i];
 
 			if (pin_needs_build(draft->provisioner, pin, manifest_python(before)) &&
-			    !settle_build(draft, pin, verdicts, error))
+			    !settle_build(draft, pin, error))
 				return FALSE;
 		}
 	}

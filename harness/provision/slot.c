@@ -9,6 +9,8 @@
 
 #include <unistd.h>
 
+#define STATE_FILE "contents.json"
+
 enum {
 	SLOTS_KEPT = 4, /* more are made only while all are in use */
 	/* Changing a package costs as much as this, besides its size. */
@@ -35,7 +37,7 @@ void slot_free(Slot *slot)
 
 static char *state_path(const Slot *slot)
 {
-	return g_build_filename(slot->folder, "contents.json", NULL);
+	return g_build_filename(slot->folder, STATE_FILE, NULL);
 }
 
 static void read_state(Slot *slot)
@@ -205,6 +207,24 @@ static gboolean slot_exists(const char *pool, guint number)
 	g_autofree char *folder = g_strdup_printf("%s/%u", pool, number);
 
 	return g_file_test(folder, G_FILE_TEST_IS_DIR);
+}
+
+gboolean slots_hold(const Provisioner *provisioner, const Interpreter *interpreter,
+		    const Package *pin)
+{
+	g_autofree char *pool = pool_path(provisioner, interpreter);
+	gboolean held = FALSE;
+
+	for (guint number = 0; !held && (number < SLOTS_KEPT || slot_exists(pool, number));
+	     number++) {
+		g_autofree char *path = g_strdup_printf("%s/%u/" STATE_FILE, pool, number);
+		g_autoptr(json_t) state = json_load_file(path, 0, NULL);
+		json_t *entry = json_object_get(state, pin->name);
+
+		held = g_strcmp0(json_get_text(entry, "version"), pin->version) == 0 &&
+		       g_strcmp0(json_get_text(entry, "source"), pin->source) == 0;
+	}
+	return held;
 }
 
 static Slot *choose(const char *pool, const Interpreter *interpreter, const Manifest *manifest,

@@ -22,6 +22,10 @@ Slot *slot_acquire(Provisioner *provisioner, const Interpreter *interpreter,
 void slot_free(Slot *slot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Slot, slot_free)
 
+/* Whether any of the pool, free or not, has the pin installed. */
+gboolean slots_hold(const Provisioner *provisioner, const Interpreter *interpreter,
+		    const Package *pin);
+
 /* Marks it as half-built until the next slot_commit(), whatever becomes of this process. */
 gboolean slot_begin(const Slot *slot, GError **error);
 gboolean slot_commit(const Slot *slot, const Manifest *contents, GError **error);

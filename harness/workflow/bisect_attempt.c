@@ -6,6 +6,7 @@
 #include "model/signature.h"
 #include "report/bisection_json.h"
 #include "workflow/bisect_lookups.h"
+#include "workflow/bisect_losses.h"
 #include "workflow/bundle_case.h"
 #include "workflow/case_inputs.h"
 
@@ -276,43 +277,6 @@ static void advise_on_missing_module(Bisection *result)
 	}
 }
 
-/* The name of a culprit that is missing only from our copy of an end, or NULL. */
-static const char *find_made_up(const Ends *ends, const Cause *cause)
-{
-	for (guint i = 0; i < cause->blames->len; i++) {
-		const Blame *blame = cause->blames->pdata[i];
-
-		if (!blame->coupled && ends_made_up(ends, blame->change))
-			return change_subject(blame->change)->name;
-	}
-	return NULL;
-}
-
-static void withdraw_made_up_causes(const Ends *ends, Bisection *result)
-{
-	for (guint i = result->causes->len; i-- > 0;) {
-		const char *name = find_made_up(ends, result->causes->pdata[i]);
-
-		if (!name)
-			continue;
-
-		char *why = g_strdup_printf(
-			"the case needs %s, and one end's version of it cannot be installed here",
-			name);
-
-		g_ptr_array_remove_index(result->causes, i);
-		g_ptr_array_set_size(result->pins, 0);
-		result->pins_verified = FALSE;
-		if (result->causes->len > 0) {
-			g_ptr_array_add(result->notes, why);
-			continue;
-		}
-		result->verdict = VERDICT_INCONCLUSIVE;
-		g_free(result->reason);
-		result->reason = why;
-	}
-}
-
 Bisection *attempt_result(const Attempt *attempt)
 {
 	const Ends *ends = attempt->ends;
@@ -328,7 +292,7 @@ Bisection *attempt_result(const Attempt *attempt)
 	result->good_label = good_label(attempt, result);
 	result->bad_label = g_strdup(ends->given_bad->label);
 	result->command = g_strdup(ends->options->command);
-	withdraw_made_up_causes(ends, result);
+	losses_withdraw_causes(ends, result);
 	name_commit(result, ends->revisions);
 	add_notes(result, ends->good, result->good_label);
 	add_notes(result, ends->bad, result->bad_label);

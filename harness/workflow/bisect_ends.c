@@ -284,6 +284,23 @@ static void inherit_unrecorded(Manifest *waypoint, const Manifest *bad)
 	}
 }
 
+/* Without a package that the bad end has, it would stand for a removal that nobody made. */
+static gboolean check_nothing_lost(const Manifest *given, const Manifest *prepared,
+				   const Manifest *bad, GError **error)
+{
+	for (guint i = 0; i < given->packages->len; i++) {
+		const Package *pin = given->packages->pdata[i];
+
+		if (pin->kind == KIND_PYTHON || manifest_find(prepared, pin->kind, pin->name) ||
+		    !manifest_find(bad, pin->kind, pin->name))
+			continue;
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
+			    "%s %s cannot be installed here", pin->name, pin->version);
+		return FALSE;
+	}
+	return TRUE;
+}
+
 static Manifest *make_waypoint(const Ends *ends, guint index, GError **error)
 {
 	g_autoptr(Manifest) given = ends->good ? load_revision(ends, index, error)
@@ -294,7 +311,7 @@ static Manifest *make_waypoint(const Ends *ends, guint index, GError **error)
 	inherit_unrecorded(given, ends->bad);
 
 	g_autoptr(GPtrArray) prepared = prepare(ends, ends->bad, given, ends->narrowed, error);
-	if (!prepared)
+	if (!prepared || !check_nothing_lost(given, prepared->pdata[1], prepared->pdata[0], error))
 		return NULL;
 
 	Manifest *waypoint = manifest_copy(prepared->pdata[1]);
@@ -352,22 +369,4 @@ void ends_list_unswappable(const Ends *ends, GPtrArray *changes)
 		if (!is_swappable(ends, change))
 			g_ptr_array_add(changes, change_new(change->from, change->to));
 	}
-}
-
-static gboolean is_lost_there_alone(const Package *package, const Environment *given,
-				    const Manifest *prepared, const Manifest *other)
-{
-	return given && manifest_find(given->manifest, package->kind, package->name) &&
-	       !manifest_find(prepared, package->kind, package->name) &&
-	       (!other || manifest_find(other, package->kind, package->name));
-}
-
-gboolean ends_made_up(const Ends *ends, const Change *change)
-{
-	const Package *subject = change_subject(change);
-
-	if (change->from && change->to)
-		return FALSE;
-	return is_lost_there_alone(subject, ends->given_bad, ends->bad, ends->good) ||
-	       is_lost_there_alone(subject, ends->given_good, ends->good, ends->bad);
 }

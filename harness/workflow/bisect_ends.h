@@ -39,6 +39,3 @@ Manifest *ends_waypoint(const Ends *ends, guint index, GError **error);
 
 /* Adds each Change between the given ends that the prepared ones do not carry out. */
 void ends_list_unswappable(const Ends *ends, GPtrArray *changes);
-
-/* Whether it adds or removes a package only because one end's version of it could not be had. */
-gboolean ends_made_up(const Ends *ends, const Change *change);

@@ -178,7 +178,7 @@ def test_a_pin_that_the_channel_lacks_is_not_blamed_as_removed(lastgood, channel
 
     assert (answer["verdict"], answer["causes"], answer["pins"]) == ("inconclusive", [], [])
     assert [change["name"] for change in answer["untested_suspects"]] == ["alpha"]
-    assert "the case needs alpha" in lastgood("bisect", "--resume", status=3).stdout
+    assert "depends on alpha" in lastgood("bisect", "--resume", status=3).stdout
 
 
 def test_what_a_case_installs_does_not_reach_the_next_run(lastgood, channel):
