@@ -1,7 +1,6 @@
 """Making bundles, and replaying them on what stands for another machine."""
 
 import hashlib
-import io
 import json
 import os
 import tarfile
