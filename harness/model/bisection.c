@@ -101,6 +101,17 @@ Cause *bisection_add_cause(Bisection *bisection)
 	return cause;
 }
 
+gboolean cause_blames(const Cause *cause, const Package *package)
+{
+	for (guint i = 0; i < cause->blames->len; i++) {
+		const Blame *blame = cause->blames->pdata[i];
+
+		if (package_compare_names(change_subject(blame->change), package) == 0)
+			return TRUE;
+	}
+	return FALSE;
+}
+
 Blame *cause_add_blame(Cause *cause)
 {
 	Blame *blame = g_new0(Blame, 1);

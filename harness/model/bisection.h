@@ -142,6 +142,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bisection, bisection_free)
 Cause *bisection_add_cause(Bisection *bisection);
 Blame *cause_add_blame(Cause *cause);
 
+/* Whether a package of that kind and name is one of its culprits, or coupled to one. */
+gboolean cause_blames(const Cause *cause, const Package *package);
+
 void trial_free(Trial *trial);
 
 /* Whether it ended with a cause. */

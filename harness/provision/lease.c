@@ -42,11 +42,9 @@ const Interpreter *provisioner_interpreter(Provisioner *provisioner, const Manif
 static gboolean check_remembered(Provisioner *provisioner, const GPtrArray *pins,
 				 const char *python, GError **error)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
-
 	for (guint i = 0; i < pins->len; i++) {
-		g_autofree char *key = provisioner_pin_key(pins->pdata[i], python);
-		const char *reason = g_hash_table_lookup(provisioner->uninstallable, key);
+		g_autofree char *reason =
+			provisioner_recall_failure(provisioner, pins->pdata[i], python);
 
 		if (reason) {
 			g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
@@ -73,13 +71,9 @@ static gboolean is_about(const char *reason, const Package *pin)
 static void remember(Provisioner *provisioner, const GPtrArray *pins, const char *python,
 		     const char *reason)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
-
 	for (guint i = 0; i < pins->len; i++) {
 		if (is_about(reason, pins->pdata[i]))
-			g_hash_table_insert(provisioner->uninstallable,
-					    provisioner_pin_key(pins->pdata[i], python),
-					    g_strdup(reason));
+			provisioner_remember_failure(provisioner, pins->pdata[i], python, reason);
 	}
 }
 

@@ -154,6 +154,23 @@ char *provisioner_pin_key(const Package *pin, const char *python)
 	return g_strconcat(python, " ", text, NULL);
 }
 
+char *provisioner_recall_failure(Provisioner *provisioner, const Package *pin, const char *python)
+{
+	g_autofree char *key = provisioner_pin_key(pin, python);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
+
+	return g_strdup(g_hash_table_lookup(provisioner->uninstallable, key));
+}
+
+void provisioner_remember_failure(Provisioner *provisioner, const Package *pin, const char *python,
+				  const char *reason)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
+
+	g_hash_table_insert(provisioner->uninstallable, provisioner_pin_key(pin, python),
+			    g_strdup(reason));
+}
+
 gboolean provisioner_newest_upload(Provisioner *provisioner, const Manifest *manifest, gint64 *when,
 				   GError **error)
 {

@@ -57,3 +57,8 @@ Manifest *move_distributions(Provisioner *provisioner, const Move *move,
 
 /* The key of the two tables. The caller owns it. */
 char *provisioner_pin_key(const Package *pin, const char *python);
+
+/* Why the pin could not be installed on that Python earlier, or NULL. The caller owns it. */
+char *provisioner_recall_failure(Provisioner *provisioner, const Package *pin, const char *python);
+void provisioner_remember_failure(Provisioner *provisioner, const Package *pin, const char *python,
+				  const char *reason);

@@ -30,20 +30,6 @@ static char *describe_failure(const char *message)
 		       : g_strdup("failed to build");
 }
 
-static char *recall_failure(Provisioner *provisioner, const char *key)
-{
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
-
-	return g_strdup(g_hash_table_lookup(provisioner->uninstallable, key));
-}
-
-static void remember_failure(Provisioner *provisioner, const char *key, const char *message)
-{
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
-
-	g_hash_table_insert(provisioner->uninstallable, g_strdup(key), g_strdup(message));
-}
-
 static gboolean settle_build(Draft *draft, const Package *pin, GError **error)
 {
 	Provisioner *provisioner = draft->provisioner;
@@ -53,8 +39,8 @@ static gboolean settle_build(Draft *draft, const Package *pin, GError **error)
 	if (!interpreter || slots_hold(provisioner, interpreter, pin))
 		return interpreter != NULL;
 
-	g_autofree char *key = provisioner_pin_key(pin, interpreter->version);
-	g_autofree char *message = recall_failure(provisioner, key);
+	g_autofree char *message =
+		provisioner_recall_failure(provisioner, pin, interpreter->version);
 	g_autoptr(GError) failure = NULL;
 
 	if (!message) {
@@ -63,7 +49,7 @@ static gboolean settle_build(Draft *draft, const Package *pin, GError **error)
 		if (!may_try_again(&failure, error))
 			return FALSE;
 		message = g_strdup(failure->message);
-		remember_failure(provisioner, key, message);
+		provisioner_remember_failure(provisioner, pin, interpreter->version, message);
 	}
 
 	g_autofree char *why = describe_failure(message);
@@ -84,10 +70,14 @@ gboolean drafts_settle_builds(const GPtrArray *drafts, GError **error)
 {
 	for (guint d = 0; d < drafts->len; d++) {
 		Draft *draft = drafts->pdata[d];
+
+		if (!has_bystanders(draft))
+			continue;
+
 		g_autoptr(Manifest) before = manifest_copy(draft->manifest);
 		g_autoptr(GPtrArray) pins = manifest_distributions(before);
 
-		for (guint i = 0; has_bystanders(draft) && i < pins->len; i++) {
+		for (guint i = 0; i < pins->len; i++) {
 			const Package *pin = pins->pdata[i];
 
 			if (pin_needs_build(draft->provisioner, pin, manifest_python(before)) &&

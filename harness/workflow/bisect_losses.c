@@ -156,15 +156,9 @@ static char *find_doubt(const Losses *losses, const Cause *cause)
 
 static gboolean is_blamed(const Bisection *result, const Package *package)
 {
-	for (guint c = 0; c < result->causes->len; c++) {
-		const GPtrArray *blames = ((const Cause *)result->causes->pdata[c])->blames;
-
-		for (guint i = 0; i < blames->len; i++) {
-			const Change *change = ((const Blame *)blames->pdata[i])->change;
-
-			if (package_compare_names(change_subject(change), package) == 0)
-				return TRUE;
-		}
+	for (guint i = 0; i < result->causes->len; i++) {
+		if (cause_blames(result->causes->pdata[i], package))
+			return TRUE;
 	}
 	return FALSE;
 }

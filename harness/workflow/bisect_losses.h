@@ -3,6 +3,5 @@
 
 #include "workflow/bisect_ends.h"
 
-/* Takes back each cause that such a pin may explain, and those that were found by building on it.
- */
+/* Takes back each cause that such a pin may explain, and those that were found after it. */
 void losses_withdraw_causes(const Ends *ends, Bisection *result);

@@ -49,23 +49,12 @@ static void attribute(Night *night, NightResult *result, const NightCause *found
 	g_ptr_array_add(result->causes, cause);
 }
 
-static gboolean blames_package(const Cause *cause, const Package *package)
-{
-	for (guint i = 0; i < cause->blames->len; i++) {
-		const Blame *blame = cause->blames->pdata[i];
-
-		if (package_compare_names(change_subject(blame->change), package) == 0)
-			return TRUE;
-	}
-	return FALSE;
-}
-
 /* A pin that no cause blames comes along with one of them, so each cause has it. */
 static gboolean needs_pin(const Bisection *bisection, const Cause *cause, const Change *pin)
 {
 	for (guint i = 0; i < bisection->causes->len; i++) {
-		if (blames_package(bisection->causes->pdata[i], change_subject(pin)))
-			return blames_package(cause, change_subject(pin));
+		if (cause_blames(bisection->causes->pdata[i], change_subject(pin)))
+			return cause_blames(cause, change_subject(pin));
 	}
 	return TRUE;
 }
