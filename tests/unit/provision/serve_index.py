@@ -11,20 +11,15 @@ import hashlib
 import io
 import json
 import sys
-import tarfile
 import threading
 import zipfile
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
-PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
-BACKEND = """\
-import shutil
-def build_wheel(folder, config_settings=None, metadata_directory=None):
-    assert {buildable}, "no compiler"
-    shutil.copy({wheel!r}, folder)
-    return {wheel!r}
-"""
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "e2e"))
+from source_archive import source_archive  # noqa: E402
 
 
 class Release:
@@ -61,15 +56,8 @@ class Release:
         return buffer.getvalue()
 
     def source(self):
-        backend = BACKEND.format(buildable="source" in self.options, wheel=self.filename)
-        files = {"pyproject.toml": PYPROJECT.encode(), "backend.py": backend.encode()}
-        buffer = io.BytesIO()
-        with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
-            for path, data in (files | {self.filename: self.content}).items():
-                entry = tarfile.TarInfo(f"{self.stem}/{path}")
-                entry.size = len(data)
-                archive.addfile(entry, io.BytesIO(data))
-        return buffer.getvalue()
+        build = f"assert {'source' in self.options}, 'no compiler'"
+        return source_archive(self.stem, self.filename, self.content, build)
 
 
 def listing(manner, releases):
