@@ -51,7 +51,8 @@ LAYERS = $(patsubst USES_%,%,$(filter USES_%,$(.VARIABLES)))
 
 ASSETS := $(sort $(shell find harness -type f ! -name '*.[ch]' ! -name '*.cpp' ! -name '*.md' \
 	! -path '*/__pycache__/*'))
-sources = $(foreach layer,$(USES_$(1)),$(wildcard harness/$(layer)/*.c harness/$(layer)/*.cpp))
+SOURCES := $(sort $(shell find harness -name '*.c' -o -name '*.cpp'))
+sources = $(filter $(USES_$(1):%=harness/%/%),$(SOURCES))
 objects = $(patsubst %,$(1)/%.o,$(basename $(call sources,$(2)))) $(1)/assets.o
 
 UNIT_SOURCES := $(wildcard tests/unit/*/test_*.c)

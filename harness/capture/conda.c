@@ -1,7 +1,7 @@
 #include "capture/conda.h"
 
 #include "capture/files.h"
-#include "formats/conda_record.h"
+#include "formats/environments/conda_record.h"
 
 struct CondaMeta {
 	GHashTable *owned; /* the names of metadata folders, each with whether it says "pip" */

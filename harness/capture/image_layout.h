@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/layout.h"
-#include "formats/image_archive.h"
+#include "formats/archives/image_archive.h"
 #include "model/manifest.h"
 
 /*

@@ -2,7 +2,7 @@
 
 #include "capture/disk.h"
 #include "capture/files.h"
-#include "formats/pin.h"
+#include "formats/environments/pin.h"
 
 #define NEWEST_MINOR 30
 

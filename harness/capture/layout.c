@@ -1,11 +1,11 @@
 #include "capture/layout.h"
 
 #include "base/error.h"
-#include "base/process.h"
+#include "base/process/process.h"
 #include "capture/capture.h"
 #include "capture/disk.h"
 #include "capture/files.h"
-#include "formats/pin.h"
+#include "formats/environments/pin.h"
 
 #include <sys/stat.h>
 

@@ -4,7 +4,7 @@
 #include "base/text_order.h"
 #include "capture/disk.h"
 #include "capture/files.h"
-#include "formats/pin.h"
+#include "formats/environments/pin.h"
 
 #define DIGEST_PREFIX ",sha256="
 #define HASH_DIGITS 16

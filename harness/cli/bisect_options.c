@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/redact.h"
-#include "formats/case_file.h"
+#include "formats/records/case_file.h"
 #include "workflow/corpus.h"
 
 #include <math.h>

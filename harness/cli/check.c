@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/text_decode.h"
 #include "cli/cli.h"
-#include "formats/environment_file.h"
+#include "formats/environments/environment_file.h"
 #include "report/case_text.h"
 #include "workflow/corpus.h"
 #include "workflow/environment.h"

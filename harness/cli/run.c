@@ -1,6 +1,6 @@
 #include "cli/cli.h"
-#include "formats/bundle_archive.h"
-#include "formats/case_file.h"
+#include "formats/archives/bundle_archive.h"
+#include "formats/records/case_file.h"
 #include "report/grid.h"
 #include "workflow/bundle.h"
 #include "workflow/matrix.h"

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "capture/capture.h"
-#include "formats/manifest_json.h"
+#include "formats/records/manifest_json.h"
 #include "workflow/environment.h"
 
 static int write_manifest(const Cli *cli, const Manifest *manifest, const char *path)

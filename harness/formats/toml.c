@@ -1,7 +1,7 @@
 #include "formats/toml.h"
 
 #include "base/error.h"
-#include "formats/reading.h"
+#include "formats/environments/reading.h"
 
 /* toml11 recurses without a limit, and goes over the whole line for each value on it. */
 #define LINE_WORK_LIMIT (256 << 20)

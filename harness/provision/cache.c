@@ -3,11 +3,11 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/lock.h"
+#include "base/walk.h"
 #include "provision/cache_items.h"
 #include "provision/guard.h"
 #include "provision/support.h"
 #include "provision/unpacked.h"
-#include "provision/walk.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "provision/cache_items.h"
 
+#include "base/walk.h"
 #include "provision/guard.h"
 #include "provision/mamba.h"
 #include "provision/unpacked.h"
-#include "provision/walk.h"
 
 #define BLOCK_BYTES 512
 #define HEX_4 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"

@@ -6,7 +6,7 @@
 #include "provision/channels.h"
 
 #include "base/error.h"
-#include "formats/conda_record.h"
+#include "formats/environments/conda_record.h"
 #include "model/conda_version.h"
 #include "provision/mamba.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/temp_folder.h"
-#include "formats/conda_record.h"
+#include "formats/environments/conda_record.h"
 #include "model/conda_version.h"
 #include "model/requirement.h"
 #include "provision/mamba.h"

@@ -6,10 +6,10 @@
 
 #include "base/file.h"
 #include "base/lock.h"
+#include "base/walk.h"
 #include "provision/seal.h"
 #include "provision/support.h"
 #include "provision/unpacked.h"
-#include "provision/walk.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* Asks the indexes and links in force what releases they have. Any thread may call these. */
 #pragma once
 
-#include "base/http.h"
+#include "base/net/http.h"
 #include "provision/listing.h"
 #include "provision/settings.h"
 

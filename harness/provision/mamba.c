@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/lock.h"
-#include "base/process.h"
+#include "base/process/process.h"
 #include "base/redact.h"
 #include "provision/support.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/context.h"
 #include "base/json.h"
-#include "base/process.h"
+#include "base/process/process.h"
 
 #define MAMBA_NETWORK_TROUBLE \
 	"Download error|Unable to retrieve repodata|not loaded|Failed to download"

@@ -5,7 +5,7 @@
 #include "provision/seal.h"
 
 #include "base/file.h"
-#include "provision/walk.h"
+#include "base/walk.h"
 
 #define NANOSECONDS 1000000000
 #define MOST_THREADS 8

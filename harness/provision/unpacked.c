@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/lock.h"
+#include "base/walk.h"
 #include "provision/support.h"
-#include "provision/walk.h"
 
 #include <stdio.h>
 

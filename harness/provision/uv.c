@@ -1,6 +1,6 @@
 #include "provision/uv.h"
 
-#include "base/process.h"
+#include "base/process/process.h"
 #include "base/temp_folder.h"
 #include "provision/pip_config.h"
 #include "provision/support.h"

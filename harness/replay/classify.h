@@ -1,7 +1,7 @@
 /* Turns what a run left behind into its outcome. */
 #pragma once
 
-#include "base/process.h"
+#include "base/process/process.h"
 #include "model/case.h"
 #include "model/target.h"
 #include "replay/record.h"

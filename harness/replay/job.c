@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "capture/capture.h"
-#include "formats/target_file.h"
+#include "formats/records/target_file.h"
 #include "replay/launch.h"
 
 #include <unistd.h>

@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/json.h"
-#include "formats/manifest_json.h"
-#include "formats/outcome_json.h"
-#include "formats/target_file.h"
+#include "formats/records/manifest_json.h"
+#include "formats/records/outcome_json.h"
+#include "formats/records/target_file.h"
 
 #define SCHEMA 1
 #define SHARE_ADVICE "keep it on a file system that the nodes share, and unchanged during the run"

@@ -5,8 +5,8 @@
 #include "base/file.h"
 #include "base/lock.h"
 #include "base/sha256.h"
-#include "formats/notebook.h"
-#include "formats/script_file.h"
+#include "formats/notebook/notebook.h"
+#include "formats/notebook/script_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "replay/slurm.h"
 
 #include "base/error.h"
-#include "base/process.h"
+#include "base/process/process.h"
 #include "replay/slurm_answer.h"
 #include "replay/worker.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/process.h"
+#include "base/process/process.h"
 #include "replay/slurm.h"
 
 /* What a client that failed printed, on one line and without its "sbatch: error: ". */

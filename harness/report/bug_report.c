@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/redact.h"
-#include "formats/target_file.h"
+#include "formats/records/target_file.h"
 #include "report/bisection_read.h"
 #include "report/clip.h"
 #include "report/culprits.h"

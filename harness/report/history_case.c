@@ -1,5 +1,5 @@
 #include "base/json.h"
-#include "formats/manifest_json.h"
+#include "formats/records/manifest_json.h"
 #include "report/diff_json.h"
 #include "report/grid.h"
 #include "report/history.h"

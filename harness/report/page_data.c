@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "formats/manifest_json.h"
+#include "formats/records/manifest_json.h"
 #include "report/page.h"
 #include "report/page_bisection_json.h"
 #include "store/export.h"

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/json.h"
-#include "formats/manifest_json.h"
-#include "formats/outcome_json.h"
+#include "formats/records/manifest_json.h"
+#include "formats/records/outcome_json.h"
 #include "store/history.h"
 
 Manifest *trial_load_manifest(Store *store, gint64 bisection, guint number, GError **error)

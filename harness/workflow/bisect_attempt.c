@@ -1,8 +1,8 @@
 #include "workflow/bisect_attempt.h"
 
 #include "base/error.h"
-#include "formats/outcome_json.h"
-#include "formats/target_file.h"
+#include "formats/records/outcome_json.h"
+#include "formats/records/target_file.h"
 #include "model/signature.h"
 #include "report/bisection_json.h"
 #include "workflow/bisect_lookups.h"

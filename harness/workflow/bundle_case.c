@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/secrets.h"
-#include "formats/recipe.h"
+#include "formats/records/recipe.h"
 #include "workflow/bisect.h"
 #include "workflow/case_inputs.h"
 

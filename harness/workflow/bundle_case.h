@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/context.h"
-#include "formats/bundle_archive.h"
+#include "formats/archives/bundle_archive.h"
 #include "model/case.h"
 #include "workflow/journal.h"
 

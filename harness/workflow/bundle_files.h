@@ -1,7 +1,7 @@
 /* Finds the files that a case needs on another machine. */
 #pragma once
 
-#include "formats/bundle_archive.h"
+#include "formats/archives/bundle_archive.h"
 #include "model/case.h"
 
 /* Stands for a case's own folder, or for the one in which a script or a command runs. */

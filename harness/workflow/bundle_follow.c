@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "formats/script_file.h"
+#include "formats/notebook/script_file.h"
 #include "workflow/case_inputs.h"
 
 #define WORDS "[\\w./+@~-]+"

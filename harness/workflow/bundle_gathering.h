@@ -1,7 +1,7 @@
 /* The user's files on their way into a bundle, for bundle_gather_files() alone. */
 #pragma once
 
-#include "formats/bundle_archive.h"
+#include "formats/archives/bundle_archive.h"
 
 /* A folder of this machine, and where its files go in the bundle. */
 typedef struct {

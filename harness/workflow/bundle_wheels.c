@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "formats/bundle_contents.h"
-#include "formats/manifest_json.h"
+#include "formats/archives/bundle_contents.h"
+#include "formats/records/manifest_json.h"
 #include "model/version.h"
 #include "provision/support.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "formats/bundle_archive.h"
+#include "formats/archives/bundle_archive.h"
 #include "provision/provision.h"
 
 /*

@@ -1,6 +1,6 @@
 #include "workflow/case_inputs.h"
 
-#include "formats/script_file.h"
+#include "formats/notebook/script_file.h"
 #include "model/requirement.h"
 
 /* Only scripts: a command may also name its own output, or gigabytes of data. */

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "formats/case_file.h"
-#include "formats/case_writer.h"
-#include "formats/manifest_json.h"
+#include "formats/records/case_file.h"
+#include "formats/records/case_writer.h"
+#include "formats/records/manifest_json.h"
 #include "model/bisection.h"
 #include "model/version.h"
 #include "workflow/case_infer.h"

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "formats/environment_file.h"
+#include "formats/environments/environment_file.h"
 #include "model/day.h"
 #include "workflow/colab_history.h"
 

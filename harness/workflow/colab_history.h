@@ -1,7 +1,7 @@
 /* The history of googlecolab/backend-info: a clone that the user names, or ours in the cache. */
 #pragma once
 
-#include "base/git_clone.h"
+#include "base/git/clone.h"
 
 #define COLAB_VARIABLE "LASTGOOD_COLAB_REPOSITORY"
 

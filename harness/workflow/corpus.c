@@ -4,7 +4,7 @@
 #include "base/installation.h"
 #include "base/spelling.h"
 #include "base/text_order.h"
-#include "formats/case_file.h"
+#include "formats/records/case_file.h"
 
 /* A folder with either file is meant as a case, and must not be passed over in silence. */
 static gboolean looks_like_case(const char *folder)

@@ -2,8 +2,8 @@
 
 #include "base/deferred.h"
 #include "base/installation.h"
-#include "base/network.h"
-#include "base/process.h"
+#include "base/process/network.h"
+#include "base/process/process.h"
 #include "capture/layout.h"
 #include "provision/mamba.h"
 #include "provision/provision.h"

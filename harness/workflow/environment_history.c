@@ -1,6 +1,6 @@
 #include "workflow/environment_history.h"
 
-#include "base/git.h"
+#include "base/git/git.h"
 #include "workflow/environment_form.h"
 
 static void revision_free(Revision *revision)

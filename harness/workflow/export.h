@@ -1,7 +1,7 @@
 /* Writes an environment for another tool to install. */
 #pragma once
 
-#include "formats/export.h"
+#include "formats/environments/export.h"
 #include "workflow/environment.h"
 
 /*

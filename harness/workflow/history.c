@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/spelling.h"
-#include "formats/script_file.h"
+#include "formats/notebook/script_file.h"
 #include "report/bisection_read.h"
 #include "report/bug_report.h"
 #include "report/trial.h"

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/redact.h"
-#include "formats/freeze_lines.h"
+#include "formats/environments/freeze_lines.h"
 #include "formats/toml.h"
 #include "model/requirement.h"
 

@@ -1,7 +1,7 @@
 #include "workflow/journal.h"
 
 #include "base/error.h"
-#include "formats/manifest_json.h"
+#include "formats/records/manifest_json.h"
 
 gboolean journal_get(const Journal *journal, const char *question, json_t **answer, GError **error)
 {

@@ -1,7 +1,7 @@
 #include "workflow/matrix_cell.h"
 
-#include "formats/manifest_json.h"
-#include "formats/script_file.h"
+#include "formats/notebook/script_file.h"
+#include "formats/records/manifest_json.h"
 #include "model/bisection.h"
 #include "model/signature.h"
 #include "store/runs.h"

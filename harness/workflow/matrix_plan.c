@@ -1,7 +1,7 @@
 #include "workflow/matrix_plan.h"
 
 #include "base/error.h"
-#include "formats/target_file.h"
+#include "formats/records/target_file.h"
 #include "workflow/case_extras.h"
 #include "workflow/case_fit.h"
 #include "workflow/environment.h"

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/git.h"
+#include "base/git/git.h"
 #include "base/redact.h"
-#include "formats/case_file.h"
+#include "formats/records/case_file.h"
 #include "report/phrase.h"
 #include "workflow/bisect.h"
 #include "workflow/command_line.h"

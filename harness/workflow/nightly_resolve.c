@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/git.h"
-#include "formats/manifest_json.h"
+#include "base/git/git.h"
+#include "formats/records/manifest_json.h"
 #include "model/requirement.h"
 #include "store/runs.h"
 

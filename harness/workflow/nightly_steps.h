@@ -1,7 +1,7 @@
 /* The steps of a night, in their order, and what they hand on. */
 #pragma once
 
-#include "formats/track_file.h"
+#include "formats/records/track_file.h"
 #include "store/night_history.h"
 #include "workflow/matrix_plan.h"
 #include "workflow/nightly.h"

@@ -1,8 +1,8 @@
 #include "workflow/nightly_steps.h"
 
 #include "base/error.h"
-#include "formats/pin.h"
-#include "formats/target_file.h"
+#include "formats/environments/pin.h"
+#include "formats/records/target_file.h"
 #include "workflow/corpus.h"
 
 static int compare_cases(const void *a, const void *b)

@@ -2,9 +2,9 @@
 #include "fuzz.h"
 
 #include "base/json.h"
-#include "formats/image_index.h"
-#include "formats/notebook.h"
-#include "formats/script_metadata.h"
+#include "formats/archives/image_index.h"
+#include "formats/notebook/notebook.h"
+#include "formats/notebook/script_metadata.h"
 #include "model/requirement.h"
 
 static void notebook_file(const char *text)

@@ -2,10 +2,10 @@
 #include "fuzz.h"
 
 #include "base/file.h"
-#include "formats/environment_file.h"
+#include "formats/environments/environment_file.h"
+#include "formats/environments/pasted.h"
 #include "formats/json_line.h"
-#include "formats/manifest_json.h"
-#include "formats/pasted.h"
+#include "formats/records/manifest_json.h"
 #include "formats/toml.h"
 
 typedef gboolean (*TreeFunc)(Reading *reading, json_t *root, GError **error);

@@ -1,7 +1,7 @@
 /* One libFuzzer program with a target for each parser, which starts from tests/samples/NAME. */
 #pragma once
 
-#include "formats/readers.h"
+#include "formats/environments/readers.h"
 
 /* A table of them ends with one that has no name. Each has one of the three functions. */
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include "base/redact.h"
 #include "base/text_decode.h"
-#include "formats/archive_name.h"
+#include "formats/environments/archive_name.h"
 #include "model/conda_version.h"
 #include "model/marker.h"
 #include "model/pasted_log.h"

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "base/file.h"
-#include "base/git.h"
+#include "base/git/git.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "base/file.h"
-#include "base/network.h"
-#include "base/process.h"
+#include "base/process/network.h"
+#include "base/process/process.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,8 +1,8 @@
 #include "samples.h"
 
 #include "base/error.h"
-#include "formats/environment_file.h"
-#include "formats/manifest_json.h"
+#include "formats/environments/environment_file.h"
+#include "formats/records/manifest_json.h"
 
 char *describe(const Manifest *manifest)
 {

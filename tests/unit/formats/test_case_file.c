@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "base/file.h"
-#include "formats/case_file.h"
-#include "formats/target_file.h"
+#include "formats/records/case_file.h"
+#include "formats/records/target_file.h"
 
 /* JSON is written here with ' for ". */
 #define HEAD "{'schema': 1, 'title': 't'"

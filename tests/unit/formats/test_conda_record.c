@@ -1,4 +1,4 @@
-#include "formats/conda_record.h"
+#include "formats/environments/conda_record.h"
 
 static void test_channels(void)
 {

@@ -1,7 +1,7 @@
 #include "samples.h"
 
 #include "base/error.h"
-#include "formats/environment_file.h"
+#include "formats/environments/environment_file.h"
 
 static const Sample samples[] = {
 	{ "case-and-spacing", "  Ruamel.YAML\t== 0.18  # why\n\nA==1", "a 1; ruamel-yaml 0.18", 0 },

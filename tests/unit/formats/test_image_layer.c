@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "formats/image_layer.h"
+#include "formats/archives/image_layer.h"
 
 static const KeptFile nothing[] = { { 0 } };
 static const TarEntry folder = { .type = TAR_FOLDER, .path = "usr" };

@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "formats/manifest_json.h"
+#include "formats/records/manifest_json.h"
 
 /* The JSON here is written with single quotes. */
 #define WITH(fields) "{'schema': 1, 'packages': [], " fields "}"

@@ -1,5 +1,5 @@
 #include "base/json.h"
-#include "formats/notebook.h"
+#include "formats/notebook/notebook.h"
 
 static Notebook *parse_cell(const char *source, const char *output)
 {

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "base/json.h"
-#include "formats/outcome_json.h"
+#include "formats/records/outcome_json.h"
 
 static void test_round_trip(void)
 {

@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "base/process.h"
+#include "base/process/process.h"
 #include "shop.h"
 
 #define CATALOGUE                         \

@@ -1,9 +1,9 @@
 #include "bench.h"
 
 #include "base/file.h"
-#include "base/process.h"
-#include "formats/case_file.h"
-#include "formats/target_file.h"
+#include "base/process/process.h"
+#include "formats/records/case_file.h"
+#include "formats/records/target_file.h"
 #include "replay/launch.h"
 
 #define MAKE_VENV                                                     \

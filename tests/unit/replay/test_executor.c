@@ -1,8 +1,8 @@
 #include "bench.h"
 
 #include "base/error.h"
-#include "base/network.h"
-#include "base/process.h"
+#include "base/process/network.h"
+#include "base/process/process.h"
 #include "replay/job.h"
 
 #include <unistd.h>

@@ -1,0 +1,10 @@
+/* What is copied along with a list, from a terminal or a web page. */
+#pragma once
+
+#include "formats/environments/reading.h"
+
+/*
+ * The text with plain spaces, no colours, and an empty line in place of each prompt or warning,
+ * which gets a note, and of each that names the interpreter, which is added. The caller owns it.
+ */
+char *pasted_remove(Reading *reading, const char *text, GError **error) G_GNUC_WARN_UNUSED_RESULT;

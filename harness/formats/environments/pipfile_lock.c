@@ -1,0 +1,110 @@
+#include "formats/environments/readers.h"
+
+#include "formats/environments/pypi_package.h"
+
+#define SPECIFICATION 6
+
+gboolean pipfile_lock_recognise(json_t *root)
+{
+	return json_is_object(json_object_get(root, "_meta"));
+}
+
+static Package *read_package(const char *name, const json_t *entry)
+{
+	static const char *const systems[] = { "git", "hg", "svn", "bzr" };
+	const char *pin = json_get_text(entry, "version");
+	const char *file = json_get_text(entry, "file");
+	const char *location = file ? file : json_get_text(entry, "path");
+	const char *subdirectory = json_get_text(entry, "subdirectory");
+	const json_t *hash = pypi_package_only_file(json_object_get(entry, "hashes"), NULL);
+	Package *package = pypi_package_new(name, pin ? pin + strspn(pin, "=") : NULL);
+
+	if (location)
+		pypi_package_locate(package, location, subdirectory);
+	for (size_t i = 0; i < G_N_ELEMENTS(systems); i++) {
+		if (json_get_text(entry, systems[i]))
+			pypi_package_check_out(package, systems[i],
+					       json_get_text(entry, systems[i]),
+					       json_get_text(entry, "ref"), subdirectory);
+	}
+	pypi_package_set_editable(package, json_is_true(json_object_get(entry, "editable")));
+	pypi_package_set_hash(package, json_string_value(hash));
+	return package;
+}
+
+/* The URL of the source that an entry names, or else of the first; or NULL. */
+static const char *find_index(const json_t *meta, const json_t *entry)
+{
+	const char *name = json_get_text(entry, "index");
+	size_t i;
+	json_t *source;
+
+	json_array_foreach (json_object_get(meta, "sources"), i, source) {
+		if (!name || g_strcmp0(json_get_text(source, "name"), name) == 0)
+			return json_get_text(source, "url");
+	}
+	return NULL;
+}
+
+static gboolean add_package(Reading *reading, const json_t *meta, const char *name,
+			    const json_t *entry, GError **error)
+{
+	g_autoptr(Package) package = read_package(name, entry);
+	gboolean applies;
+
+	if (!reading_admit(reading, name, json_get_text(entry, "markers"), &applies, error))
+		return FALSE;
+	if (applies && package->origin == ORIGIN_INDEX)
+		reading_ignore_index(reading, find_index(meta, entry), package->name);
+	return !applies || reading_add(reading, g_steal_pointer(&package), error);
+}
+
+/* `pipenv sync` installs no other category than "default". */
+static void note_other_categories(Reading *reading, json_t *root)
+{
+	const char *category;
+	json_t *entries;
+
+	json_object_foreach (root, category, entries) {
+		const char *name;
+		json_t *entry;
+
+		if (g_str_equal(category, "_meta") || g_str_equal(category, "default"))
+			continue;
+		json_object_foreach (entries, name, entry) {
+			if (!json_object_get(json_object_get(root, "default"), name))
+				reading_note(reading, "left out %s, which is only for %.40s", name,
+					     category);
+		}
+	}
+}
+
+gboolean pipfile_lock_read(Reading *reading, json_t *root, GError **error)
+{
+	const json_t *meta = json_object_get(root, "_meta");
+	const json_t *wanted = json_object_get(meta, "requires");
+	const char *python = json_get_text(wanted, "python_full_version");
+	const char *name;
+	json_t *entry;
+
+	if (json_integer_value(json_object_get(meta, "pipfile-spec")) > SPECIFICATION)
+		return reading_refuse(reading, error,
+				      "this pipfile-spec is not known; run `pipenv requirements`");
+	if (!python)
+		python = json_get_text(wanted, "python_version");
+	/* A plain "3" says nothing. */
+	if (python && strchr(python, '.') && !reading_add_python(reading, python, error))
+		return FALSE;
+	json_object_foreach (json_object_get(root, "default"), name, entry) {
+		reading->entry = entry;
+		/* Pipenv makes up a name for the project itself. */
+		if (g_strcmp0(json_get_text(entry, "path"), ".") == 0) {
+			reading_note(reading, "left out %s, which is the checkout .", name);
+			continue;
+		}
+		if (!add_package(reading, meta, name, entry, error))
+			return FALSE;
+	}
+	note_other_categories(reading, root);
+	return TRUE;
+}

@@ -1,0 +1,144 @@
+#include "formats/records/track_file.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/spelling.h"
+#include "base/text_order.h"
+#include "formats/environments/pin.h"
+#include "formats/fields.h"
+#include "formats/records/manifest_json.h"
+
+static gboolean check_python(const char *text, GError **error)
+{
+	if (pin_python_is_valid(text))
+		return TRUE;
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		    "'%s' is not a version of Python, such as 3.12", text);
+	return FALSE;
+}
+
+static const Field track_fields[] = {
+	{ "schema", FIELD_SCHEMA, .required = TRUE },
+	{ "description", .type = FIELD_TEXT },
+	{ "requirements", FIELD_TEXTS, .required = TRUE, .check = fields_check_requirement },
+	{ "python", FIELD_TEXT, .check = check_python },
+	{ "variables", .type = FIELD_VARIABLES },
+	{ "cases", .type = FIELD_TEXTS },
+	{ "tags", .type = FIELD_TEXTS },
+	{ "targets", .type = FIELD_TEXTS },
+	{ 0 },
+};
+
+void track_free(Track *track)
+{
+	if (!track)
+		return;
+	g_free(track->name);
+	g_free(track->manifest_path);
+	g_free(track->description);
+	g_strfreev(track->requirements);
+	g_free(track->python);
+	g_ptr_array_unref(track->variables);
+	g_strfreev(track->cases);
+	g_strfreev(track->tags);
+	g_strfreev(track->targets);
+	g_free(track);
+}
+
+GStrv track_names(void)
+{
+	g_autoptr(GDir) folder = g_dir_open(TRACK_FOLDER, 0, NULL);
+	GPtrArray *names = g_ptr_array_new();
+
+	for (const char *file; folder && (file = g_dir_read_name(folder));) {
+		if (file[0] != '.' && g_str_has_suffix(file, TRACK_SUFFIX))
+			g_ptr_array_add(names,
+					g_strndup(file, strlen(file) - strlen(TRACK_SUFFIX)));
+	}
+	text_sort(names);
+	g_ptr_array_add(names, NULL);
+	return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+gboolean track_check_name(const char *name, GError **error)
+{
+	g_auto(GStrv) names = track_names();
+
+	if (g_strv_contains((const char *const *)names, name))
+		return TRUE;
+
+	g_autofree char *advice = names[0] ? spelling_advice(name, (const char *const *)names)
+					   : g_strdup("`lastgood init` writes one");
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		    "there is no track '%s' in " TRACK_FOLDER "/; %s", name, advice);
+	return FALSE;
+}
+
+/* NULL if it is missing or empty. */
+static GStrv read_list(const json_t *root, const char *key)
+{
+	const json_t *list = json_object_get(root, key);
+
+	return json_array_size(list) > 0 ? json_to_strv(list) : NULL;
+}
+
+static GPtrArray *read_variables(json_t *object)
+{
+	GPtrArray *variables = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
+	const char *name;
+	json_t *value;
+
+	json_object_foreach (object, name, value)
+		g_ptr_array_add(variables,
+				package_new(KIND_VARIABLE, name, json_string_value(value)));
+	return variables;
+}
+
+Track *track_read(const char *name, GError **error)
+{
+	g_autofree char *path = g_strconcat(TRACK_FOLDER "/", name, TRACK_SUFFIX, NULL);
+	g_autofree char *text = track_check_name(name, error) ? file_read_text(path, error) : NULL;
+	g_autoptr(json_t) root = text ? fields_parse(text, path, track_fields, error) : NULL;
+
+	if (!root)
+		return NULL;
+
+	g_autoptr(Track) track = g_new0(Track, 1);
+
+	track->name = g_strdup(name);
+	track->manifest_path = g_strconcat(TRACK_FOLDER "/", name, ".json", NULL);
+	track->description = g_strdup(json_get_text(root, "description"));
+	track->requirements = read_list(root, "requirements");
+	track->python = g_strdup(json_get_text(root, "python"));
+	track->variables = read_variables(json_object_get(root, "variables"));
+	track->cases = read_list(root, "cases");
+	track->tags = read_list(root, "tags");
+	track->targets = read_list(root, "targets");
+	if (track->requirements)
+		return g_steal_pointer(&track);
+
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		    "%s: 'requirements' is empty; list the packages to follow, such as [\"jax\"]",
+		    path);
+	return NULL;
+}
+
+char *track_text_new(const char *description, const char *const *requirements, const char *python)
+{
+	g_autoptr(json_t) root = json_pack("{s:i, s:o, s:s*, s:o}", "schema", 1, "description",
+					   json_text(description), "python", python, "requirements",
+					   json_from_strv(requirements));
+	g_autofree char *text = json_to_text(root, JSON_INDENT(2));
+
+	return g_strconcat(text, "\n", NULL);
+}
+
+char *track_manifest_text(const Track *track, const Manifest *manifest)
+{
+	g_autoptr(Manifest) described = manifest_copy(manifest);
+
+	g_free(described->description);
+	described->description = g_strdup_printf(
+		"Resolved from %s" TRACK_SUFFIX " by lastgood nightly", track->name);
+	return manifest_to_text(described);
+}
