@@ -21,7 +21,7 @@ copy_seeds() {
 	manifest) cp manifests/*[0-9].json "$2" ;;
 	track) cp manifests/*.track.json "$2" ;;
 	case) cp --backup=numbered cases/*/case.json "$2" ;;
-	target) cp --backup=numbered harness/replay/targets/*/target.json "$2" ;;
+	target) cp --backup=numbered harness/run/targets/*/target.json "$2" ;;
 	*) cp -R "tests/samples/$1/." "$2" ;;
 	esac
 	find "$2" -depth -type d -name '*.tar' | while read -r folder; do

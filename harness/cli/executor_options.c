@@ -1,7 +1,7 @@
 #include "cli/executor_options.h"
 
 #include "base/error.h"
-#include "replay/slurm.h"
+#include "executors/slurm/slurm.h"
 
 /* Enough to be worth a cluster, and few enough that a bisection wastes little on guesses. */
 #define SLURM_DEFAULT_JOBS 8

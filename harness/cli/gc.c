@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "provision/cache.h"
+#include "pool/cache.h"
 
 static gboolean parse(Cli *cli, char **argv, guint64 *limit, GError **error)
 {

@@ -1,8 +1,8 @@
 #include "cli/cli.h"
 
 #include "base/error.h"
-#include "replay/activation.h"
-#include "replay/variables.h"
+#include "run/activation.h"
+#include "run/variables.h"
 #include "workflow/environment.h"
 
 #include <errno.h>

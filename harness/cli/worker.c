@@ -1,4 +1,4 @@
-#include "replay/worker.h"
+#include "executors/worker.h"
 
 #include "cli/cli.h"
 

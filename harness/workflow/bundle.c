@@ -5,7 +5,7 @@
 #include "base/secrets.h"
 #include "formats/records/manifest_json.h"
 #include "formats/records/recipe.h"
-#include "provision/cache.h"
+#include "pool/cache.h"
 #include "report/bisection_text.h"
 #include "report/trial.h"
 #include "workflow/bundle_case.h"

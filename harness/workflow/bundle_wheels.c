@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "formats/archives/bundle_contents.h"
 #include "formats/records/manifest_json.h"
+#include "index/support.h"
 #include "model/version.h"
-#include "provision/support.h"
 
 /* A wheel from a URL can have the name of another from the index. */
 static char *member_path(const Wheel *wheel)

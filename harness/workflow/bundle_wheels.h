@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 #include "formats/archives/bundle_archive.h"
-#include "provision/provision.h"
+#include "pool/provision.h"
 
 /*
  * Adds those of each prepared Manifest, and a note for what has none. Gives their list, as

@@ -5,9 +5,9 @@
 #include "base/process/network.h"
 #include "base/process/process.h"
 #include "capture/layout.h"
-#include "provision/mamba.h"
-#include "provision/provision.h"
-#include "provision/uv.h"
+#include "pool/provision.h"
+#include "tools/mamba.h"
+#include "tools/uv.h"
 #include "workflow/corpus.h"
 
 #include <sys/statvfs.h>

@@ -1,7 +1,7 @@
 #include "workflow/nightly_steps.h"
 
 #include "model/signature.h"
-#include "replay/job.h"
+#include "run/job.h"
 #include "workflow/matrix_cell.h"
 
 /* A clock does not stop a run at the very second of its limit. */

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/lock.h"
-#include "provision/cache.h"
+#include "pool/cache.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* What the jobs share: the project's folders and store, and the means to build and run. */
 #pragma once
 
-#include "replay/executor.h"
+#include "executors/executor.h"
 #include "store/store.h"
 
 /* The options of every command that builds environments. All may be NULL or 0. */

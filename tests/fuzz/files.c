@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "capture/image.h"
+#include "executors/job_file.h"
 #include "formats/archives/bundle_archive.h"
 #include "formats/archives/bundle_contents.h"
 #include "formats/environments/conda_record.h"
@@ -11,10 +12,9 @@
 #include "formats/records/recipe.h"
 #include "formats/records/target_file.h"
 #include "formats/records/track_file.h"
-#include "provision/installed.h"
-#include "provision/listing.h"
-#include "provision/pip_config.h"
-#include "replay/job_file.h"
+#include "index/listing.h"
+#include "index/pip_config.h"
+#include "pool/installed.h"
 #include "report/bisection_read.h"
 
 #include <sys/mman.h>

@@ -10,8 +10,8 @@
 #include "model/requirement.h"
 #include "model/signature.h"
 #include "model/version.h"
-#include "replay/failure.h"
-#include "replay/record.h"
+#include "run/failure.h"
+#include "run/record.h"
 
 static GStrv split_in_two(const char *text)
 {

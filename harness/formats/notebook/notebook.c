@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "formats/notebook/cell.h"
 
-/* replay/python/_lastgood_notebook.py knows both. */
+/* run/python/_lastgood_notebook.py knows both. */
 #define HEADER "# Converted from a notebook by lastgood.\n"
 #define CELL_MARK "# %%%% cell %zu%s\n"
 

@@ -6,7 +6,7 @@
 #include "base/spelling.h"
 #include "formats/fields.h"
 
-#define BUILTIN_FOLDER "replay/targets/"
+#define BUILTIN_FOLDER "run/targets/"
 #define DEFINITION "target.json"
 
 static const char *const isolations[] = { "none", "network", NULL };

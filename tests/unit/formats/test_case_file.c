@@ -140,8 +140,7 @@ static void test_builtin_targets(void)
 
 	g_assert_true(g_strv_contains((const char *const *)names, "cpu"));
 	for (size_t i = 0; names[i]; i++) {
-		g_autofree char *folder =
-			g_build_filename("harness/replay/targets", names[i], NULL);
+		g_autofree char *folder = g_build_filename("harness/run/targets", names[i], NULL);
 		g_autoptr(GError) error = NULL;
 		g_autoptr(Target) builtin = target_load(names[i], &error);
 		g_autoptr(Target) copy = target_load(folder, NULL);

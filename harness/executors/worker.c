@@ -1,0 +1,69 @@
+#include "executors/worker.h"
+
+#include "base/error.h"
+#include "executors/job_file.h"
+#include "run/job.h"
+
+#include <signal.h>
+
+#define SIGNAL_GRACE_MS 1000
+#define ATTEMPTS 3
+
+/* Whether we were suspended and resumed since the last call. SIGCONT resumes even if blocked. */
+static gboolean was_suspended(void)
+{
+	sigset_t resumed;
+
+	sigemptyset(&resumed);
+	sigaddset(&resumed, SIGCONT);
+	pthread_sigmask(SIG_BLOCK, &resumed, NULL);
+	return sigtimedwait(&resumed, NULL, &(struct timespec){ 0 }) == SIGCONT;
+}
+
+/*
+ * Clocks run on while a scheduler suspends us, so a failure after that may be a missed deadline.
+ * One that comes back every time counts, unless it is our own timeout.
+ */
+static Outcome *run_despite_suspension(const Context *context, Provisioner *provisioner,
+				       const Job *job, GError **error)
+{
+	g_autoptr(Host) host = job_measure_host();
+
+	was_suspended();
+	for (int tried = 1; tried <= ATTEMPTS; tried++) {
+		g_autoptr(Outcome) outcome = job_run(context, provisioner, host, job, error);
+
+		if (!outcome || outcome->status == STATUS_PASS || !was_suspended() ||
+		    (tried == ATTEMPTS && outcome->seconds < job_timeout(job)))
+			return g_steal_pointer(&outcome);
+	}
+	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+			    "every attempt was suspended and then timed out; raise --timeout, or "
+			    "choose a partition that does not suspend jobs");
+	return NULL;
+}
+
+/* A scheduler signals a job's processes one by one, so the case may die before we hear of it. */
+static gboolean check_undisturbed(const Context *context, const Outcome *outcome, GError **error)
+{
+	gboolean stopped = outcome && (outcome->signal == SIGTERM || outcome->signal == SIGKILL);
+
+	return context_sleep(context, stopped ? SIGNAL_GRACE_MS : 0, error);
+}
+
+gboolean worker_run(const Context *context, const char *index_url, const char *job_path,
+		    const char *result_path, GError **error)
+{
+	g_autoptr(JobFile) file = job_file_read(job_path, error);
+	if (!file)
+		return FALSE;
+
+	g_autoptr(Provisioner) provisioner = provisioner_new(context, index_url);
+	g_auto(JobResult) result = { 0 };
+
+	if (job_file_verify(file, &result.failure))
+		result.outcome =
+			run_despite_suspension(context, provisioner, &file->job, &result.failure);
+	return check_undisturbed(context, result.outcome, error) &&
+	       job_result_write(result_path, &result, error);
+}

@@ -1,0 +1,301 @@
+#include "index/index.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/redact.h"
+
+#define SIMPLE_API                                                                         \
+	"application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, " \
+	"text/html;q=0.01"
+
+struct Index {
+	const Context *context;
+	const Settings *settings;
+	Platform platform;
+
+	GMutex fetching; /* guards the client and the pages */
+	HttpClient *client;
+	GPtrArray *link_pages; /* the text of each find-links page; NULL until it is needed */
+
+	GMutex mutex;
+	GHashTable *listings;
+};
+
+/* One request for each of several listings. */
+typedef struct {
+	Index *index;
+	const char *location;
+	GPtrArray *listings;
+	gboolean forbade;
+} Round;
+
+Index *index_new(const Context *context, const Settings *settings, const HttpOptions *options)
+{
+	Index *index = g_new0(Index, 1);
+
+	index->context = context;
+	index->settings = settings;
+	platform_detect(&index->platform);
+	g_mutex_init(&index->fetching);
+	g_mutex_init(&index->mutex);
+	index->client = http_client_new(context, options);
+	index->listings =
+		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)listing_free);
+	return index;
+}
+
+void index_free(Index *index)
+{
+	if (!index)
+		return;
+	platform_clear(&index->platform);
+	g_mutex_clear(&index->fetching);
+	g_mutex_clear(&index->mutex);
+	http_client_free(index->client);
+	g_clear_pointer(&index->link_pages, g_ptr_array_unref);
+	g_hash_table_unref(index->listings);
+	g_free(index);
+}
+
+static gboolean refuse(const char *location, long status, GError **error)
+{
+	g_autofree char *shown = redact_urls(location);
+	gboolean denied = status == 401 || status == 403 || status == 407;
+
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+		    "the index %s answers HTTP %ld%s; check %s", shown, status,
+		    status == 200 ? " with something that is no list of files" : "",
+		    denied ? "its address and your credentials" : "its address");
+	return FALSE;
+}
+
+static gboolean take_listing(guint position, const HttpResponse *response, void *data,
+			     GError **error)
+{
+	Round *round = data;
+
+	round->forbade |= response->status == 403;
+	if (response->status == 403 || response->status == 404 || response->status == 410)
+		return TRUE;
+	if (response->status == 200 && listing_add_page(round->listings->pdata[position],
+							response->body, &round->index->platform))
+		return TRUE;
+	return refuse(round->location, response->status, error);
+}
+
+/* Few indexes have the JSON API, so any refusal only means that there are no times. */
+static gboolean take_times(guint position, const HttpResponse *response, void *data,
+			   G_GNUC_UNUSED GError **error)
+{
+	const Round *round = data;
+
+	if (response->status == 200)
+		listing_add_times(round->listings->pdata[position], response->body);
+	return TRUE;
+}
+
+typedef struct {
+	long status;
+	char *text;
+} Page;
+
+static gboolean take_page(G_GNUC_UNUSED guint position, const HttpResponse *response, void *data,
+			  G_GNUC_UNUSED GError **error)
+{
+	*(Page *)data = (Page){ response->status, g_strdup(response->body) };
+	return TRUE;
+}
+
+static gboolean get_page(Index *index, const char *url, Page *page, GError **error)
+{
+	return http_get_all(index->client, (const char *[]){ url, NULL }, "text/html", take_page,
+			    page, error);
+}
+
+static gboolean round_run(Round *round, const char *base, const char *ending, const char *accept,
+			  HttpHandler handler, GError **error)
+{
+	g_auto(GStrv) urls = g_new0(char *, round->listings->len + 1);
+
+	for (guint i = 0; i < round->listings->len; i++) {
+		const Listing *listing = round->listings->pdata[i];
+
+		urls[i] = g_build_path("/", base, listing->name, ending, NULL);
+	}
+	return http_get_all(round->index->client, (const char *const *)urls, accept, handler, round,
+			    error);
+}
+
+static gboolean ask_for_times(Index *index, const char *location, const GPtrArray *listings,
+			      GError **error)
+{
+	g_autoptr(GPtrArray) undated = g_ptr_array_new();
+	g_autoptr(GRegex) simple = g_regex_new("/\\+?simple/*$", 0, 0, NULL);
+	g_autofree char *base = g_regex_replace_literal(simple, location, -1, 0, "/pypi", 0, NULL);
+	Round round = { .index = index, .location = location, .listings = undated };
+
+	for (guint i = 0; i < listings->len; i++) {
+		if (((const Listing *)listings->pdata[i])->undated)
+			g_ptr_array_add(undated, listings->pdata[i]);
+	}
+	return round_run(&round, base, "json", "application/json", take_times, error);
+}
+
+/* An extra index in a storage bucket says 403 for what it lacks, but shows its front page. */
+static gboolean excuse_forbidden(Index *index, const char *location, GError **error)
+{
+	const GPtrArray *indexes = index->settings->indexes;
+	g_autofree char *front = g_build_path("/", location, "/", NULL);
+	Page page = { .status = 403 };
+
+	if (location != indexes->pdata[indexes->len - 1] && !get_page(index, front, &page, error))
+		return FALSE;
+	g_free(page.text);
+	return page.status == 200 || refuse(location, 403, error);
+}
+
+static gboolean ask_remote(Index *index, const char *location, GPtrArray *listings, GError **error)
+{
+	Round round = { .index = index, .location = location, .listings = listings };
+
+	if (!round_run(&round, location, "/", SIMPLE_API, take_listing, error))
+		return FALSE;
+	if (round.forbade && !excuse_forbidden(index, location, error))
+		return FALSE;
+	return ask_for_times(index, location, listings, error);
+}
+
+static gboolean ask_folder(Index *index, const char *folder, GPtrArray *listings, GError **error)
+{
+	if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "the index %s is neither a URL nor a folder; check its address",
+			    folder);
+		return FALSE;
+	}
+	for (guint i = 0; i < listings->len; i++) {
+		Listing *listing = listings->pdata[i];
+		g_autofree char *path = g_build_filename(folder, listing->name, "index.html", NULL);
+		g_autofree char *page = file_read_text(path, NULL);
+
+		if (page)
+			listing_add_page(listing, page, &index->platform);
+	}
+	return TRUE;
+}
+
+static gboolean ask_indexes(Index *index, const GPtrArray *listings, GError **error)
+{
+	const Settings *settings = index->settings;
+	gboolean first_only = strcmp(settings->strategy, "first-index") == 0;
+
+	for (guint i = 0; i < settings->indexes->len; i++) {
+		const char *location = settings->indexes->pdata[i];
+		g_autoptr(GPtrArray) open = g_ptr_array_new();
+
+		for (guint l = 0; l < listings->len; l++) {
+			Listing *listing = listings->pdata[l];
+
+			if (!first_only || listing->releases->len == 0)
+				g_ptr_array_add(open, listing);
+		}
+		if (!(location_is_remote(location) ? ask_remote : ask_folder)(index, location, open,
+									      error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static char *read_link_page(Index *index, const char *location, GError **error)
+{
+	Page page = { 0 };
+
+	if (!location_is_remote(location))
+		return g_file_test(location, G_FILE_TEST_IS_DIR) ? g_strdup("")
+								 : file_read_text(location, error);
+	if (!get_page(index, location, &page, error))
+		return NULL;
+	if (page.status == 200)
+		return page.text;
+	g_free(page.text);
+	refuse(location, page.status, error);
+	return NULL;
+}
+
+static gboolean load_link_pages(Index *index, GError **error)
+{
+	const GPtrArray *links = index->settings->find_links;
+	g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(g_free);
+
+	if (index->link_pages)
+		return TRUE;
+	for (guint i = 0; i < links->len; i++) {
+		char *page = read_link_page(index, links->pdata[i], error);
+
+		if (!page)
+			return FALSE;
+		g_ptr_array_add(pages, page);
+	}
+	index->link_pages = g_steal_pointer(&pages);
+	return TRUE;
+}
+
+static void add_links(Index *index, Listing *listing)
+{
+	for (guint i = 0; i < index->link_pages->len; i++) {
+		g_autoptr(GDir) folder = g_dir_open(index->settings->find_links->pdata[i], 0, NULL);
+		const char *filename;
+
+		while (folder && (filename = g_dir_read_name(folder)))
+			listing_add_filename(listing, filename, &index->platform);
+		listing_add_page(listing, index->link_pages->pdata[i], &index->platform);
+	}
+}
+
+const Listing *index_known_listing(Index *index, const char *name)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&index->mutex);
+
+	return g_hash_table_lookup(index->listings, name);
+}
+
+gboolean index_prefetch(Index *index, const GPtrArray *names, GError **error)
+{
+	g_autoptr(GMutexLocker) fetching = g_mutex_locker_new(&index->fetching);
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GPtrArray) listings =
+		g_ptr_array_new_with_free_func((GDestroyNotify)listing_free);
+
+	for (guint i = 0; i < names->len; i++) {
+		char *name = names->pdata[i];
+
+		if (!index_known_listing(index, name) && g_hash_table_add(seen, name))
+			g_ptr_array_add(listings, listing_new(name));
+	}
+	if (listings->len == 0)
+		return TRUE;
+	if (listings->len > 1)
+		context_report(index->context, PROGRESS_ACTIVITY, "looking up %u packages",
+			       listings->len);
+	if (!load_link_pages(index, error) || !ask_indexes(index, listings, error))
+		return FALSE;
+
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&index->mutex);
+	while (listings->len > 0) {
+		Listing *listing = g_ptr_array_steal_index_fast(listings, 0);
+
+		add_links(index, listing);
+		g_hash_table_insert(index->listings, listing->name, listing);
+	}
+	return TRUE;
+}
+
+const Listing *index_listing(Index *index, const char *name, GError **error)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+	g_ptr_array_add(names, (char *)name);
+	if (!index_known_listing(index, name) && !index_prefetch(index, names, error))
+		return NULL;
+	return index_known_listing(index, name);
+}

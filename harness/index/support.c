@@ -1,0 +1,76 @@
+#include "index/support.h"
+
+gboolean may_try_again(GError **failure, GError **error)
+{
+	if (!*failure || g_error_matches(*failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))
+		return TRUE;
+	g_propagate_error(error, g_steal_pointer(failure));
+	return FALSE;
+}
+
+GPtrArray *manifest_packages_of(const Manifest *manifest, PackageKind kind)
+{
+	GPtrArray *packages = g_ptr_array_new();
+
+	for (guint i = 0; i < manifest->packages->len; i++) {
+		Package *package = manifest->packages->pdata[i];
+
+		if (package->kind == kind)
+			g_ptr_array_add(packages, package);
+	}
+	return packages;
+}
+
+GPtrArray *manifest_distributions(const Manifest *manifest)
+{
+	return manifest_packages_of(manifest, KIND_PYPI);
+}
+
+const Package *manifest_distribution(const Manifest *manifest, const char *name)
+{
+	return manifest ? manifest_find(manifest, KIND_PYPI, name) : NULL;
+}
+
+gboolean manifest_has_pin(const Manifest *manifest, const Package *pin)
+{
+	const Package *found = manifest_distribution(manifest, pin->name);
+
+	/* A URL says it all, and only some records of it tell the version. */
+	if (found && found->source)
+		return g_strcmp0(found->source, pin->source) == 0;
+	return found && package_same_pin(found, pin);
+}
+
+void manifest_put_all(Manifest *into, const Manifest *manifest)
+{
+	for (guint i = 0; manifest && i < manifest->packages->len; i++)
+		manifest_put(into, package_ref(manifest->packages->pdata[i]));
+}
+
+void manifest_set_python(Manifest *manifest, const char *version)
+{
+	Package *python = package_new(KIND_PYTHON, "python", version);
+
+	python->build = g_strdup("cpython");
+	manifest_put(manifest, python);
+}
+
+void texts_add_once(GPtrArray *texts, const char *text)
+{
+	if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+		g_ptr_array_add(texts, g_strdup(text));
+}
+
+char *date_text(gint64 when)
+{
+	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(when);
+
+	return g_date_time_format(time, "%F");
+}
+
+gint64 date_end_of_day(gint64 when)
+{
+	const gint64 day = G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND;
+
+	return when - when % day + day - 1;
+}

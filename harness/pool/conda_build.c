@@ -1,0 +1,184 @@
+/* Installs a prepared conda environment into an empty folder, and checks the result. */
+#include "resolve/conda/conda.h"
+
+#include "base/file.h"
+#include "base/temp_folder.h"
+#include "capture/conda.h"
+#include "model/requirement.h"
+#include "pool/slot.h"
+#include "tools/mamba.h"
+
+typedef struct {
+	Channels *channels;
+	const Manifest *manifest;
+	GHashTable *listed;
+	GString *text;
+} ExplicitList;
+
+/* After what it depends on, which its link scripts may use. */
+static void list_package(ExplicitList *list, const Package *package)
+{
+	if (!package || !g_hash_table_add(list->listed, package->name))
+		return;
+
+	const Offer *offer = channels_find(list->channels, package);
+	const char *digest = json_get_text(offer->record, "sha256");
+
+	for (guint i = 0; i < package->dependencies->len; i++) {
+		const Requirement *needed = package->dependencies->pdata[i];
+
+		if (!needed->only_if_present)
+			list_package(list, manifest_find(list->manifest, KIND_CONDA, needed->name));
+	}
+	if (!digest || !*digest)
+		digest = json_get_text(offer->record, "md5");
+	g_string_append_printf(list->text, "%s%s%s\n", json_get_text(offer->record, "url"),
+			       digest && *digest ? "#" : "", digest ? digest : "");
+}
+
+/* A list of URLs is installed as it stands, whatever requirements it breaks. */
+static char *list_urls(Channels *channels, const Manifest *offered)
+{
+	g_autoptr(GPtrArray) packages = conda_packages(offered);
+	g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+	ExplicitList list = { channels, offered, listed, g_string_new("@EXPLICIT\n") };
+
+	for (guint i = 0; i < packages->len; i++)
+		list_package(&list, packages->pdata[i]);
+	return g_string_free(list.text, FALSE);
+}
+
+/* For where micromamba masks a secret in the URLs that it tells. Pins go through its solver. */
+static void ask_by_name(GStrvBuilder *arguments, const GPtrArray *packages)
+{
+	g_autoptr(GHashTable) channels = g_hash_table_new(g_str_hash, g_str_equal);
+
+	g_strv_builder_add_many(arguments, "--no-deps", "--no-pin", "--no-channel-priority",
+				"--override-channels", NULL);
+	for (guint i = 0; i < packages->len; i++) {
+		const Package *package = packages->pdata[i];
+		g_autofree char *release = package_release(package);
+		g_autofree char *pin = g_strjoin("=", package->name, release, NULL);
+
+		if (g_hash_table_add(channels, (char *)channel_of(package)))
+			g_strv_builder_add_many(arguments, "--channel", channel_of(package), NULL);
+		g_strv_builder_add(arguments, pin);
+	}
+}
+
+/* micromamba adds it wherever Python is asked for by name. */
+static gboolean remove_unasked_pip(Provisioner *provisioner, const Manifest *offered,
+				   const char *prefix, GError **error)
+{
+	const char *arguments[] = { "remove", "--yes", "--force", "--prefix", prefix, "pip", NULL };
+	g_autoptr(Manifest) found =
+		manifest_find(offered, KIND_CONDA, "pip") ? NULL : conda_meta_read(prefix);
+
+	if (!found || !manifest_find(found, KIND_CONDA, "pip"))
+		return TRUE;
+
+	g_autoptr(json_t) answer = mamba_run(provisioner->context, arguments, FALSE, error);
+	return answer != NULL;
+}
+
+static gboolean link_packages(Provisioner *provisioner, const Manifest *offered, const char *prefix,
+			      GError **error)
+{
+	g_autoptr(GPtrArray) packages = conda_packages(offered);
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autofree char *urls = list_urls(provisioner->channels, offered);
+	g_autoptr(TempFolder) scratch = temp_folder_new(error);
+	g_autofree char *path = scratch ? g_build_filename(scratch, "explicit.txt", NULL) : NULL;
+
+	if (!path || !file_write(path, urls, -1, error))
+		return FALSE;
+	context_report(provisioner->context, PROGRESS_ACTIVITY, "installing %u conda packages",
+		       packages->len);
+	g_strv_builder_add_many(builder, "install", "--yes", "--prefix", prefix,
+				provisioner->copies_files ? "--always-copy" : "--no-pyc", NULL);
+	if (strstr(urls, "*****"))
+		ask_by_name(builder, packages);
+	else
+		g_strv_builder_add_many(builder, "--file", path, NULL);
+
+	g_auto(GStrv) arguments = g_strv_builder_end(builder);
+	g_autoptr(json_t) answer =
+		mamba_run(provisioner->context, (const char *const *)arguments, FALSE, error);
+	return answer && remove_unasked_pip(provisioner, offered, prefix, error);
+}
+
+static gboolean verify(const Manifest *manifest, const char *prefix, GError **error)
+{
+	g_autoptr(GPtrArray) pins = conda_packages(manifest);
+	g_autoptr(Manifest) found = conda_meta_read(prefix);
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+		const Package *installed = manifest_find(found, KIND_CONDA, pin->name);
+		g_autofree char *asked = package_release(pin);
+		g_autofree char *got = installed ? package_release(installed) : NULL;
+
+		if (installed && g_str_equal(installed->build, pin->build) &&
+		    kind_compare_versions(KIND_CONDA, installed->version, pin->version) == 0)
+			continue;
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+			    "asked for %s %s, micromamba installed %s", pin->name, asked,
+			    got ? got : "nothing of that name");
+		return FALSE;
+	}
+	if (found->packages->len == pins->len)
+		return TRUE;
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+		    "asked for %u packages, micromamba installed %u; check your .condarc",
+		    pins->len, found->packages->len);
+	return FALSE;
+}
+
+static gboolean add_distributions(Provisioner *provisioner, const Manifest *manifest,
+				  const char *prefix, GError **error)
+{
+	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
+	g_autofree char *python = g_build_filename(prefix, "bin", "python", NULL);
+	g_autofree char *site_packages = conda_site_packages(manifest, prefix);
+	const Interpreter interpreter = { (char *)manifest_python(manifest), python };
+	const Slot slot = { .interpreter = &interpreter,
+			    .python = python,
+			    .site_packages = site_packages };
+
+	return pins->len == 0 || slot_overlay(provisioner, &slot, manifest, error);
+}
+
+char *conda_site_packages(const Manifest *manifest, const char *prefix)
+{
+	const Package *python = manifest_interpreter(manifest);
+	g_autofree char *series = python_series(python->version);
+	gboolean free_threaded = python->build && g_str_has_suffix(python->build, "t");
+
+	return g_strdup_printf("%s/lib/python%s%s/site-packages", prefix, series,
+			       free_threaded ? "t" : "");
+}
+
+gboolean provision_build_conda(Provisioner *provisioner, const Manifest *manifest,
+			       const char *folder, GError **error)
+{
+	g_autofree char *prefix = g_canonicalize_filename(folder, NULL);
+
+	if (!manifest_find(manifest, KIND_CONDA, "python")) {
+		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
+				    "it has conda packages, but not conda's Python");
+		return FALSE;
+	}
+	if (!provisioner_start(provisioner, error))
+		return FALSE;
+
+	g_autoptr(Manifest) offered = conda_as_offered(provisioner, manifest, error);
+	if (!offered)
+		return FALSE;
+
+	/* `micromamba create` refuses a folder that is there, and a shell may be standing in it. */
+	g_autofree char *history = g_build_filename(prefix, "conda-meta", "history", NULL);
+	return file_write(history, "", -1, error) &&
+	       link_packages(provisioner, offered, prefix, error) &&
+	       verify(offered, prefix, error) &&
+	       add_distributions(provisioner, offered, prefix, error);
+}

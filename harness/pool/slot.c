@@ -1,0 +1,287 @@
+#include "pool/slot.h"
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/lock.h"
+#include "model/version.h"
+#include "pool/guard.h"
+#include "pool/installed.h"
+
+#include <unistd.h>
+
+#define STATE_FILE "contents.json"
+
+enum {
+	SLOTS_KEPT = 4, /* more are made only while all are in use */
+	/* Changing a package costs as much as this, besides its size. */
+	KILOBYTES_PER_CHANGE = 50,
+	/* Rather than undo more than this, and a quarter of an environment, make another. */
+	KILOBYTES_WORTH_KEEPING = 20 * 1024,
+};
+
+void slot_free(Slot *slot)
+{
+	if (!slot)
+		return;
+	if (slot->lock_fd >= 0)
+		close(slot->lock_fd);
+	g_free(slot->folder);
+	g_free(slot->prefix);
+	g_free(slot->python);
+	g_free(slot->site_packages);
+	g_clear_pointer(&slot->contents, manifest_unref);
+	g_hash_table_unref(slot->kilobytes);
+	g_hash_table_unref(slot->roots);
+	g_free(slot);
+}
+
+static char *state_path(const Slot *slot)
+{
+	return g_build_filename(slot->folder, STATE_FILE, NULL);
+}
+
+static void read_state(Slot *slot)
+{
+	g_autofree char *path = state_path(slot);
+	g_autoptr(json_t) state = json_load_file(path, 0, NULL);
+	g_autoptr(Manifest) contents = manifest_new();
+	const char *name;
+	json_t *entry;
+
+	json_object_foreach (state, name, entry) {
+		const char *version = json_get_text(entry, "version");
+		guint kilobytes = (guint)json_integer_value(json_object_get(entry, "kilobytes"));
+		Package *package = package_new(KIND_PYPI, name, version ? version : "");
+
+		package->source = g_strdup(json_get_text(entry, "source"));
+		manifest_put(contents, package);
+		g_hash_table_insert(slot->kilobytes, g_strdup(name), GUINT_TO_POINTER(kilobytes));
+		g_hash_table_insert(slot->roots, g_strdup(name),
+				    g_strdup(json_get_text(entry, "roots")));
+	}
+	if (json_is_object(state) && !guard_is_spoilt(slot->folder))
+		slot->contents = g_steal_pointer(&contents);
+}
+
+gboolean slot_begin(const Slot *slot, GError **error)
+{
+	g_autofree char *path = state_path(slot);
+
+	return file_remove_tree(path, error) && guard_unseal(slot->folder, error);
+}
+
+static json_t *state_entry(const Slot *slot, const Package *pin, Installed *installed)
+{
+	json_int_t kilobytes = GPOINTER_TO_UINT(g_hash_table_lookup(slot->kilobytes, pin->name));
+	g_autofree char *roots = g_strdup(g_hash_table_lookup(slot->roots, pin->name));
+
+	if (installed && !manifest_has_pin(slot->contents, pin)) {
+		installed_read_files(installed);
+		kilobytes = installed->bytes / 1024;
+		g_free(roots);
+		roots = installed_roots(installed);
+	}
+	if (roots && !g_utf8_validate(roots, -1, NULL))
+		g_clear_pointer(&roots, g_free);
+	return json_pack("{s:s, s:s*, s:I, s:s*}", "version", pin->version, "source", pin->source,
+			 "kilobytes", kilobytes, "roots", roots);
+}
+
+gboolean slot_commit(const Slot *slot, const Manifest *contents, GError **error)
+{
+	g_autoptr(GPtrArray) pins = manifest_distributions(contents);
+	g_autoptr(GPtrArray) on_disk = installed_list(slot->site_packages);
+	g_autoptr(json_t) state = json_object();
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		json_object_set_new(state, pin->name,
+				    state_entry(slot, pin, installed_find(on_disk, pin->name)));
+	}
+
+	g_autofree char *path = state_path(slot);
+	g_autofree char *text = json_to_text(state, JSON_COMPACT);
+	return file_write(path, text, -1, error);
+}
+
+gboolean slot_verify(const Slot *slot, const Manifest *manifest, GError **error)
+{
+	g_autoptr(GPtrArray) on_disk = installed_list(slot->site_packages);
+
+	return installed_verify(on_disk, manifest, error);
+}
+
+gboolean installed_verify(const GPtrArray *on_disk, const Manifest *manifest, GError **error)
+{
+	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+		const Installed *found = installed_find(on_disk, pin->name);
+
+		if (found && (pin->source || version_compare(found->version, pin->version) == 0))
+			continue;
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
+			    "asked for %s %s, uv installed %s", pin->name, pin->version,
+			    found ? found->version : "nothing of that name");
+		return FALSE;
+	}
+	if (on_disk->len == pins->len)
+		return TRUE;
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
+		    "asked for %u packages, uv installed %u", pins->len, on_disk->len);
+	return FALSE;
+}
+
+/* NULL without an error if it is in use. */
+static Slot *slot_open(const char *pool, guint number, const Interpreter *interpreter,
+		       GError **error)
+{
+	g_autofree char *lock_path = g_strdup_printf("%s/%u/lock", pool, number);
+	int lock_fd = lock_try(lock_path, error);
+
+	if (lock_fd < 0)
+		return NULL;
+
+	Slot *slot = g_new0(Slot, 1);
+	slot->interpreter = interpreter;
+	slot->lock_fd = lock_fd;
+	slot->folder = g_path_get_dirname(lock_path);
+	slot->prefix = g_build_filename(slot->folder, "venv", NULL);
+	slot->python = g_build_filename(slot->prefix, "bin", "python", NULL);
+	slot->site_packages = g_strdup_printf("%s/lib/python3.%u/site-packages", slot->prefix,
+					      (guint)version_release_part(interpreter->version, 1));
+	slot->kilobytes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	slot->roots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	read_state(slot);
+	return slot;
+}
+
+typedef struct {
+	guint64 kept, undone; /* kilobytes */
+} Overlap;
+
+static Overlap measure(const Slot *slot, const Manifest *manifest)
+{
+	Overlap overlap = { 0 };
+
+	for (guint i = 0; slot->contents && i < slot->contents->packages->len; i++) {
+		const Package *package = slot->contents->packages->pdata[i];
+		guint64 cost =
+			GPOINTER_TO_UINT(g_hash_table_lookup(slot->kilobytes, package->name));
+
+		*(manifest_has_pin(manifest, package) ? &overlap.kept : &overlap.undone) +=
+			cost + KILOBYTES_PER_CHANGE;
+	}
+	return overlap;
+}
+
+static gboolean is_worth_keeping(Overlap overlap)
+{
+	return overlap.undone > KILOBYTES_WORTH_KEEPING &&
+	       overlap.undone > (overlap.kept + overlap.undone) / 4;
+}
+
+static gboolean is_nearer(Overlap a, Overlap b)
+{
+	if (is_worth_keeping(a) != is_worth_keeping(b))
+		return is_worth_keeping(b);
+	return a.kept != b.kept ? a.kept > b.kept : a.undone < b.undone;
+}
+
+/* One name and version can be two things on two indexes, so each has a pool of its own. */
+static char *pool_path(const Provisioner *provisioner, const Interpreter *interpreter)
+{
+	g_autofree char *indexes = settings_describe(provisioner->settings);
+	g_autofree char *identity =
+		g_strjoin("\n", interpreter->path, provisioner->settings->strategy, indexes, NULL);
+	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
+
+	return g_strdup_printf("%s/environments/%s-%.12s", provisioner->context->cache_dir,
+			       interpreter->version, hash);
+}
+
+static gboolean slot_exists(const char *pool, guint number)
+{
+	g_autofree char *folder = g_strdup_printf("%s/%u", pool, number);
+
+	return g_file_test(folder, G_FILE_TEST_IS_DIR);
+}
+
+gboolean slots_hold(const Provisioner *provisioner, const Interpreter *interpreter,
+		    const Package *pin)
+{
+	g_autofree char *pool = pool_path(provisioner, interpreter);
+	gboolean held = FALSE;
+
+	for (guint number = 0; !held && (number < SLOTS_KEPT || slot_exists(pool, number));
+	     number++) {
+		g_autofree char *path = g_strdup_printf("%s/%u/" STATE_FILE, pool, number);
+		g_autoptr(json_t) state = json_load_file(path, 0, NULL);
+		json_t *entry = json_object_get(state, pin->name);
+
+		held = g_strcmp0(json_get_text(entry, "version"), pin->version) == 0 &&
+		       g_strcmp0(json_get_text(entry, "source"), pin->source) == 0;
+	}
+	return held;
+}
+
+static Slot *choose(const char *pool, const Interpreter *interpreter, const Manifest *manifest,
+		    GError **error)
+{
+	g_autoptr(Slot) best = NULL;
+	GError *failure = NULL;
+
+	for (guint number = 0;; number++) {
+		if (best && !slot_exists(pool, number) &&
+		    (number >= SLOTS_KEPT || !is_worth_keeping(measure(best, manifest))))
+			return g_steal_pointer(&best);
+
+		g_autoptr(Slot) slot = slot_open(pool, number, interpreter, &failure);
+		if (failure) {
+			g_propagate_error(error, failure);
+			return NULL;
+		}
+		if (slot &&
+		    (!best || is_nearer(measure(slot, manifest), measure(best, manifest)))) {
+			slot_free(best);
+			best = g_steal_pointer(&slot);
+		}
+	}
+}
+
+Slot *slot_acquire(Provisioner *provisioner, const Interpreter *interpreter,
+		   const Manifest *manifest, GError **error)
+{
+	g_autofree char *pool = pool_path(provisioner, interpreter);
+	g_autofree char *lock_path = g_build_filename(pool, "lock", NULL);
+	/* Choosing locks each slot for a moment, which another chooser would take for use. */
+	int lock_fd = lock_wait(provisioner->context, lock_path, error);
+
+	if (lock_fd < 0)
+		return NULL;
+
+	Slot *slot = choose(pool, interpreter, manifest, error);
+	close(lock_fd);
+	return slot;
+}
+
+/* The folder that libpython lies in would also bring conda's other libraries. */
+char *slot_expose_libpython(const Slot *slot)
+{
+	guint minor = (guint)version_release_part(slot->interpreter->version, 1);
+	g_autofree char *name =
+		g_strdup_printf("libpython3.%u%s.so.1.0", minor, minor < 8 ? "m" : "");
+	g_autofree char *libraries = g_canonicalize_filename("../../lib", slot->interpreter->path);
+	g_autofree char *target = g_build_filename(libraries, name, NULL);
+	g_autofree char *folder = g_build_filename(slot->prefix, "libpython", NULL);
+	g_autofree char *link = g_build_filename(folder, name, NULL);
+
+	if (!g_file_test(target, G_FILE_TEST_EXISTS))
+		return NULL;
+	if (g_file_test(link, G_FILE_TEST_EXISTS) ||
+	    (file_make_folder(folder, NULL) && symlink(target, link) == 0))
+		return g_steal_pointer(&folder);
+	return NULL;
+}

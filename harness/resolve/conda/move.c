@@ -1,0 +1,110 @@
+/* Moves an environment that has conda packages, and perhaps pip's on top. */
+#include "resolve/conda/conda.h"
+
+#include "model/conda_version.h"
+#include "resolve/conda/breach.h"
+#include "resolve/move.h"
+
+static Manifest *move_both_layers(Provisioner *provisioner, const Move *move, GError **error)
+{
+	g_autoptr(GPtrArray) below = g_ptr_array_new();
+	g_autoptr(GPtrArray) on_top = g_ptr_array_new();
+
+	for (guint i = 0; i < move->pins->len; i++) {
+		Package *pin = move->pins->pdata[i];
+
+		g_ptr_array_add(pin->kind == KIND_CONDA ? below : on_top, pin);
+	}
+
+	g_autoptr(Manifest) moved =
+		conda_move_layer(provisioner, &(Move){ move->from, move->towards, below }, error);
+	if (!moved)
+		return NULL;
+	g_ptr_array_set_size(moved->notes, 0);
+	g_clear_pointer(&moved->description, g_free);
+	if (on_top->len == 0)
+		return g_steal_pointer(&moved);
+	return move_distributions(provisioner, &(Move){ moved, move->towards, on_top }, error);
+}
+
+/* The side of a breach that was not asked to move, as `towards` has it; or NULL. */
+static Package *mend_from_far_end(const Move *move, const Package *supplier, Breach breach)
+{
+	const Package *sides[] = { supplier, breach.holder };
+
+	for (size_t i = 0; move->towards && i < G_N_ELEMENTS(sides); i++) {
+		const Package *other = manifest_find(move->towards, sides[i]->kind, sides[i]->name);
+
+		if (other && !move_has_pin(move, other) && !package_same_pin(other, sides[i]) &&
+		    (other->kind == KIND_PYPI || requirement_admits(breach.requirement, other)))
+			return package_ref(other);
+	}
+	return NULL;
+}
+
+/* A further pin that mends it: from the far end, or else the supplier's nearest version. */
+static Package *find_mender(Provisioner *provisioner, const Move *move, const Manifest *moved,
+			    Breach breach, GError **error)
+{
+	const Package *supplier = breach_supplier(moved, breach.requirement);
+	Package *mender = mend_from_far_end(move, supplier, breach);
+
+	if (mender)
+		return mender;
+
+	g_autoptr(GPtrArray) offers = channels_all_offers(provisioner->channels, supplier, error);
+	const char *nearest = NULL;
+	if (!offers)
+		return NULL;
+	for (guint i = 0; i < offers->len && !move_has_pin(move, supplier); i++) {
+		const Package *offered = ((const Offer *)offers->pdata[i])->package;
+
+		if (requirement_admits(breach.requirement, offered) &&
+		    (!nearest || conda_version_compare(offered->version, supplier->version) < 0))
+			nearest = offered->version;
+	}
+	if (nearest)
+		return package_at_release(supplier, nearest);
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
+		    "%s %s requires %s%s, but conda's is %s", breach.holder->name,
+		    breach.holder->version, breach.requirement->name, breach.requirement->specifier,
+		    supplier->version);
+	return NULL;
+}
+
+/* Neither solver sees what pip's packages require of conda's, so those are kept here. */
+static Manifest *move_described(Provisioner *provisioner, const Move *move, GError **error)
+{
+	for (;;) {
+		g_autoptr(Manifest) moved = move_both_layers(provisioner, move, error);
+		g_autoptr(Manifest) described =
+			moved ? provision_describe(provisioner, moved, error) : NULL;
+		if (!described)
+			return NULL;
+
+		Breach breach = breach_find(move, described, KIND_PYPI);
+		if (!breach.holder)
+			return g_steal_pointer(&described);
+
+		Package *mender = find_mender(provisioner, move, described, breach, error);
+		if (!mender)
+			return NULL;
+		g_ptr_array_add(move->pins, mender);
+	}
+}
+
+Manifest *conda_move(Provisioner *provisioner, const Move *move, GError **error)
+{
+	g_autoptr(GPtrArray) on_top = manifest_distributions(move->from);
+	g_autoptr(GPtrArray) pins = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
+	g_autoptr(Manifest) from = NULL;
+	g_autoptr(Manifest) towards = NULL;
+
+	if (on_top->len == 0)
+		return move_both_layers(provisioner, move, error);
+	if (!move_describe_ends(provisioner, move, &from, &towards, error))
+		return NULL;
+	for (guint i = 0; i < move->pins->len; i++)
+		g_ptr_array_add(pins, package_ref(move->pins->pdata[i]));
+	return move_described(provisioner, &(Move){ from, towards, pins }, error);
+}

@@ -1,0 +1,54 @@
+/* A manifest on its way through provision_prepare(), and the steps that it takes. */
+#pragma once
+
+#include "pool/provisioner.h"
+
+typedef struct {
+	Provisioner *provisioner;
+	const Manifest *given;
+	Manifest *manifest;
+	gboolean whole_machine; /* recorded by a tool, so a name that no index knows is no typo */
+	gboolean may_lack;      /* dependencies may be missing */
+	gboolean installable;   /* every pin is known to install on its interpreter */
+	GPtrArray *left_out;    /* names */
+} Draft;
+
+/* Substitutes or leaves out the pins that belong to the machine on which they were recorded. */
+gboolean draft_settle_foreign(Draft *draft, GError **error);
+
+/*
+ * Likewise for a whole machine's pins whose URLs are private or have expired. Tries those that
+ * `complaint` names, or all if it is NULL, and counts those that had to go.
+ */
+gboolean drafts_settle_urls(const GPtrArray *drafts, const char *complaint, guint *replaced,
+			    GError **error);
+
+/* Looks every pin up, and substitutes, leaves out or refuses those that the index lacks. */
+gboolean draft_settle_unlisted(Draft *draft, GError **error);
+
+/* Builds a machine's pins that have no wheel, and leaves out those for which that fails. */
+gboolean drafts_settle_builds(const GPtrArray *drafts, GError **error);
+
+/* Leaves the pin out if there is no stand-in. `why` continues "NAME VERSION ...". */
+void draft_substitute(Draft *draft, const Package *pin, const ListedRelease *stand_in,
+		      const char *why);
+
+/*
+ * Keeps only what the requirements need at any of the ends, if that can be told.
+ * Fetches no URL that they do not need.
+ */
+gboolean drafts_narrow(const GPtrArray *drafts, const char *const *needed, GError **error);
+
+/* Adds the dependencies that they lack. */
+gboolean drafts_fill(const GPtrArray *drafts, GError **error);
+
+/* Fails with INPUT, for a package or (unless it is NULL) a version that the index lacks. */
+gboolean refuse_unknown(Provisioner *provisioner, const Listing *listing, const char *version,
+			GError **error);
+
+/* Says why `chosen` is not the interpreter that was `named`, or the `first` that was tried. */
+void note_python(Manifest *manifest, const char *named, const Interpreter *first,
+		 const Interpreter *chosen);
+
+/* Waivers of all that was left out, for a Problem. The caller owns the result. */
+char *draft_waive_left_out(const Draft *draft);

@@ -1,0 +1,205 @@
+/* The dependencies that a list of pins does not name. */
+#include "resolve/draft.h"
+
+#include "resolve/pip/solve.h"
+#include "resolve/pip/waiver.h"
+
+enum {
+	NAMED_IN_A_NOTE = 6
+};
+
+typedef struct {
+	Draft *draft;
+	gint64 date; /* 0 if there is none, or it had to be given up */
+	const Manifest *preferences;
+	char *waivers;
+} Filling;
+
+/* `forced` overrides whatever anything requires of the pins. */
+static Problem *pose(const Filling *filling, gboolean forced)
+{
+	const Manifest *pins = filling->draft->manifest;
+	Problem *problem = problem_new(filling->draft->provisioner, manifest_python(pins));
+
+	problem->known = pins;
+	problem->date = filling->date;
+	problem->preferences = filling->preferences;
+	problem->waivers = filling->waivers;
+	if (forced)
+		problem_add_pins(problem, problem->overrides, pins);
+	return problem;
+}
+
+static Manifest *solve_all(const Filling *filling, gboolean forced, GError **error)
+{
+	g_autoptr(Problem) problem = pose(filling, forced);
+
+	problem_add_pins(problem, problem->requirements, filling->draft->manifest);
+	return problem_solve(problem, error);
+}
+
+static gboolean try_adding(Problem *problem, const Requirement *requirement, Manifest **solution,
+			   GError **error)
+{
+	gsize length = problem->requirements->len;
+
+	g_string_append_printf(problem->requirements, "%s%s\n", requirement->name,
+			       requirement->specifier);
+
+	Manifest *larger = problem_solve(problem, error);
+	if (!larger) {
+		g_string_truncate(problem->requirements, length);
+		return FALSE;
+	}
+	manifest_unref(*solution);
+	*solution = larger;
+	return TRUE;
+}
+
+/* The last resort: as many of the missing requirements as can be had together. */
+static Manifest *solve_some(const Filling *filling, const Manifest *described, GError **error)
+{
+	g_autoptr(Problem) problem = pose(filling, TRUE);
+	g_autoptr(GPtrArray) pins = manifest_distributions(described);
+	g_autoptr(Manifest) solution = manifest_new();
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		for (guint d = 0; pin->dependencies && d < pin->dependencies->len; d++) {
+			const Requirement *missing = pin->dependencies->pdata[d];
+			g_autoptr(GError) failure = NULL;
+
+			if (manifest_distribution(described, missing->name) ||
+			    try_adding(problem, missing, &solution, &failure))
+				continue;
+			if (!may_try_again(&failure, error))
+				return NULL;
+			manifest_note(filling->draft->manifest,
+				      "%s requires %s%s, which could not be filled in", pin->name,
+				      missing->name, missing->specifier);
+		}
+	}
+	return g_steal_pointer(&solution);
+}
+
+/* The pins break each other's requirements, or something that they need cannot be had. */
+static Manifest *solve_leniently(Filling *filling, GError **error)
+{
+	static const struct {
+		gboolean dated, forced;
+	} attempts[] = { { TRUE, FALSE }, { TRUE, TRUE }, { FALSE, FALSE }, { FALSE, TRUE } };
+	const Draft *draft = filling->draft;
+	const gint64 date = filling->date;
+	g_autoptr(Manifest) described =
+		provision_describe(draft->provisioner, draft->manifest, error);
+
+	if (!described)
+		return NULL;
+
+	g_autofree char *left_out = filling->waivers;
+	g_autofree char *conflicts = waivers_write(described, NULL, WAIVE_CONFLICTS);
+
+	filling->waivers = g_strconcat(left_out, conflicts, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(attempts); i++) {
+		g_autoptr(GError) failure = NULL;
+
+		filling->date = attempts[i].dated ? date : 0;
+
+		Manifest *solution = solve_all(filling, attempts[i].forced, &failure);
+		if (solution || !may_try_again(&failure, error))
+			return solution;
+	}
+	filling->date = date;
+	return solve_some(filling, described, error);
+}
+
+static void take_solution(const Filling *filling, const Manifest *solution)
+{
+	Manifest *manifest = filling->draft->manifest;
+	g_autoptr(GString) names = g_string_new(NULL);
+	g_autofree char *day = date_text(filling->date);
+	guint count = 0;
+
+	for (guint i = 0; i < solution->packages->len; i++) {
+		const Package *chosen = solution->packages->pdata[i];
+
+		if (manifest_distribution(manifest, chosen->name))
+			continue;
+
+		Package *filled = package_copy(chosen);
+		filled->filled_in = TRUE;
+		manifest_put(manifest, filled);
+		if (++count <= NAMED_IN_A_NOTE)
+			g_string_append_printf(names, "%s%s %s", count > 1 ? ", " : "",
+					       chosen->name, chosen->version);
+	}
+	if (count > NAMED_IN_A_NOTE)
+		g_string_append_printf(names, " and %u more", count - NAMED_IN_A_NOTE);
+	if (count > 0 && filling->date)
+		manifest_note(manifest, "filled in as of %s: %s", day, names->str);
+	else if (count > 0)
+		manifest_note(manifest,
+			      "filled in without a date, since none was known or solvable: %s",
+			      names->str);
+	for (guint i = 0; i < solution->notes->len; i++)
+		manifest_note(manifest, "%s", (const char *)solution->notes->pdata[i]);
+}
+
+static gboolean fill(Filling *filling, GError **error)
+{
+	g_autoptr(GError) failure = NULL;
+
+	context_report(filling->draft->provisioner->context, PROGRESS_ACTIVITY,
+		       "filling in dependencies");
+	filling->waivers = draft_waive_left_out(filling->draft);
+
+	g_autoptr(Manifest) solution = solve_all(filling, FALSE, &failure);
+	if (!solution && may_try_again(&failure, error))
+		solution = solve_leniently(filling, error);
+	if (solution)
+		take_solution(filling, solution);
+	g_clear_pointer(&filling->waivers, g_free);
+	return solution != NULL;
+}
+
+static int compare_dates(const void *a, const void *b)
+{
+	gint64 first = ((const Filling *)a)->date;
+	gint64 second = ((const Filling *)b)->date;
+
+	return (first > second) - (first < second);
+}
+
+/*
+ * The oldest goes first, and the others prefer what it got. Never the other way round: a release
+ * from after its date might break an end that worked, for all that its requirements allow it.
+ */
+gboolean drafts_fill(const GPtrArray *drafts, GError **error)
+{
+	g_autoptr(GArray) fillings = g_array_new(FALSE, FALSE, sizeof(Filling));
+	g_autoptr(Manifest) preferences = manifest_new();
+
+	for (guint i = 0; i < drafts->len; i++) {
+		Draft *draft = drafts->pdata[i];
+		Filling filling = { .draft = draft, .preferences = preferences };
+
+		manifest_put_all(preferences, draft->manifest);
+		if (!draft->may_lack)
+			continue;
+		if (!provisioner_newest_upload(draft->provisioner, draft->manifest, &filling.date,
+					       error))
+			return FALSE;
+		filling.date = filling.date ? date_end_of_day(filling.date) : 0;
+		g_array_append_val(fillings, filling);
+	}
+	g_array_sort(fillings, compare_dates);
+	for (guint i = 0; i < fillings->len; i++) {
+		Filling *filling = &g_array_index(fillings, Filling, i);
+
+		if (!fill(filling, error))
+			return FALSE;
+		manifest_put_all(preferences, filling->draft->manifest);
+	}
+	return TRUE;
+}

@@ -1,0 +1,229 @@
+/* Sets a move of pip's packages up, and makes a manifest of its solution. */
+#include "resolve/pip/mover.h"
+
+#include "model/version.h"
+#include "resolve/conda/conda.h"
+#include "resolve/move.h"
+#include "resolve/pip/pin.h"
+#include "resolve/pip/waiver.h"
+
+static void mover_clear(Mover *mover)
+{
+	g_clear_pointer(&mover->from, manifest_unref);
+	g_clear_pointer(&mover->towards, manifest_unref);
+	g_clear_pointer(&mover->pins, manifest_unref);
+	g_clear_pointer(&mover->preferences, manifest_unref);
+	g_clear_pointer(&mover->known, manifest_unref);
+	g_free(mover->waivers);
+	g_ptr_array_unref(mover->cut_offs);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mover, mover_clear)
+
+static gboolean is_on_minor(const Manifest *manifest, const char *python)
+{
+	const char *own = manifest ? manifest_python(manifest) : NULL;
+
+	return own && version_release_part(own, 1) == version_release_part(python, 1);
+}
+
+gboolean move_has_pin(const Move *move, const Package *package)
+{
+	for (guint i = 0; i < move->pins->len; i++) {
+		if (package_compare_names(move->pins->pdata[i], package) == 0)
+			return TRUE;
+	}
+	return FALSE;
+}
+
+gboolean move_describe_ends(Provisioner *provisioner, const Move *move, Manifest **from,
+			    Manifest **towards, GError **error)
+{
+	g_autoptr(GError) failure = NULL;
+
+	*from = provision_describe(provisioner, move->from, error);
+	if (!*from || !move->towards)
+		return *from != NULL;
+	*towards = provision_describe(provisioner, move->towards, &failure);
+	if (!*towards)
+		*towards = manifest_ref(move->towards);
+	return may_try_again(&failure, error);
+}
+
+static gboolean take_ends(Mover *mover, const Move *move, GError **error)
+{
+	if (!move_describe_ends(mover->provisioner, move, &mover->from, &mover->towards, error))
+		return FALSE;
+
+	g_autofree char *broken =
+		waivers_write(mover->from, mover->towards, WAIVE_CONFLICTS_AND_GAPS);
+	g_autofree char *supplied = conda_waivers(mover->from);
+	mover->waivers = g_strconcat(broken, supplied, NULL);
+	mover->preferences = manifest_new();
+	manifest_put_all(mover->preferences, mover->towards);
+	manifest_put_all(mover->preferences, mover->from);
+	return TRUE;
+}
+
+/* On another Python, what has no wheel prefers its other version, or the nearest that has one. */
+static gboolean prefer_wheels(Mover *mover, GError **error)
+{
+	Provisioner *provisioner = mover->provisioner;
+	g_autoptr(GPtrArray) packages = manifest_distributions(mover->from);
+
+	if (!provisioner_look_up(provisioner, packages, error))
+		return FALSE;
+	for (guint i = 0; i < packages->len; i++) {
+		const Package *package = packages->pdata[i];
+		const Package *other = manifest_distribution(mover->towards, package->name);
+
+		if (pin_check(provisioner, package, mover->python, NULL))
+			continue;
+
+		const Listing *listing = index_known_listing(provisioner->index, package->name);
+		const ListedRelease *nearest =
+			listing_nearest_fit(listing, package->version, mover->python);
+
+		if (other && pin_check(provisioner, other, mover->python, NULL))
+			manifest_put(mover->preferences, package_ref(other));
+		else if (nearest)
+			manifest_put(mover->preferences,
+				     package_new(KIND_PYPI, package->name, nearest->version));
+	}
+	return TRUE;
+}
+
+/* Those of either end that may be built on the new Python. The caller owns the result. */
+static Manifest *pins_to_build(const Mover *mover)
+{
+	g_autoptr(GPtrArray) packages = manifest_distributions(mover->preferences);
+	Manifest *buildable = manifest_new();
+
+	for (guint i = 0; i < packages->len; i++) {
+		if (pin_needs_build(mover->provisioner, packages->pdata[i], mover->python))
+			manifest_put(buildable, package_ref(packages->pdata[i]));
+	}
+	return buildable;
+}
+
+static gboolean take_pins(Mover *mover, const GPtrArray *pins, GError **error)
+{
+	Provisioner *provisioner = mover->provisioner;
+	const char *python = manifest_python(mover->from);
+
+	mover->pins = manifest_new();
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		if (pin->kind == KIND_PYTHON)
+			python = pin->version;
+		else
+			manifest_put(mover->pins, package_ref(pin));
+	}
+
+	if (!manifest_is_conda(mover->from)) {
+		const Interpreter *interpreter =
+			interpreters_get(provisioner->interpreters, python, error);
+
+		python = interpreter ? interpreter->version : NULL;
+	}
+
+	g_autoptr(GPtrArray) distributions = manifest_distributions(mover->pins);
+	if (!python || !pins_check(provisioner, distributions, python, error))
+		return FALSE;
+	mover->python = python;
+
+	gboolean same_minor = is_on_minor(mover->from, mover->python);
+	if (!same_minor && !prefer_wheels(mover, error))
+		return FALSE;
+	mover->known = same_minor ? manifest_ref(mover->from) : pins_to_build(mover);
+
+	const Manifest *dating =
+		distributions->len > 0 || same_minor ? mover->pins : mover->preferences;
+	if (!provisioner_newest_upload(provisioner, dating, &mover->date, error))
+		return FALSE;
+	mover->date = mover->date ? date_end_of_day(mover->date) : 0;
+	return TRUE;
+}
+
+static Package *adopt(const Mover *mover, const Package *chosen)
+{
+	const Package *pin = manifest_distribution(mover->pins, chosen->name);
+	const Package *before = manifest_distribution(mover->from, chosen->name);
+	const Package *package = pin ? pin : before && before->source ? before : chosen;
+
+	if (manifest_has_pin(mover->from, package))
+		return package_ref(before);
+	if (manifest_has_pin(mover->towards, package))
+		package = manifest_distribution(mover->towards, package->name);
+	if (pin || before)
+		return package_ref(package);
+
+	Package *filled = package_copy(package);
+	filled->filled_in = TRUE;
+	return filled;
+}
+
+static gboolean conflicts(const Mover *mover, const Package *package, const Manifest *result)
+{
+	if (!is_on_minor(mover->from, mover->python) &&
+	    !pin_check(mover->provisioner, package, mover->python, NULL))
+		return TRUE;
+	for (guint i = 0; package->dependencies && i < package->dependencies->len; i++) {
+		const Requirement *requirement = package->dependencies->pdata[i];
+
+		if (requirement_is_met(requirement, mover->from) &&
+		    !requirement_is_met(requirement, result))
+			return TRUE;
+	}
+	return FALSE;
+}
+
+static Manifest *assemble(const Mover *mover, const Manifest *solution)
+{
+	Manifest *result = manifest_copy(mover->from);
+	g_autoptr(GPtrArray) packages = manifest_distributions(mover->from);
+
+	g_ptr_array_set_size(result->notes, 0);
+	g_clear_pointer(&result->description, g_free);
+	if (strcmp(manifest_python(result), mover->python) != 0)
+		manifest_set_python(result, mover->python);
+	for (guint i = 0; i < solution->packages->len; i++)
+		manifest_put(result, adopt(mover, solution->packages->pdata[i]));
+
+	/* The resolver left out all that it might drop. Only those that conflict really go. */
+	for (guint i = 0; i < packages->len;) {
+		const Package *package = packages->pdata[i];
+
+		if (manifest_distribution(solution, package->name) ||
+		    !conflicts(mover, package, result)) {
+			i++;
+			continue;
+		}
+		manifest_note(result, "%s %s conflicts, and is left out", package->name,
+			      package->version);
+		manifest_remove(result, KIND_PYPI, package->name);
+		g_ptr_array_remove_index(packages, i);
+		i = 0;
+	}
+	return result;
+}
+
+Manifest *move_distributions(Provisioner *provisioner, const Move *move, GError **error)
+{
+	g_auto(Mover) mover = { .provisioner = provisioner,
+				.cut_offs = g_ptr_array_new_with_free_func(g_free) };
+
+	if (!provisioner_start(provisioner, error) || !take_ends(&mover, move, error) ||
+	    !take_pins(&mover, move->pins, error))
+		return NULL;
+
+	g_autoptr(Manifest) solution = mover_solve(&mover, error);
+	return solution ? assemble(&mover, solution) : NULL;
+}
+
+Manifest *provision_move(Provisioner *provisioner, const Move *move, GError **error)
+{
+	if (manifest_is_conda(move->from))
+		return conda_move(provisioner, move, error);
+	return move_distributions(provisioner, move, error);
+}

@@ -1,0 +1,121 @@
+#include "resolve/pip/pin.h"
+
+#include "model/version.h"
+
+static gboolean has_local_variant(const Listing *listing, const ListedRelease *release)
+{
+	g_autofree char *start = g_strconcat(release->version, "+", NULL);
+
+	for (guint i = 0; i < listing->releases->len; i++) {
+		const ListedRelease *other = listing->releases->pdata[i];
+
+		if (g_str_has_prefix(other->version, start))
+			return TRUE;
+	}
+	return FALSE;
+}
+
+char *pin_requirement(Provisioner *provisioner, const Package *pin)
+{
+	const ListedRelease *release = provisioner_release(provisioner, pin);
+
+	/* "==1.0" would also select 1.0+cpu. */
+	if (release &&
+	    has_local_variant(index_known_listing(provisioner->index, pin->name), release))
+		return g_strconcat(pin->name, "===", release->version, NULL);
+	return package_pin(pin);
+}
+
+gboolean pin_has_only_source(Provisioner *provisioner, const Package *pin, const char *python)
+{
+	const ListedRelease *release = pin->source ? NULL : provisioner_release(provisioner, pin);
+
+	return release && !minors_contain(release->wheel_minors, python) &&
+	       minors_contain(release->source_minors, python);
+}
+
+static gboolean is_built_by_choice(Provisioner *provisioner, const Package *pin, const char *python)
+{
+	return g_strcmp0(pin->build, BUILD_FROM_SOURCE) == 0 &&
+	       pin_has_only_source(provisioner, pin, python);
+}
+
+gboolean pin_needs_build(Provisioner *provisioner, const Package *pin, const char *python)
+{
+	const ListedRelease *release = provisioner_release(provisioner, pin);
+
+	if (pin->source)
+		return !g_regex_match_simple("\\.whl([#?]|$)", pin->source, 0, 0);
+	return (release && !release->has_wheel) || is_built_by_choice(provisioner, pin, python);
+}
+
+static char *describe_minors(Minors minors)
+{
+	int lowest = g_bit_nth_lsf(minors >> OLDEST_MINOR << OLDEST_MINOR, -1);
+	int highest = g_bit_nth_msf(minors, -1);
+
+	if (lowest < 0)
+		return g_strdup("");
+	if (highest == MINOR_LIMIT - 1)
+		return g_strdup_printf(" (it needs 3.%d or later)", lowest);
+	if (lowest == highest)
+		return g_strdup_printf(" (it needs 3.%d)", lowest);
+	return g_strdup_printf(" (it needs 3.%d to 3.%d)", lowest, highest);
+}
+
+gboolean pin_check(Provisioner *provisioner, const Package *pin, const char *python, GError **error)
+{
+	const ListedRelease *release = provisioner_release(provisioner, pin);
+
+	if (pin->source || (release && listed_release_fits(release, python)) ||
+	    is_built_by_choice(provisioner, pin, python))
+		return TRUE;
+	if (!release) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
+			    "the index has no %s %s", pin->name, pin->version);
+		return FALSE;
+	}
+
+	g_autofree char *others = describe_minors(release->has_wheel ? release->wheel_minors
+								     : release->source_minors);
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
+		    "%s %s has no wheel for Python 3.%u on this machine%s", pin->name, pin->version,
+		    (guint)version_release_part(python, 1), others);
+	return FALSE;
+}
+
+gboolean pins_check(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+		    GError **error)
+{
+	if (!provisioner_look_up(provisioner, pins, error))
+		return FALSE;
+	for (guint i = 0; i < pins->len; i++) {
+		if (!pin_check(provisioner, pins->pdata[i], python, error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+void pins_limit_builds(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+		       GStrvBuilder *arguments)
+{
+	g_strv_builder_add_many(arguments, "--only-binary", ":all:", NULL);
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		if (pin_needs_build(provisioner, pin, python))
+			g_strv_builder_add_many(arguments, "--no-binary", pin->name, NULL);
+	}
+}
+
+void pins_limit_own_builds(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+			   GStrvBuilder *arguments)
+{
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+		gboolean is_built = pin_needs_build(provisioner, pin, python);
+
+		g_strv_builder_add_many(arguments, is_built ? "--no-binary" : "--only-binary",
+					pin->name, NULL);
+	}
+}

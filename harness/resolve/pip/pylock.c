@@ -1,0 +1,150 @@
+#include "resolve/pip/pylock.h"
+
+#include "base/file.h"
+#include "base/redact.h"
+#include "base/temp_folder.h"
+#include "formats/toml.h"
+#include "model/version.h"
+#include "resolve/pip/pin.h"
+
+static char *write_lock(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+			GError **error)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autoptr(GString) input = g_string_new(NULL);
+	g_autoptr(TempFolder) scratch = temp_folder_new(error);
+
+	if (!scratch || !pins_check(provisioner, pins, python, error))
+		return NULL;
+
+	g_autofree char *path = g_build_filename(scratch, "pylock.toml", NULL);
+	g_strv_builder_add_many(builder, "pip", "compile", "-", "--no-deps", "--no-header",
+				"--output-file", path, NULL);
+	if (!interpreters_pass(provisioner->interpreters, python, builder, error))
+		return NULL;
+	pins_limit_own_builds(provisioner, pins, python, builder);
+	for (guint i = 0; i < pins->len; i++) {
+		g_autofree char *requirement = pin_requirement(provisioner, pins->pdata[i]);
+
+		g_string_append_printf(input, "%s\n", requirement);
+	}
+
+	g_auto(GStrv) arguments = g_strv_builder_end(builder);
+	if (!uv_run(provisioner->uv, (const char *const *)arguments, input->str, error))
+		return NULL;
+	return file_read_text(path, error);
+}
+
+/* uv allows every later Python, but lists the wheels of this one alone. */
+static char *limit_python(const char *lock, const char *python)
+{
+	g_autoptr(GRegex) line = g_regex_new("^requires-python = .*$", G_REGEX_MULTILINE, 0, NULL);
+	g_autofree char *exact = g_strdup_printf("requires-python = \"==3.%u.*\"",
+						 (guint)version_release_part(python, 1));
+
+	return g_regex_replace_literal(line, lock, -1, 0, exact, 0, NULL);
+}
+
+char *provision_pylock(Provisioner *provisioner, const Manifest *manifest, GError **error)
+{
+	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
+	const char *python = manifest_python(manifest);
+
+	if (!provisioner_start(provisioner, error))
+		return NULL;
+
+	g_autofree char *lock = write_lock(provisioner, pins, python, error);
+	g_autofree char *public = redact_urls(lock);
+	return lock ? limit_python(public, python) : NULL;
+}
+
+static void locked_file_free(void *data)
+{
+	LockedFile *file = data;
+
+	g_free(file->name);
+	g_free(file->url);
+	g_free(file->sha256);
+	g_free(file->filename);
+	g_free(file);
+}
+
+static char *file_name(const char *url)
+{
+	g_autofree char *path = g_strndup(url, strcspn(url, "?#"));
+	g_autofree char *plain = g_uri_unescape_string(path, NULL);
+
+	return g_path_get_basename(plain ? plain : path);
+}
+
+static void add_file(GPtrArray *files, const json_t *package, const json_t *entry)
+{
+	const char *url = json_get_text(entry, "url");
+
+	if (!url)
+		return;
+
+	LockedFile *file = g_new(LockedFile, 1);
+	file->name = g_strdup(json_get_text(package, "name"));
+	file->url = g_strdup(url);
+	file->sha256 = g_strdup(json_get_text(json_object_get(entry, "hashes"), "sha256"));
+	file->filename = file_name(url);
+	file->is_wheel = g_str_has_suffix(file->filename, ".whl");
+	g_ptr_array_add(files, file);
+}
+
+static void add_files(GPtrArray *files, const json_t *package)
+{
+	const json_t *wheels = json_object_get(package, "wheels");
+
+	for (size_t i = 0; i < json_array_size(wheels); i++)
+		add_file(files, package, json_array_get(wheels, i));
+	if (json_array_size(wheels) == 0)
+		add_file(files, package, json_object_get(package, "sdist"));
+	add_file(files, package, json_object_get(package, "archive"));
+}
+
+GPtrArray *pylock_list_files(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+			     GError **error)
+{
+	g_autofree char *text = write_lock(provisioner, pins, python, error);
+	guint line;
+	g_autoptr(json_t) lock = text ? toml_parse(text, &line, error) : NULL;
+
+	if (!lock)
+		return NULL;
+
+	const json_t *packages = json_object_get(lock, "packages");
+	GPtrArray *files = g_ptr_array_new_with_free_func(locked_file_free);
+
+	for (size_t i = 0; i < json_array_size(packages); i++)
+		add_files(files, json_array_get(packages, i));
+	return files;
+}
+
+static gboolean same_server(GUri *a, GUri *b)
+{
+	return g_str_equal(g_uri_get_scheme(a), g_uri_get_scheme(b)) &&
+	       g_strcmp0(g_uri_get_host(a), g_uri_get_host(b)) == 0 &&
+	       g_uri_get_port(a) == g_uri_get_port(b);
+}
+
+char *locked_file_address(const LockedFile *locked, const Settings *settings)
+{
+	const char *url = locked->url;
+	const GPtrArray *lists[] = { settings->indexes, settings->find_links };
+	const GUriFlags flags = G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED;
+	g_autoptr(GUri) file = g_uri_parse(url, flags, NULL);
+
+	for (size_t l = 0; file && !g_uri_get_userinfo(file) && l < G_N_ELEMENTS(lists); l++) {
+		for (guint i = 0; i < lists[l]->len; i++) {
+			g_autoptr(GUri) index = g_uri_parse(lists[l]->pdata[i], flags, NULL);
+
+			if (index && g_uri_get_userinfo(index) && same_server(index, file))
+				return g_strconcat(g_uri_get_scheme(file), "://",
+						   g_uri_get_userinfo(index), "@",
+						   strstr(url, "://") + strlen("://"), NULL);
+		}
+	}
+	return g_strdup(url);
+}

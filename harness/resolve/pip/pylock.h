@@ -1,0 +1,22 @@
+/* Asks uv which files hold some pins. */
+#pragma once
+
+#include "pool/provisioner.h"
+
+typedef struct {
+	char *name;   /* of its package */
+	char *url;    /* without credentials */
+	char *sha256; /* or NULL */
+	char *filename;
+	gboolean is_wheel;
+} LockedFile;
+
+/*
+ * Each LockedFile of the pins, for a Python that need not be installed: of one pin the wheels that
+ * fit, or else its source archive. A pin of a repository has none. The caller owns the result.
+ */
+GPtrArray *pylock_list_files(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+			     GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/* With the credentials of an index on the same server, if there is one. The caller owns it. */
+char *locked_file_address(const LockedFile *locked, const Settings *settings);

@@ -1,0 +1,222 @@
+/* Environments that nobody recorded: requirements as of a date, and the newest releases. */
+#include "resolve/draft.h"
+
+#include "model/version.h"
+#include "resolve/conda/conda.h"
+#include "resolve/pip/solve.h"
+#include "resolve/pip/waiver.h"
+
+/* Indexes do not tell when a release was yanked. Most are within days. */
+#define YANK_DELAY (7 * G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND)
+
+static gboolean has_upload_times(const Listing *listing)
+{
+	for (guint i = 0; i < listing->releases->len; i++) {
+		if (((const ListedRelease *)listing->releases->pdata[i])->uploaded)
+			return TRUE;
+	}
+	return FALSE;
+}
+
+static gboolean check_requirements(Provisioner *provisioner, const char *const *requirements,
+				   gint64 when, GError **error)
+{
+	g_autofree char *indexes = settings_describe(provisioner->settings);
+	gboolean dated = FALSE;
+	gboolean listed = FALSE;
+
+	for (size_t i = 0; requirements[i]; i++) {
+		g_autoptr(Requirement) requirement = requirement_parse(requirements[i], error);
+
+		if (!requirement)
+			return FALSE;
+		if (requirement->url)
+			continue;
+
+		const Listing *listing =
+			index_listing(provisioner->index, requirement->name, error);
+		if (!listing)
+			return FALSE;
+		if (listing->releases->len == 0 && !requirement->marker)
+			return refuse_unknown(provisioner, listing, NULL, error);
+		listed = TRUE;
+		dated |= has_upload_times(listing);
+	}
+	if (!when || dated || !listed)
+		return TRUE;
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		    "%s gives no upload times, in its listings or a JSON API, so a date cannot be "
+		    "resolved; use a freeze file, or an index that gives times",
+		    indexes);
+	return FALSE;
+}
+
+/* A yanked release that was the newest on that day, and so fresh that it probably still stood. */
+static const ListedRelease *find_fresh_yanked(const Problem *problem, const Package *chosen)
+{
+	const Listing *listing = index_known_listing(problem->provisioner->index, chosen->name);
+
+	for (guint i = listing && !chosen->source ? listing->releases->len : 0; i-- > 0;) {
+		const ListedRelease *release = listing->releases->pdata[i];
+
+		if (version_compare(release->version, chosen->version) <= 0)
+			break;
+		if (release->yanked && release->uploaded <= problem->date &&
+		    release->uploaded > problem->date - YANK_DELAY &&
+		    !version_is_prerelease(release->version))
+			return release;
+	}
+	return NULL;
+}
+
+/* Takes the solution. */
+static Manifest *restore_yanked(Problem *problem, Manifest *solution, GError **error)
+{
+	g_autoptr(Manifest) without = solution;
+	g_autoptr(Manifest) yanked = manifest_new();
+
+	for (guint i = 0; i < without->packages->len; i++) {
+		const Package *chosen = without->packages->pdata[i];
+		const ListedRelease *release = find_fresh_yanked(problem, chosen);
+
+		if (release)
+			manifest_put(yanked,
+				     package_new(KIND_PYPI, chosen->name, release->version));
+	}
+	if (yanked->packages->len == 0)
+		return g_steal_pointer(&without);
+
+	problem->preferences = yanked;
+	Manifest *with = problem_solve(problem, error);
+	problem->preferences = NULL;
+
+	for (guint i = 0; with && i < yanked->packages->len; i++) {
+		const Package *package = yanked->packages->pdata[i];
+
+		if (manifest_has_pin(with, package))
+			manifest_note(with, "%s %s was new on that day, and has been yanked since",
+				      package->name, package->version);
+	}
+	return with;
+}
+
+/* Leaves the problem with the first Python for which no release has to be passed over. */
+static Manifest *solve_on_any_python(Problem *problem, const char *const *others, GError **error)
+{
+	const char *usual = problem->python;
+
+	problem->builds = BUILDS_WITHOUT_DETOUR;
+	for (size_t i = 0; problem->python; problem->python = others[i++]) {
+		g_autoptr(GError) failure = NULL;
+		Manifest *solution = problem_solve(problem, &failure);
+
+		if (solution || !may_try_again(&failure, error))
+			return solution;
+	}
+	problem->python = usual;
+	problem->builds = BUILDS_IF_NO_WHEEL;
+	return problem_solve(problem, error);
+}
+
+Manifest *provision_resolve(Provisioner *provisioner, const char *const *requirements, gint64 when,
+			    const char *python, GError **error)
+{
+	if (!provisioner_start(provisioner, error) ||
+	    !check_requirements(provisioner, requirements, when, error))
+		return NULL;
+
+	Interpreters *interpreters = provisioner->interpreters;
+	const Interpreter *first = python ? interpreters_get(interpreters, python, error)
+					  : interpreters_default(interpreters, error);
+	if (!first)
+		return NULL;
+
+	g_autoptr(Problem) problem = problem_new(provisioner, first->version);
+	g_auto(GStrv) others =
+		python ? NULL : interpreters_alternatives(interpreters, first->version);
+
+	context_report(provisioner->context, PROGRESS_ACTIVITY, "resolving the requirements");
+	problem->date = when;
+	for (size_t i = 0; requirements[i]; i++)
+		g_string_append_printf(problem->requirements, "%s\n", requirements[i]);
+
+	g_autoptr(Manifest) solution =
+		python ? problem_solve(problem, error)
+		       : solve_on_any_python(problem, (const char *const *)others, error);
+	if (solution && when)
+		solution = restore_yanked(problem, solution, error);
+
+	const Interpreter *chosen =
+		solution ? interpreters_get(interpreters, problem->python, error) : NULL;
+	if (!chosen)
+		return NULL;
+	manifest_set_python(solution, chosen->version);
+	note_python(solution, python, first, chosen);
+	return g_steal_pointer(&solution);
+}
+
+static gboolean is_top_level(const GPtrArray *packages, const Package *package)
+{
+	for (guint i = 0; i < packages->len; i++) {
+		const Package *other = packages->pdata[i];
+
+		/* Of two that need each other, neither is below the other. */
+		if (package_requirement_of(other, package->name) &&
+		    !package_requirement_of(package, other->name))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static Manifest *solve_newest(Provisioner *provisioner, const Manifest *described,
+			      gboolean never_older, GError **error)
+{
+	g_autoptr(Problem) problem = problem_new(provisioner, manifest_python(described));
+	g_autoptr(GPtrArray) packages = manifest_distributions(described);
+	g_autofree char *supplied = conda_waivers(described);
+
+	problem->waivers = supplied;
+	for (guint i = 0; i < packages->len; i++) {
+		const Package *package = packages->pdata[i];
+		g_autofree char *version = version_public(package->version);
+
+		if (!is_top_level(packages, package))
+			continue;
+		if (package->source)
+			problem_add_pin(problem, problem->requirements, package);
+		else if (never_older)
+			g_string_append_printf(problem->requirements, "%s>=%s\n", package->name,
+					       version);
+		else
+			g_string_append_printf(problem->requirements, "%s\n", package->name);
+	}
+	return problem_solve(problem, error);
+}
+
+Manifest *provision_newest(Provisioner *provisioner, const Manifest *manifest, GError **error)
+{
+	g_autoptr(Manifest) base = manifest_is_conda(manifest)
+					   ? conda_newest(provisioner, manifest, error)
+					   : manifest_ref(manifest);
+	g_autoptr(Manifest) described = base ? provision_describe(provisioner, base, error) : NULL;
+	g_autoptr(GError) failure = NULL;
+
+	if (!described)
+		return NULL;
+	context_report(provisioner->context, PROGRESS_ACTIVITY, "resolving the newest releases");
+
+	Manifest *newest = solve_newest(provisioner, described, TRUE, &failure);
+	if (!newest && may_try_again(&failure, error))
+		newest = solve_newest(provisioner, described, FALSE, error);
+	if (!newest)
+		return NULL;
+
+	for (guint i = 0; i < described->packages->len; i++) {
+		const Package *package = described->packages->pdata[i];
+
+		if (package->kind != KIND_PYPI || manifest_has_pin(newest, package))
+			manifest_put(newest, package_ref(package));
+	}
+	memcpy(newest->recorded, described->recorded, sizeof(newest->recorded));
+	return newest;
+}

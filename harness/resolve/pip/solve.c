@@ -1,0 +1,296 @@
+#include "resolve/pip/solve.h"
+
+#include "base/file.h"
+#include "base/redact.h"
+#include "base/temp_folder.h"
+#include "model/requirement.h"
+#include "model/version.h"
+#include "resolve/pip/pin.h"
+
+/* uv cannot be told all our rules at once, so it is asked again with each one that it broke. */
+typedef struct {
+	const Problem *problem;
+	const char *scratch;
+	gboolean uv_keeps_date;
+	GHashTable *wheels_only; /* names */
+	GHashTable *cut_off;     /* the requirement that keeps the date, by name */
+} Solver;
+
+Problem *problem_new(Provisioner *provisioner, const char *python)
+{
+	Problem *problem = g_new0(Problem, 1);
+
+	problem->provisioner = provisioner;
+	problem->python = python;
+	problem->requirements = g_string_new(NULL);
+	problem->constraints = g_string_new(NULL);
+	problem->overrides = g_string_new(NULL);
+	return problem;
+}
+
+void problem_free(Problem *problem)
+{
+	if (!problem)
+		return;
+	g_string_free(problem->requirements, TRUE);
+	g_string_free(problem->constraints, TRUE);
+	g_string_free(problem->overrides, TRUE);
+	g_free(problem);
+}
+
+void problem_add_pin(Problem *problem, GString *list, const Package *pin)
+{
+	g_autofree char *requirement = pin_requirement(problem->provisioner, pin);
+
+	g_string_append_printf(list, "%s\n", requirement);
+}
+
+void problem_add_pins(Problem *problem, GString *list, const Manifest *pins)
+{
+	g_autoptr(GPtrArray) distributions = manifest_distributions(pins);
+
+	for (guint i = 0; i < distributions->len; i++)
+		problem_add_pin(problem, list, distributions->pdata[i]);
+}
+
+/* Formats the name and version of each distribution that comes from an index. */
+static void append_each(GString *text, const Manifest *manifest, const char *format)
+{
+	for (guint i = 0; manifest && i < manifest->packages->len; i++) {
+		const Package *package = manifest->packages->pdata[i];
+
+		if (package->kind == KIND_PYPI && !package->source)
+			g_string_append_printf(text, format, package->name, package->version);
+	}
+}
+
+static char *write_configuration(const Solver *solver)
+{
+	const Problem *problem = solver->problem;
+	GString *text = g_string_new(NULL);
+
+	if (problem->waivers)
+		g_string_append_printf(text, "exclude-dependencies = [\n%s]\n", problem->waivers);
+	if (solver->uv_keeps_date) {
+		g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(problem->date + 1);
+		g_autofree char *stamp = g_date_time_format_iso8601(time);
+
+		g_string_append_printf(text, "exclude-newer = '%s'\n[exclude-newer-package]\n",
+				       stamp);
+		append_each(text, problem->known, "'%s' = false\n");
+	}
+	return g_string_free(text, FALSE);
+}
+
+static char *write_constraints(const Solver *solver)
+{
+	GString *text = g_string_new(solver->problem->constraints->str);
+	g_autoptr(GList) requirements = g_hash_table_get_values(solver->cut_off);
+
+	for (const GList *each = requirements; each; each = each->next)
+		g_string_append_printf(text, "%s\n", (const char *)each->data);
+	return g_string_free(text, FALSE);
+}
+
+static gboolean pass_file(const Solver *solver, GStrvBuilder *arguments, const char *option,
+			  const char *name, const char *text, GError **error)
+{
+	g_autofree char *path = g_build_filename(solver->scratch, name, NULL);
+
+	g_strv_builder_add_many(arguments, option, path, NULL);
+	return file_write(path, text, -1, error);
+}
+
+static gboolean pass_files(const Solver *solver, GStrvBuilder *arguments, GError **error)
+{
+	const Problem *problem = solver->problem;
+	g_autofree char *configuration = write_configuration(solver);
+	g_autofree char *constraints = write_constraints(solver);
+	g_autoptr(GString) preferences = g_string_new(NULL);
+
+	append_each(preferences, problem->preferences, "%s==%s\n");
+	return pass_file(solver, arguments, "--config-file", "uv.toml", configuration, error) &&
+	       pass_file(solver, arguments, "--constraints", "constraints.txt", constraints,
+			 error) &&
+	       pass_file(solver, arguments, "--overrides", "overrides.txt", problem->overrides->str,
+			 error) &&
+	       pass_file(solver, arguments, "--output-file", "pins.txt", preferences->str, error);
+}
+
+static Package *parse_pin(const char *line)
+{
+	g_autoptr(Requirement) requirement = requirement_parse(line, NULL);
+
+	if (!requirement)
+		return NULL;
+
+	const char *version = requirement->specifier + strspn(requirement->specifier, "=");
+	Package *pin = package_new(KIND_PYPI, requirement->name, version);
+
+	if (requirement->url) {
+		pin->origin = g_str_has_prefix(requirement->url, "git+") ? ORIGIN_VCS : ORIGIN_URL;
+		pin->source = redact_urls(requirement->url);
+	}
+	return pin;
+}
+
+static Manifest *read_solution(const Solver *solver, GError **error)
+{
+	g_autofree char *path = g_build_filename(solver->scratch, "pins.txt", NULL);
+	g_autofree char *text = file_read_text(path, error);
+
+	if (!text)
+		return NULL;
+
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+	Manifest *solution = manifest_new();
+
+	solution->recorded[KIND_PYPI] = TRUE;
+	for (size_t i = 0; lines[i]; i++) {
+		Package *pin = g_ascii_isalnum(*lines[i]) ? parse_pin(lines[i]) : NULL;
+
+		if (pin)
+			manifest_put(solution, pin);
+	}
+	return solution;
+}
+
+static Manifest *compile(const Solver *solver, GError **error)
+{
+	const Problem *problem = solver->problem;
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autoptr(GList) wheels_only = g_hash_table_get_keys(solver->wheels_only);
+
+	g_strv_builder_add_many(builder, "pip", "compile", "-", "--no-header", "--no-annotate",
+				NULL);
+	if (!interpreters_pass(problem->provisioner->interpreters, problem->python, builder,
+			       error) ||
+	    !pass_files(solver, builder, error))
+		return NULL;
+	if (problem->without_dependencies)
+		g_strv_builder_add(builder, "--no-deps");
+	if (problem->builds == BUILDS_NEVER) {
+		g_autoptr(GPtrArray) known = manifest_distributions(problem->known);
+
+		pins_limit_builds(problem->provisioner, known, problem->python, builder);
+	}
+	for (const GList *name = wheels_only; name; name = name->next)
+		g_strv_builder_add_many(builder, "--only-binary", name->data, NULL);
+
+	g_auto(GStrv) arguments = g_strv_builder_end(builder);
+	if (!uv_run(problem->provisioner->uv, (const char *const *)arguments,
+		    problem->requirements->str, error))
+		return NULL;
+	return read_solution(solver, error);
+}
+
+static guint count_rules(const Solver *solver)
+{
+	return g_hash_table_size(solver->wheels_only) + g_hash_table_size(solver->cut_off);
+}
+
+static gboolean review_choice(Solver *solver, Manifest *solution, const Package *choice,
+			      GError **error)
+{
+	const Problem *problem = solver->problem;
+	Provisioner *provisioner = problem->provisioner;
+	const ListedRelease *release = provisioner_release(provisioner, choice);
+
+	if (!release)
+		return TRUE;
+
+	const Listing *listing = index_known_listing(provisioner->index, choice->name);
+	if (problem->date && release->uploaded > problem->date) {
+		g_hash_table_insert(solver->cut_off, listing->name,
+				    listing_requirement_until(listing, problem->date));
+		return TRUE;
+	}
+	if (problem->date && !release->uploaded)
+		manifest_note(solution,
+			      "%s %s has no upload time, so it may be newer than the date",
+			      choice->name, choice->version);
+	if (problem->builds == BUILDS_WITHOUT_DETOUR)
+		return pin_check(provisioner, choice, problem->python, error);
+	if (!listed_release_fits(release, problem->python))
+		g_hash_table_add(solver->wheels_only, listing->name);
+	return TRUE;
+}
+
+/* Adds a rule for each choice that is too new, or would be built although it has wheels. */
+static gboolean review(Solver *solver, Manifest *solution, GError **error)
+{
+	const Problem *problem = solver->problem;
+	g_autoptr(GPtrArray) choices = g_ptr_array_new();
+
+	if (problem->builds == BUILDS_NEVER || problem->builds == BUILDS_UNCHECKED)
+		return TRUE;
+	for (guint i = 0; i < solution->packages->len; i++) {
+		if (!manifest_has_pin(problem->known, solution->packages->pdata[i]))
+			g_ptr_array_add(choices, solution->packages->pdata[i]);
+	}
+	if (!provisioner_look_up(problem->provisioner, choices, error))
+		return FALSE;
+	for (guint i = 0; i < choices->len; i++) {
+		if (!review_choice(solver, solution, choices->pdata[i], error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static Manifest *solve_by_the_rules(Solver *solver, GError **error)
+{
+	for (;;) {
+		guint rules = count_rules(solver);
+		g_autoptr(Manifest) solution = compile(solver, error);
+
+		if (!solution || !review(solver, solution, error))
+			return NULL;
+		if (count_rules(solver) == rules)
+			return g_steal_pointer(&solution);
+	}
+}
+
+/* uv drops every file that its listing does not date, where we can ask the JSON API. */
+static gboolean uv_can_keep_date(const Problem *problem)
+{
+	Provisioner *provisioner = problem->provisioner;
+	g_auto(GStrv) lines = g_strsplit(problem->requirements->str, "\n", -1);
+
+	if (!problem->date || provisioner->settings->indexes->len != 1)
+		return FALSE;
+	for (size_t i = 0; lines[i]; i++) {
+		g_autoptr(Requirement) requirement = requirement_parse(lines[i], NULL);
+		const Listing *listing =
+			requirement ? index_known_listing(provisioner->index, requirement->name)
+				    : NULL;
+
+		if (listing && listing->releases->len > 0 && !listing->undated)
+			return TRUE;
+	}
+	return FALSE;
+}
+
+Manifest *problem_solve(const Problem *problem, GError **error)
+{
+	g_autoptr(TempFolder) scratch = temp_folder_new(error);
+	g_autoptr(GHashTable) wheels_only = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) cut_off =
+		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	g_autoptr(GError) failure = NULL;
+	Solver solver = { problem, scratch, uv_can_keep_date(problem), wheels_only, cut_off };
+
+	if (!scratch)
+		return NULL;
+
+	Manifest *solution = solve_by_the_rules(&solver, &failure);
+	if (solution || !may_try_again(&failure, error))
+		return solution;
+
+	/* uv's date also holds for the tools of a build, which may then be too old to run. */
+	if (solver.uv_keeps_date && g_str_has_prefix(failure->message, "Failed to")) {
+		solver.uv_keeps_date = FALSE;
+		return solve_by_the_rules(&solver, error);
+	}
+	g_propagate_error(error, g_steal_pointer(&failure));
+	return NULL;
+}

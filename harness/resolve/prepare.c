@@ -1,0 +1,322 @@
+#include "resolve/draft.h"
+
+#include "resolve/conda/conda.h"
+#include "resolve/pip/pin.h"
+#include "resolve/pip/solve.h"
+
+/* Nobody writes this many pins by hand. */
+enum {
+	MACHINE_FREEZE_PINS = 50
+};
+
+static gboolean is_whole_machine(const Manifest *manifest)
+{
+	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		if (pin->origin == ORIGIN_SYSTEM)
+			return TRUE;
+	}
+	return !manifest->partial || manifest_is_conda(manifest) ||
+	       pins->len >= MACHINE_FREEZE_PINS;
+}
+
+static Draft *draft_new(Provisioner *provisioner, const Manifest *given)
+{
+	Draft *draft = g_new0(Draft, 1);
+
+	draft->provisioner = provisioner;
+	draft->given = given;
+	draft->whole_machine = is_whole_machine(given);
+	draft->may_lack = given->partial;
+	draft->left_out = g_ptr_array_new_with_free_func(g_free);
+	draft->manifest = manifest_copy(given);
+	draft->manifest->partial = FALSE;
+	for (guint i = 0; i < given->packages->len; i++) {
+		const Package *package = given->packages->pdata[i];
+
+		if (!kind_is_rebuildable(package->kind))
+			manifest_remove(draft->manifest, package->kind, package->name);
+	}
+	for (PackageKind kind = 0; kind < KIND_COUNT; kind++)
+		draft->manifest->recorded[kind] &= kind_is_rebuildable(kind);
+	return draft;
+}
+
+static void draft_free(void *data)
+{
+	Draft *draft = data;
+
+	manifest_unref(draft->manifest);
+	g_ptr_array_unref(draft->left_out);
+	g_free(draft);
+}
+
+void note_python(Manifest *manifest, const char *named, const Interpreter *first,
+		 const Interpreter *chosen)
+{
+	if (named && !interpreter_is(chosen, named))
+		manifest_note(manifest, "Python %s could not be had; %s stands in for it", named,
+			      chosen->version);
+	else if (!named && chosen != first)
+		manifest_note(manifest, "Python %s is used, since there are no wheels for %s",
+			      chosen->version, first->version);
+}
+
+static gboolean take_named_python(Draft *draft, const Interpreter **chosen, GError **error)
+{
+	const Package *named = manifest_find(draft->given, KIND_PYTHON, "python");
+
+	if (!named)
+		return TRUE;
+	*chosen = interpreters_get(draft->provisioner->interpreters, named->version, error);
+	if (!*chosen)
+		return FALSE;
+	if (named->build && strcmp(named->build, "cpython") != 0)
+		manifest_note(draft->manifest, "CPython stands in for %s", named->build);
+	note_python(draft->manifest, named->version, *chosen, *chosen);
+	manifest_set_python(draft->manifest, (*chosen)->version);
+	return TRUE;
+}
+
+/* Gives the interpreter of those that name none: one that another names, else the default. */
+static const Interpreter *assign_pythons(Provisioner *provisioner, const GPtrArray *drafts,
+					 GError **error)
+{
+	const Interpreter *shared = interpreters_default(provisioner->interpreters, error);
+
+	for (guint i = 0; shared && i < drafts->len; i++) {
+		if (!take_named_python(drafts->pdata[i], &shared, error))
+			return NULL;
+	}
+	for (guint i = 0; shared && i < drafts->len; i++) {
+		const Draft *draft = drafts->pdata[i];
+
+		if (!manifest_python(draft->given))
+			manifest_set_python(draft->manifest, shared->version);
+	}
+	return shared;
+}
+
+/* The usual case in one call of uv: every pin has a wheel, and nothing is missing. */
+static gboolean check_quickly(Draft *draft, GError **error)
+{
+	g_autoptr(Problem) problem =
+		problem_new(draft->provisioner, manifest_python(draft->manifest));
+	g_autoptr(GPtrArray) pins = manifest_distributions(draft->manifest);
+	g_autofree char *waivers = draft_waive_left_out(draft);
+	g_autoptr(GError) failure = NULL;
+
+	context_report(draft->provisioner->context, PROGRESS_ACTIVITY, "checking %u pins",
+		       pins->len);
+	problem->known = draft->manifest;
+	problem->waivers = waivers;
+	problem->builds = BUILDS_NEVER;
+	problem->without_dependencies = !draft->may_lack;
+	problem_add_pins(problem, problem->requirements, draft->manifest);
+
+	g_autoptr(Manifest) solution = problem_solve(problem, &failure);
+	if (!solution)
+		return may_try_again(&failure, error);
+
+	draft->installable = TRUE;
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		draft->installable &= pin->source || manifest_has_pin(solution, pin);
+	}
+	if (draft->installable && solution->packages->len == pins->len)
+		draft->may_lack = FALSE;
+	return TRUE;
+}
+
+static gboolean check_wheels(const Draft *draft, const char *python, GError **error)
+{
+	g_autoptr(GPtrArray) pins = manifest_distributions(draft->manifest);
+
+	return pins_check(draft->provisioner, pins, python, error);
+}
+
+static gboolean all_have_wheels(const GPtrArray *drafts, const char *python, GError **error)
+{
+	for (guint i = 0; i < drafts->len; i++) {
+		if (!check_wheels(drafts->pdata[i], python, error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+/* Moves the drafts, which name no Python, to one that has wheels for them all, if there is one. */
+static gboolean share_another_python(Provisioner *provisioner, const GPtrArray *drafts,
+				     const Interpreter *first, GError **error)
+{
+	g_auto(GStrv) others = interpreters_alternatives(provisioner->interpreters, first->version);
+	const Interpreter *chosen = NULL;
+
+	for (size_t i = 0; others[i] && !chosen; i++) {
+		g_autoptr(GError) failure = NULL;
+
+		if (all_have_wheels(drafts, others[i], &failure))
+			chosen = interpreters_get(provisioner->interpreters, others[i], &failure);
+		if (!may_try_again(&failure, error))
+			return FALSE;
+	}
+	for (guint i = 0; chosen && i < drafts->len; i++) {
+		Draft *draft = drafts->pdata[i];
+
+		manifest_set_python(draft->manifest, chosen->version);
+		note_python(draft->manifest, NULL, first, chosen);
+		draft->installable = TRUE;
+		draft->may_lack |= draft->given->partial;
+	}
+	return TRUE;
+}
+
+static gboolean find_wheels(Draft *draft, const GPtrArray *unnamed, const Interpreter *first,
+			    GError **error)
+{
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(GPtrArray) alone = g_ptr_array_new();
+
+	if (draft->installable || check_wheels(draft, manifest_python(draft->manifest), &failure))
+		return TRUE;
+	if (!may_try_again(&failure, error))
+		return FALSE;
+
+	g_ptr_array_add(alone, draft);
+	if (!manifest_python(draft->given)) {
+		if (!share_another_python(draft->provisioner, unnamed, first, error))
+			return FALSE;
+		if (!draft->installable &&
+		    !share_another_python(draft->provisioner, alone, first, error))
+			return FALSE;
+	}
+	if (!draft->installable)
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE, "%s; %s",
+			    failure->message,
+			    manifest_python(draft->given)
+				    ? "change the pin, or name another Python with --python"
+				    : "no Python has wheels for all the pins, so change one");
+	return draft->installable;
+}
+
+/* In every draft that has the pin, so that it is one and the same package in all of them. */
+static void allow_build(const GPtrArray *drafts, const Package *pin)
+{
+	for (guint i = 0; i < drafts->len; i++) {
+		Manifest *manifest = ((Draft *)drafts->pdata[i])->manifest;
+
+		if (!manifest_has_pin(manifest, pin))
+			continue;
+
+		Package *marked = package_copy(manifest_distribution(manifest, pin->name));
+		g_free(marked->build);
+		marked->build = g_strdup(BUILD_FROM_SOURCE);
+		manifest_put(manifest, marked);
+	}
+}
+
+/* Where the user named both a pin and a Python that it has no wheel for, pip built it. */
+static void allow_builds(const GPtrArray *drafts, Draft *draft)
+{
+	g_autoptr(Manifest) before = manifest_copy(draft->manifest);
+	g_autoptr(GPtrArray) pins = manifest_distributions(before);
+	const char *python = manifest_python(before);
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		if (pin_check(draft->provisioner, pin, python, NULL) ||
+		    !pin_has_only_source(draft->provisioner, pin, python))
+			continue;
+		context_report(draft->provisioner->context, PROGRESS_EVENT,
+			       "%s %s has no wheel for Python %s, so it is built from source",
+			       pin->name, pin->version, python);
+		manifest_note(draft->manifest, "%s %s must be built from source", pin->name,
+			      pin->version);
+		allow_build(drafts, pin);
+	}
+}
+
+static gboolean make_installable(const GPtrArray *drafts, const Interpreter *first, GError **error)
+{
+	g_autoptr(GPtrArray) unnamed = g_ptr_array_new();
+
+	for (guint i = 0; i < drafts->len; i++) {
+		Draft *draft = drafts->pdata[i];
+
+		if (!check_quickly(draft, error))
+			return FALSE;
+		if (!draft->installable && !draft_settle_unlisted(draft, error))
+			return FALSE;
+		if (!manifest_python(draft->given))
+			g_ptr_array_add(unnamed, draft);
+		else if (!draft->installable)
+			allow_builds(drafts, draft);
+	}
+	for (guint i = 0; i < drafts->len; i++) {
+		if (!find_wheels(drafts->pdata[i], unnamed, first, error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static GPtrArray *prepare(Provisioner *provisioner, const GPtrArray *manifests,
+			  const char *const *needed, gboolean fill, GError **error)
+{
+	g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func(draft_free);
+
+	if (!provisioner_start(provisioner, error))
+		return NULL;
+
+	g_autoptr(GPtrArray) given = conda_prepare(provisioner, manifests, error);
+	if (!given)
+		return NULL;
+	for (guint i = 0; i < given->len; i++) {
+		g_ptr_array_add(drafts, draft_new(provisioner, given->pdata[i]));
+		/* What conda's packages need of pip's is declared nowhere. */
+		needed = manifest_is_conda(given->pdata[i]) ? NULL : needed;
+	}
+
+	const Interpreter *first = assign_pythons(provisioner, drafts, error);
+	if (!first)
+		return NULL;
+	for (guint i = 0; i < drafts->len; i++) {
+		if (!draft_settle_foreign(drafts->pdata[i], error))
+			return NULL;
+	}
+	if (needed && *needed && !drafts_narrow(drafts, needed, error))
+		return NULL;
+
+	guint replaced;
+	if (!drafts_settle_urls(drafts, NULL, &replaced, error) ||
+	    !make_installable(drafts, first, error))
+		return NULL;
+	if (fill && (!drafts_settle_builds(drafts, error) || !drafts_fill(drafts, error)))
+		return NULL;
+
+	GPtrArray *prepared = g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);
+	for (guint i = 0; i < drafts->len; i++)
+		g_ptr_array_add(prepared,
+				manifest_ref(((const Draft *)drafts->pdata[i])->manifest));
+	return prepared;
+}
+
+GPtrArray *provision_prepare(Provisioner *provisioner, const GPtrArray *manifests,
+			     const char *const *needed, GError **error)
+{
+	return prepare(provisioner, manifests, needed, TRUE, error);
+}
+
+Manifest *provision_settle(Provisioner *provisioner, const Manifest *manifest, GError **error)
+{
+	g_autoptr(GPtrArray) given = g_ptr_array_new();
+
+	g_ptr_array_add(given, (void *)manifest);
+
+	g_autoptr(GPtrArray) prepared =
+		prepare(provisioner, given, NULL, !is_whole_machine(manifest), error);
+	return prepared ? manifest_ref(prepared->pdata[0]) : NULL;
+}

@@ -1,0 +1,223 @@
+#include "run/classify.h"
+
+#include "base/excerpt.h"
+#include "base/redact.h"
+#include "model/signature.h"
+
+#include <math.h>
+#include <signal.h>
+
+#define EXIT_CANNOT_TEST 125
+#define SHELL_SIGNAL_BASE 128
+#define KEPT_LOG_SIZE (128 << 10)
+#define METRIC_PREFIX "lastgood-metric:"
+
+static double find_metric(const char *log)
+{
+	for (const char *end = log + strlen(log);;) {
+		const char *found = g_strrstr_len(log, end - log, METRIC_PREFIX);
+
+		if (!found)
+			return 0;
+
+		double metric = g_ascii_strtod(found + strlen(METRIC_PREFIX), NULL);
+
+		if ((found == log || strchr("\r\n", found[-1])) && isfinite(metric) && metric > 0)
+			return metric;
+		end = found;
+	}
+}
+
+static char *last_line(const char *log)
+{
+	g_autofree char *text = g_strchomp(g_strdup(log));
+	const char *newline = strrchr(text, '\n');
+
+	return signature_headline(newline ? newline : text);
+}
+
+static void set_traceback(Outcome *outcome, const Failure *failure)
+{
+	if (!failure)
+		return;
+	outcome->traceback = g_new0(char *, failure->modules->len + 1);
+	for (guint i = 0; i < failure->modules->len; i++)
+		outcome->traceback[i] = g_strdup(failure->modules->pdata[i]);
+}
+
+/* Nothing, or only numbers, as from a bare assert: any two such failures would look alike. */
+static gboolean says_nothing(const char *signature)
+{
+	const char *message = strchr(signature, ':');
+
+	return !message ||
+	       !g_regex_match_simple("'|\\b(?!assert\\b)\\w*[[:alpha:]]{2}", message, 0, 0);
+}
+
+static void add_place(Outcome *outcome)
+{
+	g_autofree char *line = failure_source_line(outcome->log);
+
+	if (!line)
+		return;
+
+	g_autofree char *bare = outcome->signature;
+	g_strdelimit(line, "`", '"');
+	outcome->signature =
+		g_strdup_printf("%s%s at `%s`", bare, strchr(bare, ':') ? "" : ":", line);
+}
+
+static void explain_exception(Outcome *outcome, const Failure *failure)
+{
+	g_autofree char *message = redact_urls(failure->message);
+	g_autofree char *headline = signature_headline(message);
+
+	outcome->signature = signature_of_exception(failure->type, message);
+	if (says_nothing(outcome->signature))
+		add_place(outcome);
+	outcome->reason = g_strconcat(failure->type, *headline ? ": " : "", headline, NULL);
+	set_traceback(outcome, failure);
+}
+
+static void explain_signal(Outcome *outcome, int number, const Failure *dump)
+{
+	const char *name = sigabbrev_np(number);
+
+	outcome->signature = name ? g_strconcat(SIGNATURE_SIGNAL_PREFIX "SIG", name, NULL)
+				  : g_strdup_printf(SIGNATURE_SIGNAL_PREFIX "%d", number);
+	outcome->reason = g_strdup_printf("killed by %s", outcome->signature);
+	set_traceback(outcome, dump);
+}
+
+static void explain_timeout(Outcome *outcome, char *reason, const Failure *dump)
+{
+	outcome->signature = g_strdup(SIGNATURE_TIMEOUT);
+	outcome->reason = reason;
+	set_traceback(outcome, dump);
+}
+
+/* A message given to sys.exit() counts only if it was printed: the exit may have been caught. */
+static const Failure *recorded_failure(const FinishedRun *run)
+{
+	const Failure *failure = run->record->failure;
+
+	if (failure && strcmp(failure->type, "SystemExit") == 0 &&
+	    !strstr(run->process->out, failure->message))
+		return NULL;
+	return failure;
+}
+
+static void explain_exit(Outcome *outcome, const FinishedRun *run, const Failure *dump)
+{
+	int status = run->process->exit_status;
+	gboolean watchdog = dump && strstr(dump->message, "Timeout (");
+	const Failure *recorded = recorded_failure(run);
+
+	if (dump && !watchdog && status > SHELL_SIGNAL_BASE && status < SHELL_SIGNAL_BASE + NSIG) {
+		explain_signal(outcome, status - SHELL_SIGNAL_BASE, dump);
+		return;
+	}
+	if (recorded) {
+		explain_exception(outcome, recorded);
+		return;
+	}
+
+	/* Python and test runners exit with 1, pytest's collection and make with 2. */
+	g_autoptr(Failure) printed = status <= 2 ? failure_from_log(run->process->out) : NULL;
+
+	if (watchdog && status == 1) {
+		explain_timeout(outcome, g_strdup(dump->message), dump);
+	} else if (printed) {
+		explain_exception(outcome, printed);
+	} else {
+		g_autofree char *type = g_strdup_printf("exit status %d", status);
+		g_autofree char *last = last_line(outcome->log);
+
+		outcome->signature = signature_of_exception(type, last);
+		outcome->reason = g_strconcat(type, *last ? ": " : "", last, NULL);
+	}
+}
+
+static void explain_failure(Outcome *outcome, const FinishedRun *run)
+{
+	const ProcessResult *process = run->process;
+	g_autoptr(Failure) dump = failure_from_dump(process->out);
+
+	outcome->status = STATUS_FAIL;
+	if (process->timed_out)
+		explain_timeout(outcome,
+				g_strdup_printf("timed out after %.1f s", process->seconds), dump);
+	else if (process->signal)
+		explain_signal(outcome, process->signal, dump);
+	else
+		explain_exit(outcome, run, dump);
+}
+
+static void explain_prelude(Outcome *outcome, const FinishedRun *run)
+{
+	explain_failure(outcome, run);
+
+	g_autofree char *signature = g_steal_pointer(&outcome->signature);
+	g_autofree char *why = g_steal_pointer(&outcome->reason);
+	g_autofree char *last = last_line(outcome->log);
+	const char *detail = g_str_has_prefix(signature, "exit status") && *last ? last : why;
+
+	if (g_str_has_prefix(detail, "SystemExit: "))
+		detail += strlen("SystemExit: ");
+	outcome->status = STATUS_UNTESTABLE;
+	outcome->started = FALSE;
+	outcome->reason =
+		g_strdup_printf("the target %s could not be set up: %s", run->target->name, detail);
+}
+
+static void decide(Outcome *outcome, const FinishedRun *run)
+{
+	RunnerStage stage = run->through_runner ? run->record->stage : STAGE_DONE;
+
+	if (stage == STAGE_PRELUDE) {
+		explain_prelude(outcome, run);
+	} else if (outcome->exit_status == EXIT_CANNOT_TEST) {
+		g_autofree char *last = last_line(outcome->log);
+
+		outcome->status = STATUS_UNTESTABLE;
+		outcome->reason = g_strconcat("the case cannot test (exit status 125)",
+					      *last ? ": " : "", last, NULL);
+	} else if (outcome->exit_status != 0) {
+		explain_failure(outcome, run);
+	} else if (stage != STAGE_DONE && run->target->check) {
+		outcome->status = STATUS_UNTESTABLE;
+		outcome->reason =
+			g_strdup("the script ended the interpreter before the target's check");
+	}
+}
+
+static char *shorten_log(const char *log)
+{
+	g_autoptr(Excerpt) excerpt = excerpt_new(KEPT_LOG_SIZE);
+
+	excerpt_append(excerpt, log, strlen(log));
+	return excerpt_text(excerpt);
+}
+
+Outcome *classify_run(const FinishedRun *run)
+{
+	const ProcessResult *process = run->process;
+	const char *pattern = run->subject->pattern;
+	g_autofree char *whole_log = redact_urls(process->out);
+	Outcome *outcome = outcome_new(STATUS_PASS);
+
+	outcome->exit_status = process->exit_status;
+	outcome->signal = process->signal;
+	outcome->seconds = process->seconds;
+	outcome->peak_memory = process->peak_memory;
+	outcome->metric = find_metric(process->out);
+	outcome->loaded = run->record->loaded[0] ? g_strdupv(run->record->loaded) : NULL;
+	outcome->log = whole_log;
+	decide(outcome, run);
+	if (pattern && failure_matches_pattern(outcome, pattern)) {
+		g_free(outcome->signature);
+		outcome->signature = g_strdup(pattern);
+	}
+	outcome->log = shorten_log(whole_log);
+	return outcome;
+}

@@ -1,0 +1,18 @@
+/* Turns what a run left behind into its outcome. */
+#pragma once
+
+#include "base/process/process.h"
+#include "model/case.h"
+#include "model/target.h"
+#include "run/record.h"
+
+typedef struct {
+	const Case *subject;
+	const Target *target;
+	const ProcessResult *process; /* with its output merged */
+	const Record *record;
+	gboolean through_runner; /* so the record has stages */
+} FinishedRun;
+
+/* The caller owns the result. */
+Outcome *classify_run(const FinishedRun *run);

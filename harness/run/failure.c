@@ -1,0 +1,240 @@
+#include "run/failure.h"
+
+#define TRACEBACK_HEADER "Traceback (most recent call last):"
+#define MESSAGE_LINES 200
+
+Failure *failure_new(const char *type, const char *message)
+{
+	Failure *failure = g_new0(Failure, 1);
+
+	failure->type = g_strdup(type);
+	failure->message = g_strdup(message);
+	failure->modules = g_ptr_array_new_with_free_func(g_free);
+	return failure;
+}
+
+void failure_free(Failure *failure)
+{
+	if (!failure)
+		return;
+	g_free(failure->type);
+	g_free(failure->message);
+	g_ptr_array_unref(failure->modules);
+	g_free(failure);
+}
+
+gboolean module_is_machinery(const char *name)
+{
+	return *name == '\0' || strcmp(name, "__main__") == 0 ||
+	       strcmp(name, "sitecustomize") == 0 || g_str_has_prefix(name, "_lastgood_") ||
+	       g_str_has_prefix(name, "_frozen_importlib");
+}
+
+void failure_add_module(Failure *failure, const char *name)
+{
+	if (!module_is_machinery(name) &&
+	    !g_ptr_array_find_with_equal_func(failure->modules, name, g_str_equal, NULL))
+		g_ptr_array_add(failure->modules, g_strdup(name));
+}
+
+/* A line that names an installed file, however a tool lays out its frames. */
+static void add_frame(Failure *failure, const char *line)
+{
+	const char *marker = "-packages/"; /* site-packages, and Debian's dist-packages */
+	const char *found = g_strrstr(line, marker);
+
+	if (!found)
+		return;
+
+	const char *start = found + strlen(marker);
+	g_autofree char *name = g_strndup(start, strcspn(start, "/.\":"));
+
+	failure_add_module(failure, name);
+}
+
+static GStrv split_lines(const char *log)
+{
+	g_autoptr(GRegex) colour =
+		g_regex_new("\\e\\[[0-9;]*m|\\r$", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+	g_autofree char *plain = g_regex_replace_literal(colour, log, -1, 0, "", 0, NULL);
+	GPtrArray *lines = g_ptr_array_new();
+
+	/* Under AddressSanitizer, g_strsplit() takes quadratic time on a flood of lines. */
+	for (const char *line = plain ? plain : log; *line;) {
+		const char *end = strchrnul(line, '\n');
+
+		g_ptr_array_add(lines, g_strndup(line, (size_t)(end - line)));
+		line = *end ? end + 1 : end;
+	}
+	g_ptr_array_add(lines, NULL);
+	return (GStrv)g_ptr_array_free(lines, FALSE);
+}
+
+/* The position of the last line that fits, or -1. */
+static int find_last(char **lines, gboolean (*fits)(const char *line))
+{
+	int found = -1;
+
+	for (int i = 0; lines[i]; i++) {
+		if (fits(lines[i]))
+			found = i;
+	}
+	return found;
+}
+
+/* The length of the type in "Type: message" or "module.Type"; 0 for other lines. */
+static size_t type_length(const char *line)
+{
+	size_t length = strspn(line, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_.<>");
+
+	return line[length] == ':' || line[length] == '\0' ? length : 0;
+}
+
+static Failure *parse_exception(const char *text, size_t length)
+{
+	g_autofree char *type = g_strndup(text, length);
+
+	return failure_new(type, text[length] == ':' ? text + length + 1 : "");
+}
+
+static gboolean is_traceback_header(const char *line)
+{
+	/* An indented one is quoted inside another error's message. */
+	return line[0] != ' ' && g_str_has_suffix(line, TRACEBACK_HEADER);
+}
+
+static Failure *parse_traceback(char **lines)
+{
+	int header = find_last(lines, is_traceback_header);
+	int last = header + 1;
+
+	if (header < 0)
+		return NULL;
+	while (lines[last] && type_length(lines[last]) == 0)
+		last++;
+	if (!lines[last])
+		return NULL;
+
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (int i = last; lines[i] && i < last + MESSAGE_LINES; i++)
+		g_string_append_printf(text, "%s\n", lines[i]);
+
+	Failure *failure = parse_exception(text->str, type_length(lines[last]));
+
+	for (int i = last - 1; i > header; i--)
+		add_frame(failure, lines[i]);
+	return failure;
+}
+
+static gboolean is_pytest_error(const char *line)
+{
+	return g_str_has_prefix(line, "E   ");
+}
+
+/* "E       ValueError: ..." on each line of the message; a failed assert has no type. */
+static Failure *parse_pytest_error(char **lines)
+{
+	for (; *lines && is_pytest_error(*lines); lines++) {
+		const char *first = *lines + 1 + strspn(*lines + 1, " ");
+		size_t margin = (size_t)(first - *lines);
+		size_t length = type_length(first);
+
+		if (g_str_has_prefix(first, "assert "))
+			return failure_new("AssertionError", first);
+		if (length == 0)
+			continue;
+
+		g_autoptr(GString) text = g_string_new(NULL);
+
+		for (; *lines && is_pytest_error(*lines); lines++)
+			g_string_append_printf(text, "%s\n", *lines + MIN(margin, strlen(*lines)));
+		return parse_exception(text->str, length);
+	}
+	return NULL;
+}
+
+static Failure *parse_pytest(char **lines)
+{
+	int last = find_last(lines, is_pytest_error);
+	int first = last;
+
+	if (last < 0)
+		return NULL;
+	while (first > 0 && is_pytest_error(lines[first - 1]))
+		first--;
+
+	Failure *failure = parse_pytest_error(lines + first);
+	if (!failure)
+		return NULL;
+
+	/* The innermost frame's place follows its error; "___ name ___" opens the test's report. */
+	if (lines[last + 1] && lines[last + 2])
+		add_frame(failure, lines[last + 2]);
+	for (int i = first - 1; i >= 0 && !g_str_has_prefix(lines[i], "__"); i--)
+		add_frame(failure, lines[i]);
+	return failure;
+}
+
+Failure *failure_from_log(const char *log)
+{
+	g_auto(GStrv) lines = split_lines(log);
+	Failure *failure = parse_pytest(lines);
+
+	return failure ? failure : parse_traceback(lines);
+}
+
+static gboolean is_dump_header(const char *line)
+{
+	return strstr(line, "Fatal Python error: ") ||
+	       (strstr(line, "Timeout (") && g_str_has_suffix(line, ")!"));
+}
+
+static gboolean is_current_thread(const char *line)
+{
+	return g_str_has_prefix(line, "Current thread ");
+}
+
+static gboolean is_frame(const char *line)
+{
+	return g_str_has_prefix(line, "  File \"");
+}
+
+Failure *failure_from_dump(const char *log)
+{
+	g_auto(GStrv) all = split_lines(log);
+	int header = find_last(all, is_dump_header);
+
+	if (header < 0)
+		return NULL;
+
+	char **lines = all + header;
+	Failure *failure = failure_new(NULL, lines[0]);
+	int current = find_last(lines, is_current_thread);
+
+	for (int i = current + 1; current >= 0 && lines[i] && lines[i][0] == ' '; i++)
+		add_frame(failure, lines[i]);
+	for (int i = 0; lines[i]; i++) {
+		if (is_frame(lines[i]))
+			add_frame(failure, lines[i]);
+	}
+	return failure;
+}
+
+static gboolean is_pytest_source(const char *line)
+{
+	return g_str_has_prefix(line, ">   ");
+}
+
+char *failure_source_line(const char *log)
+{
+	g_auto(GStrv) lines = split_lines(log);
+	int marked = find_last(lines, is_pytest_source);
+	int frame = find_last(lines, is_frame);
+
+	if (marked >= 0)
+		return g_strstrip(g_strdup(lines[marked] + 1));
+	if (frame >= 0 && lines[frame + 1] && g_str_has_prefix(lines[frame + 1], "    "))
+		return g_strstrip(g_strdup(lines[frame + 1]));
+	return NULL;
+}

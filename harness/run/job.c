@@ -1,0 +1,148 @@
+#include "run/job.h"
+
+#include "base/error.h"
+#include "base/lock.h"
+#include "capture/capture.h"
+#include "formats/records/target_file.h"
+#include "run/launch.h"
+
+#include <unistd.h>
+
+#define ATTEMPTS 3
+#define RETRY_PAUSE_MS 200
+
+Host *job_measure_host(void)
+{
+	Host *host = g_new(Host, 1);
+	g_auto(GStrv) envp = g_get_environ();
+
+	host->layers = manifest_new();
+	capture_host(host->layers, "/", (const char *const *)envp);
+	host->hash = manifest_host_hash(host->layers);
+	return host;
+}
+
+void host_free(Host *host)
+{
+	if (!host)
+		return;
+	manifest_unref(host->layers);
+	g_free(host->hash);
+	g_free(host);
+}
+
+/* Targets that name one accelerator take turns on it. Gives a descriptor to close, or -1. */
+static int lock_target(const Context *context, const Target *target, GError **error)
+{
+	const char *resource = target->accelerator ? target->accelerator : target->name;
+	g_autofree char *name = g_strdelimit(g_strdup_printf("target-%s.lock", resource), "/", '-');
+	g_autofree char *path = g_build_filename(context->cache_dir, name, NULL);
+	int lock = lock_try(path, NULL);
+
+	if (lock >= 0)
+		return lock;
+	context_report(context, PROGRESS_ACTIVITY, "waiting for the target to be free");
+	return lock_wait(context, path, error);
+}
+
+static Outcome *launch_in_turn(const Context *context, const Job *job, const Target *target,
+			       const Lease *lease, GError **error)
+{
+	if (!target->exclusive)
+		return launch_job(context, job, target, lease, error);
+
+	int lock = lock_target(context, target, error);
+	if (lock < 0)
+		return NULL;
+
+	Outcome *outcome = launch_job(context, job, target, lease, error);
+
+	close(lock);
+	return outcome;
+}
+
+static Outcome *launch_guarded(const Context *context, const Job *job, const Target *target,
+			       const Lease *lease, GError **error)
+{
+	if (!lease_begin_run(lease, error))
+		return NULL;
+
+	if (job->launched)
+		g_atomic_int_set(job->launched, 1);
+
+	/* After an error, the next lease looks into what the run did. */
+	g_autoptr(Outcome) outcome = launch_in_turn(context, job, target, lease, error);
+
+	return outcome && lease_end_run(context, lease, error) ? g_steal_pointer(&outcome) : NULL;
+}
+
+static Outcome *attempt(const Context *context, Provisioner *provisioner, const Job *job,
+			const Target *target, GError **error)
+{
+	if (job->live_python)
+		return launch_in_turn(context, job, target, NULL, error);
+
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(Lease) lease = provision_lease(provisioner, job->manifest, &cause);
+
+	if (lease)
+		return launch_guarded(context, job, target, lease, error);
+	if (g_error_matches(cause, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))
+		return outcome_new_untestable(cause->message);
+	g_propagate_error(error, g_steal_pointer(&cause));
+	return NULL;
+}
+
+static Outcome *persist(const Context *context, Provisioner *provisioner, const Job *job,
+			const Target *target, GError **error)
+{
+	for (int tried = 1;; tried++) {
+		g_autoptr(GError) cause = NULL;
+		Outcome *outcome = attempt(context, provisioner, job, target, &cause);
+
+		if (!cause)
+			return outcome;
+		if (tried == ATTEMPTS ||
+		    !g_error_matches(cause, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE)) {
+			g_propagate_error(error, g_steal_pointer(&cause));
+			return NULL;
+		}
+		context_report(context, PROGRESS_ACTIVITY, "trying again: %s", cause->message);
+		if (!context_sleep(context, tried * RETRY_PAUSE_MS, error))
+			return NULL;
+	}
+}
+
+/* Why the job cannot run here, which is worth knowing before anything is built; or NULL. */
+static char *find_obstacle(const Job *job, const Target *target, const Manifest *host)
+{
+	const Case *subject = job->subject;
+
+	if (target->accelerator && !manifest_find(host, KIND_ACCELERATOR, target->accelerator))
+		return g_strdup_printf("the target %s needs a %s, and this machine has none",
+				       target->name, target->accelerator);
+	if (job->script == SCRIPT_TWIN && !subject->scripts[SCRIPT_TWIN])
+		return g_strdup("the case has no twin");
+	if (subject->command && (target->prelude || target->check))
+		return g_strdup_printf("the target %s runs scripts, not commands", target->name);
+	return NULL;
+}
+
+Outcome *job_run(const Context *context, Provisioner *provisioner, const Host *host, const Job *job,
+		 GError **error)
+{
+	if (!context_check(context, error))
+		return NULL;
+
+	g_autoptr(Target) target = target_load(job->subject->target, error);
+	if (!target)
+		return NULL;
+
+	g_autofree char *obstacle = find_obstacle(job, target, host->layers);
+	Outcome *outcome = obstacle ? outcome_new_untestable(obstacle)
+				    : persist(context, provisioner, job, target, error);
+
+	if (outcome)
+		outcome->host_hash = g_strdup(host->hash);
+	return outcome;
+}

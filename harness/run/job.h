@@ -1,0 +1,21 @@
+/* Runs one job on this machine, whichever executor brought it here. */
+#pragma once
+
+#include "executors/executor.h"
+
+/* What cannot be rebuilt of this machine. */
+typedef struct {
+	Manifest *layers;
+	char *hash;
+} Host;
+
+Host *job_measure_host(void) G_GNUC_WARN_UNUSED_RESULT;
+void host_free(Host *host);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Host, host_free)
+
+/*
+ * Blocks until the job has ended; any thread may call it. Infrastructure errors are retried.
+ * `provisioner` may be NULL for a live environment. The caller owns the result.
+ */
+Outcome *job_run(const Context *context, Provisioner *provisioner, const Host *host, const Job *job,
+		 GError **error) G_GNUC_WARN_UNUSED_RESULT;

@@ -1,0 +1,223 @@
+#include "run/launch.h"
+
+#include "base/error.h"
+#include "run/activation.h"
+#include "run/classify.h"
+#include "run/scratch.h"
+#include "run/variables.h"
+
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+#define SEARCHED_LOG_SIZE (2 << 20)
+#define NO_ROOM "No space left on device|Disk quota exceeded|database or disk is full"
+
+/* As Python finds it for its own main file. */
+static char *real_folder(const char *script)
+{
+	g_autofree char *real = realpath(script, NULL);
+
+	return g_path_get_dirname(real ? real : script);
+}
+
+static GStrv build_argv(const Job *job, const Target *target, const char *python,
+			const Scratch *scratch)
+{
+	g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
+
+	g_strv_builder_addv(argv, (const char **)target->wrapper);
+	if (job->subject->command) {
+		g_strv_builder_addv(argv, (const char **)job->subject->command);
+		return g_strv_builder_end(argv);
+	}
+
+	const char *script = job->subject->scripts[job->script];
+	g_autofree char *folder = real_folder(script);
+
+	g_strv_builder_add_many(argv, python, scratch->runner, script, folder, scratch->prelude,
+				scratch->check, scratch->notebook, NULL);
+	return g_strv_builder_end(argv);
+}
+
+/* So that every Python of a command finds our sitecustomize. The runner does this for a script. */
+static GStrv add_site(GStrv envp, const Scratch *scratch)
+{
+	const char *theirs = g_environ_getenv(envp, "PYTHONPATH");
+	g_autofree char *path =
+		g_strjoin(":", scratch->python, theirs && *theirs ? theirs : NULL, NULL);
+
+	return g_environ_setenv(envp, "PYTHONPATH", path, TRUE);
+}
+
+static GStrv add_recorder(GStrv envp, const Scratch *scratch)
+{
+	envp = g_environ_setenv(envp, "LASTGOOD_RECORD", scratch->record, TRUE);
+	envp = g_environ_setenv(envp, "PYTHONFAULTHANDLER", "1", TRUE);
+	/* Keeps the log in order, and whole after a crash. */
+	return g_environ_setenv(envp, "PYTHONUNBUFFERED", "1", TRUE);
+}
+
+static GStrv build_envp(const Context *context, const Job *job, const Target *target,
+			const Lease *lease, GError **error)
+{
+	GStrv envp = lease ? variables_for_lease(lease, job->manifest)
+			   : variables_for_live(job->live_python, job->manifest);
+
+	if (!activation_apply(context, lease ? lease->python : job->live_python, &envp, error)) {
+		g_strfreev(envp);
+		return NULL;
+	}
+	/* A case's folder stands alone; what runs in the user's folder may need their modules. */
+	if (!job->subject->directory)
+		envp = g_environ_unsetenv(envp, "PYTHONPATH");
+	/* The whole cache, since it also holds the standard library of fetched interpreters. */
+	envp = g_environ_setenv(envp, "LASTGOOD_BYTECODE", lease ? context->cache_dir : "", TRUE);
+	for (size_t i = 0; target->variables[i]; i++) {
+		g_auto(GStrv) parts = g_strsplit(target->variables[i], "=", 2);
+
+		envp = g_environ_setenv(envp, parts[0], parts[1], TRUE);
+	}
+	return envp;
+}
+
+static Outcome *refuse_without_isolation(const Target *target, const GError *cause)
+{
+	g_autofree char *reason = g_strdup_printf(
+		"the target %s needs a network of its own (%s). Run lastgood with sudo; or on "
+		"Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; or in "
+		"Docker, start the container with `--cap-add SYS_ADMIN`%s",
+		target->name, cause->message,
+		target->isolation_required
+			? ". This target never runs on the host's network"
+			: "; or pass --no-isolation, which lets the case reach this machine's "
+			  "network, and lets anyone on it reach the servers that the case starts");
+
+	return outcome_new_untestable(reason);
+}
+
+/* Takes the error. */
+static Outcome *explain_no_start(const Target *target, GError *cause, GError **error)
+{
+	g_autoptr(GError) owned = cause;
+
+	if (cause->code == LASTGOOD_ERROR_UNAVAILABLE)
+		return refuse_without_isolation(target, cause);
+	if (cause->code == LASTGOOD_ERROR_INPUT) {
+		g_autofree char *reason =
+			g_strconcat("in this environment, ", cause->message, NULL);
+		Outcome *outcome = outcome_new_untestable(reason);
+
+		outcome->no_program = TRUE;
+		return outcome;
+	}
+	g_propagate_error(error, g_steal_pointer(&owned));
+	return NULL;
+}
+
+static gboolean same_folder(const char *a, const char *b)
+{
+	struct stat first;
+	struct stat second;
+
+	return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+	       first.st_ino == second.st_ino;
+}
+
+/* A `pytest` that the trial lacks is found further along PATH, and tests another environment. */
+static void reject_foreign_python(Outcome *outcome, const Record *record, const Lease *lease)
+{
+	if (!record->prefixes[0])
+		return;
+	for (size_t i = 0; record->prefixes[i]; i++) {
+		if (same_folder(record->prefixes[i], lease->prefix))
+			return;
+	}
+	outcome->status = STATUS_UNTESTABLE;
+	g_clear_pointer(&outcome->signature, g_free);
+	g_free(outcome->reason);
+	outcome->reason = g_strdup_printf(
+		"the command ran the Python of %s, not that of the trial environment; add its "
+		"package to both environments, or start it with `python`",
+		record->prefixes[0]);
+}
+
+static Record *read_record(const Scratch *scratch, GError **error)
+{
+	g_autofree char *text = NULL;
+	g_autoptr(GError) cause = NULL;
+
+	if (g_file_get_contents(scratch->record, &text, NULL, &cause))
+		return record_parse(text);
+	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, cause->message);
+	return NULL;
+}
+
+/* A case whose pattern matches is about just that. A full cache may have cut our record short. */
+static gboolean met_full_disk(const Outcome *outcome, const Case *subject, const Scratch *scratch)
+{
+	struct statvfs disk;
+
+	if (outcome->status == STATUS_PASS ||
+	    (subject->pattern && failure_matches_pattern(outcome, subject->pattern)))
+		return FALSE;
+	return g_regex_match_simple(NO_ROOM, outcome->reason, G_REGEX_RAW, 0) ||
+	       (statvfs(scratch->root, &disk) == 0 && disk.f_blocks > 0 && disk.f_bfree == 0);
+}
+
+Outcome *launch_job(const Context *context, const Job *job, const Target *target,
+		    const Lease *lease, GError **error)
+{
+	const Case *subject = job->subject;
+	const char *python = lease ? lease->python : job->live_python;
+
+	if (subject->command && !variables_can_activate(python, error))
+		return NULL;
+
+	g_autoptr(Scratch) scratch = scratch_new(context, target, error);
+	if (!scratch || !scratch_convert_notebook(scratch, subject->scripts[job->script], error))
+		return NULL;
+
+	g_auto(GStrv) argv = build_argv(job, target, python, scratch);
+	GError *cause = NULL;
+	g_auto(GStrv) envp = build_envp(context, job, target, lease, &cause);
+	if (!envp)
+		return explain_no_start(target, cause, error);
+	envp = add_recorder(envp, scratch);
+	if (subject->command || target->wrapper[0])
+		envp = add_site(envp, scratch);
+
+	const ProcessSpec spec = {
+		.argv = (const char *const *)argv,
+		.envp = (const char *const *)envp,
+		.directory = subject->directory ? subject->directory : scratch->work,
+		.timeout = job_timeout(job),
+		.output_limit = SEARCHED_LOG_SIZE,
+		.merge_output = TRUE,
+		.abort_first = TRUE,
+		.private_network =
+			target->isolated && (target->isolation_required || !job->without_isolation),
+	};
+	g_autoptr(ProcessResult) process = process_run(context, &spec, &cause);
+	if (!process)
+		return explain_no_start(target, cause, error);
+
+	g_autoptr(Record) record = read_record(scratch, error);
+	if (!record)
+		return NULL;
+
+	const FinishedRun run = { subject, target, process, record, !subject->command };
+	Outcome *outcome = classify_run(&run);
+
+	if (met_full_disk(outcome, subject, scratch)) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+			    "a disk was full while %s ran (%s); free some room, perhaps with "
+			    "`lastgood gc --limit 0`, then try again",
+			    subject->name, outcome->reason);
+		outcome_unref(outcome);
+		return NULL;
+	}
+	outcome->cold = lease && lease->changed;
+	if (lease && subject->command)
+		reject_foreign_python(outcome, record, lease);
+	return outcome;
+}

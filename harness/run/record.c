@@ -1,0 +1,134 @@
+#include "run/record.h"
+
+#include "base/text_order.h"
+
+typedef struct {
+	Record *record;
+	GHashTable *prefixes;
+	GHashTable *loaded;
+	GHashTable *failures; /* by process id, until that process ends */
+	GHashTable *starts;   /* line numbers, by process id; a forked process has none */
+	guint line;
+	guint last_start; /* the lines between which the process that counts as the last lived */
+	guint last_end;
+} Reader;
+
+static void read_failure(Reader *reader, const char *process, const char *type, char **fields)
+{
+	Failure *failure = failure_new(type, fields[0]);
+
+	for (size_t i = 1; fields[i]; i++)
+		failure_add_module(failure, fields[i]);
+	g_hash_table_insert(reader->failures, g_strdup(process), failure);
+}
+
+/*
+ * A child's failure that its parent outlived may have been expected, and explains nothing.
+ * Nor does the end of a helper that outlived its parent, as multiprocessing's do.
+ */
+static void read_end(Reader *reader, const char *process)
+{
+	guint start = GPOINTER_TO_UINT(g_hash_table_lookup(reader->starts, process));
+	g_autofree void *key = NULL;
+	void *failure = NULL;
+
+	if (start == 0 || (reader->last_start < start && start < reader->last_end &&
+			   !g_hash_table_contains(reader->failures, process)))
+		return;
+	g_hash_table_steal_extended(reader->failures, process, &key, &failure);
+	failure_free(reader->record->failure);
+	reader->record->failure = failure;
+	reader->last_start = start;
+	reader->last_end = reader->line;
+}
+
+static void read_event(Reader *reader, const char *event, const char *process, char **fields)
+{
+	if (strcmp(event, "end") == 0)
+		read_end(reader, process);
+	if (!fields[0])
+		return;
+
+	if (strcmp(event, "start") == 0) {
+		g_hash_table_add(reader->prefixes, g_strdup(fields[0]));
+		g_hash_table_insert(reader->starts, g_strdup(process),
+				    GUINT_TO_POINTER(reader->line));
+	} else if (strcmp(event, "stage") == 0) {
+		reader->record->stage = strcmp(fields[0], "done") == 0 ? STAGE_DONE : STAGE_SCRIPT;
+	} else if (strcmp(event, "exception") == 0 && fields[1]) {
+		read_failure(reader, process, fields[0], fields + 1);
+	} else if (strcmp(event, "exit-message") == 0) {
+		read_failure(reader, process, "SystemExit", fields);
+	} else if (strcmp(event, "import") == 0) {
+		for (size_t i = 0; fields[i]; i++) {
+			if (!module_is_machinery(fields[i]))
+				g_hash_table_add(reader->loaded, g_strdup(fields[i]));
+		}
+	}
+}
+
+/* In place. Not g_strcompress(), which prints a warning at a backslash that ends the text. */
+static void unescape(char *text)
+{
+	char *out = text;
+
+	for (const char *in = text; *in; in++) {
+		if (*in != '\\' || !in[1]) {
+			*out++ = *in;
+			continue;
+		}
+		in++;
+		*out++ = (char)(*in == 'n' ? '\n' : *in == 't' ? '\t' : *in);
+	}
+	*out = '\0';
+}
+
+static void read_line(Reader *reader, const char *start, const char *end)
+{
+	g_autofree char *line = g_utf8_make_valid(start, end - start);
+	g_auto(GStrv) fields = g_strsplit(line, "\t", -1);
+
+	reader->line++;
+	if (g_strv_length(fields) < 2)
+		return;
+	for (size_t i = 2; fields[i]; i++)
+		unescape(fields[i]);
+	read_event(reader, fields[0], fields[1], fields + 2);
+}
+
+static GStrv sorted_keys(GHashTable *set)
+{
+	guint count;
+	g_autofree void **keys = g_hash_table_get_keys_as_array(set, &count);
+
+	qsort(keys, count, sizeof(*keys), text_compare);
+	return g_strdupv((char **)keys);
+}
+
+Record *record_parse(const char *text)
+{
+	g_autoptr(GHashTable) prefixes =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) failures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							       (GDestroyNotify)failure_free);
+	g_autoptr(GHashTable) starts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	Record *record = g_new0(Record, 1);
+	Reader reader = { record, prefixes, loaded, failures, starts, .line = 0 };
+
+	for (const char *end; (end = strchr(text, '\n')); text = end + 1)
+		read_line(&reader, text, end);
+	record->prefixes = sorted_keys(prefixes);
+	record->loaded = sorted_keys(loaded);
+	return record;
+}
+
+void record_free(Record *record)
+{
+	if (!record)
+		return;
+	g_strfreev(record->prefixes);
+	g_strfreev(record->loaded);
+	failure_free(record->failure);
+	g_free(record);
+}

@@ -1,0 +1,202 @@
+#include "tools/uv.h"
+
+#include "base/process/process.h"
+#include "base/temp_folder.h"
+#include "index/pip_config.h"
+#include "index/support.h"
+#include "pool/unpacked.h"
+
+/* Mostly for builds from source: uv gives up on a stalled download by itself. */
+enum {
+	TIME_LIMIT_SECONDS = 30 * 60
+};
+
+/* Those of uv's variables that change how it works, and not what it chooses. */
+#define HARMLESS                                                                       \
+	"^UV_(HTTP_|REQUEST_TIMEOUT|CONCURRENT_|CREDENTIALS_DIR|OFFLINE|LOCK_TIMEOUT|" \
+	"LINK_MODE=(?!symlink)|PYTHON_INSTALL_MIRROR|PYTHON_DOWNLOADS|STACK_SIZE)"
+/* And those that say where packages come from. */
+#define ABOUT_INDEXES                                                                         \
+	"^UV_(INDEX|DEFAULT_INDEX|EXTRA_INDEX_URL|FIND_LINKS|INSECURE_HOST|KEYRING_PROVIDER|" \
+	"NATIVE_TLS|SYSTEM_CERTS|CONFIG_FILE|NO_CONFIG|NO_SYSTEM_CONFIG)"
+#define STEERING "^(UV_|RUST_LOG=|VIRTUAL_ENV=|CONDA_PREFIX=|PYTHON(PATH|HOME|WARNINGS)=)"
+
+static void set(GStrv *environment, const char *name, const char *value)
+{
+	if (value && *value)
+		*environment = g_environ_setenv(*environment, name, value, TRUE);
+}
+
+static GStrv make_environment(const Context *context, const char *kept)
+{
+	g_auto(GStrv) ours = g_get_environ();
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autoptr(GRegex) steering = g_regex_new(STEERING, G_REGEX_RAW, 0, NULL);
+
+	for (size_t i = 0; ours[i]; i++) {
+		if (!g_regex_match(steering, ours[i], 0, NULL) ||
+		    g_regex_match_simple(kept, ours[i], G_REGEX_RAW, 0))
+			g_strv_builder_add(builder, ours[i]);
+	}
+
+	GStrv environment = g_strv_builder_end(builder);
+	g_autofree char *cache = unpacked_uv_cache(context);
+
+	set(&environment, "UV_CACHE_DIR", cache);
+	set(&environment, "UV_NO_PROGRESS", "1");
+	set(&environment, "UV_NO_WRAP", "1");
+	set(&environment, "NO_COLOR", "1");
+	set(&environment, "GIT_TERMINAL_PROMPT", "0");
+	return environment;
+}
+
+Uv *uv_new(const Context *context, GError **error)
+{
+	char *program = uv_locate(context, error);
+
+	if (!program)
+		return NULL;
+
+	Uv *uv = g_new0(Uv, 1);
+	uv->context = context;
+	uv->program = program;
+	uv->environment = make_environment(context, HARMLESS);
+	set(&uv->environment, "UV_NO_CONFIG", "1");
+	return uv;
+}
+
+void uv_free(Uv *uv)
+{
+	if (!uv)
+		return;
+	g_free(uv->program);
+	g_strfreev(uv->environment);
+	g_free(uv);
+}
+
+/* Gives its standard output. */
+static char *run(const Uv *uv, const char *const *arguments, ProcessSpec spec, GError **error)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+	g_strv_builder_add_many(builder, uv->program, "--color", "never", NULL);
+	g_strv_builder_addv(builder, (const char **)arguments);
+	if (uv->no_index && strcmp(arguments[0], "pip") == 0)
+		g_strv_builder_add(builder, "--no-index");
+
+	g_auto(GStrv) argv = g_strv_builder_end(builder);
+	spec.argv = (const char *const *)argv;
+	spec.timeout = TIME_LIMIT_SECONDS;
+
+	g_autoptr(ProcessResult) result = process_run(uv->context, &spec, error);
+	if (!result)
+		return NULL;
+	if (result->exit_status == 0)
+		return g_strdup(result->out);
+	if (context_check(uv->context, error))
+		uv_explain(result->err, result->timed_out, error);
+	return NULL;
+}
+
+gboolean uv_run(const Uv *uv, const char *const *arguments, const char *input, GError **error)
+{
+	const ProcessSpec spec = { .envp = (const char *const *)uv->environment,
+				   .directory = "/",
+				   .input = input };
+	g_autofree char *output = run(uv, arguments, spec, error);
+
+	return output != NULL;
+}
+
+/* Compiles nothing, under the user's own configuration. */
+static char *probe(const Uv *uv, const char *python, const char *flag, GError **error)
+{
+	g_autoptr(TempFolder) scratch = temp_folder_new(error);
+
+	if (!scratch)
+		return NULL;
+
+	/* A project may name an output file of its own, which must not be overwritten. */
+	g_autofree char *output = g_build_filename(scratch, "nothing.txt", NULL);
+	g_auto(GStrv) environment = make_environment(uv->context, HARMLESS "|" ABOUT_INDEXES);
+	const char *arguments[] = { "pip",
+				    "compile",
+				    "-",
+				    "--python",
+				    python,
+				    "--output-file",
+				    output,
+				    "--no-header",
+				    "--offline",
+				    "--emit-index-url",
+				    "--emit-find-links",
+				    flag,
+				    NULL };
+
+	return run(uv, arguments, (ProcessSpec){ .envp = (const char *const *)environment }, error);
+}
+
+Settings *uv_read_settings(const Uv *uv, const char *python, const char *index_url, GError **error)
+{
+	g_autofree char *indexes = index_url ? g_strdup("") : probe(uv, python, NULL, error);
+
+	if (!indexes) {
+		g_prefix_error(error, "cannot read uv's settings: ");
+		return NULL;
+	}
+
+	g_auto(GStrv) environment = g_get_environ();
+	g_autoptr(GHashTable) pip = pip_config_load((const char *const *)environment);
+	g_autofree char *details = probe(uv, python, "--show-settings", NULL);
+	const SettingsSources sources = {
+		.index_url = index_url,
+		.envp = (const char *const *)environment,
+		.pip = pip,
+		.uv_indexes = indexes,
+		.uv_details = details ? details : "",
+	};
+
+	return context_check(uv->context, error) ? settings_new(&sources) : NULL;
+}
+
+/* As URLs, since a path may have the separator in it. */
+static char *join_locations(const GPtrArray *locations, guint from, guint to, const char *separator)
+{
+	GString *joined = g_string_new(NULL);
+
+	for (guint i = from; i < to; i++) {
+		const char *location = locations->pdata[i];
+		g_autoptr(GString) url = g_string_new(location);
+
+		if (!location_is_remote(location))
+			g_string_append_uri_escaped(g_string_assign(url, "file://"), location, "/",
+						    FALSE);
+		g_string_replace(url, ",", "%2C", 0);
+		g_string_append_printf(joined, "%s%s", i > from ? separator : "", url->str);
+	}
+	return g_string_free(joined, FALSE);
+}
+
+void uv_use_settings(Uv *uv, const Settings *settings, const char *certificates)
+{
+	const GPtrArray *links = settings->find_links;
+	guint count = settings->indexes->len;
+	guint extras = count ? count - 1 : 0;
+	g_autofree char *extra = join_locations(settings->indexes, 0, extras, " ");
+	g_autofree char *main_index = join_locations(settings->indexes, extras, count, " ");
+	g_autofree char *find_links = join_locations(links, 0, links->len, ",");
+	g_autofree char *trusted = g_strjoinv(" ", (char **)settings->trusted_hosts->pdata);
+
+	uv->no_index = count == 0;
+	set(&uv->environment, "UV_INDEX", extra);
+	set(&uv->environment, "UV_DEFAULT_INDEX", main_index);
+	set(&uv->environment, "UV_FIND_LINKS", find_links);
+	set(&uv->environment, "UV_INDEX_STRATEGY", settings->strategy);
+	set(&uv->environment, "UV_INSECURE_HOST", trusted);
+	set(&uv->environment, "UV_KEYRING_PROVIDER", settings->keyring ? "subprocess" : NULL);
+	set(&uv->environment, "UV_SYSTEM_CERTS", settings->system_certificates ? "1" : NULL);
+	set(&uv->environment, "SSL_CERT_FILE", certificates);
+	set(&uv->environment, "SSL_CLIENT_CERT", settings->client_certificate);
+	set(&uv->environment, "HTTP_PROXY", settings->proxy);
+	set(&uv->environment, "HTTPS_PROXY", settings->proxy);
+}

@@ -1,0 +1,39 @@
+/* Finds and runs uv, steered by nothing but the index settings. */
+#pragma once
+
+#include "base/context.h"
+#include "base/error.h"
+#include "index/settings.h"
+
+/* Older ones cannot waive one package's requirement of another. */
+#define OLDEST_UV "0.12"
+
+typedef struct {
+	const Context *context;
+	char *program;
+	GStrv environment;
+	gboolean no_index; /* which no variable can say */
+} Uv;
+
+/* Sets `program` to a path that the caller owns, or to NULL if none is installed. */
+gboolean uv_find(const Context *context, char **program, GError **error);
+
+/* May fetch one into the cache. The caller owns the path. */
+char *uv_locate(const Context *context, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/* It knows no index until uv_use_settings(). */
+Uv *uv_new(const Context *context, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+void uv_free(Uv *uv);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Uv, uv_free)
+
+/* Asks uv and pip's files, as seen from the current folder. `python` is any interpreter. */
+Settings *uv_read_settings(const Uv *uv, const char *python, const char *index_url,
+			   GError **error) G_GNUC_WARN_UNUSED_RESULT;
+/* `certificates` is one PEM bundle, or NULL. */
+void uv_use_settings(Uv *uv, const Settings *settings, const char *certificates);
+
+/* `input` may be NULL. A failure is as uv_explain() tells it. */
+gboolean uv_run(const Uv *uv, const char *const *arguments, const char *input, GError **error);
+
+/* Sets UNAVAILABLE only if uv's message is plainly about the versions, else INFRASTRUCTURE. */
+void uv_explain(const char *text, gboolean timed_out, GError **error);

@@ -1,0 +1,143 @@
+/* uv exits 1 for "no solution" and for a refused password alike, so its words decide. */
+#include "tools/uv.h"
+
+#include "base/redact.h"
+
+enum {
+	SUMMARY_CHARACTERS = 700
+};
+
+/* In uv's own words. A build's output may say anything. */
+#define ABOUT_THE_INDEX                                                                      \
+	"401 Unauthorized|403 Forbidden|HTTP status|Failed to fetch|error sending request|"  \
+	"error decoding response|network was disabled|Network connectivity is disabled|"     \
+	"Failed to extract|Failed to read from zip|Hash mismatch|timed out|network timeout|" \
+	"Git operation failed|\\(os error \\d+\\)"
+#define ABOUT_THE_MACHINE "No space left on device|Disk quota exceeded|Cannot allocate memory"
+#define ABOUT_THE_VERSIONS                                                        \
+	"No solution found|Failed to (download and )?build|The wheel is invalid|" \
+	"is incompatible with the current platform|is not compatible with|"       \
+	"does(n't| not) match|requires Python"
+
+/* The user cannot follow it, since we set uv's date. */
+#define ADVICE_FOR_US \
+	" Consider using `exclude-newer-package` to override the cutoff for this package."
+
+#define EMPTY_HINT \
+	": Build failures usually indicate a problem with the package or the build environment"
+
+static gboolean mentions(const char *text, const char *pattern)
+{
+	return g_regex_match_simple(pattern, text, 0, 0);
+}
+
+static const char *skip_label(const char *line)
+{
+	static const char *const labels[] = { "error: ", "cause: ", "Caused by: ", "hint: ",
+					      "× ",      "╰─▶ ",    "├─▶ ",        "│" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
+		if (g_str_has_prefix(line, labels[i]))
+			return line + strlen(labels[i]);
+	}
+	return line;
+}
+
+typedef struct {
+	GString *own;        /* from the first error on, as one line */
+	char *build_error;   /* the last such line of a build's output; or NULL */
+	int builds_underway; /* started and not finished */
+} Message;
+
+static void message_add_line(Message *message, const char *line)
+{
+	GString *own = message->own;
+	const char *text = skip_label(line);
+
+	if (own->len > 0)
+		g_string_append(own,
+				text == line || strchr(".:", own->str[own->len - 1]) ? " " : ": ");
+	g_string_append(own, text);
+}
+
+static void message_read(Message *message, const char *text)
+{
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+	gboolean in_build_output = FALSE;
+
+	for (size_t i = 0; lines[i]; i++) {
+		const char *line = g_strstrip(lines[i]);
+
+		if (strcmp(line, "[stdout]") == 0 || strcmp(line, "[stderr]") == 0) {
+			in_build_output = TRUE;
+		} else if (in_build_output) {
+			if (mentions(line, "^(\\w*(Error|Exception)|error)\\b")) {
+				g_free(message->build_error);
+				message->build_error = g_strdup(line);
+			}
+		} else if (message->own->len > 0 || mentions(line, "^(error:|×)")) {
+			if (*line)
+				message_add_line(message, line);
+		} else {
+			message->builds_underway += g_str_has_prefix(line, "Building ");
+			message->builds_underway -= g_str_has_prefix(line, "Built ");
+		}
+	}
+}
+
+static char *message_summary(const Message *message, const char *text)
+{
+	g_autofree char *whole = redact_urls(message->own->len > 0 ? message->own->str : text);
+	g_autofree char *build_error =
+		message->build_error ? redact_urls(message->build_error) : NULL;
+	GString *summary = g_string_new(g_strstrip(whole));
+
+	g_string_replace(summary, ADVICE_FOR_US, "", 0);
+	g_string_replace(summary, EMPTY_HINT, "", 0);
+	if (g_utf8_strlen(summary->str, -1) > SUMMARY_CHARACTERS) {
+		const char *end = g_utf8_offset_to_pointer(summary->str, SUMMARY_CHARACTERS);
+
+		g_string_truncate(summary, (gsize)(end - summary->str));
+		g_string_append(summary, " [...]");
+	}
+	if (build_error)
+		g_string_append_printf(summary, ": %s", build_error);
+	g_string_replace(summary, "No solution found when resolving dependencies: Because",
+			 "no solution: because", 1);
+	if (g_str_has_suffix(summary->str, "."))
+		g_string_truncate(summary, summary->len - 1);
+	return g_string_free(summary, FALSE);
+}
+
+void uv_explain(const char *text, gboolean timed_out, GError **error)
+{
+	g_autoptr(GString) own = g_string_new(NULL);
+	Message message = { .own = own };
+
+	message_read(&message, text);
+
+	g_autofree char *summary = message_summary(&message, text);
+	g_free(message.build_error);
+
+	if (timed_out && message.builds_underway > 0)
+		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
+				    "a build from source ran past its time limit");
+	else if (timed_out)
+		g_set_error_literal(
+			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+			"uv ran past its time limit; check the network, then try again");
+	else if (mentions(text, ABOUT_THE_MACHINE))
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+			    "uv ran out of room (%s); free some, then try again", summary);
+	else if (mentions(own->str, "401 Unauthorized|403 Forbidden"))
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+			    "the index refuses access; check its address and your credentials "
+			    "(uv: %s)",
+			    strstr(summary, "An index") ? strstr(summary, "An index") : summary);
+	else if (mentions(own->str, ABOUT_THE_INDEX) || !mentions(own->str, ABOUT_THE_VERSIONS))
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+			    "uv failed (%s); check the index and the network, then try again",
+			    *summary ? summary : "it said nothing");
+	else
+		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE, summary);
+}
