@@ -38,7 +38,7 @@ SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-om
 # A layer may use those listed for it. Unit tests link no more, so a stray call fails the build.
 USES_base = base
 USES_model = model $(USES_base)
-USES_store = store $(USES_model)
+USES_store = store $(USES_formats)
 USES_formats = formats $(USES_model)
 USES_capture = capture $(USES_formats)
 USES_index = index $(USES_capture)
@@ -71,8 +71,8 @@ C_FILES := $(sort $(shell find harness tests -name '*.[ch]' -o -name '*.cpp'))
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/strict/%.tidy,$(filter %.c,$(C_FILES)))
 # mypy takes a folder at a time, since several targets have a prelude.py or a check.py.
 TYPED_FOLDERS := $(sort $(dir $(filter %.py,$(ASSETS)) $(wildcard .scripts/*.py)))
-WORKFLOWS := $(wildcard .github/workflows/*.yml harness/workflow/templates/github-*.yml)
-WEB = harness/report/web
+WORKFLOWS := $(wildcard .github/workflows/*.yml harness/workflow/nightly/templates/github-*.yml)
+WEB = harness/report/html/web
 BIOME = $(TOOLS)/biome/bin/biome
 # Releases of clang-format disagree on details, so take the same one wherever it exists.
 CLANG_FORMAT ?= $(shell command -v clang-format-14 || echo clang-format)

@@ -1,5 +1,5 @@
 # Every night: resolve the tracks in manifests/, replay the cases, and bisect what newly fails.
-# This is harness/workflow/templates/github-nightly.yml, but it builds lastgood from this checkout.
+# This is harness/workflow/nightly/templates/github-nightly.yml, but it builds lastgood from this checkout.
 #
 # Set the variable LASTGOOD_PAGES to "true" to publish the report on GitHub Pages too.
 name: lastgood nightly

@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/json.h"
-#include "report/bisection_json.h"
-#include "report/bisection_text.h"
-#include "report/pins_text.h"
-#include "report/style.h"
+#include "report/json/bisection.h"
+#include "report/text/bisection.h"
+#include "report/text/pins.h"
+#include "report/text/style.h"
 
 /* The words that make a bisection one by hand. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/redact.h"
 #include "formats/records/case_file.h"
-#include "workflow/corpus.h"
+#include "workflow/case/corpus.h"
 
 #include <math.h>
 

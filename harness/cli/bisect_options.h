@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "workflow/bisect.h"
+#include "workflow/bisect/bisect.h"
 
 typedef struct {
 	BisectOptions options; /* points into the fields below */

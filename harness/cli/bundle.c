@@ -1,7 +1,7 @@
-#include "workflow/bundle.h"
+#include "workflow/bundle/bundle.h"
 #include "base/json.h"
 #include "cli/cli.h"
-#include "report/style.h"
+#include "report/text/style.h"
 
 #define CASE_FILES_SHOWN 20
 

@@ -1,10 +1,10 @@
+#include "report/text/case.h"
 #include "base/spelling.h"
 #include "cli/cli.h"
-#include "report/case_text.h"
-#include "workflow/case_create.h"
-#include "workflow/case_record.h"
-#include "workflow/case_survey.h"
-#include "workflow/matrix.h"
+#include "workflow/case/create.h"
+#include "workflow/case/record.h"
+#include "workflow/case/survey.h"
+#include "workflow/matrix/matrix.h"
 
 static int create_case(Cli *cli, char **argv)
 {

@@ -1,13 +1,13 @@
-#include "workflow/check.h"
+#include "workflow/case/check.h"
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text_decode.h"
 #include "cli/cli.h"
 #include "formats/environments/environment_file.h"
-#include "report/case_text.h"
-#include "workflow/corpus.h"
-#include "workflow/environment.h"
+#include "report/text/case.h"
+#include "workflow/case/corpus.h"
+#include "workflow/environment/environment.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,8 +1,8 @@
 #include "cli/cli.h"
 
-#include "report/diff_json.h"
-#include "report/diff_text.h"
-#include "workflow/environment.h"
+#include "report/json/diff.h"
+#include "report/text/diff.h"
+#include "workflow/environment/environment.h"
 
 static gboolean parse(Cli *cli, char **argv, gboolean *ask, GError **error)
 {

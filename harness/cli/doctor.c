@@ -1,7 +1,7 @@
 #include "workflow/doctor.h"
 
 #include "cli/cli.h"
-#include "report/doctor_text.h"
+#include "report/text/doctor.h"
 
 int command_doctor(Cli *cli, char **argv)
 {

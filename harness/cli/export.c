@@ -1,4 +1,4 @@
-#include "workflow/export.h"
+#include "workflow/environment/export.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "cli/cli.h"

@@ -1,7 +1,7 @@
 #include "cli/github.h"
 
 #include "base/error.h"
-#include "report/night_outputs.h"
+#include "report/ci/night_outputs.h"
 
 #include <errno.h>
 #include <stdio.h>

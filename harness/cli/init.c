@@ -1,8 +1,8 @@
-#include "workflow/init.h"
+#include "workflow/nightly/init.h"
 
 #include "base/json.h"
 #include "cli/cli.h"
-#include "report/style.h"
+#include "report/text/style.h"
 
 static gboolean parse(Cli *cli, char **argv, char **ci, GError **error)
 {

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "workflow/history.h"
+#include "workflow/history/history.h"
 
 #define USUAL_LIMIT 20
 

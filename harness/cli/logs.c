@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "workflow/history.h"
+#include "workflow/history/history.h"
 
 static gboolean parse(Cli *cli, char **argv, char **environment, gboolean *twin, GError **error)
 {

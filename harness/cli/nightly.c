@@ -1,10 +1,10 @@
-#include "workflow/nightly.h"
+#include "workflow/nightly/nightly.h"
 #include "base/file.h"
 #include "cli/cli.h"
 #include "cli/github.h"
-#include "report/night_outputs.h"
+#include "report/ci/night_outputs.h"
 #include "report/night_report.h"
-#include "workflow/publish.h"
+#include "workflow/history/publish.h"
 
 #define MINUTE 60.0
 #define HOUR (60 * MINUTE)

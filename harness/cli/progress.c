@@ -1,7 +1,7 @@
 #include "cli/progress.h"
 
 #include "base/redact.h"
-#include "report/style.h"
+#include "report/text/style.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>

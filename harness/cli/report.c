@@ -1,7 +1,7 @@
 #include "base/json.h"
 #include "cli/cli.h"
-#include "workflow/history.h"
-#include "workflow/publish.h"
+#include "workflow/history/history.h"
+#include "workflow/history/publish.h"
 
 static gboolean parse(Cli *cli, char **argv, char **folder, char **single, GError **error)
 {

@@ -1,10 +1,10 @@
-#include "workflow/restore.h"
+#include "workflow/environment/restore.h"
 #include "base/json.h"
 #include "base/shell_word.h"
 #include "cli/cli.h"
 #include "model/diff.h"
-#include "report/pins_text.h"
-#include "report/style.h"
+#include "report/text/pins.h"
+#include "report/text/style.h"
 
 static const CliUsage usage = {
 	.operands = "ENV FOLDER",

@@ -2,8 +2,8 @@
 #include "formats/archives/bundle_archive.h"
 #include "formats/records/case_file.h"
 #include "report/grid.h"
-#include "workflow/bundle.h"
-#include "workflow/matrix.h"
+#include "workflow/bundle/bundle.h"
+#include "workflow/matrix/matrix.h"
 
 typedef struct {
 	GStrv environments;

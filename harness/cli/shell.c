@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "run/activation.h"
 #include "run/variables.h"
-#include "workflow/environment.h"
+#include "workflow/environment/environment.h"
 
 #include <errno.h>
 #include <fcntl.h>

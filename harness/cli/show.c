@@ -1,11 +1,11 @@
 #include "cli/cli.h"
-#include "report/bisection_json.h"
-#include "report/bisection_text.h"
+#include "report/ci/night_outputs.h"
 #include "report/grid.h"
-#include "report/night_outputs.h"
+#include "report/json/bisection.h"
 #include "report/night_report.h"
+#include "report/text/bisection.h"
 #include "store/nights.h"
-#include "workflow/history.h"
+#include "workflow/history/history.h"
 
 typedef struct {
 	gboolean markdown;

@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "capture/capture.h"
 #include "formats/records/manifest_json.h"
-#include "workflow/environment.h"
+#include "workflow/environment/environment.h"
 
 static int write_manifest(const Cli *cli, const Manifest *manifest, const char *path)
 {

@@ -1,6 +1,6 @@
 #include "report/clip.h"
 
-#include "report/style.h"
+#include "report/text/style.h"
 
 #define ELLIPSIS "\u2026"
 #define COMMAND_START "\033["

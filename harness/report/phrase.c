@@ -1,6 +1,6 @@
 #include "report/phrase.h"
 
-#include "report/pins_text.h"
+#include "report/text/pins.h"
 
 char *phrase_release(const Package *package, const char *otherwise)
 {

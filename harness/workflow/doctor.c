@@ -8,7 +8,7 @@
 #include "pool/provision.h"
 #include "tools/mamba.h"
 #include "tools/uv.h"
-#include "workflow/corpus.h"
+#include "workflow/case/corpus.h"
 
 #include <sys/statvfs.h>
 #include <unistd.h>

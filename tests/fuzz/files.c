@@ -15,7 +15,7 @@
 #include "index/listing.h"
 #include "index/pip_config.h"
 #include "pool/installed.h"
-#include "report/bisection_read.h"
+#include "report/json/bisection_read.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -8,8 +8,8 @@
 #include "pool/cache.h"
 #include "tools/mamba.h"
 #include "tools/uv.h"
-#include "workflow/case_inputs.h"
-#include "workflow/init_requirements.h"
+#include "workflow/case/inputs.h"
+#include "workflow/nightly/init_requirements.h"
 
 #define INFO "/site/a-1.dist-info"
 

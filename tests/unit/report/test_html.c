@@ -1,4 +1,4 @@
-#include "report/html.h"
+#include "report/html/html.h"
 
 static const struct {
 	const char *text, *escaped;

@@ -1,6 +1,6 @@
-#include "report/bisection_read.h"
-#include "report/page_bisections.h"
-#include "report/page_summary.h"
+#include "report/html/bisections.h"
+#include "report/html/summary.h"
+#include "report/json/bisection_read.h"
 
 #define CHANGE(name, rest) "{'kind': 'pypi', 'name': '" name "', " rest "}"
 #define BROKE(name) CHANGE(name, "'last_good': '1', 'first_bad': '2'")

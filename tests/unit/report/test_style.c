@@ -1,4 +1,4 @@
-#include "report/style.h"
+#include "report/text/style.h"
 
 static const struct style_case {
 	const char *label, *text;

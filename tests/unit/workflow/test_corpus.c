@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "workflow/corpus.h"
+#include "workflow/case/corpus.h"
 
 static void test_list(void)
 {

@@ -1,0 +1,403 @@
+#include "report/ci/bug_report.h"
+
+#include "base/error.h"
+#include "base/redact.h"
+#include "formats/records/target_file.h"
+#include "report/ci/markdown.h"
+#include "report/clip.h"
+#include "report/culprits.h"
+#include "report/json/bisection_read.h"
+#include "report/phrase.h"
+#include "report/trial.h"
+#include "store/history.h"
+
+/* These keep the report of a cause within the 65,536 characters of an issue. */
+enum {
+	LOG_LINES = 30,
+	LOG_CHARACTERS = 4000,
+	SCRIPT_BYTES = 12000,
+	MOST_PINS_UNFOLDED = 15,
+	MOST_RELEASES = 40,
+	MOST_NOTES = 15,
+};
+
+/* The folders of an absolute path, in a line of a traceback and anywhere else. */
+#define IN_FRAME "(?<=File \")/[^\"\\n]*/"
+#define IN_MESSAGE "(?<![^\\s\"'(])/[^\\s\"'()]*/"
+
+typedef struct {
+	Markdown *out;
+	Store *store;
+	const Bisection *bisection;
+	const char *const *scripts;
+} Report;
+
+/* The two measured environments that a cause rests on. What the journal lacks is NULL. */
+typedef struct {
+	Manifest *passing;
+	Manifest *failing;
+	char *log;
+	char *message; /* never NULL */
+} Sides;
+
+static void sides_clear(Sides *sides)
+{
+	g_clear_pointer(&sides->passing, manifest_unref);
+	g_clear_pointer(&sides->failing, manifest_unref);
+	g_free(sides->log);
+	g_free(sides->message);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sides, sides_clear)
+
+static const Blame *first_culprit(const Cause *cause)
+{
+	for (guint i = 0; i < cause->blames->len; i++) {
+		if (!((const Blame *)cause->blames->pdata[i])->coupled)
+			return cause->blames->pdata[i];
+	}
+	return cause->blames->pdata[0];
+}
+
+static GPtrArray *load_outcomes(const Report *report, const Manifest *manifest, Script script)
+{
+	GPtrArray *outcomes = manifest ? trial_load_outcomes(report->store, report->bisection->id,
+							     manifest, script, NULL)
+				       : NULL;
+
+	return outcomes ? outcomes : g_ptr_array_new();
+}
+
+/* The folders of this machine tell a stranger nothing, unless it is who the user is. */
+static char *hide_folders(const Report *report, const char *text)
+{
+	g_autofree char *script = g_path_get_basename(report->bisection->case_name);
+	g_autofree char *lone = g_regex_escape_string(script, -1);
+	g_autofree char *folders = g_strconcat(
+		IN_FRAME "(?=site-packages/|(failing\\.py|working\\.py|", lone, ")\")",
+		"|" IN_FRAME "(?=python3\\.\\d+/)", "|" IN_MESSAGE "(?=site-packages/)", NULL);
+	g_autoptr(GRegex) regex = g_regex_new(folders, G_REGEX_RAW, 0, NULL);
+	g_autofree char *shorter = g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
+
+	return redact_urls(shorter ? shorter : text);
+}
+
+static void load_sides(const Report *report, const Cause *cause, Sides *sides)
+{
+	const Blame *blame = first_culprit(cause);
+	gint64 id = report->bisection->id;
+
+	sides->message = hide_folders(report, cause->message ? cause->message : cause->signature);
+	sides->passing = trial_load_manifest(report->store, id, blame->good.environment, NULL);
+	sides->failing = trial_load_manifest(report->store, id, blame->bad.environment, NULL);
+
+	g_autoptr(GPtrArray) outcomes = load_outcomes(report, sides->failing, SCRIPT_FAILING);
+	for (guint i = 0; i < outcomes->len && !sides->log; i++) {
+		const Outcome *outcome = outcomes->pdata[i];
+
+		if (outcome->status == STATUS_FAIL && outcome->log && *outcome->log)
+			sides->log = hide_folders(report, outcome->log);
+	}
+}
+
+static void add_title(const Report *report, const Cause *cause, const Sides *sides)
+{
+	g_autoptr(GPtrArray) culprits = culprits_of_cause(cause);
+	g_autofree char *message = clip_line(sides->message, 100);
+	g_autofree char *changes = phrase_changes(culprits);
+
+	markdown_add(report->out, "# %s when %s: %s\n\n",
+		     report->bisection->seeks_fix ? "Fixed" : "Regression", changes, message);
+	if (culprits->len > 1)
+		markdown_add(report->out, "It takes these %u changes together.\n\n", culprits->len);
+}
+
+static char *version_of(const Package *package)
+{
+	return phrase_release(package, "not installed");
+}
+
+static void add_versions(const Report *report, const Cause *cause)
+{
+	gboolean is_fix = report->bisection->seeks_fix;
+
+	markdown_add(report->out, "| Package | %s | %s |\n| --- | --- | --- |\n",
+		     is_fix ? "Last broken" : "Last good", is_fix ? "First fixed" : "First bad");
+	for (guint i = 0; i < cause->blames->len; i++) {
+		const Blame *blame = cause->blames->pdata[i];
+		g_autofree char *from = version_of(blame->change->from);
+		g_autofree char *to = version_of(blame->change->to);
+
+		markdown_add(report->out, "| %s ", change_subject(blame->change)->name);
+		if (blame->coupled)
+			markdown_add(report->out, "(cannot move apart from the cause) ");
+		markdown_add(report->out, "| %s | %s |\n", from, to);
+	}
+	markdown_add(report->out, "\nMeasured on the target `%s`: %s.\n\n",
+		     report->bisection->target, report->bisection->target_title);
+}
+
+static void add_error(const Report *report, const Sides *sides)
+{
+	g_autofree char *tail =
+		clip_tail(sides->log ? sides->log : sides->message, LOG_LINES, LOG_CHARACTERS);
+
+	markdown_add(report->out, "## The error\n\n");
+	if (sides->log && !strstr(tail, sides->message))
+		markdown_add(report->out, "`%s`\n\n", sides->message);
+	markdown_add_block(report->out, "text", tail);
+}
+
+static void add_script(const Report *report, const char *text)
+{
+	if (strlen(text) > SCRIPT_BYTES)
+		markdown_add(report->out, "(It is too long to paste; attach it.)\n\n");
+	else
+		markdown_add_block(report->out, "python", text);
+}
+
+static void add_pins(const Report *report, const Manifest *manifest, PackageKind kind,
+		     const char *file)
+{
+	g_autoptr(GString) pins = g_string_new(NULL);
+	guint count = 0;
+
+	for (guint i = 0; i < manifest->packages->len; i++) {
+		const Package *package = manifest->packages->pdata[i];
+		g_autofree char *pin = package_pin(package);
+
+		if (package->kind != kind)
+			continue;
+		g_string_append_printf(pins, "%s\n", pin);
+		count++;
+	}
+	if (count > MOST_PINS_UNFOLDED)
+		markdown_add(report->out,
+			     "<details><summary><code>%s</code>, the failing "
+			     "environment (%u packages)</summary>\n\n",
+			     file, count);
+	else
+		markdown_add(report->out, "`%s`, the failing environment:\n\n", file);
+	markdown_add_block(report->out, "text", pins->str);
+	if (count > MOST_PINS_UNFOLDED)
+		markdown_add(report->out, "</details>\n\n");
+}
+
+static void add_requirements(const Report *report, const Manifest *manifest)
+{
+	if (manifest_is_conda(manifest))
+		add_pins(report, manifest, KIND_CONDA, "conda.txt");
+	add_pins(report, manifest, KIND_PYPI, "requirements.txt");
+}
+
+/* Some keep libtpu from looking for a cloud. Only a built-in target can be found by its name. */
+static void add_target_variables(GPtrArray *changes, const char *name)
+{
+	g_autoptr(Target) target = target_load(name, NULL);
+
+	for (size_t i = 0; target && target->variables[i]; i++) {
+		g_auto(GStrv) parts = g_strsplit(target->variables[i], "=", 2);
+		g_autoptr(Package) variable = package_new(KIND_VARIABLE, parts[0], parts[1]);
+
+		g_ptr_array_add(changes, change_new(NULL, variable));
+	}
+}
+
+static void append_setup(GString *steps, const Manifest *manifest, const char *target)
+{
+	const char *python = manifest_python(manifest);
+	g_auto(GStrv) numbers = g_strsplit(python ? python : "3", ".", 3);
+	g_autoptr(GPtrArray) variables =
+		g_ptr_array_new_with_free_func((GDestroyNotify)change_free);
+
+	for (guint i = 0; i < manifest->packages->len; i++) {
+		const Package *package = manifest->packages->pdata[i];
+
+		if (package->kind == KIND_VARIABLE)
+			g_ptr_array_add(variables, change_new(NULL, package));
+	}
+	add_target_variables(variables, target);
+
+	g_autofree char *exports = phrase_commands(variables, TRUE);
+	if (manifest_is_conda(manifest))
+		g_string_append(steps, "conda create -p ./repro -c " CONDA_FORGE
+				       " --file conda.txt pip && conda activate ./repro\n");
+	else
+		g_string_append_printf(
+			steps, "python%s%s%s -m venv repro && . repro/bin/activate\n", numbers[0],
+			numbers[1] ? "." : "", numbers[1] ? numbers[1] : "");
+	g_string_append(steps, "pip install --no-deps -r requirements.txt\n");
+	if (*exports)
+		g_string_append_printf(steps, "%s\n", exports);
+}
+
+static void add_steps(const Report *report, const Sides *sides)
+{
+	g_autoptr(GPtrArray) way_back = manifest_diff(sides->failing, sides->passing);
+	g_autofree char *commands = phrase_commands(way_back, TRUE);
+	g_autofree char *name = clip_line(report->bisection->case_name, 200);
+	g_autofree char *run = report->scripts[SCRIPT_FAILING] ? g_strdup("python failing.py  #")
+							       : g_strdup_printf("# %s:", name);
+	g_autoptr(GString) steps = g_string_new(NULL);
+
+	append_setup(steps, sides->failing, report->bisection->target);
+	g_string_append_printf(steps, "%s fails\n%s\n%s passes\n", run, commands, run);
+	markdown_add_block(report->out, "sh", steps->str);
+	if (strcmp(report->bisection->target, "cpu") != 0)
+		markdown_add(report->out,
+			     "These commands may lack part of the target `%s`, such as its "
+			     "prelude or its private network.\n\n",
+			     report->bisection->target);
+}
+
+static void add_reproduction(const Report *report, const Sides *sides)
+{
+	const char *script = report->scripts[SCRIPT_FAILING];
+
+	markdown_add(report->out, "## To reproduce\n\n");
+	if (script) {
+		markdown_add(report->out, "`failing.py`:\n\n");
+		add_script(report, script);
+	} else {
+		markdown_add(report->out, "What was run: `%s`\n\n", report->bisection->case_name);
+	}
+	if (sides->failing && sides->passing) {
+		add_requirements(report, sides->failing);
+		add_steps(report, sides);
+	}
+}
+
+static void add_twin(const Report *report, const Sides *sides)
+{
+	g_autoptr(GPtrArray) outcomes = load_outcomes(report, sides->failing, SCRIPT_TWIN);
+	gboolean passed = outcomes->len > 0;
+
+	if (!report->scripts[SCRIPT_TWIN])
+		return;
+	for (guint i = 0; i < outcomes->len; i++)
+		passed &= ((const Outcome *)outcomes->pdata[i])->status == STATUS_PASS;
+	markdown_add(report->out,
+		     "## Workaround\n\nThis variant %s in the failing environment:\n\n",
+		     passed ? "passes" : "was not seen to pass");
+	add_script(report, report->scripts[SCRIPT_TWIN]);
+}
+
+static void add_releases(const Report *report, const Blame *blame)
+{
+	guint shown = 0;
+
+	for (guint i = 0; i < blame->marks->len && shown < MOST_RELEASES; i++) {
+		const ReleaseMark *mark = blame->marks->pdata[i];
+
+		if (mark->state == RELEASE_UNKNOWN)
+			continue;
+		if (shown++ == 0)
+			markdown_add(report->out, " Releases tried: ");
+		else
+			markdown_add(report->out, ", ");
+		markdown_add(report->out, "%s (%s%s)", mark->version,
+			     release_state_name(mark->state), mark->yanked ? ", yanked" : "");
+	}
+	markdown_add(report->out, "%s\n", shown ? "." : "");
+}
+
+static void add_blame(const Report *report, const Blame *blame)
+{
+	const Change *change = blame->change;
+	gboolean is_fix = report->bisection->seeks_fix;
+	guint untested = blame->untested->len;
+	g_autofree char *failing = version_of(is_fix ? change->from : change->to);
+	g_autofree char *passing = version_of(is_fix ? change->to : change->from);
+
+	markdown_add(report->out, "- With %s %s, %u of %u runs failed; with %s, %u of %u.",
+		     change_subject(change)->name, failing, blame->bad.failures, blame->bad.runs,
+		     passing, blame->good.failures, blame->good.runs);
+	add_releases(report, blame);
+	if (untested > 0)
+		markdown_add(report->out,
+			     "- Between the two, %u could not be judged (%s to %s), so the change "
+			     "may lie there.\n",
+			     untested, (char *)blame->untested->pdata[0],
+			     (char *)blame->untested->pdata[untested - 1]);
+	if (blame->first_fixed)
+		markdown_add(report->out, "- It passes again with %s.\n", blame->first_fixed);
+}
+
+/* A stranger never sees the ends, but only what was really installed. */
+static gboolean is_about_an_end(const Bisection *bisection, const char *note)
+{
+	return (bisection->good_label && g_str_has_prefix(note, bisection->good_label)) ||
+	       (bisection->bad_label && g_str_has_prefix(note, bisection->bad_label));
+}
+
+static void add_evidence(const Report *report, const Cause *cause)
+{
+	const Bisection *bisection = report->bisection;
+	g_autofree char *context = night_describe_changes(cause->context);
+
+	markdown_add(report->out, "## Evidence\n\n");
+	for (guint i = 0; i < cause->blames->len; i++) {
+		if (!((const Blame *)cause->blames->pdata[i])->coupled)
+			add_blame(report, cause->blames->pdata[i]);
+	}
+	if (*context)
+		markdown_add(report->out, "- Needed to get there, but no cause: %s.\n", context);
+	if (bisection->narrowed)
+		markdown_add(report->out, "- Only what the script requires was installed.\n");
+	if (bisection->noisy)
+		markdown_add(report->out,
+			     "- The case is noisy: runs of one environment disagreed.\n");
+	for (guint i = 0; i < MIN(bisection->notes->len, MOST_NOTES); i++) {
+		if (!is_about_an_end(bisection, bisection->notes->pdata[i]))
+			markdown_add(report->out, "- %s\n", (char *)bisection->notes->pdata[i]);
+	}
+	markdown_add(report->out, "\nFound by lastgood in %u runs", bisection->runs);
+	if (bisection->command)
+		markdown_add(report->out, ": `%s`", bisection->command);
+	markdown_add(report->out, "\n");
+}
+
+/* Each cause is a report of its own, since each may go to another project. */
+static void add_cause(const Report *report, const Cause *cause)
+{
+	g_auto(Sides) sides = { 0 };
+
+	load_sides(report, cause, &sides);
+	add_title(report, cause, &sides);
+	add_versions(report, cause);
+	add_error(report, &sides);
+	add_reproduction(report, &sides);
+	add_twin(report, &sides);
+	add_evidence(report, cause);
+}
+
+char *bug_report_render(Store *store, gint64 id, const json_t *result, const char *const *scripts,
+			GError **error)
+{
+	g_autoptr(Bisection) bisection = bisection_from_json(result, error);
+	g_autofree char *failing = NULL;
+	g_autofree char *twin = NULL;
+
+	if (!bisection)
+		return NULL;
+	if (!verdict_is_answer(bisection->verdict)) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "bisection:%" G_GINT64_FORMAT
+			    " ended without a cause (%s), so there is "
+			    "nothing to report upstream",
+			    id, verdict_name(bisection->verdict));
+		return NULL;
+	}
+	if (!scripts && !store_find_scripts(store, bisection->case_name, &failing, &twin, error))
+		return NULL;
+	bisection->id = id;
+
+	const char *const recorded[] = { [SCRIPT_FAILING] = failing, [SCRIPT_TWIN] = twin };
+	const Report report = { markdown_new(), store, bisection, scripts ? scripts : recorded };
+
+	for (guint i = 0; i < bisection->causes->len; i++) {
+		if (i > 0)
+			markdown_add(report.out, "\n---\n\n");
+		add_cause(&report, bisection->causes->pdata[i]);
+	}
+	return markdown_finish(report.out);
+}

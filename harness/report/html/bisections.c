@@ -1,0 +1,142 @@
+#include "report/html/bisections.h"
+
+#include "report/json/bisection_read.h"
+#include "report/phrase.h"
+#include "store/bisections.h"
+
+static void page_bisection_free(PageBisection *bisection)
+{
+	bisection_free(bisection->result);
+	g_free(bisection);
+}
+
+void page_bisections_free(PageBisections *bisections)
+{
+	if (!bisections)
+		return;
+	g_ptr_array_unref(bisections->shown);
+	g_free(bisections);
+}
+
+static gboolean night_rests_on(const Night *night, gint64 bisection)
+{
+	for (guint i = 0; night && i < night->results->len; i++) {
+		if (((const NightResult *)night->results->pdata[i])->bisection == bisection)
+			return TRUE;
+	}
+	return FALSE;
+}
+
+static void add_stored(PageBisections *bisections, const StoredBisection *stored,
+		       gboolean superseded)
+{
+	Bisection *result = bisection_from_text(stored->result, NULL);
+
+	if (!result) {
+		bisections->unreadable++;
+		return;
+	}
+
+	PageBisection *bisection = g_new(PageBisection, 1);
+
+	result->id = stored->id;
+	*bisection = (PageBisection){ result, stored->started, superseded };
+	g_ptr_array_add(bisections->shown, bisection);
+}
+
+PageBisections *page_bisections_load(Store *store, guint limit, const Night *night, GError **error)
+{
+	g_autoptr(GPtrArray) stored = store_list_bisections(store, NULL, error);
+
+	if (!stored)
+		return NULL;
+
+	g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
+	PageBisections *bisections = g_new0(PageBisections, 1);
+
+	bisections->shown = g_ptr_array_new_with_free_func((GDestroyNotify)page_bisection_free);
+	for (guint i = 0; i < stored->len; i++) {
+		const StoredBisection *each = stored->pdata[i];
+
+		if (!each->result)
+			continue;
+		if (limit > 0 && bisections->shown->len >= limit &&
+		    !night_rests_on(night, each->id))
+			bisections->omitted++;
+		else
+			add_stored(bisections, each, !g_hash_table_add(keys, each->key));
+	}
+	return bisections;
+}
+
+static void append_culprit(GString *out, const Blame *blame)
+{
+	const Package *to = blame->change->to;
+	g_autofree char *release = phrase_release(to, NULL);
+
+	if (!to)
+		g_string_append_printf(out, "removing %s", blame->change->from->name);
+	else if (blame->untested->len > 0) /* any of them may be the one */
+		g_string_append_printf(out, "%s %s to %s", to->name,
+				       (char *)blame->untested->pdata[0], release);
+	else
+		g_string_append_printf(out, "%s%s%s", to->name,
+				       to->kind == KIND_VARIABLE ? "=" : " ", release);
+}
+
+static char *describe_answer(const Bisection *bisection)
+{
+	GString *out = g_string_new(NULL);
+	gboolean fixed = bisection->verdict == VERDICT_FIXED;
+
+	for (guint i = 0; i < bisection->causes->len; i++) {
+		const GPtrArray *blames = ((const Cause *)bisection->causes->pdata[i])->blames;
+		const char *joint = i > 0 ? " and " : "";
+
+		for (guint j = 0; j < blames->len; j++) {
+			if (((const Blame *)blames->pdata[j])->coupled)
+				continue;
+			g_string_append(out, joint);
+			append_culprit(out, blames->pdata[j]);
+			joint = " with ";
+		}
+	}
+	g_string_append_printf(out, " %s%s %s", bisection->causes->len > 1 && !fixed ? "each " : "",
+			       fixed ? "fixed" : "broke", bisection->case_name);
+	return g_string_free(out, FALSE);
+}
+
+char *bisection_headline(const Bisection *bisection)
+{
+	const char *name = bisection->case_name;
+
+	switch (bisection->verdict) {
+	case VERDICT_FOUND:
+	case VERDICT_FIXED:
+		return describe_answer(bisection);
+	case VERDICT_NOT_REPRODUCED:
+		return g_strdup_printf("%s did not fail in either environment", name);
+	case VERDICT_GOOD_FAILS:
+		return g_strdup_printf("%s fails at the end that should pass", name);
+	case VERDICT_FLAKY:
+		return g_strdup_printf("%s is flaky, and no version is to blame", name);
+	default:
+		return g_strdup_printf("No cause could be established for %s", name);
+	}
+}
+
+char *bisection_pin_caption(const Bisection *bisection)
+{
+	if (!bisection->pins_verified)
+		return g_strdup_printf("Pin, not verified in %s", bisection->bad_label);
+	return g_strdup_printf("Pin, verified in %s%s",
+			       bisection->narrowed ? "what the case requires of " : "",
+			       bisection->bad_label);
+}
+
+const char *bisection_tone(const Bisection *bisection)
+{
+	if (bisection->verdict == VERDICT_FOUND)
+		return "bad";
+	return bisection->verdict == VERDICT_FIXED ? "good" : "unsure";
+}

@@ -1,0 +1,81 @@
+#include "report/html/pieces.h"
+
+#include "report/phrase.h"
+
+static void add_parameter(Html *html, const char *name, const char *value)
+{
+	g_autofree char *valid = value ? g_utf8_make_valid(value, -1) : NULL;
+	g_autofree char *escaped = valid ? g_uri_escape_string(valid, NULL, FALSE) : NULL;
+
+	if (escaped)
+		html_add(html, "&amp;%s=%s", name, escaped);
+}
+
+void page_add_finding(Html *html, const Finding *finding)
+{
+	html_add(html, "<li class=\"%s\"><a href=\"#/case?run=%u", finding->state,
+		 (guint)finding->run);
+	add_parameter(html, "name", finding->name);
+	add_parameter(html, "env", finding->environment);
+	add_parameter(html, "boundary", finding->boundary);
+	html_add(html, "\">%s</a> <span class=\"quiet\">%s %s</span> ", finding->name,
+		 finding->boundary ? "where it" : "in", finding->environment);
+	page_add_target(html, finding->target, finding->target_title);
+	if (finding->text && *finding->text)
+		html_add(html, " <code>%s</code>", finding->text);
+	html_add(html, "</li>\n");
+}
+
+void page_add_target(Html *html, const char *target, const char *title)
+{
+	html_add(html, "<span class=\"target\" title=\"%s\">%s</span>", title, target);
+}
+
+static void add_version(Html *html, const Package *package, const char *class)
+{
+	g_autofree char *release = phrase_release(package, "absent");
+
+	html_add(html, "<span class=\"version %s\">%s</span>", class, release);
+}
+
+void page_add_change(Html *html, const Change *change, const char *from, const char *to)
+{
+	html_add(html, "<b>%s</b> <span class=\"move\">", change_subject(change)->name);
+	add_version(html, change->from, from);
+	html_add(html, " → ");
+	add_version(html, change->to, to);
+	html_add(html, "</span>");
+}
+
+void page_add_coupled(Html *html, const GPtrArray *changes)
+{
+	if (changes->len == 0)
+		return;
+	html_add(html, "<p class=\"quiet\">Cannot move apart from that: ");
+	for (guint i = 0; i < changes->len; i++) {
+		html_add(html, "%s", i > 0 ? ", " : "");
+		page_add_change(html, changes->pdata[i], "", "");
+	}
+	html_add(html, "</p>\n");
+}
+
+void page_add_evidence_link(Html *html, gint64 bisection)
+{
+	html_add(html, "<a class=\"button\" href=\"#/bisection?id=%u\">See the evidence</a>",
+		 (guint)bisection);
+}
+
+void page_add_release_line(Html *html, gint64 bisection, const Change *change)
+{
+	html_add(html, "<div data-bisection=\"%u\" data-package=\"%s\"></div>\n", (guint)bisection,
+		 change_subject(change)->name);
+}
+
+void page_add_tally(Html *html, gint64 run, const char *state, const char *words, guint count)
+{
+	if (count > 0)
+		html_add(html,
+			 "<li><a class=\"chip %s\" href=\"#/grid?run=%u&amp;state=%s\">"
+			 "<b>%u</b> %s</a></li>",
+			 state, (guint)run, state, count, words);
+}

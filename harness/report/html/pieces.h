@@ -1,0 +1,36 @@
+/* What the cards of the report's first screen are made of. */
+#pragma once
+
+#include "model/diff.h"
+#include "report/html/html.h"
+
+/* A case in an environment of a run. The last three may be NULL. */
+typedef struct {
+	gint64 run;
+	const char *name;
+	const char *environment;
+	const char *target;
+	const char *state; /* a class, such as "still_failing" */
+	const char *target_title;
+	const char *boundary;
+	const char *text;
+} Finding;
+
+/* An item of a list, with a link to its log. */
+void page_add_finding(Html *html, const Finding *finding);
+
+void page_add_target(Html *html, const char *target, const char *title);
+
+/* "numpy 1.26.4 → 2.0.0", with a class for each side. */
+void page_add_change(Html *html, const Change *change, const char *from, const char *to);
+
+/* Of each Change that cannot move apart from a culprit. Nothing if there is none. */
+void page_add_coupled(Html *html, const GPtrArray *changes);
+
+void page_add_evidence_link(Html *html, gint64 bisection);
+
+/* A place in which the scripts draw the package's release line. */
+void page_add_release_line(Html *html, gint64 bisection, const Change *change);
+
+/* An item of a list, which leads to the run's cells in that state. Nothing for a count of 0. */
+void page_add_tally(Html *html, gint64 run, const char *state, const char *words, guint count);

@@ -1,0 +1,246 @@
+#include "report/html/summary.h"
+
+#include "report/grid.h"
+#include "report/html/bisections.h"
+#include "report/html/night.h"
+#include "report/html/pieces.h"
+#include "report/phrase.h"
+
+enum {
+	MOST_BISECTIONS = 3,
+	MOST_FINDINGS = 12,
+};
+
+static void add_culprit(Html *html, const Bisection *bisection, const Blame *blame,
+			gboolean is_first)
+{
+	html_add(html, "<h2 class=\"change\">%s", is_first ? "" : "together with ");
+	page_add_change(html, blame->change, bisection->seeks_fix ? "bad" : "good",
+			bisection->seeks_fix ? "good" : "bad");
+	if (blame->untested->len > 0)
+		html_add(html, " <small>%u release%s in between could not be judged</small>",
+			 blame->untested->len, phrase_plural(blame->untested->len));
+	html_add(html, "</h2>\n");
+	page_add_release_line(html, bisection->id, blame->change);
+}
+
+static void add_cause(Html *html, const Bisection *bisection, const Cause *cause)
+{
+	g_autoptr(GPtrArray) coupled = g_ptr_array_new();
+
+	html_add(html, "<p class=\"message bad\">%s</p>\n",
+		 cause->message ? cause->message : cause->signature);
+	for (guint i = 0; i < cause->blames->len; i++) {
+		const Blame *blame = cause->blames->pdata[i];
+
+		if (blame->coupled)
+			g_ptr_array_add(coupled, blame->change);
+		else
+			add_culprit(html, bisection, blame, i == coupled->len);
+	}
+	page_add_coupled(html, coupled);
+}
+
+static void add_bisection(Html *html, const Bisection *bisection, gboolean is_lead)
+{
+	g_autofree char *headline = bisection_headline(bisection);
+	g_autofree char *caption = bisection_pin_caption(bisection);
+	g_autofree char *pin = phrase_commands(bisection->pins, FALSE);
+
+	html_add(html, "<article class=\"card cause\"><div>");
+	if (!is_lead)
+		html_add(html, "<p class=\"eyebrow %s\">%s</p>\n", bisection_tone(bisection),
+			 headline);
+	if (bisection->reason)
+		html_add(html, "<p>%s</p>\n", bisection->reason);
+	for (guint i = 0; i < bisection->causes->len; i++)
+		add_cause(html, bisection, bisection->causes->pdata[i]);
+	html_add(html, "</div><aside>");
+	if (*pin)
+		html_add_copyable(html, caption, pin);
+	page_add_evidence_link(html, bisection->id);
+	html_add(html, "<p class=\"quiet\">");
+	page_add_target(html, bisection->target, bisection->target_title);
+	html_add(html, " %s</p></aside></article>\n", bisection->target_title);
+}
+
+static void add_bisection_lead(Html *html, const PageBisection *lead)
+{
+	const Bisection *bisection = lead->result;
+	g_autofree char *headline = bisection_headline(bisection);
+
+	html_add(html, "<header class=\"hero\"><p class=\"eyebrow %s\">Bisected in %u run%s, ",
+		 bisection_tone(bisection), bisection->runs, phrase_plural(bisection->runs));
+	html_add_time(html, lead->started);
+	html_add(html, "</p><h1>%s</h1></header>\n", headline);
+	add_bisection(html, bisection, TRUE);
+}
+
+/* Those that began after `since`, but for the first `skipped`. */
+static void add_bisections(Html *html, const GPtrArray *bisections, guint skipped, gint64 since)
+{
+	guint count = 0;
+
+	for (guint i = skipped; i < bisections->len && count < MOST_BISECTIONS; i++) {
+		const PageBisection *each = bisections->pdata[i];
+
+		if (each->superseded || each->started <= since)
+			continue;
+		if (count++ == 0)
+			html_add(html, "<h2 class=\"section\">%s</h2>\n",
+				 since ? "Bisected since" : "Earlier bisections");
+		add_bisection(html, each->result, FALSE);
+	}
+}
+
+static char *grid_headline(const Grid *grid)
+{
+	guint failures = grid->counts[JUDGEMENT_NEW_FAILURE];
+	guint passes = grid->counts[JUDGEMENT_UNEXPECTED_PASS];
+
+	if (failures)
+		return g_strdup_printf("%u new failure%s", failures, phrase_plural(failures));
+	if (passes)
+		return g_strdup_printf("%u unexpected pass%s", passes, passes == 1 ? "" : "es");
+	if (!grid->finished)
+		return g_strdup("The last run did not finish");
+	return g_strdup(grid_is_as_expected(grid) ? "Nothing new is broken"
+						  : "Nothing could be judged");
+}
+
+static void add_cell(Html *html, const Grid *grid, const GridLine *line, guint column)
+{
+	const Cell *cell = line->cells->pdata[column];
+	const Outcome *outcome = cell->outcomes[SCRIPT_FAILING];
+	const char *text = outcome && outcome->reason ? outcome->reason : cell->detail;
+
+	page_add_finding(html, &(Finding){ grid->id, line->name, grid->labels->pdata[column],
+					   line->target, judgement_name(cell->judgement),
+					   line->target_title, line->boundary, text });
+}
+
+/* Counts them all, and adds those for which there is room. */
+static void add_cells(Html *html, const Grid *grid, Judgement judgement, guint *count)
+{
+	for (guint row = 0; row < grid->lines->len; row++) {
+		const GridLine *line = grid->lines->pdata[row];
+
+		for (guint column = 0; column < line->cells->len; column++) {
+			const Cell *cell = line->cells->pdata[column];
+
+			if (cell && cell->judgement == judgement && ++*count <= MOST_FINDINGS)
+				add_cell(html, grid, line, column);
+		}
+	}
+}
+
+static void add_grid(Html *html, const Grid *grid)
+{
+	static const Judgement order[] = { JUDGEMENT_NEW_FAILURE, JUDGEMENT_UNEXPECTED_PASS,
+					   JUDGEMENT_KNOWN_FAILURE, JUDGEMENT_UNTESTABLE };
+	g_autofree char *summary = grid_summary(grid);
+	guint count = 0;
+
+	html_add(html, "<section class=\"card\"><h2>%s <small>%s%s</small></h2>\n",
+		 grid->kind == RUN_BOUNDARIES ? "Recorded boundaries" : "Latest run", summary,
+		 grid->finished ? "" : "; it did not finish");
+	html_add(html, "<div data-run=\"%u\"></div><ul class=\"findings\">\n", (guint)grid->id);
+	for (size_t i = 0; i < G_N_ELEMENTS(order); i++)
+		add_cells(html, grid, order[i], &count);
+	html_add(html, "</ul><p><a href=\"#/grid?run=%u\">", (guint)grid->id);
+	if (count > MOST_FINDINGS)
+		html_add(html, "%u more that did not pass. ", count - MOST_FINDINGS);
+	html_add(html, "Search the grid</a></p></section>\n");
+}
+
+static void add_grid_lead(Html *html, const Grid *grid)
+{
+	g_autofree char *headline = grid_headline(grid);
+	gboolean failed = grid->counts[JUDGEMENT_NEW_FAILURE] > 0;
+	gboolean well = grid_is_as_expected(grid) && grid->finished;
+
+	html_add(html, "<header class=\"hero\"><p class=\"eyebrow %s\">Replayed ",
+		 failed ? "bad" : (well ? "good" : "unsure"));
+	html_add_time(html, grid->started);
+	html_add(html, "</p><h1>%s</h1>\n", headline);
+	if (failed)
+		html_add(html, "<p class=\"quiet\"><code>lastgood bisect --good ENV --bad ENV CASE"
+			       "</code> finds the release behind a failure.</p>\n");
+	html_add(html, "</header>\n");
+	add_grid(html, grid);
+}
+
+/* Those after the run `since`, but for the lead. */
+static void add_grids(Html *html, const GPtrArray *grids, gint64 since, const Grid *lead)
+{
+	for (guint i = 0; i < grids->len; i++) {
+		const Grid *grid = grids->pdata[i];
+
+		if (grid != lead && grid->id > since && grid->kind != RUN_NIGHT)
+			add_grid(html, grid);
+	}
+}
+
+/* The newest with a surprise, else the newest, else NULL. */
+static const Grid *most_telling_grid(const GPtrArray *grids)
+{
+	const Grid *best = NULL;
+
+	for (guint i = 0; i < grids->len; i++) {
+		const Grid *grid = grids->pdata[i];
+		int calmer = best ? grid_is_as_expected(grid) - grid_is_as_expected(best) : -1;
+
+		if (calmer < 0 || (calmer == 0 && grid->id > best->id))
+			best = grid;
+	}
+	return best;
+}
+
+static gboolean any_began_after(const GPtrArray *grids, gint64 unix_time)
+{
+	for (guint i = 0; i < grids->len; i++) {
+		if (((const Grid *)grids->pdata[i])->started > unix_time)
+			return TRUE;
+	}
+	return FALSE;
+}
+
+static void add_night(Html *html, const PageNews *news)
+{
+	for (guint i = 0; i < news->grids->len; i++) {
+		const Grid *grid = news->grids->pdata[i];
+
+		if (grid->kind == RUN_NIGHT && grid->id > news->night->id)
+			html_add(html,
+				 "<p class=\"notice\"><a href=\"#/grid?run=%u\">A later night</a> "
+				 "did not finish. This is the last that did.</p>\n",
+				 (guint)grid->id);
+	}
+	page_add_night(html, news->night);
+	add_grids(html, news->grids, news->night->id, NULL);
+	add_bisections(html, news->bisections, 0, news->night->finished);
+}
+
+void page_add_summary(Html *html, const PageNews *news)
+{
+	const PageBisection *newest = news->bisections->len > 0 ? news->bisections->pdata[0] : NULL;
+	const Grid *grid = most_telling_grid(news->grids);
+
+	if (news->night) {
+		add_night(html, news);
+	} else if (newest && !any_began_after(news->grids, newest->started)) {
+		/* Only then: an old cause must not pass for the state of things now. */
+		add_bisection_lead(html, newest);
+		add_grids(html, news->grids, 0, NULL);
+		add_bisections(html, news->bisections, 1, 0);
+	} else if (grid) {
+		add_grid_lead(html, grid);
+		add_grids(html, news->grids, 0, grid);
+		add_bisections(html, news->bisections, 0, 0);
+	} else {
+		html_add(html,
+			 "<header class=\"hero\"><h1>No results yet</h1><p class=\"quiet\">What "
+			 "<code>lastgood run</code>, <code>bisect</code> and <code>nightly"
+			 "</code> find will appear here.</p></header>\n");
+	}
+}

@@ -1,8 +1,0 @@
-/* A night on the first screen of the HTML report. */
-#pragma once
-
-#include "model/night.h"
-#include "report/html.h"
-
-/* The headline, a card for each cause, and then all else that did not pass or that moved. */
-void page_add_night(Html *html, const Night *night);

@@ -1,0 +1,303 @@
+#include "report/text/bisection.h"
+
+#include "report/text/pins.h"
+#include "report/text/style.h"
+
+#include <math.h>
+
+enum {
+	MOST_LISTED = 12,
+	MOST_IN_A_LINE = 6,
+	DETAIL_WIDTH = 60
+};
+
+typedef struct {
+	GString *out;
+	gboolean colour;
+	const Bisection *bisection;
+} Page;
+
+#define say(page, style, ...) style_append((page)->out, (page)->colour, style, __VA_ARGS__)
+
+static const char *plural(guint count)
+{
+	return count == 1 ? "" : "s";
+}
+
+static char *describe_change(const Change *change)
+{
+	const char *name = change_subject(change)->name;
+	g_autofree char *from = change->from ? package_release(change->from) : NULL;
+	g_autofree char *to = change->to ? package_release(change->to) : NULL;
+
+	if (!from)
+		return g_strdup_printf("%s %s (added)", name, to);
+	if (!to)
+		return g_strdup_printf("%s %s (removed)", name, from);
+	if (strcmp(from, to) == 0)
+		return g_strdup_printf("%s%s%s (another build)", name, *to ? " " : "", to);
+	return g_strdup_printf("%s %s -> %s", name, from, to);
+}
+
+static void say_untested(const Page *page, const GPtrArray *untested)
+{
+	if (untested->len == 0)
+		return;
+	say(page, STYLE_WARNING, "    or a release between them that could not be judged: ");
+	if (untested->len > MOST_IN_A_LINE) {
+		say(page, STYLE_PLAIN, "%u, from %s to %s\n", untested->len,
+		    (char *)untested->pdata[0], (char *)untested->pdata[untested->len - 1]);
+		return;
+	}
+	for (guint i = 0; i < untested->len; i++)
+		say(page, STYLE_PLAIN, "%s%s", i ? ", " : "", (char *)untested->pdata[i]);
+	say(page, STYLE_PLAIN, "\n");
+}
+
+static void say_witnesses(const Page *page, const Blame *blame)
+{
+	Witness good = blame->good;
+	Witness bad = blame->bad;
+
+	say(page, STYLE_DIM, "    trial:%u passed %u of %u runs, trial:%u failed %u of %u\n",
+	    good.environment, good.runs - good.failures, good.runs, bad.environment, bad.failures,
+	    bad.runs);
+}
+
+static void say_blame(const Page *page, const Blame *blame)
+{
+	g_autofree char *change = describe_change(blame->change);
+
+	if (blame->coupled) {
+		say(page, STYLE_PLAIN, "    with %s, which cannot move apart from it\n", change);
+		return;
+	}
+	say(page, page->bisection->seeks_fix ? STYLE_GOOD : STYLE_BAD, "  %s\n", change);
+	say_untested(page, blame->untested);
+	say_witnesses(page, blame);
+	if (blame->first_fixed)
+		say(page, STYLE_GOOD, "    fixed again in %s\n", blame->first_fixed);
+}
+
+static void say_context(const Page *page, const GPtrArray *context)
+{
+	if (context->len == 0)
+		return;
+	say(page, STYLE_PLAIN, "  Context  ");
+	for (guint i = 0; i < MIN(context->len, MOST_IN_A_LINE); i++) {
+		g_autofree char *change = describe_change(context->pdata[i]);
+
+		say(page, STYLE_PLAIN, "%s%s\n", i ? "           " : "", change);
+	}
+	if (context->len > MOST_IN_A_LINE)
+		say(page, STYLE_PLAIN, "           and %u more\n", context->len - MOST_IN_A_LINE);
+	say(page, STYLE_DIM, "           (needed to get there, but no cause)\n");
+}
+
+static void say_stages(const Page *page, const GPtrArray *stages)
+{
+	for (guint i = 0; i < stages->len; i++) {
+		const Stage *stage = stages->pdata[i];
+		gboolean is_range = strcmp(stage->from, stage->to) != 0;
+
+		say(page, STYLE_PLAIN, "  %-9s%s%s%s: %s\n", i ? "" : "Stages", stage->from,
+		    is_range ? " to " : "", is_range ? stage->to : "", stage->signature);
+	}
+}
+
+static void say_heading(const Page *page, const Cause *cause, guint index)
+{
+	guint culprits = 0;
+
+	for (guint i = 0; i < cause->blames->len; i++)
+		culprits += !((const Blame *)cause->blames->pdata[i])->coupled;
+
+	say(page, STYLE_BOLD, "%s", page->bisection->seeks_fix ? "Fixed by" : "Cause");
+	if (page->bisection->causes->len > 1)
+		say(page, STYLE_BOLD, " %u", index + 1);
+	if (index > 0)
+		say(page, STYLE_PLAIN, ", which shows once the above is pinned back");
+	if (culprits > 1)
+		say(page, STYLE_PLAIN, ": %u changes together, and none without the other%s",
+		    culprits, plural(culprits - 1));
+	say(page, STYLE_PLAIN, "\n");
+}
+
+static void say_cause(const Page *page, guint index)
+{
+	const Cause *cause = page->bisection->causes->pdata[index];
+
+	say_heading(page, cause, index);
+	for (guint i = 0; i < cause->blames->len; i++)
+		say_blame(page, cause->blames->pdata[i]);
+	say(page, STYLE_PLAIN, "\n");
+	if (cause->stages->len == 0)
+		say(page, STYLE_PLAIN, "  Failure  %s\n",
+		    cause->message ? cause->message : cause->signature);
+	say_stages(page, cause->stages);
+	if (cause->commit)
+		say(page, STYLE_PLAIN, "  Commit   %.10s %s\n", cause->commit,
+		    cause->commit_summary);
+	say_context(page, cause->context);
+	if (page->bisection->noisy)
+		say(page, STYLE_PLAIN, "  Sure     %.2f%%\n",
+		    floor(MIN(cause->confidence, 0.9999) * 1e4) / 100);
+	say(page, STYLE_PLAIN, "\n");
+}
+
+/* What the pins only bring along comes apart from them, so that they stay easy to see. */
+static void say_commands(const Page *page)
+{
+	const GPtrArray *pins = page->bisection->pins;
+	g_autoptr(GPtrArray) own = g_ptr_array_new();
+	g_autoptr(GPtrArray) brought = g_ptr_array_new();
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Change *pin = pins->pdata[i];
+
+		g_ptr_array_add(!pin->from && pin->to->kind == KIND_PYPI ? brought : own,
+				pins->pdata[i]);
+	}
+	pins_append(page->out, page->colour, own, FALSE);
+	if (own->len > 0 && brought->len > 0)
+		say(page, STYLE_DIM, "    # and what was added with that:\n");
+	pins_append(page->out, page->colour, brought, FALSE);
+}
+
+static void say_pins(const Page *page)
+{
+	const Bisection *bisection = page->bisection;
+
+	if (bisection->pins->len == 0) {
+		say(page, STYLE_WARNING, "No pin could be resolved for %s.\n\n",
+		    bisection->bad_label);
+		return;
+	}
+	say(page, STYLE_BOLD, "Pin");
+	if (bisection->pins_verified)
+		say(page, STYLE_PLAIN, " (%s%s passes with it)\n",
+		    bisection->narrowed ? "what the case requires of " : "", bisection->bad_label);
+	else
+		say(page, STYLE_WARNING, " (but %s was not seen to pass with it)\n",
+		    bisection->bad_label);
+	say_commands(page);
+	say(page, STYLE_PLAIN, "\n");
+}
+
+static void say_rest(const Page *page, guint count)
+{
+	if (count > MOST_LISTED)
+		say(page, STYLE_DIM, "  and %u more; --format json lists them all\n",
+		    count - MOST_LISTED);
+	say(page, STYLE_PLAIN, "\n");
+}
+
+static void say_suspects(const Page *page)
+{
+	const GPtrArray *suspects = page->bisection->suspects;
+
+	if (suspects->len == 0)
+		return;
+	say(page, STYLE_BOLD, "Suspects, the likeliest first\n");
+	for (guint i = 0; i < MIN(suspects->len, MOST_LISTED); i++) {
+		const Suspect *suspect = suspects->pdata[i];
+		g_autofree char *change = describe_change(suspect->change);
+
+		say(page, STYLE_DIM, "  %3.0f%%", 100 * suspect->share);
+		say(page, STYLE_PLAIN, "  %s\n", change);
+	}
+	say_rest(page, suspects->len);
+}
+
+static void say_untested_suspects(const Page *page)
+{
+	const GPtrArray *changes = page->bisection->untested_suspects;
+
+	if (changes->len == 0)
+		return;
+	say(page, STYLE_BOLD, "Also different, but could not be swapped\n");
+	for (guint i = 0; i < MIN(changes->len, MOST_LISTED); i++) {
+		g_autofree char *change = describe_change(changes->pdata[i]);
+
+		say(page, STYLE_PLAIN, "  %s (%s)\n", change,
+		    kind_name(change_subject(changes->pdata[i])->kind));
+	}
+	say_rest(page, changes->len);
+}
+
+static void say_verdict(const Page *page)
+{
+	static const char *const headings[] = {
+		[VERDICT_NOT_REPRODUCED] = "Not reproduced",
+		[VERDICT_GOOD_FAILS] = "The end that should pass fails",
+		[VERDICT_FLAKY] = "Flaky, and no version is to blame",
+		[VERDICT_INCONCLUSIVE] = "Inconclusive",
+	};
+	const Bisection *bisection = page->bisection;
+
+	for (guint i = 0; i < bisection->causes->len; i++)
+		say_cause(page, i);
+	if (verdict_is_answer(bisection->verdict)) {
+		say_pins(page);
+	} else if (!bisection->dry_run) {
+		say(page, STYLE_WARNING, "%s\n", headings[bisection->verdict]);
+		say(page, STYLE_PLAIN, "  %s.\n\n", bisection->reason);
+	}
+}
+
+static void say_summary(const Page *page)
+{
+	const Bisection *bisection = page->bisection;
+
+	if (bisection->noisy && verdict_is_answer(bisection->verdict))
+		say(page, STYLE_WARNING,
+		    "The case is noisy: it failed %.0f%% of the runs without the cause, and %.0f%% "
+		    "with it.\n",
+		    100 * bisection->good_failure_rate, 100 * bisection->bad_failure_rate);
+	for (guint i = 0; i < bisection->notes->len; i++)
+		say(page, STYLE_DIM, "Note: %s\n", (char *)bisection->notes->pdata[i]);
+
+	if (bisection->dry_run)
+		say(page, STYLE_PLAIN,
+		    "Expect about %u runs for one cause, if the case is not noisy",
+		    bisection->expected_runs);
+	else
+		say(page, STYLE_PLAIN, "%u run%s from %s to %s", bisection->runs,
+		    plural(bisection->runs),
+		    bisection->seeks_fix ? bisection->bad_label : bisection->good_label,
+		    bisection->seeks_fix ? bisection->good_label : bisection->bad_label);
+	say(page, STYLE_PLAIN, ".\nTarget: %s (%s)\n", bisection->target, bisection->target_title);
+}
+
+char *bisection_to_text(const Bisection *bisection, gboolean colour)
+{
+	const Page page = { g_string_new("\n"), colour, bisection };
+
+	say_verdict(&page);
+	say_suspects(&page);
+	say_untested_suspects(&page);
+	say_summary(&page);
+	return g_string_free(page.out, FALSE);
+}
+
+char *trial_to_text(const Trial *trial, guint runs_left)
+{
+	const Outcome *outcome = trial->outcome;
+	const char *detail = outcome->signature ? outcome->signature : outcome->reason;
+	g_autofree char *label =
+		g_strconcat(trial->label, trial->script == SCRIPT_TWIN ? ", twin" : "", NULL);
+	g_autofree char *left = g_strdup_printf("~%u left", runs_left);
+	GString *line = g_string_new(NULL);
+
+	g_string_printf(line, "  trial:%-3u %-8s  %-38s %6.1f s  %8s  %s", trial->environment,
+			purpose_name(trial->purpose), label, outcome->seconds, left,
+			trial->slow ? "slow" : status_name(outcome->status));
+	if (detail && outcome->status != STATUS_PASS) {
+		gboolean too_long = outcome->signature && g_utf8_strlen(detail, -1) > DETAIL_WIDTH;
+		g_autofree char *shown =
+			too_long ? g_utf8_substring(detail, 0, DETAIL_WIDTH) : g_strdup(detail);
+
+		g_string_append_printf(line, ": %s%s", shown, too_long ? "..." : "");
+	}
+	return g_string_free(line, FALSE);
+}

@@ -1,0 +1,167 @@
+#include "report/text/case.h"
+
+#include "base/shell_word.h"
+#include "report/text/table.h"
+
+static char *join(const json_t *list, const char *separator)
+{
+	g_auto(GStrv) words = json_to_strv(list);
+
+	return g_strjoinv(separator, words);
+}
+
+static void append_command(GString *out, gboolean colour, const char *command, const char *name)
+{
+	g_autofree char *quoted = shell_word_quote(name);
+
+	style_append(out, colour, STYLE_ACCENT, "  lastgood %s %s", command, quoted);
+	g_string_append_c(out, '\n');
+}
+
+char *case_record_to_text(const json_t *record, gboolean colour)
+{
+	GString *out = g_string_new(NULL);
+	const json_t *boundaries = json_object_get(record, "boundaries");
+	const json_t *added = json_object_get(record, "known_failures");
+
+	style_append(out, colour, STYLE_PLAIN, "Recorded in %s:\n", json_get_text(record, "file"));
+	for (size_t i = 0; i < json_array_size(boundaries); i++) {
+		const json_t *boundary = json_array_get(boundaries, i);
+
+		style_append(out, colour, STYLE_BOLD, "  %s", json_get_text(boundary, "change"));
+		style_append(out, colour, STYLE_PLAIN, "\n    passes  %s\n    fails   %s\n",
+			     json_get_text(boundary, "passes"), json_get_text(boundary, "fails"));
+	}
+	for (size_t i = 0; i < json_array_size(added); i++) {
+		const json_t *known = json_array_get(added, i);
+		g_autofree char *when = join(json_object_get(known, "when"), " and ");
+
+		style_append(out, colour, STYLE_PLAIN, "  a known failure (%s) for %s\n",
+			     json_get_text(known, "kind"), when);
+	}
+	if (json_array_size(added) > 0)
+		g_string_append(out, "It spans only the releases seen to fail; widen it if you "
+				     "know more.\n");
+	g_string_append(out, "\nTo replay both sides:\n");
+	append_command(out, colour, "run --boundaries", json_get_text(record, "case"));
+	return g_string_free(out, FALSE);
+}
+
+char *case_created_to_text(const json_t *created, gboolean colour)
+{
+	GString *out = g_string_new(NULL);
+	const char *name = json_get_text(created, "case");
+	const char *folder = json_get_text(created, "folder");
+	g_autofree char *requirements = join(json_object_get(created, "requirements"), ", ");
+
+	style_append(out, colour, STYLE_PLAIN, "Made %s, which requires %s.\n\n", folder,
+		     *requirements ? requirements : "no package");
+	if (!json_is_true(json_object_get(created, "twin")))
+		style_append(
+			out, colour, STYLE_PLAIN,
+			"Write its twin, %s/working.py: the same script with the workaround.\n",
+			folder);
+	g_string_append(
+		out, "Look over its case.json. Then run it, find its boundary, and record that:\n");
+	append_command(out, colour, "run", name);
+	append_command(out, colour, "bisect --good ENV --bad ENV", name);
+	append_command(out, colour, "case record", name);
+	return g_string_free(out, FALSE);
+}
+
+static void add_row(Table *table, const json_t *subject)
+{
+	g_autofree char *target = g_path_get_basename(json_get_text(subject, "target"));
+	g_autofree char *kinds = join(json_object_get(subject, "kinds"), ", ");
+	g_autofree char *boundaries = join(json_object_get(subject, "boundaries"), "; ");
+
+	table_add(table, STYLE_PLAIN, json_get_text(subject, "name"));
+	table_add(table, STYLE_PLAIN, target);
+	table_add(table, STYLE_PLAIN, *kinds ? kinds : NULL);
+	table_add(table, STYLE_PLAIN, *boundaries ? boundaries : NULL);
+}
+
+char *case_list_to_text(const json_t *list, gboolean colour)
+{
+	static const char *const headings[] = { "case", "target", "kind", "boundary", NULL };
+	const json_t *cases = json_object_get(list, "cases");
+	Table *table = table_new(headings);
+
+	for (size_t i = 0; i < json_array_size(cases); i++)
+		add_row(table, json_array_get(cases, i));
+	return table_finish(table, colour);
+}
+
+char *case_validation_to_text(const json_t *validation, gboolean colour)
+{
+	const json_t *cases = json_object_get(validation, "cases");
+	GString *out = g_string_new(NULL);
+	size_t broken = 0;
+
+	for (size_t i = 0; i < json_array_size(cases); i++) {
+		const char *problem = json_get_text(json_array_get(cases, i), "problem");
+
+		if (problem) {
+			style_append(out, colour, STYLE_BAD, "%s\n", problem);
+			broken++;
+		}
+	}
+	g_string_append_printf(out, "%zu valid, %zu broken\n", json_array_size(cases) - broken,
+			       broken);
+	return g_string_free(out, FALSE);
+}
+
+static void append_fact(GString *out, gboolean colour, const char *label, const char *text)
+{
+	if (!text || !*text)
+		return;
+	style_append(out, colour, STYLE_DIM, "  %-12s", label);
+	style_append(out, colour, STYLE_PLAIN, "%s\n", text);
+}
+
+static void append_finding(GString *out, gboolean colour, const json_t *finding)
+{
+	const char *name = json_get_text(finding, "case");
+	const char *title = json_get_text(finding, "title");
+	g_autofree char *installed = join(json_object_get(finding, "installed"), ", ");
+	g_autofree char *when = join(json_object_get(finding, "when"), " and ");
+
+	if (g_strcmp0(name, title) == 0)
+		style_append(out, colour, STYLE_BOLD, "%s\n", name);
+	else
+		style_append(out, colour, STYLE_BOLD, "%s: %s\n", name, title);
+	if (g_strcmp0(json_get_text(finding, "match"), "weak") == 0)
+		style_append(out, colour, STYLE_WARNING,
+			     "  A weak match: other failures say the same.\n");
+	append_fact(out, colour, "Matched", json_get_text(finding, "matched"));
+	append_fact(out, colour, "Kind", json_get_text(finding, "kind"));
+	append_fact(out, colour, "Target", json_get_text(finding, "target"));
+	append_fact(out, colour, "Installed", installed);
+	append_fact(out, colour, "Affects", when);
+	append_fact(out, colour, "Workaround", json_get_text(finding, "workaround"));
+	append_fact(out, colour, "Source", json_get_text(finding, "source"));
+	g_string_append_c(out, '\n');
+}
+
+char *check_to_text(const json_t *findings, gboolean colour)
+{
+	const json_t *list = json_object_get(findings, "known_failures");
+	const char *environment = json_get_text(findings, "environment");
+	GString *out = g_string_new(NULL);
+	size_t weak = 0;
+
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		append_finding(out, colour, json_array_get(list, i));
+		weak += g_strcmp0(json_get_text(json_array_get(list, i), "match"), "weak") == 0;
+	}
+	if (environment)
+		style_append(out, colour, STYLE_PLAIN, "Known failures that apply to %s: %zu",
+			     environment, json_array_size(list));
+	else
+		g_string_append_printf(
+			out, "Known failures that match the log: %zu strongly, %zu weakly",
+			json_array_size(list) - weak, weak);
+	g_string_append_printf(out, " (cases searched: %d). Nothing was run.\n",
+			       (int)json_integer_value(json_object_get(findings, "cases")));
+	return g_string_free(out, FALSE);
+}

@@ -1,0 +1,47 @@
+#include "report/text/pins.h"
+
+#include "base/shell_word.h"
+#include "report/text/style.h"
+
+/* One command, with a word for each change of that kind that adds something, or that removes it. */
+static void append_command(GString *out, gboolean colour, const char *command,
+			   const GPtrArray *changes, PackageKind kind, gboolean removes)
+{
+	g_autoptr(GString) words = g_string_new(NULL);
+
+	for (guint i = 0; i < changes->len; i++) {
+		const Change *change = changes->pdata[i];
+
+		if (change_subject(change)->kind != kind || removes != !change->to)
+			continue;
+
+		g_autofree char *pin =
+			removes ? g_strdup(change->from->name) : package_pin(change->to);
+		g_autofree char *word = shell_word_quote(pin);
+
+		g_string_append_printf(words, " %s", word);
+	}
+	if (words->len > 0)
+		style_append(out, colour, STYLE_ACCENT, "    %s%s\n", command, words->str);
+}
+
+void pins_append(GString *out, gboolean colour, const GPtrArray *changes, gboolean exact)
+{
+	for (guint i = 0; i < changes->len; i++) {
+		const Package *to = ((const Change *)changes->pdata[i])->to;
+
+		if (to && to->kind == KIND_PYTHON)
+			style_append(out, colour, STYLE_ACCENT, "    # on Python %s\n",
+				     to->version);
+	}
+	append_command(out, colour, "conda remove --force", changes, KIND_CONDA, TRUE);
+	append_command(out, colour,
+		       exact ? "conda install -c " CONDA_FORGE " --no-deps"
+			     : "conda install -c " CONDA_FORGE,
+		       changes, KIND_CONDA, FALSE);
+	append_command(out, colour, "pip uninstall -y", changes, KIND_PYPI, TRUE);
+	append_command(out, colour, exact ? "pip install --no-deps" : "pip install", changes,
+		       KIND_PYPI, FALSE);
+	append_command(out, colour, "unset", changes, KIND_VARIABLE, TRUE);
+	append_command(out, colour, "export", changes, KIND_VARIABLE, FALSE);
+}

@@ -1,0 +1,227 @@
+#include "workflow/bisect/ahead.h"
+
+#include "workflow/bisect/lookups.h"
+
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+/* Beside a run of under two seconds it would cost more than it saves. */
+enum {
+	TICK_MS = 250,
+	TICKS_BEFORE_LOOKING = 8
+};
+
+struct Lookahead {
+	const Attempt *attempt;
+	int stop_fd;
+	Context context;      /* silent, and cancelled by the user or through `stop_fd` */
+	Workspace *workspace; /* its own, so that no failure is remembered for a real trial */
+	GThread *thread;
+
+	GMutex mutex;
+	const Job *job; /* NULL once released */
+	char *building; /* the hash of the manifest that is being built, or NULL */
+};
+
+/* An epoll descriptor is readable while any of those that it watches is. Gives -1 on failure. */
+static int watch_either(int one, int other)
+{
+	struct epoll_event readable = { .events = EPOLLIN };
+	int either = epoll_create1(EPOLL_CLOEXEC);
+
+	if (either < 0)
+		return -1;
+	if (epoll_ctl(either, EPOLL_CTL_ADD, one, &readable) == 0 &&
+	    (other < 0 || epoll_ctl(either, EPOLL_CTL_ADD, other, &readable) == 0))
+		return either;
+	close(either);
+	return -1;
+}
+
+Lookahead *lookahead_new(const Attempt *attempt)
+{
+	const Workspace *real = attempt->ends->workspace;
+	Lookahead *ahead = g_new0(Lookahead, 1);
+
+	ahead->attempt = attempt;
+	ahead->stop_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	ahead->context = (Context){
+		.cache_dir = real->context->cache_dir,
+		.cancel_fd = watch_either(ahead->stop_fd, real->context->cancel_fd),
+	};
+	ahead->workspace = workspace_new(&ahead->context, real->options);
+	ends_use_extras(attempt->ends, ahead->workspace->provisioner);
+	g_mutex_init(&ahead->mutex);
+	return ahead;
+}
+
+void lookahead_free(Lookahead *ahead)
+{
+	if (!ahead)
+		return;
+	lookahead_end(ahead, NULL);
+	workspace_free(ahead->workspace);
+	if (ahead->context.cancel_fd >= 0)
+		close(ahead->context.cancel_fd);
+	if (ahead->stop_fd >= 0)
+		close(ahead->stop_fd);
+	g_mutex_clear(&ahead->mutex);
+	g_free(ahead);
+}
+
+static gboolean is_known_to_be_timed(const BisectOptions *options)
+{
+	const GPtrArray *known = options->subject->known_failures;
+
+	for (guint i = 0; i < known->len; i++) {
+		const char *kind = ((const KnownFailure *)known->pdata[i])->kind;
+
+		if (g_strcmp0(kind, "slowdown") == 0 || g_strcmp0(kind, "hang") == 0)
+			return TRUE;
+	}
+	return options->slower > 0;
+}
+
+/* A build slows the run beside it. Only a failure shows that the verdict rests on no time. */
+static gboolean was_seen_to_be_untimed(const Search *search, double timeout)
+{
+	const GPtrArray *trials = search_trials(search);
+	gboolean failed = FALSE;
+
+	for (guint i = 0; i < trials->len; i++) {
+		const Outcome *outcome = ((const Trial *)trials->pdata[i])->outcome;
+
+		if (outcome->metric > 0 || outcome->seconds > timeout / 2)
+			return FALSE;
+		failed |= outcome->status == STATUS_FAIL;
+	}
+	return failed;
+}
+
+/* Counts from the script's start, since the run's own build must not wait for ours. */
+static gboolean await_long_run(Lookahead *ahead)
+{
+	for (guint ticks = 0; ticks < TICKS_BEFORE_LOOKING;) {
+		if (!context_sleep(&ahead->context, TICK_MS, NULL))
+			return FALSE;
+
+		g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
+		if (!ahead->job)
+			return FALSE;
+		ticks += g_atomic_int_get(ahead->job->launched);
+	}
+	return TRUE;
+}
+
+/* NULL if the run has ended, or must be left in peace. */
+static GPtrArray *fork_search(Lookahead *ahead)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
+	const Search *search = ahead->attempt->search;
+
+	if (!ahead->job || !was_seen_to_be_untimed(search, job_timeout(ahead->job)))
+		return NULL;
+	return search_fork(search, ahead->job->tag);
+}
+
+/* Notes what the next step builds, if anything. FALSE if the run has ended meanwhile. */
+static gboolean begin_step(Lookahead *ahead, const Manifest *manifest)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
+
+	g_free(ahead->building);
+	ahead->building = manifest && ahead->job ? manifest_hash(manifest) : NULL;
+	return ahead->job != NULL;
+}
+
+static gboolean look_up(Lookahead *ahead, Search *fork, const Request *request)
+{
+	const Journal no_journal = { 0 };
+	Ends ends = *ahead->attempt->ends;
+
+	ends.workspace = ahead->workspace;
+	return begin_step(ahead, NULL) && lookups_answer(&ends, &no_journal, fork, request, NULL);
+}
+
+static void build(Lookahead *ahead, const Request *request)
+{
+	/* One that has run before needs no download. */
+	if (request->repeat > 0 || request->script == SCRIPT_TWIN)
+		return;
+	if (begin_step(ahead, request->manifest))
+		lease_free(provision_lease(ahead->workspace->provisioner, request->manifest, NULL));
+}
+
+/* Answers the fork until it asks for runs, and builds their environments. */
+static void follow(Lookahead *ahead, Search *fork)
+{
+	for (gboolean wants_runs = FALSE; !wants_runs;) {
+		g_autoptr(GPtrArray) requests = search_next(fork);
+
+		if (requests->len == 0)
+			return;
+		for (guint i = 0; i < requests->len; i++) {
+			const Request *request = requests->pdata[i];
+
+			wants_runs |= request->kind == REQUEST_RUN;
+			if (request->kind == REQUEST_RUN)
+				build(ahead, request);
+			else if (!look_up(ahead, fork, request))
+				return;
+		}
+	}
+}
+
+static void *look_ahead(void *data)
+{
+	Lookahead *ahead = data;
+	g_autoptr(GPtrArray) forks = await_long_run(ahead) ? fork_search(ahead) : NULL;
+
+	for (guint i = 0; forks && i < forks->len; i++)
+		follow(ahead, forks->pdata[i]);
+	begin_step(ahead, NULL);
+	return NULL;
+}
+
+void lookahead_begin(Lookahead *ahead, const Job *job)
+{
+	if (ahead->context.cancel_fd < 0 || is_known_to_be_timed(ahead->attempt->ends->options))
+		return;
+	g_assert(!ahead->thread);
+	ahead->job = job;
+	ahead->thread = g_thread_try_new("lookahead", look_ahead, ahead, NULL);
+}
+
+void lookahead_release(Lookahead *ahead)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
+
+	ahead->job = NULL;
+}
+
+static gboolean is_building_for(Lookahead *ahead, const GPtrArray *requests)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
+
+	for (guint i = 0; ahead->building && requests && i < requests->len; i++) {
+		g_autofree char *hash = manifest_hash(((Request *)requests->pdata[i])->manifest);
+
+		if (strcmp(hash, ahead->building) == 0)
+			return TRUE;
+	}
+	return FALSE;
+}
+
+void lookahead_end(Lookahead *ahead, const GPtrArray *requests)
+{
+	eventfd_t stops;
+
+	if (!ahead->thread)
+		return;
+	if (!is_building_for(ahead, requests))
+		eventfd_write(ahead->stop_fd, 1);
+	g_thread_join(g_steal_pointer(&ahead->thread));
+	/* Reading it makes the context usable again. */
+	eventfd_read(ahead->stop_fd, &stops);
+}

@@ -1,0 +1,320 @@
+#include "workflow/bisect/attempt.h"
+
+#include "base/error.h"
+#include "formats/records/outcome_json.h"
+#include "formats/records/target_file.h"
+#include "model/signature.h"
+#include "report/json/bisection.h"
+#include "workflow/bisect/lookups.h"
+#include "workflow/bisect/losses.h"
+#include "workflow/bundle/case.h"
+#include "workflow/case/inputs.h"
+
+void attempt_free(Attempt *attempt)
+{
+	if (!attempt)
+		return;
+	search_free(attempt->search);
+	g_strfreev(attempt->hints);
+	g_free(attempt->target);
+	g_free(attempt->target_title);
+	g_free(attempt);
+}
+
+/* A date is itself, whatever it resolves to today. */
+static void describe_end(GString *text, const Environment *end)
+{
+	g_autofree char *hash = end && !end->date ? manifest_hash(end->manifest) : NULL;
+
+	g_string_append_printf(text, "%s\n", hash ? hash : end ? end->label : "");
+}
+
+/* All that gives a run its meaning. Limits and extras are left out, so a resume may change them. */
+static char *key_of(const Attempt *attempt, const Target *target)
+{
+	const BisectOptions *options = attempt->ends->options;
+	const BuildOptions *build = attempt->ends->workspace->options;
+	g_autofree char *with = build->requirements ? g_strjoinv("\n", build->requirements) : NULL;
+	g_autofree char *inputs = case_inputs_hash(options->subject);
+	const char *const words[] = {
+		with, build->python, options->good_python, options->bad_python, inputs, target->hash
+	};
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	describe_end(text, attempt->ends->given_good);
+	describe_end(text, attempt->ends->given_bad);
+	for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+		g_string_append_printf(text, "%s\n", words[i] ? words[i] : "");
+	g_string_append_printf(text, "%g %d %d %d", build->timeout, options->seeks_fix,
+			       attempt->mode.narrow, attempt->mode.manual);
+	return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+}
+
+static gboolean find_journal(Attempt *attempt, const char *key, GError **error)
+{
+	const Context *context = attempt->ends->workspace->context;
+	g_autoptr(GPtrArray) earlier = store_list_bisections(attempt->journal.store, key, error);
+
+	if (!earlier)
+		return FALSE;
+	if (earlier->len > 0) {
+		attempt->journal.id = ((StoredBisection *)earlier->pdata[0])->id;
+	} else if (attempt->mode.manual) {
+		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+				    "the environments or the case have changed since `lastgood "
+				    "bisect start`; restore them, or start again");
+		return FALSE;
+	} else if (attempt->mode.runs_spent == 0) {
+		context_report(context, PROGRESS_WARNING,
+			       "no earlier bisection has these ends and this case, so this one "
+			       "starts from the beginning");
+	}
+	return TRUE;
+}
+
+static gboolean open_journal(Attempt *attempt, const Target *target, GError **error)
+{
+	const BisectOptions *options = attempt->ends->options;
+	g_autofree char *key = key_of(attempt, target);
+	Journal *journal = &attempt->journal;
+
+	if (options->dry_run)
+		return TRUE;
+	journal->store = workspace_store(attempt->ends->workspace, error);
+	if (!journal->store || (options->resume && !find_journal(attempt, key, error)))
+		return FALSE;
+
+	g_autoptr(json_t) list = json_from_strv(options->arguments);
+	g_autofree char *arguments = json_to_text(list, JSON_COMPACT);
+	if (journal->id)
+		return attempt->mode.manual ||
+		       store_set_arguments(journal->store, journal->id, arguments, error);
+	journal->id =
+		store_begin_bisection(journal->store, key, arguments, attempt->mode.manual, error);
+	return journal->id != 0 &&
+	       bundle_case_note(journal, options->subject,
+				attempt->ends->workspace->options->timeout, error);
+}
+
+static Search *start_search(const Attempt *attempt)
+{
+	const Ends *ends = attempt->ends;
+	const BisectOptions *options = ends->options;
+	/* Runs that share a machine slow each other down. */
+	gboolean one_at_a_time = attempt->mode.manual || options->slower > 0;
+	SearchOptions search = {
+		.good = ends->good,
+		.bad = ends->bad,
+		.waypoints = ends_count_waypoints(ends),
+		.seeks_fix = options->seeks_fix,
+		.map_stages = options->map_stages,
+		.find_fix = options->find_fix,
+		.prereleases = options->prereleases,
+		.has_twin = options->subject->scripts[SCRIPT_TWIN] && !attempt->mode.manual,
+		.slower = options->slower,
+		.hints = (const char *const *)attempt->hints,
+		.favourites = options->favourites,
+		.dry_run = options->dry_run,
+		.impatient = ends->narrowed,
+		.width = one_at_a_time ? 1 : (guint)ends->workspace->options->jobs,
+	};
+
+	if (!options->seeks_fix && !attempt->mode.manual)
+		search.signature =
+			options->slower > 0 ? SIGNATURE_SLOWDOWN : options->subject->pattern;
+	if (options->max_runs > 0)
+		search.max_runs = options->max_runs > attempt->mode.runs_spent
+					  ? options->max_runs - attempt->mode.runs_spent
+					  : 1;
+	return search_new(&search);
+}
+
+Attempt *attempt_begin(Ends *ends, AttemptMode mode, GError **error)
+{
+	g_autoptr(Target) target = target_load(ends->options->subject->target, error);
+	g_autoptr(Attempt) attempt = g_new0(Attempt, 1);
+
+	if (!target)
+		return NULL;
+	attempt->ends = ends;
+	attempt->mode = mode;
+	attempt->started = g_get_monotonic_time();
+	attempt->target = g_strdup(mode.manual ? "manual" : target->name);
+	attempt->target_title = g_strdup(mode.manual ? "Run by hand, elsewhere" : target->title);
+	attempt->hints = case_inputs_names(ends->options->subject);
+	if (!open_journal(attempt, target, error) ||
+	    !ends_prepare(ends, &attempt->journal, mode.narrow, error))
+		return NULL;
+	attempt->search = start_search(attempt);
+	return g_steal_pointer(&attempt);
+}
+
+static char *run_question(const Request *request)
+{
+	g_autofree char *hash = manifest_hash(request->manifest);
+
+	return g_strdup_printf("run %s %s %u", hash, script_name(request->script), request->repeat);
+}
+
+/* Answers a run that the journal knows, or else adds it to `open`. */
+static gboolean recall_run(Attempt *attempt, const Request *request, GPtrArray *open,
+			   GError **error)
+{
+	g_autofree char *question = run_question(request);
+	g_autoptr(json_t) answer = NULL;
+
+	if (request->repeat == 0 && request->script == SCRIPT_FAILING &&
+	    !journal_put_environment(&attempt->journal, request->environment, request->manifest,
+				     error))
+		return FALSE;
+	if (!journal_get(&attempt->journal, question, &answer, error))
+		return FALSE;
+	if (!answer) {
+		g_ptr_array_add(open, (void *)request);
+		return TRUE;
+	}
+
+	g_autoptr(Outcome) outcome = outcome_from_json(answer, error);
+	if (!outcome)
+		return FALSE;
+	search_recall_run(attempt->search, request, outcome);
+	attempt->recalled += outcome->started;
+	return TRUE;
+}
+
+GPtrArray *attempt_advance(Attempt *attempt, GError **error)
+{
+	g_autoptr(GPtrArray) open = g_ptr_array_new();
+
+	while (open->len == 0) {
+		g_autoptr(GPtrArray) requests = search_next(attempt->search);
+
+		if (requests->len == 0)
+			break;
+		if (!context_check(attempt->ends->workspace->context, error))
+			return NULL;
+		for (guint i = 0; i < requests->len; i++) {
+			const Request *request = requests->pdata[i];
+			gboolean handled =
+				request->kind == REQUEST_RUN
+					? recall_run(attempt, request, open, error)
+					: lookups_answer(attempt->ends, &attempt->journal,
+							 attempt->search, request, error);
+
+			if (!handled)
+				return NULL;
+		}
+	}
+	return g_steal_pointer(&open);
+}
+
+const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outcome *outcome,
+			    GError **error)
+{
+	g_autofree char *question = run_question(request);
+	g_autoptr(json_t) answer = outcome_to_json(outcome);
+
+	/* What could not even start cost no run, and may work once the user has seen to it. */
+	if ((outcome->started || outcome->status != STATUS_UNTESTABLE) &&
+	    !journal_put(&attempt->journal, question, answer, error))
+		return NULL;
+	return search_answer_run(attempt->search, request, outcome);
+}
+
+static void add_notes(Bisection *result, const Manifest *end, const char *label)
+{
+	for (guint i = 0; end && i < end->notes->len; i++) {
+		const char *note = end->notes->pdata[i];
+
+		g_ptr_array_add(result->notes, g_str_has_prefix(note, label)
+						       ? g_strdup(note)
+						       : g_strdup_printf("%s: %s", label, note));
+	}
+}
+
+static void name_commit(Bisection *result, const GPtrArray *revisions)
+{
+	if (!revisions || revisions->len == 0 || result->causes->len == 0)
+		return;
+
+	Cause *cause = result->causes->pdata[0];
+	if (cause->waypoint < 0 && revisions->len > 1)
+		return;
+
+	const Revision *revision = revisions->pdata[MAX(cause->waypoint, 0)];
+	cause->commit = g_strdup(revision->commit);
+	cause->commit_summary = g_strdup(revision->summary);
+}
+
+static char *good_label(const Attempt *attempt, const Bisection *result)
+{
+	char *date = NULL;
+
+	if (attempt->ends->given_good)
+		return g_strdup(attempt->ends->given_good->label);
+	if (result->seeks_fix)
+		return g_strdup("the newest releases");
+	if (result->good_waypoint >= 0)
+		date = lookups_waypoint_label(&attempt->journal, (guint)result->good_waypoint);
+	return date ? date : g_strdup("an earlier date");
+}
+
+/* The commonest reason is the user's own project, which no index has. */
+static void advise_on_missing_module(Bisection *result)
+{
+	for (guint i = 0; result->verdict == VERDICT_GOOD_FAILS && i < result->trials->len; i++) {
+		if (!signature_is_missing_package(
+			    ((Trial *)result->trials->pdata[i])->outcome->signature))
+			continue;
+
+		g_autofree char *reason = result->reason;
+		result->reason =
+			g_strconcat(reason,
+				    ". Editable and local installs are left out of trials: "
+				    "put your own project's folder on PYTHONPATH",
+				    NULL);
+		return;
+	}
+}
+
+Bisection *attempt_result(const Attempt *attempt)
+{
+	const Ends *ends = attempt->ends;
+	Bisection *result = search_result(attempt->search);
+
+	result->id = attempt->journal.id;
+	result->narrowed = ends->narrowed;
+	result->runs += attempt->mode.runs_spent;
+	result->seconds = (double)(g_get_monotonic_time() - attempt->started) / G_USEC_PER_SEC;
+	result->case_name = g_strdup(ends->options->subject->name);
+	result->target = g_strdup(attempt->target);
+	result->target_title = g_strdup(attempt->target_title);
+	result->good_label = good_label(attempt, result);
+	result->bad_label = g_strdup(ends->given_bad->label);
+	result->command = g_strdup(ends->options->command);
+	losses_withdraw_causes(ends, result);
+	name_commit(result, ends->revisions);
+	add_notes(result, ends->good, result->good_label);
+	add_notes(result, ends->bad, result->bad_label);
+
+	advise_on_missing_module(result);
+	ends_list_unswappable(ends, result->untested_suspects);
+	if (result->verdict == VERDICT_NOT_REPRODUCED && result->untested_suspects->len > 0) {
+		g_autofree char *reason = result->reason;
+
+		result->verdict = VERDICT_INCONCLUSIVE;
+		result->reason = g_strconcat(
+			reason, ", but not all that differs could be rebuilt here", NULL);
+	}
+	return result;
+}
+
+gboolean attempt_store(const Attempt *attempt, const Bisection *result, GError **error)
+{
+	if (!attempt->journal.store)
+		return TRUE;
+
+	g_autoptr(json_t) json = bisection_to_json(result);
+	g_autofree char *text = json_to_text(json, JSON_COMPACT);
+	return store_finish_bisection(attempt->journal.store, attempt->journal.id, text, error);
+}

@@ -1,0 +1,41 @@
+/* The environments that a bisection starts from: its two ends, and the waypoints it may visit. */
+#pragma once
+
+#include "store/journal.h"
+#include "workflow/bisect/bisect.h"
+#include "workflow/environment/environment.h"
+#include "workflow/environment/history.h"
+
+typedef struct {
+	Workspace *workspace;
+	const BisectOptions *options;
+
+	/* As the user gave them. */
+	Environment *given_good; /* or NULL */
+	Environment *given_bad;
+	GPtrArray *revisions; /* Revision after the older end, if both are in one history */
+
+	/* As they are built; set by ends_prepare(). */
+	Manifest *good; /* NULL if an earlier date is to be found */
+	Manifest *bad;
+	gboolean narrowed; /* to what the case requires, and something was left out for that */
+} Ends;
+
+/* Borrows the arguments. The caller owns the result. */
+Ends *ends_load(Workspace *workspace, const BisectOptions *options, GError **error);
+void ends_free(Ends *ends);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ends, ends_free)
+
+/* Tells another provisioner than the workspace's which extras were asked for. */
+void ends_use_extras(const Ends *ends, Provisioner *provisioner);
+
+/* May be called again. The journal keeps the result, since an index changes. */
+gboolean ends_prepare(Ends *ends, const Journal *journal, gboolean narrow, GError **error);
+
+guint ends_count_waypoints(const Ends *ends);
+
+/* Prepared, with its label as its description. The caller owns the result. */
+Manifest *ends_waypoint(const Ends *ends, guint index, GError **error);
+
+/* Adds each Change between the given ends that the prepared ones do not carry out. */
+void ends_list_unswappable(const Ends *ends, GPtrArray *changes);

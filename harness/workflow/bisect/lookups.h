@@ -1,0 +1,11 @@
+/* Answers the requests of a search that need no run, from the journal where it can. */
+#pragma once
+
+#include "search/search.h"
+#include "workflow/bisect/ends.h"
+
+gboolean lookups_answer(const Ends *ends, const Journal *journal, Search *search,
+			const Request *request, GError **error);
+
+/* The label of a waypoint that was visited. The caller owns the result. */
+char *lookups_waypoint_label(const Journal *journal, guint index);

@@ -1,0 +1,369 @@
+#include "workflow/bundle/bundle.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/secrets.h"
+#include "formats/records/manifest_json.h"
+#include "formats/records/recipe.h"
+#include "pool/cache.h"
+#include "report/text/bisection.h"
+#include "report/trial.h"
+#include "workflow/bundle/case.h"
+#include "workflow/bundle/files.h"
+#include "workflow/bundle/wheels.h"
+#include "workflow/history/history.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define GOOD_END "manifests/good.json"
+#define BAD_END "manifests/bad.json"
+
+typedef struct {
+	Workspace *workspace;
+	Journal journal;
+	const Bisection *bisection;
+	Case *subject;
+	BundleWriter *writer;
+	const GRegex *secrets;
+	GPtrArray *replayed; /* Manifest of each side of each boundary */
+} Packing;
+
+void bundle_summary_free(BundleSummary *summary)
+{
+	if (!summary)
+		return;
+	g_free(summary->id);
+	g_free(summary->path);
+	g_free(summary->sha256);
+	g_strfreev(summary->files);
+	g_ptr_array_unref(summary->notes);
+	g_free(summary);
+}
+
+static void add_text(const Packing *packing, const char *path, const char *text)
+{
+	g_autofree char *public = secrets_mask(packing->secrets, text);
+
+	bundle_add_text(packing->writer, path, public);
+}
+
+/* String by string, since masking the text of JSON could cut an escape in two. */
+static void mask_json(const GRegex *secrets, json_t *json)
+{
+	const char *key;
+	json_t *value;
+
+	if (json_is_string(json)) {
+		g_autofree char *public = secrets_mask(secrets, json_string_value(json));
+
+		json_string_set(json, public);
+	}
+	for (size_t i = 0; i < json_array_size(json); i++)
+		mask_json(secrets, json_array_get(json, i));
+	json_object_foreach (json, key, value)
+		mask_json(secrets, value);
+}
+
+static void add_json(const Packing *packing, const char *path, json_t *json)
+{
+	mask_json(packing->secrets, json);
+
+	g_autofree char *text = json_to_text(json, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+	g_autofree char *lines = g_strconcat(text, "\n", NULL);
+	bundle_add_text(packing->writer, path, lines);
+}
+
+static void add_manifest(const Packing *packing, const char *path, const Manifest *manifest)
+{
+	g_autoptr(Manifest) public = manifest_copy(manifest);
+
+	for (guint i = 0; i < manifest->packages->len; i++) {
+		const Package *package = manifest->packages->pdata[i];
+
+		if (package->kind != KIND_VARIABLE)
+			continue;
+
+		g_autofree char *value = secrets_mask(packing->secrets, package->version);
+		manifest_put(public, package_new(KIND_VARIABLE, package->name, value));
+	}
+
+	g_autofree char *text = manifest_to_text(public);
+	bundle_add_text(packing->writer, path, text);
+}
+
+static Manifest *load_trial(const Packing *packing, guint number, GError **error)
+{
+	return trial_load_manifest(packing->journal.store, packing->journal.id, number, error);
+}
+
+/* Where the search went back in time for a good end, that is the first other that passed. */
+static Manifest *load_good_end(const Packing *packing, const json_t *ends, GError **error)
+{
+	const GPtrArray *trials = packing->bisection->trials;
+
+	if (json_array_size(ends) > 1)
+		return journal_unpack_manifest(json_array_get(ends, 1), error);
+	for (guint i = 0; i < trials->len; i++) {
+		const Trial *trial = trials->pdata[i];
+
+		if (trial->environment != ((const Trial *)trials->pdata[0])->environment &&
+		    trial->script == SCRIPT_FAILING && trial->outcome->status == STATUS_PASS)
+			return load_trial(packing, trial->environment, error);
+	}
+	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "it found no environment in which the case passes; bisect with --good");
+	return NULL;
+}
+
+static gboolean saw_slowdown(const Bisection *bisection)
+{
+	for (guint i = 0; i < bisection->trials->len; i++) {
+		const Trial *trial = bisection->trials->pdata[i];
+
+		if (trial->slow || g_strcmp0(trial->outcome->signature, SIGNATURE_SLOWDOWN) == 0)
+			return TRUE;
+	}
+	return FALSE;
+}
+
+static void add_boundary(const Packing *packing, Boundary boundary)
+{
+	g_ptr_array_add(packing->subject->boundaries, g_memdup2(&boundary, sizeof(boundary)));
+}
+
+static gboolean add_ends(const Packing *packing, GError **error)
+{
+	g_autoptr(json_t) ends = NULL;
+
+	if (!journal_get(&packing->journal, "ends", &ends, error))
+		return FALSE;
+
+	g_autoptr(Manifest) bad = journal_unpack_manifest(json_array_get(ends, 0), error);
+	g_autoptr(Manifest) good = bad ? load_good_end(packing, ends, error) : NULL;
+	if (!good)
+		return FALSE;
+	add_manifest(packing, GOOD_END, good);
+	add_manifest(packing, BAD_END, bad);
+	if (packing->bisection->causes->len > 0)
+		return TRUE;
+
+	const Boundary boundary = {
+		.passes = g_strdup(GOOD_END),
+		.fails = g_strdup(BAD_END),
+		.change = g_strdup("good -> bad"),
+		.signature = saw_slowdown(packing->bisection) ? g_strdup(SIGNATURE_SLOWDOWN) : NULL,
+	};
+	add_boundary(packing, boundary);
+	g_ptr_array_add(packing->replayed, g_steal_pointer(&good));
+	g_ptr_array_add(packing->replayed, g_steal_pointer(&bad));
+	return TRUE;
+}
+
+/* Gives its path in the bundle. */
+static char *add_side(const Packing *packing, Witness witness, GError **error)
+{
+	Manifest *manifest = load_trial(packing, witness.environment, error);
+
+	if (!manifest)
+		return NULL;
+
+	char *path = g_strdup_printf("manifests/trial-%u.json", witness.environment);
+	add_manifest(packing, path, manifest);
+	g_ptr_array_add(packing->replayed, manifest);
+	return path;
+}
+
+static char *describe_change(const Change *change)
+{
+	g_autofree char *from = change->from ? package_release(change->from) : g_strdup("absent");
+	g_autofree char *to = change->to ? package_release(change->to) : g_strdup("absent");
+
+	return g_strdup_printf("%s %s -> %s", change_subject(change)->name, from, to);
+}
+
+/* Each culprit was proved by two environments, of which the one passed and the other failed. */
+static gboolean add_blame(const Packing *packing, const Cause *cause, const Blame *blame,
+			  GError **error)
+{
+	g_autofree char *passes = add_side(packing, blame->good, error);
+	char *fails = passes ? add_side(packing, blame->bad, error) : NULL;
+
+	if (!fails)
+		return FALSE;
+
+	const Boundary boundary = {
+		.passes = g_steal_pointer(&passes),
+		.fails = fails,
+		.change = describe_change(blame->change),
+		/* On the way to a fix, every failure counts. */
+		.signature = packing->bisection->seeks_fix &&
+					     g_strcmp0(cause->signature, SIGNATURE_SLOWDOWN) != 0
+				     ? NULL
+				     : g_strdup(cause->signature),
+	};
+	add_boundary(packing, boundary);
+	return TRUE;
+}
+
+static gboolean add_causes(const Packing *packing, GError **error)
+{
+	for (guint i = 0; i < packing->bisection->causes->len; i++) {
+		const Cause *cause = packing->bisection->causes->pdata[i];
+
+		for (guint j = 0; j < cause->blames->len; j++) {
+			const Blame *blame = cause->blames->pdata[j];
+
+			if (!blame->coupled && !add_blame(packing, cause, blame, error))
+				return FALSE;
+		}
+	}
+	return TRUE;
+}
+
+static gboolean add_logs_of(const Packing *packing, const Trial *trial, GError **error)
+{
+	const Journal *journal = &packing->journal;
+	g_autoptr(Manifest) manifest = load_trial(packing, trial->environment, error);
+	g_autoptr(GPtrArray) outcomes =
+		manifest ? trial_load_outcomes(journal->store, journal->id, manifest, trial->script,
+					       error)
+			 : NULL;
+
+	for (guint i = 0; outcomes && i < outcomes->len; i++) {
+		const Outcome *outcome = outcomes->pdata[i];
+		g_autofree char *path =
+			g_strdup_printf("logs/trial-%u-%s-%u.log", trial->environment,
+					script_name(trial->script), i + 1);
+
+		add_text(packing, path, outcome->log ? outcome->log : "");
+	}
+	return outcomes != NULL;
+}
+
+static gboolean add_logs(const Packing *packing, GError **error)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+	for (guint i = 0; i < packing->bisection->trials->len; i++) {
+		const Trial *trial = packing->bisection->trials->pdata[i];
+		guint key = 2 * trial->environment + trial->script;
+
+		if (g_hash_table_add(seen, GUINT_TO_POINTER(key)) &&
+		    !add_logs_of(packing, trial, error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static void add_result(const Packing *packing, const Entry *entry, const GPtrArray *notes)
+{
+	g_autoptr(json_t) result = json_loads(entry->result, 0, NULL);
+	g_autofree char *text = bisection_to_text(packing->bisection, FALSE);
+	g_autoptr(GString) readme = g_string_new("This is a bundle of lastgood. `lastgood run "
+						 "ARCHIVE` replays the case in case/ on\n"
+						 "both sides of each boundary that " BUNDLE_REPLAY
+						 " lists. It runs the code in here\n"
+						 "with your rights.\n\n");
+
+	for (guint i = 0; i < notes->len; i++)
+		g_string_append_printf(readme, "Note: %s.\n\n", (const char *)notes->pdata[i]);
+	add_text(packing, "README.txt", g_string_append(readme, text)->str);
+	add_json(packing, "result.json", result);
+}
+
+static gboolean pack(const Packing *packing, const BundleRequest *request, GPtrArray *notes,
+		     GError **error)
+{
+	if (!bundle_gather_files(packing->writer, packing->subject, request->included,
+				 packing->secrets, notes, error) ||
+	    !add_ends(packing, error) || !add_causes(packing, error) || !add_logs(packing, error))
+		return FALSE;
+	if (saw_slowdown(packing->bisection))
+		g_ptr_array_add(notes, g_strdup("a replay times a slowdown but does not judge it; "
+						"for that, bisect between two of the manifests"));
+
+	g_autoptr(json_t) replay =
+		json_pack("{s:o}", "case", recipe_from_case(packing->subject, "/"));
+	if (request->with_wheels) {
+		json_t *wheels = bundle_add_wheels(packing->writer, packing->workspace->provisioner,
+						   packing->replayed, notes, error);
+
+		if (!wheels)
+			return FALSE;
+		json_object_set_new(replay, "wheels", wheels);
+	}
+	add_json(packing, BUNDLE_REPLAY, replay);
+	return TRUE;
+}
+
+static gboolean write_summarised(const Packing *packing, BundleSummary *summary, GError **error)
+{
+	struct stat status;
+
+	if (!bundle_write(packing->writer, packing->workspace->context, summary->path, error))
+		return FALSE;
+	summary->files = bundle_list(packing->writer);
+	summary->bytes = stat(summary->path, &status) == 0 ? status.st_size : 0;
+	summary->sha256 = file_sha256(summary->path, error);
+	return summary->sha256 != NULL;
+}
+
+static gboolean make(Workspace *workspace, const BundleRequest *request, const Entry *entry,
+		     BundleSummary *summary, GError **error)
+{
+	const Journal journal = { workspace->store, entry->number };
+	g_autoptr(Bisection) bisection = history_load_bisection(journal.store, entry, error);
+
+	if (!bisection)
+		return FALSE;
+
+	g_autoptr(Case) subject = bundle_case_recall(&journal, summary->notes, error);
+	g_autoptr(BundleWriter) writer = bundle_writer_new();
+	g_autoptr(GRegex) secrets = secrets_new((const char *const *)environ);
+	g_autoptr(GPtrArray) replayed =
+		g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);
+	const Packing packing = {
+		workspace, journal, bisection, subject, writer, secrets, replayed
+	};
+
+	if (!subject || !pack(&packing, request, summary->notes, error)) {
+		g_prefix_error(error, "cannot bundle %s: ", summary->id);
+		return FALSE;
+	}
+	add_result(&packing, entry, summary->notes);
+	return write_summarised(&packing, summary, error);
+}
+
+BundleSummary *bundle_make(Workspace *workspace, const BundleRequest *request, GError **error)
+{
+	const char *id = request->id ? request->id : entry_kind_name(ENTRY_BISECTION);
+	Store *store = history_store(workspace, error);
+	g_autoptr(Entry) entry = store ? history_find(store, id, error) : NULL;
+
+	if (!entry)
+		return NULL;
+	if (entry->kind != ENTRY_BISECTION) {
+		g_set_error(
+			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			"a bundle is made of a bisection, not of %s; `lastgood list` shows them",
+			id);
+		return NULL;
+	}
+
+	g_autoptr(BundleSummary) summary = g_new0(BundleSummary, 1);
+	summary->id = entry_id(entry->kind, entry->number);
+	summary->notes = g_ptr_array_new_with_free_func(g_free);
+	summary->path = request->output ? g_strdup(request->output)
+					: g_strdup_printf("bisection-%" G_GINT64_FORMAT ".tar.gz",
+							  entry->number);
+
+	int hold = request->with_wheels ? cache_hold_wheels(workspace->context, error) : -1;
+	if (request->with_wheels && hold < 0)
+		return NULL;
+
+	gboolean made = make(workspace, request, entry, summary, error);
+	if (hold >= 0)
+		close(hold);
+	return made ? g_steal_pointer(&summary) : NULL;
+}

@@ -1,0 +1,342 @@
+#include "workflow/case/record.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "formats/records/case_file.h"
+#include "formats/records/case_writer.h"
+#include "formats/records/manifest_json.h"
+#include "model/bisection.h"
+#include "model/version.h"
+#include "store/journal.h"
+#include "workflow/case/corpus.h"
+#include "workflow/case/infer.h"
+#include "workflow/history/history.h"
+
+typedef struct {
+	const Context *context;
+	Journal journal;
+	json_t *result; /* of the bisection */
+	Case *subject;
+	char *path; /* of its case.json */
+	json_t *definition;
+	json_t *boundaries; /* what was written */
+	json_t *known_failures;
+} Recording;
+
+static void recording_clear(Recording *recording)
+{
+	json_decref(recording->result);
+	case_free(recording->subject);
+	g_free(recording->path);
+	json_decref(recording->definition);
+	json_decref(recording->boundaries);
+	json_decref(recording->known_failures);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recording, recording_clear)
+
+/* None in a folder that has no store, where none is made. */
+static GPtrArray *list_bisections(Workspace *workspace, GError **error)
+{
+	if (!history_exists())
+		return g_ptr_array_new();
+
+	Store *store = workspace_store(workspace, error);
+	return store ? store_list_bisections(store, NULL, error) : NULL;
+}
+
+static gboolean find_bisection(Recording *recording, Workspace *workspace, GError **error)
+{
+	const char *wanted = recording->subject ? recording->subject->name : NULL;
+	g_autoptr(GPtrArray) all = list_bisections(workspace, error);
+
+	if (!all)
+		return FALSE;
+	for (guint i = 0; i < all->len; i++) {
+		const StoredBisection *stored = all->pdata[i];
+		g_autoptr(json_t) result =
+			stored->result ? json_loads(stored->result, 0, NULL) : NULL;
+		const char *name = json_get_text(result, "case");
+
+		if (name && (!wanted || strcmp(name, wanted) == 0)) {
+			recording->journal.store = workspace->store;
+			recording->journal.id = stored->id;
+			recording->result = g_steal_pointer(&result);
+			return TRUE;
+		}
+	}
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		    "no bisection of %s has finished in this folder; run `lastgood bisect --good "
+		    "ENV --bad ENV %s` first",
+		    wanted ? wanted : "a case", wanted ? wanted : "CASE");
+	return FALSE;
+}
+
+static gboolean check_recordable(const Recording *recording, GError **error)
+{
+	const json_t *cause = json_array_get(json_object_get(recording->result, "causes"), 0);
+	const char *name = recording->subject->name;
+
+	if (!recording->subject->folder)
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "%s is a lone script; make a case of it with `lastgood case new`, and "
+			    "bisect that",
+			    name);
+	else if (!cause)
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "the latest bisection of %s ended without a cause (%s), so there is no "
+			    "boundary to record",
+			    name, json_get_text(recording->result, "verdict"));
+	else if (g_strcmp0(json_get_text(cause, "signature"), SIGNATURE_SLOWDOWN) == 0)
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "%s passes on both sides, only more slowly; make failing.py fail when "
+			    "it is slow, and bisect it without --slower",
+			    name);
+	else
+		return TRUE;
+	return FALSE;
+}
+
+/* Any patch release of Python will do, unless it is what the boundary is about. */
+static gboolean needs_exact_python(const Culprit *culprit)
+{
+	return strcmp(culprit->name, "python") == 0 && culprit->passing && culprit->failing &&
+	       version_release_part(culprit->passing, 1) ==
+		       version_release_part(culprit->failing, 1);
+}
+
+static Package *portable_package(const Package *package, const Culprit *culprit)
+{
+	g_autofree char *minor =
+		g_strdup_printf("%u.%u", (guint)version_release_part(package->version, 0),
+				(guint)version_release_part(package->version, 1));
+	gboolean loosen = package->kind == KIND_PYTHON && !needs_exact_python(culprit);
+	Package *copy =
+		package_new(package->kind, package->name, loosen ? minor : package->version);
+
+	if (package->kind == KIND_CONDA)
+		copy->build = g_strdup(package->build);
+	copy->origin = package->origin;
+	copy->source = g_strdup(package->source);
+	return copy;
+}
+
+/* One side of the boundary, without what ties it to this machine. */
+static Manifest *load_side(const Recording *recording, const Culprit *culprit, guint number,
+			   GError **error)
+{
+	g_autoptr(Manifest) tried = NULL;
+
+	if (!journal_get_environment(&recording->journal, number, &tried, error))
+		return NULL;
+	if (!tried) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "the stored bisection lacks its environment %u; bisect again", number);
+		return NULL;
+	}
+
+	Manifest *manifest = manifest_new();
+
+	for (guint i = 0; i < tried->packages->len; i++) {
+		const Package *package = tried->packages->pdata[i];
+
+		if (kind_is_rebuildable(package->kind))
+			manifest_put(manifest, portable_package(package, culprit));
+	}
+	return manifest;
+}
+
+static json_t *list_in(json_t *definition, const char *field)
+{
+	if (!json_is_array(json_object_get(definition, field)))
+		json_object_set_new(definition, field, json_array());
+	return json_object_get(definition, field);
+}
+
+/* Its position, or the end of the list. */
+static size_t find_boundary(const json_t *boundaries, const char *change)
+{
+	size_t at = 0;
+
+	while (at < json_array_size(boundaries) &&
+	       g_strcmp0(json_get_text(json_array_get(boundaries, at), "change"), change) != 0)
+		at++;
+	return at;
+}
+
+/* A file that holds something else is overwritten only if it is the replaced boundary's alone. */
+static gboolean may_write(const Recording *recording, const char *file, const char *text,
+			  const char *side, size_t replaced)
+{
+	const json_t *boundaries = json_object_get(recording->definition, "boundaries");
+	g_autofree char *path = g_build_filename(recording->subject->folder, file, NULL);
+	g_autofree char *present = file_read_text(path, NULL);
+	guint users = 0;
+
+	if (!g_file_test(path, G_FILE_TEST_EXISTS) || g_strcmp0(present, text) == 0)
+		return TRUE;
+	for (size_t i = 0; i < json_array_size(boundaries); i++) {
+		const json_t *boundary = json_array_get(boundaries, i);
+
+		users += g_strcmp0(json_get_text(boundary, "passes"), file) == 0;
+		users += g_strcmp0(json_get_text(boundary, "fails"), file) == 0;
+	}
+	return users == 1 &&
+	       g_strcmp0(json_get_text(json_array_get(boundaries, replaced), side), file) == 0;
+}
+
+static char *name_side(const Culprit *culprit, const char *version)
+{
+	char *stem = version ? g_strdup_printf("%s-%.40s", culprit->name, version)
+			     : g_strconcat("without-", culprit->name, NULL);
+
+	return g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".+-_", '_');
+}
+
+/* Writes the manifest, and names its file under `side` in the entry. */
+static gboolean write_side(const Recording *recording, const Manifest *manifest, const char *stem,
+			   json_t *entry, const char *side, GError **error)
+{
+	size_t replaced = find_boundary(json_object_get(recording->definition, "boundaries"),
+					json_get_text(entry, "change"));
+	g_autofree char *text = manifest_to_text(manifest);
+	g_autofree char *file = g_strdup_printf("envs/%s.json", stem);
+
+	for (guint number = 2; !may_write(recording, file, text, side, replaced); number++) {
+		g_free(file);
+		file = g_strdup_printf("envs/%s-%u.json", stem, number);
+	}
+	json_object_set_new(entry, side, json_text(file));
+
+	g_autofree char *path = g_build_filename(recording->subject->folder, file, NULL);
+	return file_write(path, text, -1, error);
+}
+
+static gboolean entry_applies(const json_t *entry, const Manifest *manifest)
+{
+	g_auto(GStrv) when = json_to_strv(json_object_get(entry, "when"));
+
+	return known_failure_applies(&(KnownFailure){ .when = when }, manifest);
+}
+
+static gboolean is_covered(const Recording *recording, const Manifest *manifest)
+{
+	const json_t *entries = json_object_get(recording->definition, "known_failures");
+
+	for (size_t i = 0; i < json_array_size(entries); i++) {
+		if (entry_applies(json_array_get(entries, i), manifest))
+			return TRUE;
+	}
+	return FALSE;
+}
+
+static void cover_failure(Recording *recording, const json_t *cause, const Manifest *passing,
+			  const Manifest *failing)
+{
+	g_autoptr(json_t) entries = known_failures_infer(cause, recording->subject->pattern);
+	const json_t *entry = json_array_get(entries, json_array_size(entries) - 1);
+
+	if (is_covered(recording, passing))
+		context_report(recording->context, PROGRESS_WARNING,
+			       "a known failure in %s covers the side that passed; narrow it",
+			       recording->path);
+	if (is_covered(recording, failing))
+		return;
+	if (!entry_applies(entry, failing) || entry_applies(entry, passing)) {
+		context_report(recording->context, PROGRESS_WARNING,
+			       "no requirement tells the two sides apart, so no known failure was "
+			       "added");
+		return;
+	}
+	json_array_extend(list_in(recording->definition, "known_failures"), entries);
+	json_array_extend(recording->known_failures, entries);
+}
+
+static gboolean record_culprit(Recording *recording, const json_t *cause, const Culprit *culprit,
+			       GError **error)
+{
+	g_autoptr(Manifest) passing =
+		load_side(recording, culprit, culprit->passing_environment, error);
+	g_autoptr(Manifest) failing =
+		passing ? load_side(recording, culprit, culprit->failing_environment, error) : NULL;
+	g_autofree char *passing_stem = name_side(culprit, culprit->passing);
+	g_autofree char *failing_stem = name_side(culprit, culprit->failing);
+	g_autofree char *change = culprit_describe(culprit);
+	g_autoptr(json_t) entry =
+		json_pack("{s:n, s:n, s:s, s:O*, s:O*}", "passes", "fails", "change", change,
+			  "runs", json_object_get(recording->result, "runs"), "target",
+			  json_object_get(recording->result, "target"));
+
+	if (!failing || !write_side(recording, passing, passing_stem, entry, "passes", error) ||
+	    !write_side(recording, failing, failing_stem, entry, "fails", error))
+		return FALSE;
+	cover_failure(recording, cause, passing, failing);
+
+	json_t *boundaries = list_in(recording->definition, "boundaries");
+	size_t at = find_boundary(boundaries, change);
+
+	json_array_remove(boundaries, at);
+	json_array_insert(boundaries, at, entry);
+	json_array_append(recording->boundaries, entry);
+	return TRUE;
+}
+
+static gboolean record_causes(Recording *recording, GError **error)
+{
+	const json_t *causes = json_object_get(recording->result, "causes");
+
+	for (size_t i = 0; i < json_array_size(causes); i++) {
+		const json_t *cause = json_array_get(causes, i);
+		const json_t *changes = json_object_get(cause, "changes");
+
+		for (size_t j = 0; j < json_array_size(changes); j++) {
+			Culprit culprit;
+
+			if (culprit_read(json_array_get(changes, j), &culprit) &&
+			    !record_culprit(recording, cause, &culprit, error))
+				return FALSE;
+		}
+	}
+	return TRUE;
+}
+
+static gboolean rewrite_definition(Recording *recording, GError **error)
+{
+	recording->path = g_build_filename(recording->subject->folder, "case.json", NULL);
+
+	g_autofree char *before = file_read_text(recording->path, error);
+
+	recording->definition =
+		before ? case_parse_definition(before, recording->path, error) : NULL;
+	if (!recording->definition || !record_causes(recording, error))
+		return FALSE;
+
+	g_autofree char *after = case_definition_to_text(recording->definition);
+	return file_write(recording->path, after, -1, error);
+}
+
+json_t *case_record(Workspace *workspace, const char *argument, GError **error)
+{
+	g_auto(Recording) recording = {
+		.context = workspace->context,
+		.subject = argument ? corpus_find_own(argument, error) : NULL,
+		.boundaries = json_array(),
+		.known_failures = json_array(),
+	};
+
+	if (argument && !recording.subject)
+		return NULL;
+	if (!find_bisection(&recording, workspace, error))
+		return NULL;
+	if (!argument)
+		recording.subject = corpus_find_own(json_get_text(recording.result, "case"), error);
+	if (!recording.subject) {
+		g_prefix_error(error, "cannot record the latest bisection: ");
+		return NULL;
+	}
+	if (!check_recordable(&recording, error) || !rewrite_definition(&recording, error))
+		return NULL;
+	return json_pack("{s:i, s:o, s:o, s:O, s:O}", "schema", 1, "case",
+			 json_text(recording.subject->name), "file", json_text(recording.path),
+			 "boundaries", recording.boundaries, "known_failures",
+			 recording.known_failures);
+}

@@ -1,0 +1,259 @@
+#include "workflow/environment/environment.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/git/git.h"
+#include "base/redact.h"
+#include "capture/capture.h"
+#include "capture/image.h"
+#include "capture/layout.h"
+#include "formats/environments/environment_file.h"
+#include "formats/environments/pin.h"
+#include "model/day.h"
+#include "model/version.h"
+#include "store/journal.h"
+#include "workflow/case/extras.h"
+#include "workflow/environment/colab.h"
+#include "workflow/environment/form.h"
+
+#include <unistd.h>
+
+typedef struct {
+	Workspace *workspace;
+	const Case *subject;  /* or NULL */
+	const char *python;   /* that the user chose, or NULL */
+	const char *fallback; /* the case's, or NULL */
+} Request;
+
+static const Includer on_disk = { file_beside, file_read_text };
+static const Includer in_git = { git_file_beside, git_file_read };
+
+void environment_free(Environment *environment)
+{
+	if (!environment)
+		return;
+	g_free(environment->label);
+	manifest_unref(environment->manifest);
+	g_free(environment->live_python);
+	g_free(environment);
+}
+
+static gboolean python_satisfies(const char *version, const char *wanted)
+{
+	return g_str_has_prefix(version, wanted) &&
+	       (version[strlen(wanted)] == '\0' || version[strlen(wanted)] == '.');
+}
+
+/* Builds and hashes name the wheels of one interpreter. */
+static void forget_builds(Manifest *manifest)
+{
+	for (guint i = 0; i < manifest->packages->len; i++) {
+		const Package *package = manifest->packages->pdata[i];
+
+		if (package->kind != KIND_PYPI)
+			continue;
+
+		Package *copy = package_copy(package);
+		g_clear_pointer(&copy->build, g_free);
+		g_clear_pointer(&copy->hash, g_free);
+		manifest_put(manifest, copy);
+	}
+}
+
+static void set_python(Environment *environment, const char *python)
+{
+	const char *own = manifest_python(environment->manifest);
+
+	if (own && python_satisfies(own, python))
+		return;
+
+	Manifest *manifest = manifest_copy(environment->manifest);
+	if (own && version_release_part(own, 1) != version_release_part(python, 1))
+		forget_builds(manifest);
+	if (environment->live_python)
+		manifest_note(manifest, "%s has Python %s, so it is rebuilt on Python %s",
+			      environment->label, own, python);
+	manifest_put(manifest, package_new(KIND_PYTHON, "python", python));
+	g_clear_pointer(&environment->live_python, g_free);
+	manifest_unref(environment->manifest);
+	environment->manifest = manifest;
+}
+
+static gboolean load_live(const Request *request, const char *path, Environment *environment,
+			  GError **error)
+{
+	environment->label = path ? form_label_path(path) : g_strdup("current");
+	environment->live_python = capture_find_python(path, error);
+	if (!environment->live_python)
+		return FALSE;
+	environment->manifest =
+		capture_python(request->workspace->context, environment->live_python, error);
+	if (!environment->manifest)
+		return FALSE;
+	capture_variables(environment->manifest, (const char *const *)environ);
+	capture_host(environment->manifest, "/", (const char *const *)environ);
+	return TRUE;
+}
+
+static char *guess_python(const void *data)
+{
+	const Request *request = data;
+
+	if (request->fallback)
+		return g_strdup(request->fallback);
+
+	return layout_version_on_path(request->workspace->context);
+}
+
+static gboolean load_text(const Request *request, const Includer *includer, const char *location,
+			  const char *where, Environment *environment, GError **error)
+{
+	g_autofree char *text = includer->read(location, error);
+	const EnvironmentText input = {
+		text, where, includer, request->python, guess_python, request,
+	};
+
+	environment->manifest = text ? environment_read(&input, error) : NULL;
+	if (error && g_error_matches(*error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))
+		(*error)->code = LASTGOOD_ERROR_INPUT;
+	return environment->manifest != NULL;
+}
+
+static gboolean load_date(const Request *request, const char *date, Environment *environment,
+			  GError **error)
+{
+	GStrv requirements = request->workspace->options->requirements;
+
+	environment->label = g_strdup(date);
+	environment->date = day_end(date);
+	if (environment->date == 0) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "%s is not a day on which packages existed; write YYYY-MM-DD", date);
+		return FALSE;
+	}
+	if ((!requirements || !requirements[0]) && request->subject)
+		requirements = request->subject->requirements;
+	if (!requirements || !requirements[0]) {
+		g_set_error(
+			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			"%s is a date, but nothing says what to install; add --with REQUIREMENT",
+			date);
+		return FALSE;
+	}
+	environment->manifest = provision_resolve(
+		request->workspace->provisioner, (const char *const *)requirements,
+		environment->date, request->python ? request->python : request->fallback, error);
+	return environment->manifest != NULL;
+}
+
+static gboolean load_trial(const Request *request, const char *argument, Environment *environment,
+			   GError **error)
+{
+	guint number = (guint)g_ascii_strtoull(argument + strlen(FORM_TRIAL_PREFIX), NULL, 10);
+	Store *store = workspace_store(request->workspace, error);
+
+	environment->label = g_strdup(argument);
+	environment->manifest = store ? journal_find_environment(store, number, error) : NULL;
+	return environment->manifest != NULL;
+}
+
+static gboolean load(const Request *request, const char *argument, Environment *environment,
+		     GError **error)
+{
+	g_autofree char *location = NULL;
+
+	switch (argument ? form_of(argument, &location) : FORM_LIVE) {
+	case FORM_LIVE:
+		return load_live(request, location, environment, error);
+	case FORM_DATE:
+		return load_date(request, location, environment, error);
+	case FORM_FILE:
+		environment->label = form_label_path(location);
+		return load_text(request, &on_disk, location, location, environment, error);
+	case FORM_IMAGE:
+		environment->label = form_label_path(location);
+		environment->is_reusable = TRUE;
+		environment->manifest = capture_image(request->workspace->context, location, error);
+		return environment->manifest != NULL;
+	case FORM_COLAB:
+		environment->label = form_label_path(location);
+		environment->manifest =
+			colab_load(request->workspace->context, location, request->python, error);
+		return environment->manifest != NULL;
+	case FORM_REVISION:
+		environment->label = form_label_revision(location);
+		return load_text(request, &in_git, location, environment->label, environment,
+				 error);
+	case FORM_TRIAL:
+		return load_trial(request, location, environment, error);
+	case FORM_UNKNOWN:
+		break;
+	}
+
+	g_autofree char *public = redact_urls(argument);
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		    "there is no environment '%s'; give a manifest, a freeze file, a venv or conda "
+		    "folder, a name in manifests/, REV:PATH, colab-tpu@YYYY-MM-DD or a date "
+		    "YYYY-MM-DD",
+		    public);
+	return FALSE;
+}
+
+Environment *environment_load(Workspace *workspace, const char *argument, const char *python,
+			      const Case *subject, GError **error)
+{
+	g_autofree char *fallback =
+		subject ? case_choose_python(workspace->context, subject) : NULL;
+	const Request request = {
+		.workspace = workspace,
+		.subject = subject,
+		.python = python ? python : workspace->options->python,
+		.fallback = fallback,
+	};
+	g_autoptr(Environment) environment = g_new0(Environment, 1);
+
+	if (request.python && !pin_python_is_valid(request.python)) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "'%s' is not a version of Python; write one such as 3.11 or 3.11.7",
+			    request.python);
+		return NULL;
+	}
+	if (!load(&request, argument, environment, error))
+		return NULL;
+	if (request.python)
+		set_python(environment, request.python);
+	else if (request.fallback && !manifest_python(environment->manifest))
+		set_python(environment, request.fallback);
+	if (!case_extras_supply(workspace, subject, environment, error))
+		return NULL;
+	return g_steal_pointer(&environment);
+}
+
+gboolean environment_serves(const Environment *environment, const Case *subject)
+{
+	return environment->live_python ||
+	       (environment->is_reusable && !subject->requirements_on_top);
+}
+
+gboolean environment_prepare(Workspace *workspace, Environment *environment, GError **error)
+{
+	g_autoptr(GPtrArray) given = g_ptr_array_new();
+
+	g_ptr_array_add(given, environment->manifest);
+
+	g_autoptr(GPtrArray) prepared =
+		provision_prepare(workspace->provisioner, given, NULL, error);
+	if (!prepared)
+		return FALSE;
+	manifest_unref(environment->manifest);
+	environment->manifest = manifest_ref(prepared->pdata[0]);
+	return TRUE;
+}
+
+void environment_report_notes(const Workspace *workspace, const Environment *environment)
+{
+	const GPtrArray *notes = environment->manifest->notes;
+
+	for (guint i = 0; i < notes->len; i++)
+		context_report(workspace->context, PROGRESS_WARNING, "%s", (char *)notes->pdata[i]);
+}

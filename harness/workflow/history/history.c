@@ -1,0 +1,195 @@
+#include "workflow/history/history.h"
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/spelling.h"
+#include "formats/notebook/script_file.h"
+#include "report/ci/bug_report.h"
+#include "report/json/bisection_read.h"
+#include "report/trial.h"
+#include "workflow/bisect/bisect.h"
+#include "workflow/case/corpus.h"
+
+#define TWIN_SUFFIX " (twin)"
+
+gboolean history_exists(void)
+{
+	return g_file_test(".lastgood/results.db", G_FILE_TEST_EXISTS);
+}
+
+Store *history_store(Workspace *workspace, GError **error)
+{
+	if (history_exists())
+		return workspace_store(workspace, error);
+	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, NO_HISTORY);
+	return NULL;
+}
+
+/* Sets `number` to 0 for a kind alone. */
+static gboolean parse_id(const char *id, EntryKind *kind, gint64 *number)
+{
+	g_auto(GStrv) parts = g_strsplit(id, ":", 2);
+
+	*number = 0;
+	for (*kind = 0; *kind < ENTRY_ANY; ++*kind) {
+		if (g_strcmp0(parts[0], entry_kind_name(*kind)) == 0)
+			return !parts[1] ||
+			       g_ascii_string_to_signed(parts[1], 10, 1, G_MAXINT64, number, NULL);
+	}
+	return FALSE;
+}
+
+gboolean history_is_id(const char *word)
+{
+	EntryKind kind;
+	gint64 number;
+
+	return parse_id(word, &kind, &number) && number > 0;
+}
+
+Entry *history_find(Store *store, const char *id, GError **error)
+{
+	EntryKind kind = ENTRY_ANY;
+	gint64 number = 0;
+
+	if (id && !parse_id(id, &kind, &number)) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "'%s' is not an ID; write run:N, night:N or bisection:N, as `lastgood "
+			    "list` shows them",
+			    id);
+		return NULL;
+	}
+
+	g_autoptr(GPtrArray) entries = store_list_entries(store, kind, number, 1, error);
+	if (!entries)
+		return NULL;
+	if (entries->len > 0)
+		return g_ptr_array_steal_index(entries, 0);
+	if (id)
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "this folder has no %s; `lastgood list` shows what it has", id);
+	else
+		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, NO_HISTORY);
+	return NULL;
+}
+
+char *history_case_name(Store *store, const char *argument, GError **error)
+{
+	g_auto(GStrv) list = store_list_case_names(store, error);
+	const char *const *names = (const char *const *)list;
+	g_autofree char *last_part = g_path_get_basename(argument);
+
+	if (!names)
+		return NULL;
+	if (g_strv_contains(names, argument))
+		return g_strdup(argument);
+	if (g_strv_contains(names, last_part))
+		return g_steal_pointer(&last_part);
+
+	const char *nearest = spelling_suggest(last_part, names);
+	g_autofree char *advice =
+		nearest ? g_strdup_printf("did you mean '%s'?", nearest)
+			: g_strdup("`lastgood run` records one, and a bisection's logs go by "
+				   "the trials of `lastgood show --trials`");
+
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		    "no run or night in this folder has the case '%s'; %s", argument, advice);
+	return NULL;
+}
+
+static gboolean check_finished(const Entry *entry, GError **error)
+{
+	if (!entry->result)
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "bisection:%" G_GINT64_FORMAT
+			    " has not finished; `lastgood logs` shows "
+			    "its trials so far, and its command goes on with --resume",
+			    entry->number);
+	return entry->result != NULL;
+}
+
+static Manifest *load_failing_end(Store *store, const Bisection *bisection)
+{
+	for (guint i = 0; i < bisection->trials->len; i++) {
+		const Trial *trial = bisection->trials->pdata[i];
+
+		if (trial->purpose == PURPOSE_ENDS && trial->outcome->status == STATUS_FAIL)
+			return trial_load_manifest(store, bisection->id, trial->environment, NULL);
+	}
+	return NULL;
+}
+
+/* The JSON does not tell a pin that moves a package from one that adds it; the journal does. */
+static void mark_added_pins(Store *store, Bisection *bisection)
+{
+	g_autoptr(Manifest) end = load_failing_end(store, bisection);
+
+	for (guint i = 0; end && i < bisection->pins->len; i++) {
+		Change *pin = bisection->pins->pdata[i];
+
+		if (pin->to && !manifest_find(end, pin->to->kind, pin->to->name))
+			g_clear_pointer(&pin->from, package_unref);
+	}
+}
+
+Bisection *history_load_bisection(Store *store, const Entry *entry, GError **error)
+{
+	Bisection *bisection =
+		check_finished(entry, error) ? bisection_from_text(entry->result, error) : NULL;
+
+	if (bisection) {
+		bisection->id = entry->number;
+		mark_added_pins(store, bisection);
+	}
+	return bisection;
+}
+
+static Case *find_named(const char *argument, const char *name)
+{
+	g_autoptr(Case) subject = corpus_find(argument, NULL);
+
+	if (subject && g_str_has_suffix(name, TWIN_SUFFIX))
+		bisect_take_twin(subject);
+	return subject && strcmp(subject->name, name) == 0 ? g_steal_pointer(&subject) : NULL;
+}
+
+/* A case outside cases/ is among the words of the command. */
+static Case *find_bisected_case(const json_t *result)
+{
+	const char *name = json_get_text(result, "case");
+	const char *command = json_get_text(result, "command");
+	g_auto(GStrv) words = NULL;
+
+	if (!name)
+		return NULL;
+	if (command)
+		g_shell_parse_argv(command, NULL, &words, NULL);
+	for (size_t i = 0; words && words[i]; i++) {
+		Case *subject = find_named(words[i], name);
+
+		if (subject)
+			return subject;
+	}
+	return find_named(name, name);
+}
+
+static char *read_script(const Case *subject, Script script)
+{
+	return subject && subject->scripts[script]
+		       ? script_read_source(subject->scripts[script], NULL)
+		       : NULL;
+}
+
+char *history_bug_report(Store *store, const Entry *entry, GError **error)
+{
+	if (!check_finished(entry, error))
+		return NULL;
+
+	g_autoptr(json_t) result = json_loads(entry->result, 0, NULL);
+	g_autoptr(Case) subject = find_bisected_case(result);
+	g_autofree char *failing = read_script(subject, SCRIPT_FAILING);
+	g_autofree char *twin = read_script(subject, SCRIPT_TWIN);
+	const char *const scripts[] = { [SCRIPT_FAILING] = failing, [SCRIPT_TWIN] = twin };
+
+	return bug_report_render(store, entry->number, result, failing ? scripts : NULL, error);
+}

@@ -1,0 +1,151 @@
+#include "workflow/matrix/cell.h"
+
+#include "formats/notebook/script_file.h"
+#include "formats/records/manifest_json.h"
+#include "model/bisection.h"
+#include "model/signature.h"
+#include "store/runs.h"
+
+void matrix_cell_submit(const Workspace *workspace, PlannedCell *cell, Script script, void *tag)
+{
+	cell->jobs[script] = (Job){
+		.manifest = cell->manifest,
+		.live_python = cell->live_python,
+		.subject = cell->subject,
+		.script = script,
+		.timeout = workspace->options->timeout,
+		.without_isolation = workspace->options->without_isolation,
+		.tag = tag,
+	};
+	workspace->executor->submit(workspace->executor, &cell->jobs[script]);
+}
+
+/* What is wrong with the twin, or NULL. */
+static char *describe_twin(const Outcome *twin)
+{
+	if (!twin || twin->status == STATUS_PASS)
+		return NULL;
+	if (twin->status == STATUS_FAIL)
+		return g_strdup_printf("the twin fails: %s", twin->signature);
+	return g_strdup_printf("the twin could not be tested: %s", twin->reason);
+}
+
+Judgement matrix_cell_judge(const PlannedCell *cell, char **detail)
+{
+	const Outcome *outcome = cell->outcomes[SCRIPT_FAILING];
+	const Outcome *twin = cell->outcomes[SCRIPT_TWIN];
+
+	if (cell->obstacle || outcome->status == STATUS_UNTESTABLE) {
+		*detail = g_strdup(cell->obstacle ? cell->obstacle : outcome->reason);
+		return JUDGEMENT_UNTESTABLE;
+	}
+
+	const KnownFailure *known = case_known_failure(cell->subject, cell->manifest);
+	const char *measured = cell->boundary ? cell->boundary->signature : NULL;
+	gboolean should_fail = cell->boundary ? cell->column == SIDE_FAILS : known != NULL;
+
+	/* The slow side of a slowdown passes too, unless it runs out of time. */
+	if (should_fail && g_strcmp0(measured, SIGNATURE_SLOWDOWN) == 0) {
+		should_fail = g_strcmp0(outcome->signature, SIGNATURE_TIMEOUT) == 0;
+		measured = NULL;
+		known = NULL;
+	}
+	if (outcome->status == STATUS_PASS) {
+		*detail = describe_twin(twin);
+		return should_fail ? JUDGEMENT_UNEXPECTED_PASS : JUDGEMENT_PASS;
+	}
+	if (twin && twin->status == STATUS_FAIL) {
+		*detail = g_strdup_printf("the twin fails too: %s", twin->signature);
+		/* A boundary records that the twin passed there. */
+		return cell->boundary ? JUDGEMENT_NEW_FAILURE : JUDGEMENT_UNTESTABLE;
+	}
+	if (should_fail && measured && !signature_matches(measured, outcome->signature)) {
+		*detail = g_strdup_printf("the failure that was bisected is another: %s", measured);
+		return JUDGEMENT_NEW_FAILURE;
+	}
+	if (should_fail && known && !known_failure_matches(known, outcome)) {
+		*detail = g_strdup_printf("the known failure here is another: %s",
+					  known->pattern ? known->pattern : known->kind);
+		return JUDGEMENT_NEW_FAILURE;
+	}
+	*detail = describe_twin(twin);
+	return should_fail ? JUDGEMENT_KNOWN_FAILURE : JUDGEMENT_NEW_FAILURE;
+}
+
+/* Only the layers that its hash covers, since it is stored once under that hash. */
+static char *rebuildable_text(const Manifest *manifest)
+{
+	g_autoptr(Manifest) layers = manifest_new();
+
+	for (guint i = 0; i < manifest->packages->len; i++) {
+		const Package *package = manifest->packages->pdata[i];
+
+		if (kind_is_rebuildable(package->kind))
+			manifest_put(layers, package_ref(package));
+	}
+	return manifest_to_text(layers);
+}
+
+/* NULL if the store needs none, as for all but the first cell of an environment. */
+static char *text_to_store(Store *store, const PlannedCell *cell)
+{
+	if (!cell->manifest || store_has_manifest(store, cell->manifest_hash))
+		return NULL;
+	return rebuildable_text(cell->manifest);
+}
+
+static GStrv copy_notes(const Manifest *manifest)
+{
+	g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
+
+	for (guint i = 0; i < manifest->notes->len; i++)
+		g_strv_builder_add(notes, manifest->notes->pdata[i]);
+	return g_strv_builder_end(notes);
+}
+
+static char *read_script(const Case *subject, Script script)
+{
+	return subject->scripts[script] ? script_read_source(subject->scripts[script], NULL) : NULL;
+}
+
+gint64 matrix_cell_store_result(Store *store, gint64 run, const PlannedCell *cell, Script script,
+				const Outcome *outcome, GError **error)
+{
+	g_autofree char *manifest_text = text_to_store(store, cell);
+	CellRecord record = {
+		.subject = cell->subject,
+		.target = cell->target,
+		.manifest_hash = cell->manifest_hash,
+		.manifest_text = manifest_text,
+	};
+
+	record.outcomes[script] = outcome;
+	return store_put_result(store, run, &record, script, error);
+}
+
+gboolean matrix_cell_store(Store *store, gint64 run, const PlannedCell *cell, GError **error)
+{
+	g_autofree char *detail = NULL;
+	Judgement judgement = matrix_cell_judge(cell, &detail);
+	g_autofree char *manifest_text = text_to_store(store, cell);
+	g_auto(GStrv) notes = cell->manifest ? copy_notes(cell->manifest) : NULL;
+	g_autofree char *failing = read_script(cell->subject, SCRIPT_FAILING);
+	g_autofree char *twin = read_script(cell->subject, SCRIPT_TWIN);
+	const CellRecord record = {
+		.line = cell->line,
+		.column = cell->column,
+		.subject = cell->subject,
+		.target = cell->target,
+		.scripts = { failing, twin },
+		.boundary = cell->boundary ? cell->boundary->change : NULL,
+		.manifest_hash = cell->manifest_hash,
+		.manifest_text = manifest_text,
+		.notes = (const char *const *)notes,
+		.judgement = judgement,
+		.detail = detail,
+		.outcomes = { cell->outcomes[SCRIPT_FAILING], cell->outcomes[SCRIPT_TWIN] },
+		.results = { cell->results[SCRIPT_FAILING], cell->results[SCRIPT_TWIN] },
+	};
+
+	return store_put_cell(store, run, &record, error);
+}

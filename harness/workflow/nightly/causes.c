@@ -1,0 +1,120 @@
+#include "workflow/nightly/causes.h"
+
+/* Where they lead is what counts: two tracks may come to one release from different ones. */
+static gboolean same_end(const void *a, const void *b)
+{
+	return package_compare_names(change_subject(a), change_subject(b)) == 0 &&
+	       package_same_pin(((const Change *)a)->to, ((const Change *)b)->to);
+}
+
+static gboolean same_ends(GPtrArray *a, GPtrArray *b)
+{
+	for (guint i = 0; i < a->len; i++) {
+		if (!g_ptr_array_find_with_equal_func(b, a->pdata[i], same_end, NULL))
+			return FALSE;
+	}
+	return a->len == b->len;
+}
+
+static void add_change(GPtrArray *changes, const Change *change)
+{
+	g_ptr_array_add(changes, change_new(change->from, change->to));
+}
+
+static void add_changes(GPtrArray *changes, const GPtrArray *more)
+{
+	for (guint i = 0; i < more->len; i++)
+		add_change(changes, more->pdata[i]);
+}
+
+/* Lets the result share the night's cause with those culprits, which is made if there is none. */
+static void attribute(Night *night, NightResult *result, const NightCause *found)
+{
+	for (guint i = 0; i < night->causes->len; i++) {
+		NightCause *cause = night->causes->pdata[i];
+
+		if (!same_ends(cause->culprits, found->culprits))
+			continue;
+		cause->pins_verified &= found->pins_verified && same_ends(cause->pins, found->pins);
+		g_ptr_array_add(result->causes, cause);
+		return;
+	}
+
+	NightCause *cause = night_add_cause(night);
+
+	add_changes(cause->culprits, found->culprits);
+	add_changes(cause->coupled, found->coupled);
+	add_changes(cause->pins, found->pins);
+	cause->pins_verified = found->pins_verified;
+	g_ptr_array_add(result->causes, cause);
+}
+
+/* A pin that no cause blames comes along with one of them, so each cause has it. */
+static gboolean needs_pin(const Bisection *bisection, const Cause *cause, const Change *pin)
+{
+	for (guint i = 0; i < bisection->causes->len; i++) {
+		if (cause_blames(bisection->causes->pdata[i], change_subject(pin)))
+			return cause_blames(cause, change_subject(pin));
+	}
+	return TRUE;
+}
+
+static void take_cause(Night *night, NightResult *result, const Bisection *bisection,
+		       const Cause *cause)
+{
+	g_autoptr(GPtrArray) culprits = g_ptr_array_new();
+	g_autoptr(GPtrArray) coupled = g_ptr_array_new();
+	g_autoptr(GPtrArray) pins = g_ptr_array_new();
+	const NightCause found = { .culprits = culprits,
+				   .coupled = coupled,
+				   .pins = pins,
+				   .pins_verified = bisection->pins_verified };
+
+	for (guint i = 0; i < cause->blames->len; i++) {
+		const Blame *blame = cause->blames->pdata[i];
+
+		g_ptr_array_add(blame->coupled ? coupled : culprits, blame->change);
+	}
+	for (guint i = 0; i < bisection->pins->len; i++) {
+		if (needs_pin(bisection, cause, bisection->pins->pdata[i]))
+			g_ptr_array_add(pins, bisection->pins->pdata[i]);
+	}
+	attribute(night, result, &found);
+}
+
+static void forget_causes(Night *night, NightResult *result)
+{
+	while (result->causes->len > 0) {
+		NightCause *cause = g_ptr_array_remove_index(result->causes, 0);
+		g_autoptr(GPtrArray) others = night_results_of(night, cause);
+
+		if (others->len == 0)
+			g_ptr_array_remove(night->causes, cause);
+	}
+}
+
+void nightly_take_causes(Night *night, NightResult *result, const Bisection *bisection)
+{
+	forget_causes(night, result);
+	for (guint i = 0; i < bisection->causes->len; i++)
+		take_cause(night, result, bisection, bisection->causes->pdata[i]);
+}
+
+void nightly_inherit_causes(Night *night, NightResult *result, const NightResult *earlier)
+{
+	for (guint i = 0; i < earlier->causes->len; i++)
+		attribute(night, result, earlier->causes->pdata[i]);
+	result->bisection = earlier->bisection;
+	result->unexplained = g_strdup(earlier->unexplained);
+	result->pending = earlier->pending;
+}
+
+GPtrArray *nightly_list_culprits(const Night *night)
+{
+	GPtrArray *culprits = g_ptr_array_new();
+
+	for (guint i = 0; i < night->causes->len; i++)
+		g_ptr_array_extend(culprits, ((NightCause *)night->causes->pdata[i])->culprits,
+				   NULL, NULL);
+	return culprits;
+}

@@ -1,0 +1,153 @@
+#include "workflow/nightly/steps.h"
+
+#include "model/signature.h"
+#include "workflow/matrix/cell.h"
+
+/* Failures in a row before a new one is believed. */
+#define FAILURES_TO_BELIEVE 3
+
+static gboolean has_status(const NightlyCell *cell, Script script, Status status)
+{
+	const Outcome *outcome = cell->planned.outcomes[script];
+
+	return outcome && outcome->status == status;
+}
+
+static gboolean is_flaky(const NightlyCell *cell, Script script)
+{
+	const NightlyScript *runs = &cell->scripts[script];
+
+	return has_status(cell, script, STATUS_FAIL) && (runs->passes > 0 || runs->was_flaky);
+}
+
+static gboolean fails(const NightlyCell *cell, Script script)
+{
+	return has_status(cell, script, STATUS_FAIL) && !is_flaky(cell, script);
+}
+
+static gboolean is_known(const NightlyCell *cell, Script script)
+{
+	const PlannedCell *planned = &cell->planned;
+	const KnownFailure *known = case_known_failure(planned->subject, planned->manifest);
+
+	return script == SCRIPT_FAILING && known &&
+	       known_failure_matches(known, planned->outcomes[script]);
+}
+
+static gboolean fails_as_before(const NightlyCell *cell, Script script)
+{
+	const char *before = cell->scripts[script].history.judged.signature;
+
+	return before && signature_matches(before, cell->planned.outcomes[script]->signature);
+}
+
+/* The failure of a twin that never passed here only says that the track cannot judge the case. */
+static gboolean twin_is_broken(const NightlyCell *cell)
+{
+	return fails(cell, SCRIPT_TWIN) && cell->scripts[SCRIPT_TWIN].history.passed.night;
+}
+
+gboolean nightly_needs_repeat(const NightlyCell *cell, Script script)
+{
+	const NightlyScript *runs = &cell->scripts[script];
+
+	if (!fails(cell, script) || runs->failures >= FAILURES_TO_BELIEVE)
+		return FALSE;
+	/* A twin that fails by chance must not hide what happened to the case. */
+	if (script == SCRIPT_TWIN && !runs->history.passed.night)
+		return cell->scripts[SCRIPT_FAILING].history.passed.night &&
+		       fails(cell, SCRIPT_FAILING);
+	if (script == SCRIPT_FAILING && fails(cell, SCRIPT_TWIN))
+		return FALSE;
+	return !is_known(cell, script) && !fails_as_before(cell, script);
+}
+
+static void judge_failure(const NightlyCell *cell, Script script, NightResult *result)
+{
+	const NightSighting *last = &cell->scripts[script].history.judged;
+
+	result->known = is_known(cell, script);
+	if (fails_as_before(cell, script) || (result->known && !last->night)) {
+		result->state = NIGHT_STILL_FAILING;
+		result->since = cell->scripts[script].history.broke.started;
+		return;
+	}
+
+	result->state = NIGHT_NEW;
+	if (last->signature)
+		result->detail =
+			g_strdup_printf("it failed differently before: %s", last->signature);
+	else if (!last->night)
+		result->detail = g_strdup("no earlier night judged it, so it is no regression");
+	else if (result->known)
+		result->detail = g_strdup("its case.json expects this failure here");
+	else
+		result->regression = TRUE;
+}
+
+static NightState state_of_pass(const NightlyCell *cell, Script script)
+{
+	return cell->scripts[script].history.judged.signature ? NIGHT_FIXED : NIGHT_PASSING;
+}
+
+/* The twin speaks where it is broken, or has news while the case has none. */
+static Script choose_script(const NightlyCell *cell)
+{
+	gboolean is_quiet = has_status(cell, SCRIPT_FAILING, STATUS_PASS) &&
+			    state_of_pass(cell, SCRIPT_FAILING) == NIGHT_PASSING;
+	gboolean is_mended = has_status(cell, SCRIPT_TWIN, STATUS_PASS) &&
+			     state_of_pass(cell, SCRIPT_TWIN) == NIGHT_FIXED;
+
+	if (twin_is_broken(cell) || (is_quiet && (is_mended || is_flaky(cell, SCRIPT_TWIN))))
+		return SCRIPT_TWIN;
+	return SCRIPT_FAILING;
+}
+
+static char *describe_flakiness(const NightlyScript *runs)
+{
+	if (runs->passes == 0)
+		return g_strdup(
+			"it both passed and failed with these versions on an earlier night");
+	return g_strdup_printf("it failed in %u of %u runs", runs->failures,
+			       runs->failures + runs->passes);
+}
+
+static void judge_script(const NightlyCell *cell, Script script, NightResult *result)
+{
+	g_autofree char *detail = NULL;
+	Judgement judgement = matrix_cell_judge(&cell->planned, &detail);
+
+	if (is_flaky(cell, script)) {
+		result->state = NIGHT_FLAKY;
+		result->detail = describe_flakiness(&cell->scripts[script]);
+	} else if (has_status(cell, script, STATUS_PASS)) {
+		result->state = state_of_pass(cell, script);
+		if (!detail && judgement == JUDGEMENT_UNEXPECTED_PASS)
+			detail = g_strdup("its case.json expects a failure here");
+		if (script == SCRIPT_FAILING)
+			result->detail = g_steal_pointer(&detail);
+	} else if (fails(cell, script) && (script == SCRIPT_TWIN || !fails(cell, SCRIPT_TWIN))) {
+		judge_failure(cell, script, result);
+	} else {
+		result->state = NIGHT_UNTESTABLE;
+		result->detail = g_steal_pointer(&detail);
+	}
+}
+
+static char *relative_path(const char *path)
+{
+	g_autofree char *here = g_get_current_dir();
+	g_autofree char *prefix = g_strconcat(here, "/", NULL);
+
+	return g_strdup(g_str_has_prefix(path, prefix) ? path + strlen(prefix) : path);
+}
+
+void nightly_judge(NightlyCell *cell)
+{
+	NightResult *result = cell->result;
+
+	result->script = choose_script(cell);
+	result->path = relative_path(cell->planned.subject->scripts[result->script]);
+	result->reused = cell->recalled && !cell->has_run;
+	judge_script(cell, result->script, result);
+}

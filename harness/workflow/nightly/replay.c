@@ -1,0 +1,203 @@
+#include "workflow/nightly/steps.h"
+
+#include "model/signature.h"
+#include "run/job.h"
+#include "workflow/matrix/cell.h"
+
+/* A clock does not stop a run at the very second of its limit. */
+#define TIMEOUT_TOLERANCE 1.0
+
+typedef struct {
+	Nightly *nightly;
+	char *host_hash;
+	guint recorded; /* cells */
+} Replay;
+
+/* A failure outweighs a pass, since it is what a reader wants to see of a flaky script. */
+static void take_outcome(NightlyCell *cell, Script script, const Outcome *outcome, gint64 id)
+{
+	NightlyScript *runs = &cell->scripts[script];
+	PlannedCell *planned = &cell->planned;
+
+	if (runs->failures == 0 || outcome->status == STATUS_UNTESTABLE) {
+		outcome_unref(planned->outcomes[script]);
+		planned->outcomes[script] = outcome_ref(outcome);
+		planned->results[script] = id;
+	}
+	runs->passes += outcome->status == STATUS_PASS;
+	runs->failures += outcome->status == STATUS_FAIL;
+}
+
+/* Whether it would have ended the same way under tonight's time limit. */
+static gboolean fits_timeout(const Outcome *outcome, double timeout)
+{
+	if (g_strcmp0(outcome->signature, SIGNATURE_TIMEOUT) == 0)
+		return outcome->seconds + TIMEOUT_TOLERANCE >= timeout;
+	return outcome->seconds <= timeout + TIMEOUT_TOLERANCE;
+}
+
+static gboolean is_reusable(const GPtrArray *results, double timeout)
+{
+	for (guint i = 0; i < results->len; i++) {
+		if (!fits_timeout(((const StoredResult *)results->pdata[i])->outcome, timeout))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static gboolean recall(const Nightly *nightly, NightlyCell *cell, const ResultKey *key,
+		       GError **error)
+{
+	const Job job = { .subject = key->subject,
+			  .timeout = nightly->workspace->options->timeout };
+	g_autoptr(GPtrArray) results = store_recall_results(nightly->store, key, error);
+
+	if (!results)
+		return FALSE;
+	if (!is_reusable(results, job_timeout(&job)))
+		return TRUE;
+	for (guint i = 0; i < results->len; i++) {
+		const StoredResult *result = results->pdata[i];
+
+		take_outcome(cell, key->script, result->outcome, result->id);
+		cell->recalled = TRUE;
+	}
+	return TRUE;
+}
+
+static gboolean has_script(const NightlyCell *cell, Script script)
+{
+	return !cell->planned.obstacle && cell->planned.subject->scripts[script];
+}
+
+/* Before any run of tonight is in the store, where it would pass for an earlier one. */
+static gboolean look_back(const Replay *replay, NightlyCell *cell, Script script, GError **error)
+{
+	const Nightly *nightly = replay->nightly;
+	NightlyScript *runs = &cell->scripts[script];
+	const ResultKey key = {
+		.manifest_hash = cell->planned.manifest_hash,
+		.host_hash = replay->host_hash,
+		.subject = cell->planned.subject,
+		.target = cell->planned.target,
+		.script = script,
+	};
+
+	if (!has_script(cell, script))
+		return TRUE;
+	if (!store_find_history(nightly->store, cell->track->record->name, key.subject->name,
+				script, &runs->history, error) ||
+	    !store_find_flakiness(nightly->store, &key, &runs->was_flaky, error))
+		return FALSE;
+	/* No result of a flaky script tells what the next will be. */
+	return nightly->options->rerun || runs->was_flaky || recall(nightly, cell, &key, error);
+}
+
+static gboolean record(Replay *replay, NightlyCell *cell, GError **error)
+{
+	const Nightly *nightly = replay->nightly;
+	const PlannedCell *planned = &cell->planned;
+
+	nightly_judge(cell);
+	if (!matrix_cell_store(nightly->store, nightly->night->id, planned, error))
+		return FALSE;
+	replay->recorded++;
+	if (cell->has_run)
+		context_report(nightly->workspace->context, PROGRESS_EVENT,
+			       "[%u/%u] %s in %s on %s: %s", replay->recorded, nightly->cells->len,
+			       planned->subject->name, cell->track->record->name,
+			       planned->target->name, night_state_words(cell->result->state));
+	return TRUE;
+}
+
+/* Submits the runs that an idle cell still needs, or else records it. */
+static gboolean advance(Replay *replay, NightlyCell *cell, GError **error)
+{
+	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++) {
+		if (!has_script(cell, script))
+			continue;
+		if (!cell->planned.outcomes[script] || nightly_needs_repeat(cell, script)) {
+			matrix_cell_submit(replay->nightly->workspace, &cell->planned, script,
+					   cell);
+			cell->running++;
+			cell->has_run = TRUE;
+		}
+	}
+	return cell->running > 0 || record(replay, cell, error);
+}
+
+static gboolean keep(const Nightly *nightly, const Job *job, const Outcome *outcome, GError **error)
+{
+	NightlyCell *cell = job->tag;
+	gint64 id = matrix_cell_store_result(nightly->store, nightly->night->id, &cell->planned,
+					     job->script, outcome, error);
+
+	if (id)
+		take_outcome(cell, job->script, outcome, id);
+	return id != 0;
+}
+
+/* Half a cell must not become what later nights compare with. */
+static void abandon(PlannedCell *planned)
+{
+	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++) {
+		g_clear_pointer(&planned->outcomes[script], outcome_unref);
+		planned->results[script] = 0;
+	}
+}
+
+static gboolean collect(Replay *replay, GError **error)
+{
+	const Nightly *nightly = replay->nightly;
+	Executor *executor = nightly->workspace->executor;
+	const Job *job = NULL;
+	g_autoptr(GError) problem = NULL;
+	g_autoptr(Outcome) outcome = executor->wait(executor, &job, &problem);
+	NightlyCell *cell = job->tag;
+	PlannedCell *planned = &cell->planned;
+
+	if (outcome ? !keep(nightly, job, outcome, error)
+		    : !nightly_note_problem(nightly, cell->track, problem, error))
+		return FALSE;
+	if (problem && !planned->obstacle)
+		planned->obstacle = g_strdup(problem->message);
+	if (--cell->running > 0)
+		return TRUE;
+	if (planned->obstacle)
+		abandon(planned);
+	return advance(replay, cell, error);
+}
+
+static gboolean replay_cells(Replay *replay, GError **error)
+{
+	const GPtrArray *cells = replay->nightly->cells;
+
+	for (guint i = 0; i < cells->len; i++) {
+		if (!look_back(replay, cells->pdata[i], SCRIPT_FAILING, error) ||
+		    !look_back(replay, cells->pdata[i], SCRIPT_TWIN, error))
+			return FALSE;
+	}
+	for (guint i = 0; i < cells->len; i++) {
+		if (!advance(replay, cells->pdata[i], error))
+			return FALSE;
+	}
+	while (replay->recorded < cells->len) {
+		context_report(replay->nightly->workspace->context, PROGRESS_ACTIVITY,
+			       "Replaying: %u of %u done", replay->recorded, cells->len);
+		if (!collect(replay, error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+gboolean nightly_replay(Nightly *nightly, GError **error)
+{
+	g_autoptr(Host) host = job_measure_host();
+	Replay replay = { .nightly = nightly, .host_hash = host->hash };
+
+	if (replay_cells(&replay, error))
+		return TRUE;
+	/* The jobs that it still holds belong to the cells. */
+	g_clear_pointer(&nightly->workspace->executor, executor_free);
+	return FALSE;
+}

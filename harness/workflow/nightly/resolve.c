@@ -1,0 +1,178 @@
+#include "workflow/nightly/steps.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/git/git.h"
+#include "formats/records/manifest_json.h"
+#include "model/requirement.h"
+#include "store/runs.h"
+
+/* As many as fit the subject of a commit. */
+#define CHANGES_IN_SUBJECT 2
+
+gboolean nightly_note_problem(const Nightly *nightly, NightlyTrack *track, const GError *problem,
+			      GError **error)
+{
+	gboolean unavailable = g_error_matches(problem, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE);
+	NightTrack *record = track->record;
+
+	if (g_error_matches(problem, LASTGOOD_ERROR, LASTGOOD_ERROR_CANCELLED) ||
+	    g_error_matches(problem, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT)) {
+		g_propagate_error(error, g_error_copy(problem));
+		g_prefix_error(error, "track %s: ", record->name);
+		return FALSE;
+	}
+	if (!record->problem) {
+		record->problem = g_strdup(problem->message);
+		context_report(nightly->workspace->context, PROGRESS_WARNING, "%s: %s",
+			       record->name, problem->message);
+	}
+	record->outage |= !unavailable;
+	return TRUE;
+}
+
+Manifest *nightly_read_manifest(const NightSighting *sighting, GError **error)
+{
+	Manifest *manifest = manifest_from_text(sighting->manifest, "a stored night", error);
+
+	if (manifest)
+		manifest->recorded[KIND_VARIABLE] = TRUE;
+	return manifest;
+}
+
+static Manifest *resolve(const Workspace *workspace, const Track *track, GError **error)
+{
+	const char *python = workspace->options->python;
+	g_autoptr(Manifest) resolved =
+		provision_resolve(workspace->provisioner, (const char *const *)track->requirements,
+				  0, python ? python : track->python, error);
+
+	if (!resolved)
+		return NULL;
+	for (guint i = 0; i < track->variables->len; i++)
+		manifest_put(resolved, package_ref(track->variables->pdata[i]));
+
+	g_autoptr(GPtrArray) alone = g_ptr_array_new();
+	g_ptr_array_add(alone, resolved);
+
+	g_autoptr(GPtrArray) prepared =
+		provision_prepare(workspace->provisioner, alone, NULL, error);
+	if (!prepared)
+		return NULL;
+
+	/* So that a track's first variable counts as a change. */
+	Manifest *manifest = manifest_copy(prepared->pdata[0]);
+	manifest->recorded[KIND_VARIABLE] = TRUE;
+	return manifest;
+}
+
+/* A name that an earlier night found is not misspelt, so it is the index that has lost it. */
+static gboolean had_every_requirement(const NightlyTrack *track)
+{
+	for (char **text = track->definition->requirements; track->previous && *text; text++) {
+		g_autoptr(Requirement) requirement = requirement_parse(*text, NULL);
+
+		if (!requirement->marker &&
+		    !manifest_find(track->previous, KIND_PYPI, requirement->name))
+			return FALSE;
+	}
+	return track->previous != NULL;
+}
+
+static gboolean load_previous(const Nightly *nightly, NightlyTrack *track, GError **error)
+{
+	g_auto(NightSighting) last = { 0 };
+
+	if (!store_find_resolution(nightly->store, track->record->name, &last, error))
+		return FALSE;
+	track->record->first = !last.night;
+	if (last.night)
+		track->previous = nightly_read_manifest(&last, error);
+	return !last.night || track->previous;
+}
+
+/* Against what git has, which need not be what the last night had. */
+static char *commit_message(const NightlyTrack *track)
+{
+	const char *name = track->record->name;
+	g_autofree char *location = g_strconcat("HEAD:./", track->record->manifest_path, NULL);
+	g_autofree char *text = git_file_read(location, NULL);
+	g_autoptr(Manifest) committed = text ? manifest_from_text(text, location, NULL) : NULL;
+	g_autoptr(GPtrArray) changes = committed ? manifest_diff(committed, track->manifest) : NULL;
+
+	if (!changes || changes->len == 0)
+		return g_strdup_printf("Record the track %s\n", name);
+
+	g_autofree char *list = night_describe_changes(changes);
+	if (changes->len <= CHANGES_IN_SUBJECT)
+		return g_strdup_printf("Track %s: %s\n", name, list);
+
+	g_autoptr(GString) lines = g_string_new(list);
+	g_string_replace(lines, ", ", "\n", 0);
+	return g_strdup_printf("Track %s: %u changes\n\n%s\n", name, changes->len, lines->str);
+}
+
+/* A file that is not a manifest of ours may be someone's only copy. */
+static gboolean check_replaceable(const NightlyTrack *track, const char *text, GError **error)
+{
+	if (!g_file_test(track->record->manifest_path, G_FILE_TEST_EXISTS) ||
+	    (text && strstr(text, TRACK_SUFFIX)))
+		return TRUE;
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		    "the track %s would replace %s, which no night wrote; rename one of them",
+		    track->record->name, track->record->manifest_path);
+	return FALSE;
+}
+
+static gboolean write_manifest(const NightlyTrack *track, GError **error)
+{
+	const char *path = track->record->manifest_path;
+	g_autofree char *text = track_manifest_text(track->definition, track->manifest);
+	g_autofree char *present = file_read_text(path, NULL);
+
+	if (g_strcmp0(text, present) == 0)
+		return TRUE;
+	return check_replaceable(track, present, error) && file_write(path, text, -1, error);
+}
+
+static gboolean record_manifest(const Nightly *nightly, NightlyTrack *track, GError **error)
+{
+	NightTrack *record = track->record;
+	g_autofree char *text = manifest_to_text(track->manifest);
+
+	record->manifest_hash = manifest_hash(track->manifest);
+	if (track->previous) {
+		g_ptr_array_unref(record->changes);
+		record->changes = manifest_diff(track->previous, track->manifest);
+	}
+	if (!store_put_manifest(nightly->store, record->manifest_hash, text, error) ||
+	    !write_manifest(track, error))
+		return FALSE;
+	if (!nightly->options->commit)
+		return TRUE;
+
+	g_autofree char *message = commit_message(track);
+	return git_file_commit(record->manifest_path, message, &record->commit, error);
+}
+
+gboolean nightly_resolve(Nightly *nightly, NightlyTrack *track, GError **error)
+{
+	const Context *context = nightly->workspace->context;
+	const char *name = track->record->name;
+	g_autoptr(GError) problem = NULL;
+
+	if (!load_previous(nightly, track, error))
+		return FALSE;
+	context_report(context, PROGRESS_EVENT, "Resolving the track %s", name);
+	track->manifest = resolve(nightly->workspace, track->definition, &problem);
+	if (g_error_matches(problem, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT) &&
+	    had_every_requirement(track))
+		problem->code = LASTGOOD_ERROR_INFRASTRUCTURE;
+	if (!track->manifest)
+		return nightly_note_problem(nightly, track, problem, error);
+
+	for (guint i = 0; i < track->manifest->notes->len; i++)
+		context_report(context, PROGRESS_EVENT, "%s: %s", name,
+			       (char *)track->manifest->notes->pdata[i]);
+	return record_manifest(nightly, track, error);
+}

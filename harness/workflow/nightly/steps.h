@@ -1,0 +1,70 @@
+/* The steps of a night, in their order, and what they hand on. */
+#pragma once
+
+#include "formats/records/track_file.h"
+#include "store/night_history.h"
+#include "workflow/matrix/plan.h"
+#include "workflow/nightly/nightly.h"
+
+/* A track, as tonight found it. */
+typedef struct {
+	Track *definition;
+	GPtrArray *cases;   /* Case that its filters admit, by name */
+	Manifest *manifest; /* prepared; NULL if it could not be resolved */
+	Manifest *previous; /* of the last night that resolved it; or NULL */
+	NightTrack *record; /* the night's */
+} NightlyTrack;
+
+/* The runs of a script tonight, or on the night whose results are reused. */
+typedef struct {
+	ScriptHistory history;
+	guint passes;
+	guint failures;
+	gboolean was_flaky; /* on an earlier night, and nothing has changed since */
+} NightlyScript;
+
+/* A case in a track. */
+typedef struct {
+	PlannedCell planned; /* of several runs, it has the outcome of the first that failed */
+	NightlyTrack *track;
+	NightlyScript scripts[2]; /* by Script */
+	guint running;            /* jobs */
+	gboolean has_run;         /* tonight */
+	gboolean recalled;        /* some of its runs are an earlier night's */
+	NightResult *result;      /* the night's */
+} NightlyCell;
+
+typedef struct {
+	Workspace *workspace;
+	const NightlyOptions *options;
+	Store *store;
+	GPtrArray *tracks;   /* NightlyTrack */
+	GPtrArray *cells;    /* NightlyCell, track by track */
+	GHashTable *targets; /* Target, by what a case calls it */
+	Night *night;
+} Nightly;
+
+/* Reads the tracks and their cases, so that bad input is refused before any work is done. */
+gboolean nightly_load_tracks(Nightly *nightly, GError **error);
+
+/* Resolves a track, writes its manifest, and commits it if asked to. */
+gboolean nightly_resolve(Nightly *nightly, NightlyTrack *track, GError **error);
+
+/* Runs each cell that has to be run, and stores every cell. */
+gboolean nightly_replay(Nightly *nightly, GError **error);
+
+/* Whether a script's failure would be news, and has yet to recur before it is believed. */
+gboolean nightly_needs_repeat(const NightlyCell *cell, Script script);
+
+/* Fills in the cell's result, all but its causes. */
+void nightly_judge(NightlyCell *cell);
+
+/* Gives each failure its causes: those that earlier nights found, or else by bisecting. */
+gboolean nightly_explain(Nightly *nightly, GError **error);
+
+/* Makes an error the track's problem. Bad input and the wish to stop end the night instead. */
+gboolean nightly_note_problem(const Nightly *nightly, NightlyTrack *track, const GError *problem,
+			      GError **error);
+
+/* As the store has it. The caller owns the result. */
+Manifest *nightly_read_manifest(const NightSighting *sighting, GError **error);
