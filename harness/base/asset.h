@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 typedef struct {
-	const char *name; /* the path below harness/, such as "replay/runner.py" */
+	const char *name; /* the path below harness/, such as "capture/cell.py" */
 	const char *data; /* followed by a NUL that `size` does not count */
 	size_t size;
 } Asset;

@@ -6,6 +6,7 @@ Manifest *manifest_new(void)
 
 	manifest->packages = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
 	manifest->notes = g_ptr_array_new_with_free_func(g_free);
+	manifest->omissions = g_ptr_array_new_with_free_func((GDestroyNotify)omission_free);
 	return manifest;
 }
 
@@ -20,6 +21,11 @@ Manifest *manifest_copy(const Manifest *manifest)
 		g_ptr_array_add(copy->packages, package_ref(manifest->packages->pdata[i]));
 	for (guint i = 0; i < manifest->notes->len; i++)
 		g_ptr_array_add(copy->notes, g_strdup(manifest->notes->pdata[i]));
+	for (guint i = 0; i < manifest->omissions->len; i++) {
+		const Omission *omission = manifest->omissions->pdata[i];
+
+		g_ptr_array_add(copy->omissions, omission_new(omission->pin, omission->reason));
+	}
 	return copy;
 }
 
@@ -35,6 +41,7 @@ static void manifest_clear(void *data)
 	g_free(manifest->description);
 	g_ptr_array_unref(manifest->packages);
 	g_ptr_array_unref(manifest->notes);
+	g_ptr_array_unref(manifest->omissions);
 }
 
 void manifest_unref(Manifest *manifest)
@@ -86,6 +93,25 @@ void manifest_remove(Manifest *manifest, PackageKind kind, const char *name)
 
 	if (locate(manifest, kind, name, &at))
 		g_ptr_array_remove_index(manifest->packages, at);
+}
+
+void manifest_omit(Manifest *manifest, const Package *pin, OmissionReason reason)
+{
+	g_ptr_array_add(manifest->omissions, omission_new(pin, reason));
+	manifest_remove(manifest, pin->kind, pin->name);
+}
+
+const Omission *manifest_find_omission(const Manifest *manifest, PackageKind kind, const char *name)
+{
+	if (manifest_find(manifest, kind, name))
+		return NULL;
+	for (guint i = 0; i < manifest->omissions->len; i++) {
+		const Omission *omission = manifest->omissions->pdata[i];
+
+		if (omission->pin->kind == kind && strcmp(omission->pin->name, name) == 0)
+			return omission;
+	}
+	return NULL;
 }
 
 void manifest_note(Manifest *manifest, const char *format, ...)

@@ -1,7 +1,7 @@
 /* An environment, written down. */
 #pragma once
 
-#include "model/package.h"
+#include "model/omission.h"
 
 /* Counted, and not changed once shared: take a manifest_copy() first. */
 typedef struct {
@@ -13,6 +13,7 @@ typedef struct {
 	gboolean partial;
 	/* What was filled in, substituted or left out, a sentence each. Never saved. */
 	GPtrArray *notes;
+	GPtrArray *omissions; /* Omission, of each pin that preparing left out. Never saved. */
 } Manifest;
 
 Manifest *manifest_new(void);
@@ -24,6 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manifest, manifest_unref)
 /* Takes the package, in place of any of that kind and name, and marks its layer as recorded. */
 void manifest_put(Manifest *manifest, Package *package);
 void manifest_remove(Manifest *manifest, PackageKind kind, const char *name);
+/* Removes the pin, and records why. */
+void manifest_omit(Manifest *manifest, const Package *pin, OmissionReason reason);
 void manifest_note(Manifest *manifest, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 guint manifest_count(const Manifest *manifest, PackageKind kind);
@@ -32,6 +35,9 @@ guint manifest_count(const Manifest *manifest, PackageKind kind);
 const Package *manifest_find(const Manifest *manifest, PackageKind kind, const char *name);
 /* pip's package of that name, else the conda package that holds that distribution; or NULL. */
 const Package *manifest_find_distribution(const Manifest *manifest, const char *name);
+/* NULL unless a pin of that name was left out, and nothing has taken its place. */
+const Omission *manifest_find_omission(const Manifest *manifest, PackageKind kind,
+				       const char *name);
 gboolean manifest_is_conda(const Manifest *manifest);
 
 /* Its KIND_PYTHON, else conda's "python", which alone is left once it is prepared; or NULL. */

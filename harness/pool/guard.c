@@ -105,7 +105,7 @@ gboolean guard_seal(const Context *context, const Lease *lease, GError **error)
 	g_autofree char *broken = g_build_filename(place, BROKEN_SEAL, NULL);
 
 	return has(place, SEAL) || (copy_edited_files(context, lease->prefix, error) &&
-				    seal_write(seal, lease->prefix, broken, lease->watch, error) &&
+				    seal_write(seal, lease->prefix, broken, NULL, error) &&
 				    drop(place, BROKEN_SEAL, error));
 }
 
@@ -292,7 +292,7 @@ static gboolean has_running_neighbour(const Context *context)
 gboolean lease_end_run(const Context *context, const Lease *lease, GError **error)
 {
 	g_autofree char *place = g_path_get_dirname(lease->prefix);
-	Watch *watch = has_running_neighbour(context) ? NULL : lease->watch;
+	Watch *watch = has_running_neighbour(context) ? NULL : NULL;
 	gboolean disturbed;
 
 	if (!inspect(context, place, watch, &disturbed, error))

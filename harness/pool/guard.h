@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "pool/provision.h"
+#include "pool/lease.h"
 
 #define GUARD_PLACES "environments/*/[0-9]*"
 

@@ -4,7 +4,6 @@
 #include "pool/cache.h"
 #include "pool/guard.h"
 #include "pool/slot.h"
-#include "pool/watch.h"
 #include "resolve/conda/conda.h"
 #include "resolve/pip/pin.h"
 
@@ -153,15 +152,6 @@ static Lease *venv_lease(Provisioner *provisioner, const Manifest *manifest, GEr
 	return lease;
 }
 
-static Watch *find_watch(Provisioner *provisioner, const char *prefix)
-{
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
-
-	if (!g_hash_table_contains(provisioner->watches, prefix))
-		g_hash_table_insert(provisioner->watches, g_strdup(prefix), watch_new(prefix));
-	return g_hash_table_lookup(provisioner->watches, prefix);
-}
-
 Lease *provision_lease(Provisioner *provisioner, const Manifest *manifest, GError **error)
 {
 	const Context *context = provisioner->context;
@@ -174,7 +164,6 @@ Lease *provision_lease(Provisioner *provisioner, const Manifest *manifest, GErro
 					 : venv_lease(provisioner, manifest, error);
 	if (!lease)
 		return NULL;
-	lease->watch = find_watch(provisioner, lease->prefix);
 	if (!guard_seal(context, lease, error) ||
 	    (lease->changed && !cache_keep_limit(context, error)))
 		return NULL;

@@ -9,6 +9,7 @@
 
 #include "base/context.h"
 #include "model/release.h"
+#include "pool/lease.h"
 
 typedef struct Provisioner Provisioner;
 
@@ -72,31 +73,9 @@ Manifest *provision_move(Provisioner *provisioner, const Move *move,
 Manifest *provision_newest(Provisioner *provisioner, const Manifest *manifest,
 			   GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
-/* A built environment, which nobody else uses or changes until the lease is freed. */
-typedef struct {
-	char *prefix;     /* the venv, or the conda prefix */
-	char *python;     /* its interpreter */
-	gboolean changed; /* something was installed for this lease, so bytecode is missing */
-	/* To put first on LD_LIBRARY_PATH: a folder with only its libpython in it; or NULL. */
-	char *library_path;
-	int lock_fd;
-	struct Watch *watch; /* the provisioner's */
-} Lease;
-
 /* Builds a prepared manifest in the cache, and checks the result against it. */
 Lease *provision_lease(Provisioner *provisioner, const Manifest *manifest,
 		       GError **error) G_GNUC_WARN_UNUSED_RESULT;
-/*
- * Call these around a run, once for each lease. Whatever it does to the environment is undone, by
- * a later command if this one is killed. The end fails if the run's outcome cannot be trusted.
- */
-gboolean lease_begin_run(const Lease *lease, GError **error);
-gboolean lease_end_run(const Context *context, const Lease *lease, GError **error);
-/* For one that may be changed at will, as from a shell: it is built afresh before its next use. */
-gboolean lease_give_away(const Lease *lease, GError **error);
-void lease_free(Lease *lease);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lease, lease_free)
-
 /*
  * Builds a prepared manifest for which manifest_is_conda() holds, with pip's packages on top, in a
  * folder that is missing or empty. A failure may leave it half-built.

@@ -4,7 +4,6 @@
 #include "base/temp_folder.h"
 #include "model/requirement.h"
 #include "model/version.h"
-#include "pool/watch.h"
 
 Provisioner *provisioner_new(const Context *context, const char *index_url)
 {
@@ -18,8 +17,6 @@ Provisioner *provisioner_new(const Context *context, const char *index_url)
 	provisioner->described = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 						       (GDestroyNotify)package_unref);
 	provisioner->uninstallable = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	provisioner->watches =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)watch_free);
 	provisioner->extras = g_ptr_array_new_with_free_func((GDestroyNotify)requirement_free);
 	return provisioner;
 }
@@ -43,7 +40,6 @@ void provisioner_free(Provisioner *provisioner)
 	g_mutex_clear(&provisioner->mutex);
 	g_hash_table_unref(provisioner->described);
 	g_hash_table_unref(provisioner->uninstallable);
-	g_hash_table_unref(provisioner->watches);
 	channels_free(provisioner->channels);
 	g_free(provisioner->index_url);
 	g_ptr_array_unref(provisioner->extras);

@@ -29,7 +29,6 @@ struct Provisioner {
 	GMutex mutex;
 	GHashTable *described;     /* Package, as it was seen installed */
 	GHashTable *uninstallable; /* the reason */
-	GHashTable *watches; /* Watch, by prefix; each is for the holder of that lease alone */
 };
 
 /* Every public function begins with it. */

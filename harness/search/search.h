@@ -90,7 +90,7 @@ const GPtrArray *search_trials(const Search *search);
  * For each way in which an open run is likely to end, a Search that has been told so. They borrow
  * the same options, and may go to another thread. The caller owns the result.
  */
-GPtrArray *search_fork(const Search *search, const Request *running);
+GPtrArray *search_predict(const Search *search, const Request *running);
 
 /* An estimate, which includes the open requests. */
 guint search_runs_left(const Search *search);

@@ -61,24 +61,3 @@ GPtrArray *store_list_bisections(Store *store, const char *key, GError **error)
 		return NULL;
 	return g_steal_pointer(&bisections);
 }
-
-gboolean store_put_answer(Store *store, gint64 bisection, const char *question, const char *answer,
-			  GError **error)
-{
-	const char *sql =
-		"INSERT INTO answers (bisection, question, answer) VALUES (?, ?, ?)"
-		" ON CONFLICT (bisection, question) DO UPDATE SET answer = excluded.answer";
-	const SqlValue *values =
-		SQL_VALUES(sql_integer(bisection), sql_text(question), sql_text(answer));
-
-	return sql_run(store, sql, values, NULL, NULL, error);
-}
-
-gboolean store_get_answer(Store *store, gint64 bisection, const char *question, char **answer,
-			  GError **error)
-{
-	*answer = NULL;
-	return sql_run(store, "SELECT answer FROM answers WHERE bisection = ? AND question = ?",
-		       SQL_VALUES(sql_integer(bisection), sql_text(question)), sql_read_text,
-		       answer, error);
-}

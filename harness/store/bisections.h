@@ -24,10 +24,3 @@ gboolean store_finish_bisection(Store *store, gint64 id, const char *result, GEr
 
 /* StoredBisection, newest first. A NULL key lists them all. */
 GPtrArray *store_list_bisections(Store *store, const char *key, GError **error);
-
-/* Durable on return. A later answer to the same question replaces the earlier one. */
-gboolean store_put_answer(Store *store, gint64 bisection, const char *question, const char *answer,
-			  GError **error);
-/* Sets `answer` to NULL if there is none. */
-gboolean store_get_answer(Store *store, gint64 bisection, const char *question, char **answer,
-			  GError **error);

@@ -213,15 +213,3 @@ gboolean store_find_scripts(Store *store, const char *name, char **failing, char
 	*twin = scripts[SCRIPT_TWIN];
 	return done;
 }
-
-GPtrArray *store_find_answers(Store *store, gint64 bisection, const char *start, GError **error)
-{
-	const char *sql = "SELECT answer FROM answers WHERE bisection = ?"
-			  " AND instr(question, ?) = 1 ORDER BY id";
-	g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func(g_free);
-
-	if (!sql_run(store, sql, SQL_VALUES(sql_integer(bisection), sql_text(start)),
-		     sql_collect_text, answers, error))
-		return NULL;
-	return g_steal_pointer(&answers);
-}

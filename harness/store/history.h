@@ -66,7 +66,3 @@ GStrv store_list_case_names(Store *store, GError **error) G_GNUC_WARN_UNUSED_RES
 /* The text of the scripts last recorded under that name. Each is set to NULL if there is none. */
 gboolean store_find_scripts(Store *store, const char *name, char **failing, char **twin,
 			    GError **error);
-
-/* The answers to the questions that begin with `start`, in the order in which they came. */
-GPtrArray *store_find_answers(Store *store, gint64 bisection, const char *start,
-			      GError **error) G_GNUC_WARN_UNUSED_RESULT;

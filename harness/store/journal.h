@@ -1,8 +1,14 @@
-/* The answers that one bisection was given, kept so that it can be played again without runs. */
+/*
+ * The answers that one bisection was given, kept so that it can be played again without runs.
+ *
+ * Each put is durable on return, and replaces an earlier answer to the same question. Each get
+ * leaves NULL where the question was never answered. The caller owns every result.
+ */
 #pragma once
 
 #include "base/json.h"
-#include "model/manifest.h"
+#include "model/case.h"
+#include "model/release.h"
 #include "store/bisections.h"
 
 /* With a NULL store it keeps nothing. */
@@ -11,23 +17,60 @@ typedef struct {
 	gint64 id;
 } Journal;
 
-/* Sets `answer`, which the caller owns, to NULL if the question was never answered. */
-gboolean journal_get(const Journal *journal, const char *question, json_t **answer, GError **error);
+/* The case as it was when the bisection started. */
+gboolean journal_put_case(const Journal *journal, const json_t *noted, GError **error);
+gboolean journal_get_case(const Journal *journal, json_t **noted, GError **error);
 
-/* Durable on return. */
-gboolean journal_put(const Journal *journal, const char *question, const json_t *answer,
-		     GError **error);
+/* The ends as they were prepared. `good` is NULL where an earlier date was to be found. */
+gboolean journal_put_ends(const Journal *journal, const Manifest *bad, const Manifest *good,
+			  GError **error);
+gboolean journal_get_ends(const Journal *journal, Manifest **bad, Manifest **good, GError **error);
 
-/* A manifest with its notes, as an answer. The caller owns both results. */
-json_t *journal_pack_manifest(const Manifest *manifest);
-Manifest *journal_unpack_manifest(const json_t *answer, GError **error);
-
+/* The environment that users know as `trial:N`. */
 gboolean journal_put_environment(const Journal *journal, guint number, const Manifest *manifest,
 				 GError **error);
+/* Fails with INPUT if there is no such trial. */
+Manifest *journal_load_environment(const Journal *journal, guint number,
+				   GError **error) G_GNUC_WARN_UNUSED_RESULT;
+/* Likewise in the project's latest bisection. */
+Manifest *journal_find_environment(Store *store, guint number,
+				   GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
-/* Sets `manifest`, which the caller owns, to NULL if no environment has that number. */
-gboolean journal_get_environment(const Journal *journal, guint number, Manifest **manifest,
-				 GError **error);
+typedef struct {
+	const Manifest *manifest;
+	Script script;
+	guint repeat; /* how often that script had run there before */
+} RunKey;
 
-/* The environment of that number in the project's latest bisection. The caller owns it. */
-Manifest *journal_find_environment(Store *store, guint number, GError **error);
+gboolean journal_put_run(const Journal *journal, RunKey key, const Outcome *outcome,
+			 GError **error);
+gboolean journal_get_run(const Journal *journal, RunKey key, Outcome **outcome, GError **error);
+/* An Outcome for each run of the script in that environment, in order. May be empty. */
+GPtrArray *journal_list_runs(const Journal *journal, const Manifest *manifest, Script script,
+			     GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/* Each Release of the package. */
+gboolean journal_put_releases(const Journal *journal, const Package *package,
+			      const GPtrArray *releases, GError **error);
+gboolean journal_get_releases(const Journal *journal, const Package *package, GPtrArray **releases,
+			      GError **error);
+
+/* Names an environment that had to be worked out: by a move, or else as a waypoint. */
+typedef struct {
+	const Move *move;
+	guint waypoint;
+} ResolutionKey;
+
+/* That environment, or why there is none. */
+typedef struct {
+	Manifest *manifest;
+	char *refusal;
+} Resolution;
+
+void resolution_clear(Resolution *resolution);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Resolution, resolution_clear)
+
+gboolean journal_put_resolution(const Journal *journal, ResolutionKey key,
+				const Resolution *resolution, GError **error);
+gboolean journal_get_resolution(const Journal *journal, ResolutionKey key, Resolution *resolution,
+				GError **error);

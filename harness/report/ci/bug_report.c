@@ -8,8 +8,8 @@
 #include "report/culprits.h"
 #include "report/json/bisection_read.h"
 #include "report/phrase.h"
-#include "report/trial.h"
 #include "store/history.h"
+#include "store/journal.h"
 
 /* These keep the report of a cause within the 65,536 characters of an issue. */
 enum {
@@ -60,9 +60,10 @@ static const Blame *first_culprit(const Cause *cause)
 
 static GPtrArray *load_outcomes(const Report *report, const Manifest *manifest, Script script)
 {
-	GPtrArray *outcomes = manifest ? trial_load_outcomes(report->store, report->bisection->id,
-							     manifest, script, NULL)
-				       : NULL;
+	GPtrArray *outcomes =
+		manifest ? journal_list_runs(&(Journal){ report->store, report->bisection->id },
+					     manifest, script, NULL)
+			 : NULL;
 
 	return outcomes ? outcomes : g_ptr_array_new();
 }
@@ -87,8 +88,10 @@ static void load_sides(const Report *report, const Cause *cause, Sides *sides)
 	gint64 id = report->bisection->id;
 
 	sides->message = hide_folders(report, cause->message ? cause->message : cause->signature);
-	sides->passing = trial_load_manifest(report->store, id, blame->good.environment, NULL);
-	sides->failing = trial_load_manifest(report->store, id, blame->bad.environment, NULL);
+	sides->passing = journal_load_environment(&(Journal){ report->store, id },
+						  blame->good.environment, NULL);
+	sides->failing = journal_load_environment(&(Journal){ report->store, id },
+						  blame->bad.environment, NULL);
 
 	g_autoptr(GPtrArray) outcomes = load_outcomes(report, sides->failing, SCRIPT_FAILING);
 	for (guint i = 0; i < outcomes->len && !sides->log; i++) {

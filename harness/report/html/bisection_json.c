@@ -7,7 +7,7 @@
 #include "report/culprits.h"
 #include "report/json/bisection.h"
 #include "report/phrase.h"
-#include "report/trial.h"
+#include "store/journal.h"
 
 enum {
 	TRIAL_LOG_LINES = 120,
@@ -24,7 +24,7 @@ static void put_text(json_t *object, const char *key, char *text)
 static json_t *trial_logs(Store *store, gint64 bisection, const Manifest *manifest, Script script)
 {
 	g_autoptr(GPtrArray) outcomes =
-		trial_load_outcomes(store, bisection, manifest, script, NULL);
+		journal_list_runs(&(Journal){ store, bisection }, manifest, script, NULL);
 	json_t *logs = json_array();
 
 	for (guint i = 0; outcomes && i < outcomes->len; i++) {
@@ -49,7 +49,8 @@ static json_t *gather_trials(Store *store, const Bisection *bisection, Catalogue
 		g_autoptr(Manifest) manifest =
 			json_object_get(logs, key)
 				? NULL
-				: trial_load_manifest(store, bisection->id, number, NULL);
+				: journal_load_environment(&(Journal){ store, bisection->id },
+							   number, NULL);
 
 		if (!manifest)
 			continue;

@@ -176,12 +176,14 @@ static void note_lost_pin(Manifest *manifest, const Package *pin)
 	g_autofree char *asked = package_release(pin);
 	g_autofree char *found = chosen ? package_release(chosen) : NULL;
 
-	if (!chosen)
+	if (!chosen) {
 		manifest_note(manifest, "%s %s is not on %s, and is left out", pin->name, asked,
 			      channel_of(pin));
-	else if (!package_same_pin(pin, chosen))
+		manifest_omit(manifest, pin, OMITTED_UNOBTAINABLE);
+	} else if (!package_same_pin(pin, chosen)) {
 		manifest_note(manifest, "%s %s is not on %s; %s stands in for it", pin->name, asked,
 			      channel_of(pin), found);
+	}
 }
 
 static void note_choices(const Layer *layer)

@@ -108,7 +108,7 @@ static void keep_only(Draft *draft, GHashTable *names)
 		const Package *pin = pins->pdata[i];
 
 		if (!g_hash_table_contains(names, pin->name)) {
-			manifest_remove(draft->manifest, KIND_PYPI, pin->name);
+			manifest_omit(draft->manifest, pin, OMITTED_UNNEEDED);
 			kept--;
 		}
 	}

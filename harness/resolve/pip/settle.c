@@ -82,7 +82,7 @@ void draft_substitute(Draft *draft, const Package *pin, const ListedRelease *sta
 	} else {
 		manifest_note(draft->manifest, "%s %s, and is left out", label, why);
 		g_ptr_array_add(draft->left_out, g_strdup(pin->name));
-		manifest_remove(draft->manifest, KIND_PYPI, pin->name);
+		manifest_omit(draft->manifest, pin, omission_reason_of_lost(pin));
 	}
 }
 

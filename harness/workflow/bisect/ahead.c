@@ -115,14 +115,14 @@ static gboolean await_long_run(Lookahead *ahead)
 }
 
 /* NULL if the run has ended, or must be left in peace. */
-static GPtrArray *fork_search(Lookahead *ahead)
+static GPtrArray *predict_searches(Lookahead *ahead)
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
 	const Search *search = ahead->attempt->search;
 
 	if (!ahead->job || !was_seen_to_be_untimed(search, job_timeout(ahead->job)))
 		return NULL;
-	return search_fork(search, ahead->job->tag);
+	return search_predict(search, ahead->job->tag);
 }
 
 /* Notes what the next step builds, if anything. FALSE if the run has ended meanwhile. */
@@ -135,13 +135,13 @@ static gboolean begin_step(Lookahead *ahead, const Manifest *manifest)
 	return ahead->job != NULL;
 }
 
-static gboolean look_up(Lookahead *ahead, Search *fork, const Request *request)
+static gboolean look_up(Lookahead *ahead, Search *future, const Request *request)
 {
 	const Journal no_journal = { 0 };
 	Ends ends = *ahead->attempt->ends;
 
 	ends.workspace = ahead->workspace;
-	return begin_step(ahead, NULL) && lookups_answer(&ends, &no_journal, fork, request, NULL);
+	return begin_step(ahead, NULL) && lookups_answer(&ends, &no_journal, future, request, NULL);
 }
 
 static void build(Lookahead *ahead, const Request *request)
@@ -153,11 +153,11 @@ static void build(Lookahead *ahead, const Request *request)
 		lease_free(provision_lease(ahead->workspace->provisioner, request->manifest, NULL));
 }
 
-/* Answers the fork until it asks for runs, and builds their environments. */
-static void follow(Lookahead *ahead, Search *fork)
+/* Answers the future until it asks for runs, and builds their environments. */
+static void follow(Lookahead *ahead, Search *future)
 {
 	for (gboolean wants_runs = FALSE; !wants_runs;) {
-		g_autoptr(GPtrArray) requests = search_next(fork);
+		g_autoptr(GPtrArray) requests = search_next(future);
 
 		if (requests->len == 0)
 			return;
@@ -167,7 +167,7 @@ static void follow(Lookahead *ahead, Search *fork)
 			wants_runs |= request->kind == REQUEST_RUN;
 			if (request->kind == REQUEST_RUN)
 				build(ahead, request);
-			else if (!look_up(ahead, fork, request))
+			else if (!look_up(ahead, future, request))
 				return;
 		}
 	}
@@ -176,10 +176,10 @@ static void follow(Lookahead *ahead, Search *fork)
 static void *look_ahead(void *data)
 {
 	Lookahead *ahead = data;
-	g_autoptr(GPtrArray) forks = await_long_run(ahead) ? fork_search(ahead) : NULL;
+	g_autoptr(GPtrArray) futures = await_long_run(ahead) ? predict_searches(ahead) : NULL;
 
-	for (guint i = 0; forks && i < forks->len; i++)
-		follow(ahead, forks->pdata[i]);
+	for (guint i = 0; futures && i < futures->len; i++)
+		follow(ahead, futures->pdata[i]);
 	begin_step(ahead, NULL);
 	return NULL;
 }

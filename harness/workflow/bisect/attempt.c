@@ -1,13 +1,9 @@
 #include "workflow/bisect/attempt.h"
 
-#include "base/error.h"
-#include "formats/records/outcome_json.h"
 #include "formats/records/target_file.h"
 #include "model/signature.h"
-#include "report/json/bisection.h"
 #include "workflow/bisect/lookups.h"
 #include "workflow/bisect/losses.h"
-#include "workflow/bundle/case.h"
 #include "workflow/case/inputs.h"
 
 void attempt_free(Attempt *attempt)
@@ -19,81 +15,6 @@ void attempt_free(Attempt *attempt)
 	g_free(attempt->target);
 	g_free(attempt->target_title);
 	g_free(attempt);
-}
-
-/* A date is itself, whatever it resolves to today. */
-static void describe_end(GString *text, const Environment *end)
-{
-	g_autofree char *hash = end && !end->date ? manifest_hash(end->manifest) : NULL;
-
-	g_string_append_printf(text, "%s\n", hash ? hash : end ? end->label : "");
-}
-
-/* All that gives a run its meaning. Limits and extras are left out, so a resume may change them. */
-static char *key_of(const Attempt *attempt, const Target *target)
-{
-	const BisectOptions *options = attempt->ends->options;
-	const BuildOptions *build = attempt->ends->workspace->options;
-	g_autofree char *with = build->requirements ? g_strjoinv("\n", build->requirements) : NULL;
-	g_autofree char *inputs = case_inputs_hash(options->subject);
-	const char *const words[] = {
-		with, build->python, options->good_python, options->bad_python, inputs, target->hash
-	};
-	g_autoptr(GString) text = g_string_new(NULL);
-
-	describe_end(text, attempt->ends->given_good);
-	describe_end(text, attempt->ends->given_bad);
-	for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-		g_string_append_printf(text, "%s\n", words[i] ? words[i] : "");
-	g_string_append_printf(text, "%g %d %d %d", build->timeout, options->seeks_fix,
-			       attempt->mode.narrow, attempt->mode.manual);
-	return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
-}
-
-static gboolean find_journal(Attempt *attempt, const char *key, GError **error)
-{
-	const Context *context = attempt->ends->workspace->context;
-	g_autoptr(GPtrArray) earlier = store_list_bisections(attempt->journal.store, key, error);
-
-	if (!earlier)
-		return FALSE;
-	if (earlier->len > 0) {
-		attempt->journal.id = ((StoredBisection *)earlier->pdata[0])->id;
-	} else if (attempt->mode.manual) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "the environments or the case have changed since `lastgood "
-				    "bisect start`; restore them, or start again");
-		return FALSE;
-	} else if (attempt->mode.runs_spent == 0) {
-		context_report(context, PROGRESS_WARNING,
-			       "no earlier bisection has these ends and this case, so this one "
-			       "starts from the beginning");
-	}
-	return TRUE;
-}
-
-static gboolean open_journal(Attempt *attempt, const Target *target, GError **error)
-{
-	const BisectOptions *options = attempt->ends->options;
-	g_autofree char *key = key_of(attempt, target);
-	Journal *journal = &attempt->journal;
-
-	if (options->dry_run)
-		return TRUE;
-	journal->store = workspace_store(attempt->ends->workspace, error);
-	if (!journal->store || (options->resume && !find_journal(attempt, key, error)))
-		return FALSE;
-
-	g_autoptr(json_t) list = json_from_strv(options->arguments);
-	g_autofree char *arguments = json_to_text(list, JSON_COMPACT);
-	if (journal->id)
-		return attempt->mode.manual ||
-		       store_set_arguments(journal->store, journal->id, arguments, error);
-	journal->id =
-		store_begin_bisection(journal->store, key, arguments, attempt->mode.manual, error);
-	return journal->id != 0 &&
-	       bundle_case_note(journal, options->subject,
-				attempt->ends->workspace->options->timeout, error);
 }
 
 static Search *start_search(const Attempt *attempt)
@@ -142,41 +63,34 @@ Attempt *attempt_begin(Ends *ends, AttemptMode mode, GError **error)
 	attempt->target = g_strdup(mode.manual ? "manual" : target->name);
 	attempt->target_title = g_strdup(mode.manual ? "Run by hand, elsewhere" : target->title);
 	attempt->hints = case_inputs_names(ends->options->subject);
-	if (!open_journal(attempt, target, error) ||
+	if (!attempt_open_journal(attempt, target, error) ||
 	    !ends_prepare(ends, &attempt->journal, mode.narrow, error))
 		return NULL;
 	attempt->search = start_search(attempt);
 	return g_steal_pointer(&attempt);
 }
 
-static char *run_question(const Request *request)
+static RunKey run_key(const Request *request)
 {
-	g_autofree char *hash = manifest_hash(request->manifest);
-
-	return g_strdup_printf("run %s %s %u", hash, script_name(request->script), request->repeat);
+	return (RunKey){ request->manifest, request->script, request->repeat };
 }
 
 /* Answers a run that the journal knows, or else adds it to `open`. */
 static gboolean recall_run(Attempt *attempt, const Request *request, GPtrArray *open,
 			   GError **error)
 {
-	g_autofree char *question = run_question(request);
-	g_autoptr(json_t) answer = NULL;
+	g_autoptr(Outcome) outcome = NULL;
 
 	if (request->repeat == 0 && request->script == SCRIPT_FAILING &&
 	    !journal_put_environment(&attempt->journal, request->environment, request->manifest,
 				     error))
 		return FALSE;
-	if (!journal_get(&attempt->journal, question, &answer, error))
+	if (!journal_get_run(&attempt->journal, run_key(request), &outcome, error))
 		return FALSE;
-	if (!answer) {
+	if (!outcome) {
 		g_ptr_array_add(open, (void *)request);
 		return TRUE;
 	}
-
-	g_autoptr(Outcome) outcome = outcome_from_json(answer, error);
-	if (!outcome)
-		return FALSE;
 	search_recall_run(attempt->search, request, outcome);
 	attempt->recalled += outcome->started;
 	return TRUE;
@@ -211,12 +125,9 @@ GPtrArray *attempt_advance(Attempt *attempt, GError **error)
 const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outcome *outcome,
 			    GError **error)
 {
-	g_autofree char *question = run_question(request);
-	g_autoptr(json_t) answer = outcome_to_json(outcome);
-
 	/* What could not even start cost no run, and may work once the user has seen to it. */
 	if ((outcome->started || outcome->status != STATUS_UNTESTABLE) &&
-	    !journal_put(&attempt->journal, question, answer, error))
+	    !journal_put_run(&attempt->journal, run_key(request), outcome, error))
 		return NULL;
 	return search_answer_run(attempt->search, request, outcome);
 }
@@ -307,14 +218,4 @@ Bisection *attempt_result(const Attempt *attempt)
 			reason, ", but not all that differs could be rebuilt here", NULL);
 	}
 	return result;
-}
-
-gboolean attempt_store(const Attempt *attempt, const Bisection *result, GError **error)
-{
-	if (!attempt->journal.store)
-		return TRUE;
-
-	g_autoptr(json_t) json = bisection_to_json(result);
-	g_autofree char *text = json_to_text(json, JSON_COMPACT);
-	return store_finish_bisection(attempt->journal.store, attempt->journal.id, text, error);
 }

@@ -1,6 +1,7 @@
 /* One search with its journal: what a bisection is, whoever makes the runs. */
 #pragma once
 
+#include "model/target.h"
 #include "search/search.h"
 #include "workflow/bisect/ends.h"
 
@@ -39,5 +40,8 @@ const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outc
 
 /* The result of a search that has ended, with all that was asked. The caller owns it. */
 Bisection *attempt_result(const Attempt *attempt);
+
+/* Finds the stored bisection to resume, or begins one. attempt_begin() calls it. */
+gboolean attempt_open_journal(Attempt *attempt, const Target *target, GError **error);
 
 gboolean attempt_store(const Attempt *attempt, const Bisection *result, GError **error);

@@ -124,28 +124,22 @@ static GPtrArray *prepare(const Ends *ends, const Manifest *first, const Manifes
 				 error);
 }
 
-/* The bad end, and then the good one if there is one. */
-static json_t *prepare_afresh(const Ends *ends, gboolean narrow, GError **error)
+static gboolean prepare_afresh(Ends *ends, const Journal *journal, gboolean narrow, GError **error)
 {
-	const Manifest *good = ends->given_good ? ends->given_good->manifest : NULL;
+	const Manifest *given_good = ends->given_good ? ends->given_good->manifest : NULL;
 	g_autoptr(GPtrArray) prepared =
-		prepare(ends, ends->given_bad->manifest, good, narrow, error);
+		prepare(ends, ends->given_bad->manifest, given_good, narrow, error);
 
 	if (!prepared)
-		return NULL;
-	if (!good && ends->options->seeks_fix) {
-		Manifest *newest =
-			provision_newest(ends->workspace->provisioner, prepared->pdata[0], error);
-
-		if (!newest)
-			return NULL;
-		g_ptr_array_add(prepared, newest);
+		return FALSE;
+	ends->bad = manifest_ref(prepared->pdata[0]);
+	ends->good = given_good ? manifest_ref(prepared->pdata[1]) : NULL;
+	if (!ends->good && ends->options->seeks_fix) {
+		ends->good = provision_newest(ends->workspace->provisioner, ends->bad, error);
+		if (!ends->good)
+			return FALSE;
 	}
-
-	json_t *answer = json_array();
-	for (guint i = 0; i < prepared->len; i++)
-		json_array_append_new(answer, journal_pack_manifest(prepared->pdata[i]));
-	return answer;
+	return journal_put_ends(journal, ends->bad, ends->good, error);
 }
 
 static gboolean lost_a_package(const Environment *given, const Manifest *prepared)
@@ -162,26 +156,12 @@ static gboolean lost_a_package(const Environment *given, const Manifest *prepare
 
 gboolean ends_prepare(Ends *ends, const Journal *journal, gboolean narrow, GError **error)
 {
-	g_autoptr(json_t) answer = NULL;
-
 	g_clear_pointer(&ends->good, manifest_unref);
 	g_clear_pointer(&ends->bad, manifest_unref);
-	if (!journal_get(journal, "ends", &answer, error))
+	if (!journal_get_ends(journal, &ends->bad, &ends->good, error))
 		return FALSE;
-	if (!answer) {
-		answer = prepare_afresh(ends, narrow, error);
-		if (!answer || !journal_put(journal, "ends", answer, error))
-			return FALSE;
-	}
-
-	ends->bad = journal_unpack_manifest(json_array_get(answer, 0), error);
-	if (!ends->bad)
+	if (!ends->bad && !prepare_afresh(ends, journal, narrow, error))
 		return FALSE;
-	if (json_array_size(answer) > 1) {
-		ends->good = journal_unpack_manifest(json_array_get(answer, 1), error);
-		if (!ends->good)
-			return FALSE;
-	}
 	ends->narrowed = narrow && (lost_a_package(ends->given_bad, ends->bad) ||
 				    lost_a_package(ends->given_good, ends->good));
 	return TRUE;

@@ -7,7 +7,7 @@
 #include "formats/records/recipe.h"
 #include "pool/cache.h"
 #include "report/text/bisection.h"
-#include "report/trial.h"
+#include "store/journal.h"
 #include "workflow/bundle/case.h"
 #include "workflow/bundle/files.h"
 #include "workflow/bundle/wheels.h"
@@ -94,16 +94,14 @@ static void add_manifest(const Packing *packing, const char *path, const Manifes
 
 static Manifest *load_trial(const Packing *packing, guint number, GError **error)
 {
-	return trial_load_manifest(packing->journal.store, packing->journal.id, number, error);
+	return journal_load_environment(&packing->journal, number, error);
 }
 
 /* Where the search went back in time for a good end, that is the first other that passed. */
-static Manifest *load_good_end(const Packing *packing, const json_t *ends, GError **error)
+static Manifest *find_good_end(const Packing *packing, GError **error)
 {
 	const GPtrArray *trials = packing->bisection->trials;
 
-	if (json_array_size(ends) > 1)
-		return journal_unpack_manifest(json_array_get(ends, 1), error);
 	for (guint i = 0; i < trials->len; i++) {
 		const Trial *trial = trials->pdata[i];
 
@@ -134,14 +132,17 @@ static void add_boundary(const Packing *packing, Boundary boundary)
 
 static gboolean add_ends(const Packing *packing, GError **error)
 {
-	g_autoptr(json_t) ends = NULL;
+	g_autoptr(Manifest) bad = NULL;
+	g_autoptr(Manifest) good = NULL;
 
-	if (!journal_get(&packing->journal, "ends", &ends, error))
+	if (!journal_get_ends(&packing->journal, &bad, &good, error))
 		return FALSE;
-
-	g_autoptr(Manifest) bad = journal_unpack_manifest(json_array_get(ends, 0), error);
-	g_autoptr(Manifest) good = bad ? load_good_end(packing, ends, error) : NULL;
-	if (!good)
+	if (!bad) {
+		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+				    "the stored bisection lacks its ends; bisect again");
+		return FALSE;
+	}
+	if (!good && !(good = find_good_end(packing, error)))
 		return FALSE;
 	add_manifest(packing, GOOD_END, good);
 	add_manifest(packing, BAD_END, bad);
@@ -226,9 +227,7 @@ static gboolean add_logs_of(const Packing *packing, const Trial *trial, GError *
 	const Journal *journal = &packing->journal;
 	g_autoptr(Manifest) manifest = load_trial(packing, trial->environment, error);
 	g_autoptr(GPtrArray) outcomes =
-		manifest ? trial_load_outcomes(journal->store, journal->id, manifest, trial->script,
-					       error)
-			 : NULL;
+		manifest ? journal_list_runs(journal, manifest, trial->script, error) : NULL;
 
 	for (guint i = 0; outcomes && i < outcomes->len; i++) {
 		const Outcome *outcome = outcomes->pdata[i];

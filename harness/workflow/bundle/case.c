@@ -9,7 +9,6 @@
 
 #include <unistd.h>
 
-#define QUESTION "case"
 #define WORD_BREAK " \x1f"
 
 /* Of its scripts as they are on disk now. */
@@ -54,7 +53,7 @@ gboolean bundle_case_note(const Journal *journal, const Case *subject, double ti
 	g_autoptr(json_t) answer =
 		json_pack("{s:o, s:s, s:b}", "recipe", recipe_from_case(&noted, here), "scripts",
 			  scripts, "masked", masked);
-	return journal_put(journal, QUESTION, answer, error);
+	return journal_put_case(journal, answer, error);
 }
 
 Case *bundle_case_recall(const Journal *journal, GPtrArray *notes, GError **error)
@@ -62,7 +61,7 @@ Case *bundle_case_recall(const Journal *journal, GPtrArray *notes, GError **erro
 	g_autofree char *here = g_get_current_dir();
 	g_autoptr(json_t) answer = NULL;
 
-	if (!journal_get(journal, QUESTION, &answer, error))
+	if (!journal_get_case(journal, &answer, error))
 		return NULL;
 
 	g_autoptr(Case) subject =

@@ -124,15 +124,10 @@ static Package *portable_package(const Package *package, const Culprit *culprit)
 static Manifest *load_side(const Recording *recording, const Culprit *culprit, guint number,
 			   GError **error)
 {
-	g_autoptr(Manifest) tried = NULL;
+	g_autoptr(Manifest) tried = journal_load_environment(&recording->journal, number, error);
 
-	if (!journal_get_environment(&recording->journal, number, &tried, error))
+	if (!tried)
 		return NULL;
-	if (!tried) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "the stored bisection lacks its environment %u; bisect again", number);
-		return NULL;
-	}
 
 	Manifest *manifest = manifest_new();
 

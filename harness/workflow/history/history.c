@@ -6,7 +6,7 @@
 #include "formats/notebook/script_file.h"
 #include "report/ci/bug_report.h"
 #include "report/json/bisection_read.h"
-#include "report/trial.h"
+#include "store/journal.h"
 #include "workflow/bisect/bisect.h"
 #include "workflow/case/corpus.h"
 
@@ -114,7 +114,8 @@ static Manifest *load_failing_end(Store *store, const Bisection *bisection)
 		const Trial *trial = bisection->trials->pdata[i];
 
 		if (trial->purpose == PURPOSE_ENDS && trial->outcome->status == STATUS_FAIL)
-			return trial_load_manifest(store, bisection->id, trial->environment, NULL);
+			return journal_load_environment(&(Journal){ store, bisection->id },
+							trial->environment, NULL);
 	}
 	return NULL;
 }

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/spelling.h"
-#include "report/trial.h"
+#include "store/journal.h"
 
 static gboolean add_trial_logs(GPtrArray *logs, Store *store, const Entry *entry,
 			       const LogRequest *request, GError **error)
@@ -18,10 +18,10 @@ static gboolean add_trial_logs(GPtrArray *logs, Store *store, const Entry *entry
 	}
 
 	g_autoptr(Manifest) manifest =
-		trial_load_manifest(store, entry->number, (guint)number, error);
+		journal_load_environment(&(Journal){ store, entry->number }, (guint)number, error);
 	g_autoptr(GPtrArray) outcomes =
-		manifest ? trial_load_outcomes(store, entry->number, manifest, request->script,
-					       error)
+		manifest ? journal_list_runs(&(Journal){ store, entry->number }, manifest,
+					     request->script, error)
 			 : NULL;
 	g_autoptr(json_t) result = entry->result ? json_loads(entry->result, 0, NULL) : NULL;
 

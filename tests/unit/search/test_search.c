@@ -187,7 +187,7 @@ static void test_forks_foresee_each_run_and_change_nothing(void)
 		g_autoptr(Search) search = search_new(&options);
 
 		for (const Request *request = next_run(world, search); request;) {
-			g_autoptr(GPtrArray) forks = search_fork(search, request);
+			g_autoptr(GPtrArray) forks = search_predict(search, request);
 			gboolean failure_is_known = search_trials(search)->len >= 2;
 
 			world_answer(world, search, request);

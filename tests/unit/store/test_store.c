@@ -3,6 +3,7 @@
 #include "scratch_store.h"
 #include "store/bisections.h"
 #include "store/history.h"
+#include "store/journal.h"
 #include "store/runs.h"
 
 #include <glib/gstdio.h>
@@ -153,18 +154,23 @@ static void test_order_within_a_second(ScratchStore *scratch, G_GNUC_UNUSED cons
 static void test_answers(ScratchStore *scratch, G_GNUC_UNUSED const void *data)
 {
 	Store *store = scratch->store;
-	gint64 asked = store_begin_bisection(store, "key", "[]", FALSE, NULL);
-	gint64 other = store_begin_bisection(store, "key", "[]", FALSE, NULL);
-	g_autofree char *answer = NULL;
-	g_autofree char *none = NULL;
+	const Journal asked = { store, store_begin_bisection(store, "key", "[]", FALSE, NULL) };
+	const Journal other = { store, store_begin_bisection(store, "key", "[]", FALSE, NULL) };
+	const Journal unknown = { store, other.id + 1 };
+	g_autoptr(Package) package = package_new(KIND_VARIABLE, HOSTILE, "1");
+	g_autoptr(GPtrArray) given = g_ptr_array_new_with_free_func((GDestroyNotify)release_free);
+	g_autoptr(GPtrArray) answer = NULL;
+	g_autoptr(GPtrArray) none = NULL;
 
-	g_assert_true(store_put_answer(store, asked, HOSTILE, "first", NULL));
-	g_assert_true(store_put_answer(store, asked, HOSTILE, "second", NULL));
-	g_assert_false(store_put_answer(store, other + 1, "question", "of nobody", NULL));
+	g_assert_true(journal_put_releases(&asked, package, given, NULL));
+	g_ptr_array_add(given, release_new("2", 0, FALSE));
+	g_assert_true(journal_put_releases(&asked, package, given, NULL));
+	g_assert_false(journal_put_releases(&unknown, package, given, NULL));
 
-	g_assert_true(store_get_answer(store, asked, HOSTILE, &answer, NULL));
-	g_assert_cmpstr(answer, ==, "second");
-	g_assert_true(store_get_answer(store, other, HOSTILE, &none, NULL));
+	g_assert_true(journal_get_releases(&asked, package, &answer, NULL));
+	g_assert_cmpuint(answer->len, ==, 1);
+	g_assert_cmpstr(((Release *)answer->pdata[0])->version, ==, "2");
+	g_assert_true(journal_get_releases(&other, package, &none, NULL));
 	g_assert_null(none);
 }
 

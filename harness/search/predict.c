@@ -53,7 +53,7 @@ static Search *copy_search(const Search *original)
 	return copy;
 }
 
-static void add_fork(GPtrArray *forks, const Search *original, const Request *running,
+static void add_fork(GPtrArray *futures, const Search *original, const Request *running,
 		     const Outcome *outcome)
 {
 	g_autoptr(Search) copy = copy_search(original);
@@ -64,30 +64,30 @@ static void add_fork(GPtrArray *forks, const Search *original, const Request *ru
 		if (request->kind == REQUEST_RUN && request->script == running->script &&
 		    request->environment == running->environment) {
 			search_answer_run(copy, request, outcome);
-			g_ptr_array_add(forks, g_steal_pointer(&copy));
+			g_ptr_array_add(futures, g_steal_pointer(&copy));
 			return;
 		}
 	}
 }
 
-GPtrArray *search_fork(const Search *search, const Request *running)
+GPtrArray *search_predict(const Search *search, const Request *running)
 {
 	const Findings *findings = search->findings;
 	const GPtrArray *earlier = ((const Inquiry *)running)->mix->outcomes[running->script];
-	GPtrArray *forks = g_ptr_array_new_with_free_func((GDestroyNotify)search_free);
+	GPtrArray *futures = g_ptr_array_new_with_free_func((GDestroyNotify)search_free);
 
 	if (earlier->len > 0) {
-		add_fork(forks, search, running, earlier->pdata[earlier->len - 1]);
-		return forks;
+		add_fork(futures, search, running, earlier->pdata[earlier->len - 1]);
+		return futures;
 	}
 
 	g_autoptr(Outcome) pass = outcome_new(STATUS_PASS);
-	add_fork(forks, search, running, pass);
+	add_fork(futures, search, running, pass);
 
 	const Question any_failure = { 0 };
 	const Mix *bad = findings->remedy ? findings->remedy : search->bad;
 	const Outcome *failure = judge_typical_failure(&any_failure, bad);
 	if (failure && running->script == SCRIPT_FAILING)
-		add_fork(forks, search, running, failure);
-	return forks;
+		add_fork(futures, search, running, failure);
+	return futures;
 }
