@@ -15,3 +15,9 @@ enum lastgood_error {
 
 /* Sets an INPUT error, and gives FALSE. */
 gboolean error_refuse(GError **error, const char *problem);
+
+/*
+ * For trying one thing after another: TRUE if `failure` is unset or UNAVAILABLE. Any other error
+ * is moved to `error`.
+ */
+gboolean may_try_again(GError **failure, GError **error);

@@ -15,3 +15,9 @@ void text_sort(GPtrArray *texts)
 {
 	g_ptr_array_sort(texts, text_compare);
 }
+
+void texts_add_once(GPtrArray *texts, const char *text)
+{
+	if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+		g_ptr_array_add(texts, g_strdup(text));
+}

@@ -1,4 +1,4 @@
-/* Texts in strcmp() order, which no locale changes. */
+/* Lists of texts. Their order is strcmp()'s, which no locale changes. */
 #pragma once
 
 #include <glib.h>
@@ -7,3 +7,6 @@
 int text_compare(const void *a, const void *b);
 
 void text_sort(GPtrArray *texts);
+
+/* Adds a copy, unless the array has that text. */
+void texts_add_once(GPtrArray *texts, const char *text);

@@ -12,3 +12,17 @@ gint64 day_end(const char *day)
 
 	return time ? MAX(g_date_time_to_unix(time), 0) : 0;
 }
+
+char *date_text(gint64 when)
+{
+	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(when);
+
+	return g_date_time_format(time, "%F");
+}
+
+gint64 date_end_of_day(gint64 when)
+{
+	const gint64 day = G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND;
+
+	return when - when % day + day - 1;
+}

@@ -36,6 +36,7 @@ static void outcome_clear(void *data)
 
 	g_free(outcome->signature);
 	g_free(outcome->reason);
+	g_free(outcome->missing_module);
 	g_free(outcome->log);
 	g_strfreev(outcome->traceback);
 	g_strfreev(outcome->loaded);

@@ -17,6 +17,9 @@ typedef struct {
 	char *signature;     /* of a failure, else NULL */
 	char *reason;        /* why it is untestable, or the failure's line as printed; or NULL */
 
+	/* What the failure says is not installed: a dotted module, or a distribution; or NULL. */
+	char *missing_module;
+
 	int exit_status; /* -1 if it did not exit by itself */
 	int signal;
 	double seconds;

@@ -1,10 +1,10 @@
 #include "pool/cache.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/lock.h"
 #include "base/walk.h"
-#include "index/support.h"
 #include "pool/cache_items.h"
 #include "pool/guard.h"
 #include "pool/unpacked.h"
@@ -128,7 +128,7 @@ static gboolean empty_place(const Context *context, const char *place, GError **
 {
 	g_autofree char *state = g_build_filename(place, "contents.json", NULL);
 
-	if (!guard_recover_place(context, place, error) || !file_remove_tree(state, error))
+	if (!guard_recover_slot(context, place, error) || !file_remove_tree(state, error))
 		return FALSE;
 
 	g_auto(GStrv) paths = walk_matches(place, "*");

@@ -15,7 +15,7 @@ static const struct {
 	ItemKind kind;
 	const char *path, *lock; /* formats for what matched */
 } layout[] = {
-	{ GUARD_PLACES "/lock", ITEM_PLACE, "%s/..", "%s" },
+	{ GUARD_SLOTS "/lock", ITEM_PLACE, "%s/..", "%s" },
 	{ "runs/\?\?\?\?\?\?/_lastgood_record", ITEM_HELD, "%s/..", "%s/.." },
 	{ "bundles/" HEX_16, ITEM_HELD, "%s", "%s.lock" },
 	{ "pythons/python-3*", ITEM_PYTHON, NULL, "%s" },

@@ -1,9 +1,11 @@
 /* Installs a prepared conda environment into an empty folder, and checks the result. */
 #include "resolve/conda/conda.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/temp_folder.h"
 #include "capture/conda.h"
+#include "model/manifest_pins.h"
 #include "model/requirement.h"
 #include "pool/slot.h"
 #include "tools/mamba.h"

@@ -137,9 +137,9 @@ Lease *conda_lease(Provisioner *provisioner, const Manifest *manifest, GError **
 
 	g_autofree char *path = state_path(lease);
 	g_autofree char *place = g_path_get_dirname(path);
-	if (!guard_recover_place(provisioner->context, place, error))
+	if (!guard_recover_slot(provisioner->context, place, error))
 		return NULL;
-	lease->changed |= guard_is_spoilt(place);
+	lease->changed |= guard_is_dirty(place);
 	if (lease->changed &&
 	    !(file_remove_tree(path, error) && file_remove_tree(lease->prefix, error) &&
 	      guard_reset(place, error) &&

@@ -3,6 +3,7 @@
 
 #include "capture/capture.h"
 #include "capture/distribution.h"
+#include "model/manifest_pins.h"
 #include "pool/installed.h"
 #include "pool/slot.h"
 #include "resolve/conda/conda.h"

@@ -1,8 +1,10 @@
 /* Fetches the wheels of a manifest into the cache, and builds those that nobody published. */
 #include "resolve/pip/pylock.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/redact.h"
+#include "model/manifest_pins.h"
 
 typedef struct {
 	Provisioner *provisioner;

@@ -4,10 +4,10 @@
  */
 #include "pool/guard.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/lock.h"
 #include "base/walk.h"
-#include "index/support.h"
 #include "pool/seal.h"
 #include "pool/unpacked.h"
 
@@ -48,7 +48,7 @@ static char *prefix_of(const char *place)
 	return g_build_filename(place, has(place, "venv") ? "venv" : "prefix", NULL);
 }
 
-gboolean guard_is_spoilt(const char *place)
+gboolean guard_is_dirty(const char *place)
 {
 	return has(place, SPOILT);
 }
@@ -208,7 +208,7 @@ static gboolean contain_edits(const Context *context, const char *place, const B
 	if (!discard_packages(context, &hunt, error) || !remember_edits(context, &hunt, error))
 		return FALSE;
 
-	g_auto(GStrv) places = walk_matches(context->cache_dir, GUARD_PLACES);
+	g_auto(GStrv) places = walk_matches(context->cache_dir, GUARD_SLOTS);
 	for (char **other = places; *other; other++) {
 		if (strcmp(*other, place) == 0 || !shares_an_edit(&hunt, *other))
 			continue;
@@ -249,7 +249,7 @@ static gboolean inspect(const Context *context, const char *place, Watch *watch,
 	return drop(place, RUNNING, error);
 }
 
-gboolean guard_recover_place(const Context *context, const char *place, GError **error)
+gboolean guard_recover_slot(const Context *context, const char *place, GError **error)
 {
 	gboolean disturbed;
 
@@ -258,7 +258,7 @@ gboolean guard_recover_place(const Context *context, const char *place, GError *
 
 gboolean guard_recover(const Context *context, GError **error)
 {
-	g_auto(GStrv) marks = walk_matches(context->cache_dir, GUARD_PLACES "/" RUNNING);
+	g_auto(GStrv) marks = walk_matches(context->cache_dir, GUARD_SLOTS "/" RUNNING);
 	gboolean ok = TRUE;
 
 	for (char **each = marks; ok && *each; each++) {
@@ -268,7 +268,7 @@ gboolean guard_recover(const Context *context, GError **error)
 
 		if (lock < 0)
 			continue;
-		ok = guard_recover_place(context, place, error);
+		ok = guard_recover_slot(context, place, error);
 		close(lock);
 	}
 	return ok;
@@ -284,7 +284,7 @@ gboolean lease_begin_run(const Lease *lease, GError **error)
 /* Our watch hears nothing of an edit that such a run makes under its own name for a file. */
 static gboolean has_running_neighbour(const Context *context)
 {
-	g_auto(GStrv) marks = walk_matches(context->cache_dir, GUARD_PLACES "/" RUNNING);
+	g_auto(GStrv) marks = walk_matches(context->cache_dir, GUARD_SLOTS "/" RUNNING);
 
 	return g_strv_length(marks) > 1;
 }

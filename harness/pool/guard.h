@@ -6,15 +6,15 @@
 
 #include "pool/lease.h"
 
-#define GUARD_PLACES "environments/*/[0-9]*"
+#define GUARD_SLOTS "environments/*/[0-9]*"
 
 /* Deals with the runs whose lastgood was killed. Call it before anything is installed. */
 gboolean guard_recover(const Context *context, GError **error);
 /* Likewise for one place. */
-gboolean guard_recover_place(const Context *context, const char *place, GError **error);
+gboolean guard_recover_slot(const Context *context, const char *place, GError **error);
 
 /* Whether it must be built afresh. */
-gboolean guard_is_spoilt(const char *place);
+gboolean guard_is_dirty(const char *place);
 /* Call it after removing the environment, and before building the next. */
 gboolean guard_reset(const char *place, GError **error);
 

@@ -1,6 +1,8 @@
 #include "pool/provisioner.h"
 
+#include "base/error.h"
 #include "base/file.h"
+#include "model/manifest_pins.h"
 #include "pool/cache.h"
 #include "pool/guard.h"
 #include "pool/slot.h"
@@ -105,10 +107,10 @@ static gboolean build(Provisioner *provisioner, Slot *slot, const Manifest *mani
 	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
 	g_autoptr(GError) failure = NULL;
 
-	if (!guard_recover_place(provisioner->context, slot->folder, error))
+	if (!guard_recover_slot(provisioner->context, slot->folder, error))
 		return FALSE;
 
-	gboolean sound = slot->contents && !guard_is_spoilt(slot->folder) &&
+	gboolean sound = slot->contents && !guard_is_dirty(slot->folder) &&
 			 g_file_test(slot->python, G_FILE_TEST_IS_EXECUTABLE) &&
 			 slot_verify(slot, slot->contents, NULL);
 

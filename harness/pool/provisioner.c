@@ -1,7 +1,9 @@
 #include "pool/provisioner.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/temp_folder.h"
+#include "model/manifest_pins.h"
 #include "model/requirement.h"
 #include "model/version.h"
 

@@ -3,7 +3,6 @@
 
 #include "base/temp_folder.h"
 #include "index/index.h"
-#include "index/support.h"
 #include "pool/provision.h"
 #include "resolve/conda/channels.h"
 #include "tools/interpreter.h"

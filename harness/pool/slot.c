@@ -1,8 +1,10 @@
 #include "pool/slot.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/lock.h"
+#include "model/manifest_pins.h"
 #include "model/version.h"
 #include "pool/guard.h"
 #include "pool/installed.h"
@@ -59,7 +61,7 @@ static void read_state(Slot *slot)
 		g_hash_table_insert(slot->roots, g_strdup(name),
 				    g_strdup(json_get_text(entry, "roots")));
 	}
-	if (json_is_object(state) && !guard_is_spoilt(slot->folder))
+	if (json_is_object(state) && !guard_is_dirty(slot->folder))
 		slot->contents = g_steal_pointer(&contents);
 }
 

@@ -1,6 +1,8 @@
 /* Changes a venv in place, so that it ends up as a fresh one would. */
 #include "pool/slot.h"
 
+#include "base/error.h"
+#include "model/manifest_pins.h"
 #include "pool/installed.h"
 #include "resolve/pip/pin.h"
 

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/lock.h"
 #include "base/walk.h"
-#include "index/support.h"
 
 #include <stdio.h>
 

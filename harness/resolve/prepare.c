@@ -1,5 +1,7 @@
 #include "resolve/draft.h"
 
+#include "base/error.h"
+#include "model/manifest_pins.h"
 #include "resolve/conda/conda.h"
 #include "resolve/pip/pin.h"
 #include "resolve/pip/solve.h"

@@ -1,9 +1,9 @@
 #include "tools/interpreter.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/lock.h"
 #include "base/process/process.h"
-#include "index/support.h"
 #include "model/version.h"
 
 #include <glob.h>

@@ -1,10 +1,10 @@
 #include "tools/mamba.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/lock.h"
 #include "base/process/process.h"
 #include "base/redact.h"
-#include "index/support.h"
 
 #include <unistd.h>
 

@@ -3,7 +3,6 @@
 #include "base/process/process.h"
 #include "base/temp_folder.h"
 #include "index/pip_config.h"
-#include "index/support.h"
 #include "pool/unpacked.h"
 
 /* Mostly for builds from source: uv gives up on a stalled download by itself. */

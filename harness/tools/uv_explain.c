@@ -1,6 +1,7 @@
 /* uv exits 1 for "no solution" and for a refused password alike, so its words decide. */
 #include "tools/uv.h"
 
+#include "base/error.h"
 #include "base/redact.h"
 
 enum {

@@ -1,10 +1,10 @@
 #include "tools/uv.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/lock.h"
 #include "base/process/process.h"
 #include "base/redact.h"
-#include "index/support.h"
 #include "model/version.h"
 
 #include <glib/gstdio.h>

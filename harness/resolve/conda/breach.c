@@ -1,5 +1,6 @@
 #include "resolve/conda/breach.h"
 
+#include "model/manifest_pins.h"
 #include "resolve/conda/conda.h"
 
 const Package *breach_supplier(const Manifest *manifest, const Requirement *requirement)

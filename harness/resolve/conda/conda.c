@@ -1,5 +1,7 @@
 #include "resolve/conda/conda.h"
 
+#include "base/error.h"
+#include "model/manifest_pins.h"
 #include "model/version.h"
 #include "resolve/pip/waiver.h"
 

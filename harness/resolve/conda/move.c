@@ -1,7 +1,9 @@
 /* Moves an environment that has conda packages, and perhaps pip's on top. */
 #include "resolve/conda/conda.h"
 
+#include "base/error.h"
 #include "model/conda_version.h"
+#include "model/manifest_pins.h"
 #include "resolve/conda/breach.h"
 #include "resolve/move.h"
 

@@ -2,7 +2,9 @@
  */
 #include "resolve/conda/solve.h"
 
+#include "base/error.h"
 #include "model/conda_version.h"
+#include "model/day.h"
 #include "resolve/conda/breach.h"
 #include "resolve/move.h"
 

@@ -1,7 +1,10 @@
 /* Gives every conda pin a build that can be had, and fills in what the pins lack. */
 #include "resolve/conda/solve.h"
 
+#include "base/error.h"
 #include "model/conda_version.h"
+#include "model/day.h"
+#include "model/manifest_pins.h"
 #include "model/requirement.h"
 
 typedef struct {

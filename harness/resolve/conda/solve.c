@@ -1,8 +1,10 @@
 /* The solver is shown a prefix that holds nothing but records, so nothing is downloaded. */
 #include "resolve/conda/solve.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/temp_folder.h"
+#include "base/text_order.h"
 #include "formats/environments/conda_record.h"
 #include "model/conda_version.h"
 #include "model/requirement.h"

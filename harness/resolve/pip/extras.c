@@ -1,5 +1,6 @@
 #include "resolve/pip/extras.h"
 
+#include "model/manifest_pins.h"
 #include "model/requirement.h"
 
 void provision_use_extras(Provisioner *provisioner, const char *const *requirements)

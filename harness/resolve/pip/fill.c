@@ -1,6 +1,9 @@
 /* The dependencies that a list of pins does not name. */
 #include "resolve/draft.h"
 
+#include "base/error.h"
+#include "model/day.h"
+#include "model/manifest_pins.h"
 #include "resolve/pip/solve.h"
 #include "resolve/pip/waiver.h"
 

@@ -1,6 +1,9 @@
 /* The resolver takes the newest release that fits, which would bring in a new suspect. */
 #include "resolve/pip/mover.h"
 
+#include "base/error.h"
+#include "base/text_order.h"
+#include "model/manifest_pins.h"
 #include "model/version.h"
 
 /* Gives the constraint that holds a companion back, or NULL. The caller owns the result. */

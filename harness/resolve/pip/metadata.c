@@ -3,6 +3,7 @@
 
 #include "capture/disk.h"
 #include "capture/distribution.h"
+#include "model/manifest_pins.h"
 #include "model/marker.h"
 #include "model/requirement.h"
 

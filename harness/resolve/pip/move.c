@@ -1,6 +1,9 @@
 /* Sets a move of pip's packages up, and makes a manifest of its solution. */
 #include "resolve/pip/mover.h"
 
+#include "base/error.h"
+#include "model/day.h"
+#include "model/manifest_pins.h"
 #include "model/version.h"
 #include "resolve/conda/conda.h"
 #include "resolve/move.h"

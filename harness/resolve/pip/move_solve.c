@@ -1,6 +1,8 @@
 /* Lets the packages that are not pinned go further and further, until there is a solution. */
 #include "resolve/pip/mover.h"
 
+#include "base/error.h"
+#include "model/manifest_pins.h"
 #include "model/version.h"
 #include "resolve/pip/extras.h"
 #include "resolve/pip/solve.h"

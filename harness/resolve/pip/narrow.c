@@ -1,6 +1,8 @@
 /* Only what a case needs, and not all the gigabytes of the machine that it failed on. */
 #include "resolve/draft.h"
 
+#include "base/error.h"
+#include "model/manifest_pins.h"
 #include "model/requirement.h"
 #include "resolve/pip/pin.h"
 #include "resolve/pip/solve.h"

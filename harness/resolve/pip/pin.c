@@ -1,5 +1,6 @@
 #include "resolve/pip/pin.h"
 
+#include "base/error.h"
 #include "model/version.h"
 
 static gboolean has_local_variant(const Listing *listing, const ListedRelease *release)

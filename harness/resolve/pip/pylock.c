@@ -4,6 +4,7 @@
 #include "base/redact.h"
 #include "base/temp_folder.h"
 #include "formats/toml.h"
+#include "model/manifest_pins.h"
 #include "model/version.h"
 #include "resolve/pip/pin.h"
 

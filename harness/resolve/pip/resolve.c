@@ -1,6 +1,8 @@
 /* Environments that nobody recorded: requirements as of a date, and the newest releases. */
 #include "resolve/draft.h"
 
+#include "base/error.h"
+#include "model/manifest_pins.h"
 #include "model/version.h"
 #include "resolve/conda/conda.h"
 #include "resolve/pip/solve.h"

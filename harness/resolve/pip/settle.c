@@ -1,6 +1,8 @@
 /* Pins that cannot be had as they are written. */
 #include "resolve/draft.h"
 
+#include "base/error.h"
+#include "model/manifest_pins.h"
 #include "model/version.h"
 #include "resolve/conda/conda.h"
 #include "resolve/pip/solve.h"

@@ -1,6 +1,8 @@
 /* A machine's pins that only build where its own compilers and headers are. */
 #include "resolve/draft.h"
 
+#include "base/error.h"
+#include "model/manifest_pins.h"
 #include "pool/slot.h"
 #include "resolve/pip/pin.h"
 

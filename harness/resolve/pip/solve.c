@@ -1,8 +1,10 @@
 #include "resolve/pip/solve.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/redact.h"
 #include "base/temp_folder.h"
+#include "model/manifest_pins.h"
 #include "model/requirement.h"
 #include "model/version.h"
 #include "resolve/pip/pin.h"

@@ -1,6 +1,6 @@
 #include "resolve/pip/waiver.h"
 
-#include "index/support.h"
+#include "model/manifest_pins.h"
 #include "model/version.h"
 
 gboolean requirement_is_met(const Requirement *requirement, const Manifest *manifest)

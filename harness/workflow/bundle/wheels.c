@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/text_order.h"
 #include "formats/archives/bundle_contents.h"
 #include "formats/records/manifest_json.h"
-#include "index/support.h"
 #include "model/version.h"
 
 /* A wheel from a URL can have the name of another from the index. */

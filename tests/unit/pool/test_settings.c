@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "index/pip_config.h"
 #include "shop.h"
 #include "tools/uv.h"

@@ -1,15 +1,7 @@
-/* Small things that the files of this folder share. */
+/* The pins of a manifest, as those who resolve and install it want them. */
 #pragma once
 
-#include "base/context.h"
-#include "base/error.h"
 #include "model/manifest.h"
-
-/*
- * For trying one thing after another: TRUE if `failure` is unset or UNAVAILABLE. Any other error
- * is moved to `error`.
- */
-gboolean may_try_again(GError **failure, GError **error);
 
 /* Its packages of that kind, borrowed. The caller owns the array. */
 GPtrArray *manifest_packages_of(const Manifest *manifest, PackageKind kind);
@@ -22,10 +14,3 @@ gboolean manifest_has_pin(const Manifest *manifest, const Package *pin);
 /* Puts in every package of `manifest`, which may be NULL. */
 void manifest_put_all(Manifest *into, const Manifest *manifest);
 void manifest_set_python(Manifest *manifest, const char *version);
-
-/* Adds a copy, unless the array has that text. */
-void texts_add_once(GPtrArray *texts, const char *text);
-
-/* "2024-03-01" for a Unix time. The caller owns it. */
-char *date_text(gint64 when);
-gint64 date_end_of_day(gint64 when);

@@ -1,12 +1,4 @@
-#include "index/support.h"
-
-gboolean may_try_again(GError **failure, GError **error)
-{
-	if (!*failure || g_error_matches(*failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))
-		return TRUE;
-	g_propagate_error(error, g_steal_pointer(failure));
-	return FALSE;
-}
+#include "model/manifest_pins.h"
 
 GPtrArray *manifest_packages_of(const Manifest *manifest, PackageKind kind)
 {
@@ -53,24 +45,4 @@ void manifest_set_python(Manifest *manifest, const char *version)
 
 	python->build = g_strdup("cpython");
 	manifest_put(manifest, python);
-}
-
-void texts_add_once(GPtrArray *texts, const char *text)
-{
-	if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
-		g_ptr_array_add(texts, g_strdup(text));
-}
-
-char *date_text(gint64 when)
-{
-	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(when);
-
-	return g_date_time_format(time, "%F");
-}
-
-gint64 date_end_of_day(gint64 when)
-{
-	const gint64 day = G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND;
-
-	return when - when % day + day - 1;
 }
