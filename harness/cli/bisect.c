@@ -105,75 +105,86 @@ static int run_unattended(Cli *cli, Workspace *workspace, const BisectOptions *o
 	return cli_fail(cli, error);
 }
 
-/* The stored options, then the new ones, which override them, as a new command does the old. */
-static GStrv merge_arguments(char **stored, char **extra)
+static gboolean parse(BisectCommand *command, Cli *cli, char **argv, const ManualWord *word,
+		      GError **error)
 {
-	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-
-	for (; *stored && strcmp(*stored, "--") != 0; stored++)
-		g_strv_builder_add(words, *stored);
-	g_strv_builder_addv(words, (const char **)extra);
-	if (!g_strv_contains((const char *const *)extra, "--"))
-		g_strv_builder_addv(words, (const char **)stored);
-	return g_strv_builder_end(words);
-}
-
-static GStrv recall_arguments(Cli *cli, char **extra, gboolean manual, GError **error)
-{
-	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
-	g_auto(GStrv) stored = bisect_latest_arguments(workspace, manual, error);
-
-	return stored ? merge_arguments(stored, extra) : NULL;
-}
-
-/* `argv` is complete: it names the ends, even where they come from an earlier command. */
-static int bisect(Cli *cli, char **argv, const ManualWord *word)
-{
-	g_auto(BisectCommand) command = { 0 };
-	g_autoptr(GError) error = NULL;
 	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
 
 	g_strv_builder_add(words, argv[0]);
 	g_strv_builder_addv(words, (const char **)argv + (word ? 2 : 1));
 
 	g_auto(GStrv) options = g_strv_builder_end(words);
-	if (!bisect_command_parse(&command, cli, options, &error) ||
-	    !bisect_command_complete(&command, cli, argv, word != NULL, &error))
-		return cli_fail(cli, error);
-
-	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
-	if (!word)
-		return run_unattended(cli, workspace, &command.options);
-	command.options.resume = word->goes_on;
-	return run_by_hand(cli, workspace, &command.options, word);
+	if (!bisect_command_parse(command, cli, options, error))
+		return FALSE;
+	command->request->manual = word != NULL;
+	return TRUE;
 }
 
-static gboolean has_option(char **argv, const char *name)
+static gboolean continue_latest(BisectCommand *command, const Cli *cli, GError **error)
 {
-	for (; *argv && strcmp(*argv, "--") != 0; argv++) {
-		if (g_str_has_prefix(*argv, name) && strchr("=", (*argv)[strlen(name)]))
-			return TRUE;
+	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
+	BisectRequest *latest = bisect_latest_request(workspace, command->request->manual, error);
+
+	if (latest)
+		bisect_command_continue(command, latest);
+	return latest != NULL;
+}
+
+/* The result shows a command that starts the bisection afresh. */
+static GStrv without_resume(char **argv)
+{
+	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+	gboolean ours = TRUE;
+
+	for (; *argv; argv++) {
+		ours &= strcmp(*argv, "--") != 0;
+		if (!ours || strcmp(*argv, "--resume") != 0)
+			g_strv_builder_add(words, *argv);
 	}
-	return FALSE;
+	return g_strv_builder_end(words);
+}
+
+static int bisect(Cli *cli, const BisectCommand *command, char **shown, const ManualWord *word)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(Case) subject = bisect_load_case(command->request, &error);
+
+	if (!subject)
+		return cli_fail(cli, error);
+
+	g_autofree char *command_line = command_line_quote(shown);
+	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
+	BisectOptions options = bisect_options_for(command->request, subject, command_line);
+
+	options.dry_run = command->dry_run;
+	options.resume = word ? word->goes_on : command->resume;
+	return word ? run_by_hand(cli, workspace, &options, word)
+		    : run_unattended(cli, workspace, &options);
 }
 
 int command_bisect(Cli *cli, char **argv)
 {
 	const ManualWord *word = find_manual_word(argv[1]);
-	gboolean names_ends = has_option(argv, "--bad") || has_option(argv, "--broken");
-	gboolean goes_on = word ? word->goes_on : has_option(argv, "--resume") && !names_ends;
+	g_auto(BisectCommand) command = { 0 };
 	g_autoptr(GError) error = NULL;
 
-	if (!goes_on || has_option(argv, "--help") || has_option(argv, "-h"))
-		return bisect(cli, argv, word);
-
-	g_auto(GStrv) merged = recall_arguments(cli, argv + (word ? 2 : 1), word != NULL, &error);
-	if (!merged)
+	if (!parse(&command, cli, argv, word, &error))
 		return cli_fail(cli, error);
 
-	int status = bisect(cli, merged, word);
-	if (status == EXIT_INFRASTRUCTURE && has_option(merged, "--index-url") &&
-	    !has_option(argv, "--index-url"))
+	gboolean names_index = command.request->index_url != NULL;
+	gboolean names_ends = command.request->bad || command.request->broken;
+	gboolean goes_on = word ? word->goes_on : command.resume && !names_ends;
+
+	if (goes_on && !continue_latest(&command, cli, &error))
+		return cli_fail(cli, error);
+	if (!bisect_command_apply(&command, cli, &error))
+		return cli_fail(cli, error);
+
+	g_auto(GStrv) shown =
+		goes_on ? bisect_request_to_arguments(command.request) : without_resume(argv);
+	int status = bisect(cli, &command, shown, word);
+
+	if (status == EXIT_INFRASTRUCTURE && command.request->index_url && !names_index)
 		context_report(
 			cli->context, PROGRESS_WARNING,
 			"passwords are not stored: if --index-url had one, give that option again");

@@ -1,9 +1,6 @@
 #include "cli/bisect_options.h"
 
 #include "base/error.h"
-#include "base/redact.h"
-#include "formats/records/case_file.h"
-#include "workflow/case/corpus.h"
 
 #include <math.h>
 
@@ -27,15 +24,7 @@ static const char examples[] =
 
 void bisect_command_clear(BisectCommand *command)
 {
-	char *strings[] = { command->good,     command->bad,         command->broken,
-			    command->fixed,    command->good_python, command->bad_python,
-			    command->pattern,  command->target,      command->slower,
-			    command->max_runs, command->command };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
-		g_free(strings[i]);
-	case_free(command->subject);
-	g_strfreev(command->arguments);
+	bisect_request_free(command->request);
 }
 
 #define TEXT(name, field, help, value)                              \
@@ -47,37 +36,88 @@ void bisect_command_clear(BisectCommand *command)
 		name, 0, 0, G_OPTION_ARG_NONE, field, help, NULL \
 	}
 
+static gboolean refuse(GError **error, const char *problem)
+{
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "%s; see `lastgood bisect --help`",
+		    problem);
+	return FALSE;
+}
+
+static gboolean read_numbers(BisectRequest *request, const char *max_runs, const char *slower,
+			     GError **error)
+{
+	guint64 count = 0;
+	char *end = NULL;
+
+	if (max_runs && !g_ascii_string_to_unsigned(max_runs, 10, 1, G_MAXINT, &count, NULL))
+		return refuse(error, "--max-runs takes a whole number above 0");
+	request->max_runs = (int)count;
+
+	if (!slower)
+		return TRUE;
+	request->slower = g_ascii_strtod(slower, &end);
+	if (*end || !isfinite(request->slower) || request->slower <= 1)
+		return refuse(error, "--slower takes a factor above 1, such as 2");
+	return TRUE;
+}
+
+static void take_shared_options(BisectRequest *request, Cli *cli)
+{
+	request->subject = g_strdup(cli->operands[0]);
+	request->command = g_steal_pointer(&cli->command);
+	request->index_url = g_steal_pointer(&cli->options.index_url);
+	request->python = g_steal_pointer(&cli->options.python);
+	request->requirements = g_steal_pointer(&cli->options.requirements);
+	request->timeout = cli->options.timeout;
+	request->jobs = cli->options.jobs;
+	request->without_isolation = cli->options.without_isolation;
+	request->executor = g_steal_pointer(&cli->executor);
+	request->format = g_steal_pointer(&cli->format);
+}
+
+static gboolean apply_shared_options(const BisectRequest *request, Cli *cli, GError **error)
+{
+	cli->options.index_url = g_strdup(request->index_url);
+	cli->options.python = g_strdup(request->python);
+	cli->options.requirements = g_strdupv(request->requirements);
+	cli->options.timeout = request->timeout;
+	cli->options.jobs = request->jobs;
+	cli->options.without_isolation = request->without_isolation;
+	cli->json = g_strcmp0(request->format, "json") == 0;
+	return cli_choose_executor(cli, request->executor, error);
+}
+
 gboolean bisect_command_parse(BisectCommand *command, Cli *cli, char **argv, GError **error)
 {
-	BisectOptions *options = &command->options;
+	BisectRequest *request = g_new0(BisectRequest, 1);
+	g_autofree char *max_runs = NULL;
+	g_autofree char *slower = NULL;
 	const GOptionEntry entries[] = {
-		TEXT("good", &command->good, "Where it passes (default: look for an earlier date)",
+		TEXT("good", &request->good, "Where it passes (default: look for an earlier date)",
 		     "ENV"),
-		TEXT("bad", &command->bad, "Where it fails", "ENV"),
-		TEXT("broken", &command->broken, "Search from here to the release that mends it",
+		TEXT("bad", &request->bad, "Where it fails", "ENV"),
+		TEXT("broken", &request->broken, "Search from here to the release that mends it",
 		     "ENV"),
-		TEXT("fixed", &command->fixed,
+		TEXT("fixed", &request->fixed,
 		     "Where it passes again (default: the newest releases)", "ENV"),
-		TEXT("good-python", &command->good_python, "Python of the end that passes",
+		TEXT("good-python", &request->good_python, "Python of the end that passes",
 		     "VERSION"),
-		TEXT("bad-python", &command->bad_python, "Python of the end that fails", "VERSION"),
-		TEXT("pattern", &command->pattern, "Only a failure that matches this counts",
+		TEXT("bad-python", &request->bad_python, "Python of the end that fails", "VERSION"),
+		TEXT("pattern", &request->pattern, "Only a failure that matches this counts",
 		     "REGEX"),
-		TEXT("slower", &command->slower, "Bad means this many times slower than good",
-		     "FACTOR"),
-		TEXT("target", &command->target, "Where to run it, in place of the case's own",
+		TEXT("slower", &slower, "Bad means this many times slower than good", "FACTOR"),
+		TEXT("target", &request->target, "Where to run it, in place of the case's own",
 		     "TARGET"),
-		TEXT("max-runs", &command->max_runs, "Stop after this many runs (default: 500)",
-		     "N"),
-		FLAG("find-fix", &options->find_fix, "Also look for a later release that mends it"),
-		FLAG("stages", &options->map_stages,
+		TEXT("max-runs", &max_runs, "Stop after this many runs (default: 500)", "N"),
+		FLAG("find-fix", &request->find_fix, "Also look for a later release that mends it"),
+		FLAG("stages", &request->map_stages,
 		     "With --broken: find each release where the failure changes"),
-		FLAG("pre", &options->prereleases, "Also try pre-releases"),
-		FLAG("twin", &command->twin, "Bisect the case's working twin instead"),
-		FLAG("whole", &options->whole,
+		FLAG("pre", &request->prereleases, "Also try pre-releases"),
+		FLAG("twin", &request->twin, "Bisect the case's working twin instead"),
+		FLAG("whole", &request->whole,
 		     "Install everything, not only what the case requires"),
-		FLAG("dry-run", &options->dry_run, "Show the suspects and the runs to expect"),
-		FLAG("resume", &options->resume, "Go on with the runs that were already made"),
+		FLAG("dry-run", &command->dry_run, "Show the suspects and the runs to expect"),
+		FLAG("resume", &command->resume, "Go on with the runs that were already made"),
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
@@ -88,60 +128,47 @@ gboolean bisect_command_parse(BisectCommand *command, Cli *cli, char **argv, GEr
 		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_RUN,
 	};
 
-	return cli_parse(cli, &usage, argv, error);
+	command->request = request;
+	if (!cli_read(cli, &usage, argv, error))
+		return FALSE;
+	command->cases = g_strv_length(cli->operands);
+	take_shared_options(request, cli);
+	return read_numbers(request, max_runs, slower, error);
 }
 
-static gboolean refuse(GError **error, const char *problem)
+void bisect_command_continue(BisectCommand *command, BisectRequest *earlier)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "%s; see `lastgood bisect --help`",
-		    problem);
-	return FALSE;
+	command->cases += earlier->subject != NULL;
+	bisect_request_override(earlier, command->request);
+	bisect_request_free(command->request);
+	command->request = earlier;
 }
 
-static gboolean read_numbers(BisectCommand *command, GError **error)
+gboolean bisect_command_apply(const BisectCommand *command, Cli *cli, GError **error)
 {
-	guint64 max_runs = 0;
-	char *end = NULL;
-
-	if (command->max_runs &&
-	    !g_ascii_string_to_unsigned(command->max_runs, 10, 1, G_MAXINT, &max_runs, NULL))
-		return refuse(error, "--max-runs takes a whole number above 0");
-	command->options.max_runs = (guint)max_runs;
-
-	if (!command->slower)
-		return TRUE;
-	command->options.slower = g_ascii_strtod(command->slower, &end);
-	if (*end || !isfinite(command->options.slower) || command->options.slower <= 1)
-		return refuse(error, "--slower takes a factor above 1, such as 2");
-	return TRUE;
-}
-
-static gboolean check_combination(const BisectCommand *command, const Cli *cli, gboolean manual,
-				  GError **error)
-{
-	const BisectOptions *options = &command->options;
-	guint subjects = g_strv_length(cli->operands) + (cli->command != NULL);
+	const BisectRequest *request = command->request;
+	guint subjects = command->cases + (request->command != NULL);
 	const struct {
 		gboolean holds;
 		const char *problem;
 	} faults[] = {
-		{ !command->bad && !command->broken, "name the failing environment with --bad" },
-		{ command->broken && (command->good || command->bad),
+		{ !request->bad && !request->broken, "name the failing environment with --bad" },
+		{ request->broken && (request->good || request->bad),
 		  "--broken goes with --fixed, not with --good or --bad" },
-		{ command->fixed && !command->broken, "--fixed needs --broken" },
-		{ options->map_stages && !command->broken, "--stages needs --broken" },
-		{ options->find_fix && command->broken, "--broken already looks for the fix" },
-		{ command->pattern && command->broken,
+		{ request->fixed && !request->broken, "--fixed needs --broken" },
+		{ request->map_stages && !request->broken, "--stages needs --broken" },
+		{ request->find_fix && request->broken, "--broken already looks for the fix" },
+		{ request->pattern && request->broken,
 		  "with --broken every failure counts, so --pattern has no use" },
-		{ command->pattern && command->slower, "give either --pattern or --slower" },
-		{ options->dry_run && command->bad && !command->good, "--dry-run needs --good" },
-		{ command->slower && command->bad && !command->good, "--slower needs --good" },
-		{ manual && (command->slower || command->pattern || options->dry_run),
+		{ request->pattern && request->slower > 0, "give either --pattern or --slower" },
+		{ command->dry_run && request->bad && !request->good, "--dry-run needs --good" },
+		{ request->slower > 0 && request->bad && !request->good, "--slower needs --good" },
+		{ request->manual && (request->slower > 0 || request->pattern || command->dry_run),
 		  "by hand you judge each run, so --slower, --pattern and --dry-run have no use" },
-		{ subjects > 1 && options->resume,
+		{ subjects > 1 && command->resume,
 		  "--resume alone repeats the latest case; to name one case, name its ends too" },
 		{ subjects > 1, "give one case, or one command after '--'" },
-		{ subjects == 0 && !manual && !options->dry_run,
+		{ subjects == 0 && !request->manual && !command->dry_run,
 		  "give a case, a script, or a command after '--'" },
 	};
 
@@ -149,75 +176,5 @@ static gboolean check_combination(const BisectCommand *command, const Cli *cli, 
 		if (faults[i].holds)
 			return refuse(error, faults[i].problem);
 	}
-	return TRUE;
-}
-
-static Case *load_subject(const Cli *cli, GError **error)
-{
-	static const char *const nothing[] = { UNNAMED_CASE, NULL };
-
-	if (cli->operands[0])
-		return corpus_find(cli->operands[0], error);
-	return case_from_command(cli->command ? (const char *const *)cli->command : nothing);
-}
-
-static gboolean adapt_subject(BisectCommand *command, GError **error)
-{
-	Case *subject = command->subject;
-
-	if (command->twin && !bisect_take_twin(subject))
-		return refuse(error, "--twin needs a case that has a working.py");
-	if (command->target) {
-		g_free(subject->target);
-		subject->target = strchr(command->target, '/')
-					  ? g_canonicalize_filename(command->target, NULL)
-					  : g_strdup(command->target);
-	}
-	/* On the way to a fix each failure keeps its own signature, to tell the stages apart. */
-	if (command->broken)
-		g_clear_pointer(&subject->pattern, g_free);
-	if (!command->pattern || case_set_pattern(subject, command->pattern, error))
-		return TRUE;
-	g_prefix_error(error, "--pattern: ");
-	return FALSE;
-}
-
-/* What is stored and shown: neither a credential nor the wish to resume. */
-static GStrv repeatable(char **argv)
-{
-	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-	gboolean ours = TRUE;
-
-	for (; *argv; argv++) {
-		g_autofree char *word = redact_urls(*argv);
-
-		ours &= strcmp(word, "--") != 0;
-		if (!ours || strcmp(word, "--resume") != 0)
-			g_strv_builder_add(words, word);
-	}
-	return g_strv_builder_end(words);
-}
-
-gboolean bisect_command_complete(BisectCommand *command, const Cli *cli, char **argv,
-				 gboolean manual, GError **error)
-{
-	BisectOptions *options = &command->options;
-
-	if (!check_combination(command, cli, manual, error) || !read_numbers(command, error))
-		return FALSE;
-	command->subject = load_subject(cli, error);
-	if (!command->subject || !adapt_subject(command, error))
-		return FALSE;
-
-	command->arguments = repeatable(argv);
-	command->command = command_line_quote(command->arguments);
-	options->seeks_fix = command->broken != NULL;
-	options->good = options->seeks_fix ? command->fixed : command->good;
-	options->bad = options->seeks_fix ? command->broken : command->bad;
-	options->good_python = command->good_python;
-	options->bad_python = command->bad_python;
-	options->subject = command->subject;
-	options->arguments = (const char *const *)command->arguments;
-	options->command = command->command;
-	return TRUE;
+	return apply_shared_options(request, cli, error);
 }

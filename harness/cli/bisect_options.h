@@ -5,31 +5,20 @@
 #include "workflow/bisect/bisect.h"
 
 typedef struct {
-	BisectOptions options; /* points into the fields below */
-
-	char *good;
-	char *bad;
-	char *broken;
-	char *fixed;
-	char *good_python;
-	char *bad_python;
-	char *pattern;
-	char *target;
-	char *slower;
-	char *max_runs;
-	gboolean twin;
-
-	Case *subject;
-	GStrv arguments;
-	char *command;
+	BisectRequest *request;
+	guint cases; /* how many were named; the request has only one of them */
+	gboolean dry_run;
+	gboolean resume;
 } BisectCommand;
 
 void bisect_command_clear(BisectCommand *command);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BisectCommand, bisect_command_clear)
 
-/* Reads the options alone. */
+/* Reads what was typed. The shared options go into the request, and not yet into the Cli. */
 gboolean bisect_command_parse(BisectCommand *command, Cli *cli, char **argv, GError **error);
 
-/* Checks the options against each other, and loads the case. `argv` is what repeats it all. */
-gboolean bisect_command_complete(BisectCommand *command, const Cli *cli, char **argv,
-				 gboolean manual, GError **error);
+/* Makes it go on from an earlier request, which it takes. What was typed overrides that. */
+void bisect_command_continue(BisectCommand *command, BisectRequest *earlier);
+
+/* Checks the options against each other, and puts the shared ones into force. */
+gboolean bisect_command_apply(const BisectCommand *command, Cli *cli, GError **error);

@@ -96,8 +96,59 @@ static gboolean refuse_value(const char *option, const char *wanted, const char 
 	return FALSE;
 }
 
-static gboolean apply_raw_options(Cli *cli, const RawOptions *raw, GError **error)
+/* Each of the executor's options takes a string, and some may be repeated. */
+static GStrv list_executor_settings(ExecutorOptions *typed)
 {
+	g_autofree GOptionEntry *entries = executor_options_entries(typed);
+	g_autoptr(GStrvBuilder) settings = g_strv_builder_new();
+
+	for (const GOptionEntry *entry = entries; entry->long_name; entry++) {
+		gboolean repeats = entry->arg == G_OPTION_ARG_STRING_ARRAY;
+		char **values = repeats ? *(GStrv *)entry->arg_data
+					: (char *[]){ *(char **)entry->arg_data, NULL };
+
+		for (; values && *values; values++) {
+			g_autofree char *setting =
+				g_strconcat(entry->long_name, "=", *values, NULL);
+
+			g_strv_builder_add(settings, setting);
+		}
+	}
+	return g_strv_builder_end(settings);
+}
+
+static void fill_executor_option(const GOptionEntry *entry, char **settings)
+{
+	g_autofree char *prefix = g_strconcat(entry->long_name, "=", NULL);
+	g_autoptr(GStrvBuilder) values = g_strv_builder_new();
+	const char *last = NULL;
+
+	for (; settings && *settings; settings++) {
+		if (g_str_has_prefix(*settings, prefix)) {
+			last = *settings + strlen(prefix);
+			g_strv_builder_add(values, last);
+		}
+	}
+	if (entry->arg != G_OPTION_ARG_STRING_ARRAY)
+		*(char **)entry->arg_data = g_strdup(last);
+	else if (last)
+		*(GStrv *)entry->arg_data = g_strv_builder_end(values);
+}
+
+gboolean cli_choose_executor(Cli *cli, char **settings, GError **error)
+{
+	g_auto(RawOptions) raw = { 0 };
+	g_autofree GOptionEntry *entries = executor_options_entries(&raw.executor);
+
+	for (const GOptionEntry *entry = entries; entry->long_name; entry++)
+		fill_executor_option(entry, settings);
+	return executor_options_apply(&raw.executor, &cli->options, error);
+}
+
+static gboolean apply_raw_options(Cli *cli, RawOptions *raw, GError **error)
+{
+	cli->format = g_strdup(raw->format);
+	cli->executor = list_executor_settings(&raw->executor);
 	cli->json = g_strcmp0(raw->format, "json") == 0;
 	if (raw->format && !cli->json && strcmp(raw->format, "text") != 0)
 		return refuse_value("--format", "text or json", raw->format, error);
@@ -117,7 +168,7 @@ static gboolean apply_raw_options(Cli *cli, const RawOptions *raw, GError **erro
 			return refuse_value("--jobs", "a number from 1 to 4096", raw->jobs, error);
 		cli->options.jobs = (int)jobs;
 	}
-	return executor_options_apply(&raw->executor, &cli->options, error);
+	return TRUE;
 }
 
 static void print_help(const Cli *cli, const CliUsage *usage, GOptionContext *parser)
@@ -166,7 +217,7 @@ static GStrv split_off_command(Cli *cli, char **argv)
 	return g_strv_builder_end(own);
 }
 
-gboolean cli_parse(Cli *cli, const CliUsage *usage, char **argv, GError **error)
+gboolean cli_read(Cli *cli, const CliUsage *usage, char **argv, GError **error)
 {
 	g_autofree char *program = g_strconcat("lastgood ", argv[0], NULL);
 	g_autoptr(GOptionContext) parser = g_option_context_new(usage->operands);
@@ -199,8 +250,15 @@ gboolean cli_parse(Cli *cli, const CliUsage *usage, char **argv, GError **error)
 	return apply_raw_options(cli, &raw, error);
 }
 
+gboolean cli_parse(Cli *cli, const CliUsage *usage, char **argv, GError **error)
+{
+	return cli_read(cli, usage, argv, error) && cli_choose_executor(cli, cli->executor, error);
+}
+
 void cli_clear(Cli *cli)
 {
+	g_free(cli->format);
+	g_strfreev(cli->executor);
 	g_free(cli->options.index_url);
 	g_free(cli->options.python);
 	g_strfreev(cli->options.requirements);

@@ -40,6 +40,8 @@ typedef struct {
 	BuildOptions options;
 	GStrv operands; /* never NULL */
 	GStrv command;  /* what follows "--", or NULL */
+	char *format;   /* as it was typed, or NULL */
+	GStrv executor; /* NAME=VALUE for --executor and each of its options that was typed */
 } Cli;
 
 /*
@@ -48,6 +50,10 @@ typedef struct {
  */
 gboolean cli_parse(Cli *cli, const CliUsage *usage, char **argv, GError **error);
 void cli_clear(Cli *cli);
+
+/* The two halves of cli_parse(), for a command that adds stored options in between. */
+gboolean cli_read(Cli *cli, const CliUsage *usage, char **argv, GError **error);
+gboolean cli_choose_executor(Cli *cli, char **settings, GError **error);
 
 /* Prints what is wrong with the arguments of `command`, and gives EXIT_USAGE. */
 int cli_fail_usage(const Cli *cli, const char *command, const char *format, ...)

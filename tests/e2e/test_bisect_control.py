@@ -7,7 +7,8 @@ import time
 from contextlib import closing
 
 import pytest
-from bisecting import ENDS, alpha_breaks_in_4, blames, script, starts
+from bisecting import ENDS, RAISES, alpha_breaks_in_4, blames, script, starts
+from conftest import LoopbackIndex, serve
 
 ALPHA_4 = [[("alpha", "3", "4", "culprit")]]
 
@@ -59,6 +60,65 @@ def test_a_changed_script_is_not_resumed(lastgood):
     done = lastgood("bisect", "--resume", status=3)
     assert "starts from the beginning" in done.stderr
     assert "Not reproduced" in done.stdout
+
+
+@pytest.fixture
+def mended_index():
+    """Has the same releases, but there alpha 4 works."""
+    other = LoopbackIndex()
+    other.add("alpha", "1", "2", "3", "4")
+    other.add("alpha", "5", "6", body=RAISES)
+    other.add("beta", "1", "6")
+    with serve(other) as url:
+        yield url
+
+
+@pytest.mark.parametrize("setting", ["--index-url", "PIP_INDEX_URL", "UV_DEFAULT_INDEX"])
+def test_answers_from_another_index_are_not_resumed(lastgood, mended_index, setting):
+    lastgood("bisect", *ENDS, "--format", "json", "case.py")
+    before = starts(lastgood)
+    if setting == "--index-url":
+        done = lastgood("bisect", "--resume", setting, mended_index)
+    else:
+        done = lastgood("bisect", "--resume", env={setting: mended_index})
+    answer = json.loads(done.stdout)
+    assert blames(answer) == [[("alpha", "4", "5", "culprit")]]
+    assert starts(lastgood) == before + answer["runs"]
+    assert "starts from the beginning" in done.stderr
+
+
+def test_a_password_is_no_part_of_the_index_and_is_not_stored(lastgood, index):
+    def with_password(password):
+        index.login = ("me", password)
+        return index.url.rstrip("/").replace("://", f"://me:{password}@")
+
+    first = with_password("hunter-one")
+    lastgood("bisect", *ENDS, "--index-url", first, "--max-runs", 4, "case.py", status=3)
+    second = with_password("hunter-two") + "/"
+    answer = lastgood.json("bisect", "--resume", "--index-url", second, "--max-runs", 50)
+    assert (blames(answer), answer["runs"]) == (ALPHA_4, starts(lastgood))
+    for path in (lastgood.folder / ".lastgood").glob("results.db*"):
+        assert b"hunter" not in path.read_bytes()
+
+
+def test_by_hand_another_index_is_refused(lastgood, mended_index):
+    first = by_hand(lastgood, "start", *ENDS)
+    done = lastgood("bisect", "good", env={"PIP_INDEX_URL": mended_index}, status=2)
+    assert "the index has changed" in done.stderr
+    assert mended_index.rstrip("/") in done.stderr
+    assert by_hand(lastgood, "status") == first
+
+
+def test_a_resume_keeps_what_was_asked_but_for_new_options(lastgood):
+    executor = ("--executor", "local", "--slurm-memory", "1G")
+    lastgood("bisect", *ENDS, *executor, "--pattern", "lay", "--max-runs=2", "case.py", status=3)
+    lastgood("bisect", "--resume", "--max-runs=3", "--slurm-cpus=2", status=3)
+    answer = lastgood.json("bisect", "--resume", status=3)
+    assert starts(lastgood) == 3
+    assert answer["command"] == (
+        "lastgood bisect --good good.txt --bad bad.txt --pattern lay --max-runs 3 --format json"
+        " --executor=local --slurm-memory=1G --slurm-cpus=2 case.py"
+    )
 
 
 def test_ctrl_c_stops_cleanly_and_loses_nothing(lastgood):

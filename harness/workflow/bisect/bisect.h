@@ -1,6 +1,7 @@
 /* Bisects: loads the ends, lets the search ask, answers it, and stores what it found. */
 #pragma once
 
+#include "formats/records/bisect_request.h"
 #include "model/bisection.h"
 #include "workflow/workspace.h"
 
@@ -29,9 +30,16 @@ typedef struct {
 	gboolean dry_run;
 	gboolean resume;
 
-	const char *const *arguments; /* that repeat it, without credentials */
+	const BisectRequest *request; /* to be stored */
 	const char *command;          /* the same, for people */
 } BisectOptions;
+
+/* The case that was asked for, with the request's twin, target and pattern. The caller owns it. */
+Case *bisect_load_case(const BisectRequest *request, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/* The options that follow from a request. They borrow from all three arguments. */
+BisectOptions bisect_options_for(const BisectRequest *request, const Case *subject,
+				 const char *command);
 
 /* The caller owns the result. */
 Bisection *bisect_run(Workspace *workspace, const BisectOptions *options,
@@ -60,5 +68,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ManualStep, manual_step_free)
 gboolean bisect_by_hand(Workspace *workspace, const BisectOptions *options, const Status *report,
 			ManualStep **step, Bisection **result, GError **error);
 
-/* The arguments of the project's latest bisection of that sort. The caller owns the result. */
-GStrv bisect_latest_arguments(Workspace *workspace, gboolean manual, GError **error);
+/* What the project's latest bisection of that sort was asked. The caller owns the result. */
+BisectRequest *bisect_latest_request(Workspace *workspace, gboolean manual, GError **error);

@@ -2,6 +2,7 @@
 #include "workflow/bisect/attempt.h"
 
 #include "base/error.h"
+#include "pool/index_identity.h"
 #include "report/json/bisection.h"
 #include "workflow/bundle/case.h"
 #include "workflow/case/inputs.h"
@@ -14,7 +15,11 @@ static void describe_end(GString *text, const Environment *end)
 	g_string_append_printf(text, "%s\n", hash ? hash : end ? end->label : "");
 }
 
-/* All that gives a run its meaning. Limits and extras are left out, so a resume may change them. */
+/*
+ * All that gives a run its meaning, but for the indexes, which are stored beside the key. Limits
+ * and extras are left out, so that a resume may change them. Keys are stored, so a change to this
+ * text would keep every earlier bisection from resuming.
+ */
 static char *key_of(const Attempt *attempt, const Target *target)
 {
 	const BisectOptions *options = attempt->ends->options;
@@ -35,50 +40,80 @@ static char *key_of(const Attempt *attempt, const Target *target)
 	return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
 }
 
-static gboolean find_journal(Attempt *attempt, const char *key, GError **error)
+/* `other` is a bisection that has the same key but other indexes, or NULL. */
+static gboolean start_afresh(const Attempt *attempt, const StoredBisection *other,
+			     const char *indexes, GError **error)
 {
 	const Context *context = attempt->ends->workspace->context;
-	g_autoptr(GPtrArray) earlier = store_list_bisections(attempt->journal.store, key, error);
 
-	if (!earlier)
-		return FALSE;
-	if (earlier->len > 0) {
-		attempt->journal.id = ((StoredBisection *)earlier->pdata[0])->id;
-	} else if (attempt->mode.manual) {
+	if (attempt->mode.manual && other)
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			    "the index has changed since `lastgood bisect start`, from %s to %s; "
+			    "go back to it, or start again",
+			    other->indexes, indexes);
+	else if (attempt->mode.manual)
 		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 				    "the environments or the case have changed since `lastgood "
 				    "bisect start`; restore them, or start again");
-		return FALSE;
-	} else if (attempt->mode.runs_spent == 0) {
+	else if (attempt->mode.runs_spent == 0 && other)
+		context_report(context, PROGRESS_WARNING,
+			       "the earlier bisection used %s, and this one uses %s, so it starts "
+			       "from the beginning",
+			       other->indexes, indexes);
+	else if (attempt->mode.runs_spent == 0)
 		context_report(context, PROGRESS_WARNING,
 			       "no earlier bisection has these ends and this case, so this one "
 			       "starts from the beginning");
+	return !attempt->mode.manual;
+}
+
+/* Leaves the journal's id at 0 if there is nothing to resume. */
+static gboolean resume_journal(Attempt *attempt, const char *key, const char *indexes,
+			       GError **error)
+{
+	Journal *journal = &attempt->journal;
+	gboolean manual = attempt->mode.manual;
+	g_autoptr(GPtrArray) earlier = store_list_bisections(journal->store, key, error);
+
+	if (!earlier)
+		return FALSE;
+
+	/* By hand only the latest counts, since the user is reporting on the trial that it gave. */
+	for (guint i = 0; i < earlier->len && (i == 0 || !manual); i++) {
+		const StoredBisection *stored = earlier->pdata[i];
+		const BisectRequest *request =
+			manual ? stored->request : attempt->ends->options->request;
+
+		if (stored->indexes && strcmp(stored->indexes, indexes) != 0)
+			continue;
+		journal->id = stored->id;
+		return store_resume_bisection(journal->store, journal->id, indexes, request, error);
 	}
-	return TRUE;
+	return start_afresh(attempt, earlier->len > 0 ? earlier->pdata[0] : NULL, indexes, error);
 }
 
 gboolean attempt_open_journal(Attempt *attempt, const Target *target, GError **error)
 {
 	const BisectOptions *options = attempt->ends->options;
-	g_autofree char *key = key_of(attempt, target);
+	Workspace *workspace = attempt->ends->workspace;
 	Journal *journal = &attempt->journal;
 
 	if (options->dry_run)
 		return TRUE;
-	journal->store = workspace_store(attempt->ends->workspace, error);
-	if (!journal->store || (options->resume && !find_journal(attempt, key, error)))
+	journal->store = workspace_store(workspace, error);
+	if (!journal->store)
 		return FALSE;
 
-	g_autoptr(json_t) list = json_from_strv(options->arguments);
-	g_autofree char *arguments = json_to_text(list, JSON_COMPACT);
+	g_autofree char *key = key_of(attempt, target);
+	g_autofree char *indexes = index_identity(workspace->provisioner, error);
+
+	if (!indexes || (options->resume && !resume_journal(attempt, key, indexes, error)))
+		return FALSE;
 	if (journal->id)
-		return attempt->mode.manual ||
-		       store_set_arguments(journal->store, journal->id, arguments, error);
-	journal->id =
-		store_begin_bisection(journal->store, key, arguments, attempt->mode.manual, error);
+		return TRUE;
+	journal->id = store_begin_bisection(journal->store, key, indexes, options->request, error);
 	return journal->id != 0 &&
-	       bundle_case_note(journal, options->subject,
-				attempt->ends->workspace->options->timeout, error);
+	       bundle_case_note(journal, options->subject, workspace->options->timeout, error);
 }
 
 gboolean attempt_store(const Attempt *attempt, const Bisection *result, GError **error)
@@ -91,7 +126,7 @@ gboolean attempt_store(const Attempt *attempt, const Bisection *result, GError *
 	return store_finish_bisection(attempt->journal.store, attempt->journal.id, text, error);
 }
 
-GStrv bisect_latest_arguments(Workspace *workspace, gboolean manual, GError **error)
+BisectRequest *bisect_latest_request(Workspace *workspace, gboolean manual, GError **error)
 {
 	Store *store = workspace_store(workspace, error);
 	g_autoptr(GPtrArray) bisections = store ? store_list_bisections(store, NULL, error) : NULL;
@@ -99,13 +134,10 @@ GStrv bisect_latest_arguments(Workspace *workspace, gboolean manual, GError **er
 	if (!bisections)
 		return NULL;
 	for (guint i = 0; i < bisections->len; i++) {
-		const StoredBisection *bisection = bisections->pdata[i];
+		StoredBisection *bisection = bisections->pdata[i];
 
-		if (bisection->manual == manual) {
-			g_autoptr(json_t) arguments = json_loads(bisection->arguments, 0, NULL);
-
-			return json_to_strv(arguments);
-		}
+		if (bisection->request->manual == manual)
+			return g_steal_pointer(&bisection->request);
 	}
 	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 		    "no bisection %s was started in this folder; start one with `lastgood bisect %s"

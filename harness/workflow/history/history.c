@@ -10,8 +10,6 @@
 #include "workflow/bisect/bisect.h"
 #include "workflow/case/corpus.h"
 
-#define TWIN_SUFFIX " (twin)"
-
 gboolean history_exists(void)
 {
 	return g_file_test(".lastgood/results.db", G_FILE_TEST_EXISTS);
@@ -145,33 +143,24 @@ Bisection *history_load_bisection(Store *store, const Entry *entry, GError **err
 	return bisection;
 }
 
-static Case *find_named(const char *argument, const char *name)
+/* Gives NULL, and frees the case, if there is none or it has another name. */
+static Case *if_named(Case *found, const char *name)
 {
-	g_autoptr(Case) subject = corpus_find(argument, NULL);
+	g_autoptr(Case) subject = found;
 
-	if (subject && g_str_has_suffix(name, TWIN_SUFFIX))
-		bisect_take_twin(subject);
 	return subject && strcmp(subject->name, name) == 0 ? g_steal_pointer(&subject) : NULL;
 }
 
-/* A case outside cases/ is among the words of the command. */
-static Case *find_bisected_case(const json_t *result)
+/* The case as it is now: where the request says, or else under its name, if it has moved. */
+static Case *find_bisected_case(Store *store, gint64 id, const char *name)
 {
-	const char *name = json_get_text(result, "case");
-	const char *command = json_get_text(result, "command");
-	g_auto(GStrv) words = NULL;
+	g_autoptr(BisectRequest) request = name ? store_load_request(store, id, NULL) : NULL;
 
-	if (!name)
+	if (!request)
 		return NULL;
-	if (command)
-		g_shell_parse_argv(command, NULL, &words, NULL);
-	for (size_t i = 0; words && words[i]; i++) {
-		Case *subject = find_named(words[i], name);
 
-		if (subject)
-			return subject;
-	}
-	return find_named(name, name);
+	Case *subject = if_named(bisect_load_case(request, NULL), name);
+	return subject ? subject : if_named(corpus_find(name, NULL), name);
 }
 
 static char *read_script(const Case *subject, Script script)
@@ -187,7 +176,8 @@ char *history_bug_report(Store *store, const Entry *entry, GError **error)
 		return NULL;
 
 	g_autoptr(json_t) result = json_loads(entry->result, 0, NULL);
-	g_autoptr(Case) subject = find_bisected_case(result);
+	g_autoptr(Case) subject =
+		find_bisected_case(store, entry->number, json_get_text(result, "case"));
 	g_autofree char *failing = read_script(subject, SCRIPT_FAILING);
 	g_autofree char *twin = read_script(subject, SCRIPT_TWIN);
 	const char *const scripts[] = { [SCRIPT_FAILING] = failing, [SCRIPT_TWIN] = twin };

@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/git/git.h"
-#include "base/redact.h"
-#include "formats/records/case_file.h"
 #include "report/phrase.h"
 #include "workflow/bisect/bisect.h"
 #include "workflow/command_line.h"
@@ -69,12 +67,6 @@ static gboolean load_ends(const Nightly *nightly, const NightlyCell *cell, End *
 	return name_end(track, nightly->night->started, bad, error);
 }
 
-static void add_option(GStrvBuilder *words, const char *option, const char *value)
-{
-	if (value)
-		g_strv_builder_add_many(words, option, value, NULL);
-}
-
 static char *case_argument(const NightlyCell *cell)
 {
 	const char *script = cell->result->path;
@@ -82,56 +74,39 @@ static char *case_argument(const NightlyCell *cell)
 	return cell->planned.subject->folder ? g_path_get_dirname(script) : g_strdup(script);
 }
 
-static GStrv repeating_arguments(const BuildOptions *build, const NightlyCell *cell,
-				 const End *good, const End *bad)
-{
-	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-	g_autofree char *index_url = build->index_url ? redact_urls(build->index_url) : NULL;
-	g_autofree char *timeout = g_strdup_printf("%g", build->timeout);
-	g_autofree char *subject = case_argument(cell);
-
-	g_strv_builder_add(words, "bisect");
-	add_option(words, "--good", good->argument);
-	add_option(words, "--bad", bad->argument);
-	add_option(words, "--index-url", index_url);
-	add_option(words, "--timeout", build->timeout > 0 ? timeout : NULL);
-	if (build->without_isolation)
-		g_strv_builder_add(words, "--no-isolation");
-	if (cell->result->script == SCRIPT_TWIN)
-		g_strv_builder_add(words, "--twin");
-	g_strv_builder_add(words, subject);
-	return g_strv_builder_end(words);
-}
-
 static Bisection *bisect(const Nightly *nightly, const NightlyCell *cell, const End *good,
 			 const End *bad, gint64 deadline, GError **error)
 {
+	const BuildOptions *build = nightly->workspace->options;
 	const NightResult *result = cell->result;
 	g_autofree char *path = case_argument(cell);
-	g_autoptr(Case) subject = case_read(path, error);
+	const BisectRequest request = {
+		.good = good->argument,
+		.bad = bad->argument,
+		.subject = path,
+		.twin = result->script == SCRIPT_TWIN,
+		.index_url = build->index_url,
+		.timeout = build->timeout,
+		.without_isolation = build->without_isolation,
+	};
+	g_autoptr(Case) subject = bisect_load_case(&request, error);
 
 	if (!subject)
 		return NULL;
-	if (result->script == SCRIPT_TWIN)
-		bisect_take_twin(subject);
 
-	g_auto(GStrv) arguments = repeating_arguments(nightly->workspace->options, cell, good, bad);
+	g_auto(GStrv) arguments = bisect_request_to_arguments(&request);
 	g_autofree char *command = command_line_quote(arguments);
 	g_autoptr(GPtrArray) favourites = nightly_list_culprits(nightly->night);
-	const BisectOptions options = {
-		.good = good->label,
-		.bad = bad->label,
-		.good_manifest = good->manifest,
-		.bad_manifest = bad->manifest,
-		.subject = subject,
-		.deadline = deadline,
-		.favourites = favourites,
-		/* A night that was killed may have begun it. */
-		.resume = result->bisection || (result->state == NIGHT_NEW && cell->recalled),
-		.arguments = (const char *const *)arguments,
-		.command = command,
-	};
+	BisectOptions options = bisect_options_for(&request, subject, command);
 
+	options.good = good->label;
+	options.bad = bad->label;
+	options.good_manifest = good->manifest;
+	options.bad_manifest = bad->manifest;
+	options.deadline = deadline;
+	options.favourites = favourites;
+	/* A night that was killed may have begun it. */
+	options.resume = result->bisection || (result->state == NIGHT_NEW && cell->recalled);
 	return bisect_run(nightly->workspace, &options, error);
 }
 

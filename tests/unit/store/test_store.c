@@ -11,6 +11,8 @@
 #define HOSTILE "'); DROP TABLE bisections; -- \xff"
 #define WRITERS 8
 
+static const BisectRequest plain = { 0 };
+
 static void test_new(ScratchStore *scratch, G_GNUC_UNUSED const void *data)
 {
 	g_autofree char *path = g_build_filename(scratch->folder, ".gitignore", NULL);
@@ -76,7 +78,7 @@ static void *open_and_write(void *folder)
 	g_autoptr(Store) store = store_open(folder, &error);
 
 	g_assert_no_error(error);
-	store_begin_bisection(store, "key", "[]", FALSE, &error);
+	store_begin_bisection(store, "key", "index", &plain, &error);
 	g_assert_no_error(error);
 	return NULL;
 }
@@ -97,8 +99,9 @@ static void test_made_by_many_at_once(ScratchStore *scratch, G_GNUC_UNUSED const
 
 static void test_bisections(ScratchStore *scratch, G_GNUC_UNUSED const void *data)
 {
-	gint64 first = store_begin_bisection(scratch->store, HOSTILE, "[\"a\"]", TRUE, NULL);
-	gint64 second = store_begin_bisection(scratch->store, "other", "[]", FALSE, NULL);
+	const BisectRequest by_hand = { .manual = TRUE, .subject = (char[]){ "a" } };
+	gint64 first = store_begin_bisection(scratch->store, HOSTILE, "mirror", &by_hand, NULL);
+	gint64 second = store_begin_bisection(scratch->store, "other", "index", &plain, NULL);
 
 	g_assert_true(store_finish_bisection(scratch->store, first, "{}", NULL));
 
@@ -114,12 +117,13 @@ static void test_bisections(ScratchStore *scratch, G_GNUC_UNUSED const void *dat
 
 	g_assert_cmpint(newest->id, ==, second);
 	g_assert_null(newest->result);
-	g_assert_false(newest->manual);
+	g_assert_false(newest->request->manual);
 	g_assert_cmpint(finished->id, ==, first);
 	g_assert_cmpstr(finished->key, ==, HOSTILE);
-	g_assert_cmpstr(finished->arguments, ==, "[\"a\"]");
+	g_assert_cmpstr(finished->indexes, ==, "mirror");
+	g_assert_cmpstr(finished->request->subject, ==, "a");
 	g_assert_cmpstr(finished->result, ==, "{}");
-	g_assert_true(finished->manual);
+	g_assert_true(finished->request->manual);
 }
 
 static void assert_newest(Store *store, EntryKind kind, gint64 number)
@@ -141,7 +145,7 @@ static void test_order_within_a_second(ScratchStore *scratch, G_GNUC_UNUSED cons
 
 		assert_newest(store, ENTRY_RUN, run);
 
-		gint64 bisection = store_begin_bisection(store, "key", "[]", FALSE, NULL);
+		gint64 bisection = store_begin_bisection(store, "key", "index", &plain, NULL);
 
 		assert_newest(store, ENTRY_BISECTION, bisection);
 		g_assert_true(store_finish_run(store, run, NULL));
@@ -154,8 +158,8 @@ static void test_order_within_a_second(ScratchStore *scratch, G_GNUC_UNUSED cons
 static void test_answers(ScratchStore *scratch, G_GNUC_UNUSED const void *data)
 {
 	Store *store = scratch->store;
-	const Journal asked = { store, store_begin_bisection(store, "key", "[]", FALSE, NULL) };
-	const Journal other = { store, store_begin_bisection(store, "key", "[]", FALSE, NULL) };
+	const Journal asked = { store, store_begin_bisection(store, "key", "index", &plain, NULL) };
+	const Journal other = { store, store_begin_bisection(store, "key", "index", &plain, NULL) };
 	const Journal unknown = { store, other.id + 1 };
 	g_autoptr(Package) package = package_new(KIND_VARIABLE, HOSTILE, "1");
 	g_autoptr(GPtrArray) given = g_ptr_array_new_with_free_func((GDestroyNotify)release_free);

@@ -1,0 +1,269 @@
+#include "formats/records/bisect_request.h"
+
+#include "base/json.h"
+#include "base/redact.h"
+
+typedef enum {
+	FIELD_TEXT,
+	FIELD_FLAG,
+	FIELD_COUNT,
+	FIELD_REAL,
+	FIELD_LIST,
+} FieldType;
+
+#define AT(member) offsetof(BisectRequest, member)
+
+/* The name is the key in JSON. For all but the last three it is also the name of the option. */
+static const struct field {
+	const char *name;
+	FieldType type;
+	size_t offset;
+} fields[] = {
+	{ "good", FIELD_TEXT, AT(good) },
+	{ "bad", FIELD_TEXT, AT(bad) },
+	{ "broken", FIELD_TEXT, AT(broken) },
+	{ "fixed", FIELD_TEXT, AT(fixed) },
+	{ "good-python", FIELD_TEXT, AT(good_python) },
+	{ "bad-python", FIELD_TEXT, AT(bad_python) },
+	{ "index-url", FIELD_TEXT, AT(index_url) },
+	{ "python", FIELD_TEXT, AT(python) },
+	{ "with", FIELD_LIST, AT(requirements) },
+	{ "timeout", FIELD_REAL, AT(timeout) },
+	{ "jobs", FIELD_COUNT, AT(jobs) },
+	{ "no-isolation", FIELD_FLAG, AT(without_isolation) },
+	{ "twin", FIELD_FLAG, AT(twin) },
+	{ "target", FIELD_TEXT, AT(target) },
+	{ "pattern", FIELD_TEXT, AT(pattern) },
+	{ "slower", FIELD_REAL, AT(slower) },
+	{ "find-fix", FIELD_FLAG, AT(find_fix) },
+	{ "stages", FIELD_FLAG, AT(map_stages) },
+	{ "pre", FIELD_FLAG, AT(prereleases) },
+	{ "whole", FIELD_FLAG, AT(whole) },
+	{ "max-runs", FIELD_COUNT, AT(max_runs) },
+	{ "format", FIELD_TEXT, AT(format) },
+	{ "executor-options", FIELD_LIST, AT(executor) },
+	{ "case", FIELD_TEXT, AT(subject) },
+	{ "command", FIELD_LIST, AT(command) },
+};
+
+#define OPTION_COUNT (G_N_ELEMENTS(fields) - 3)
+#define VALUE(type, request, field) G_STRUCT_MEMBER(type, request, (field)->offset)
+
+void bisect_request_free(BisectRequest *request)
+{
+	if (!request)
+		return;
+	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+		if (fields[i].type == FIELD_TEXT)
+			g_free(VALUE(char *, request, &fields[i]));
+		else if (fields[i].type == FIELD_LIST)
+			g_strfreev(VALUE(GStrv, request, &fields[i]));
+	}
+	g_free(request);
+}
+
+/* The values of a field as text: none if it is not set, and "" for a flag that is. */
+static GStrv get_values(const BisectRequest *request, const struct field *field)
+{
+	g_autoptr(GStrvBuilder) values = g_strv_builder_new();
+	char number[G_ASCII_DTOSTR_BUF_SIZE];
+
+	if (field->type == FIELD_TEXT && VALUE(char *, request, field)) {
+		g_strv_builder_add(values, VALUE(char *, request, field));
+	} else if (field->type == FIELD_LIST && VALUE(GStrv, request, field)) {
+		g_strv_builder_addv(values, VALUE(const char **, request, field));
+	} else if (field->type == FIELD_FLAG && VALUE(gboolean, request, field)) {
+		g_strv_builder_add(values, "");
+	} else if (field->type == FIELD_COUNT && VALUE(int, request, field) > 0) {
+		g_snprintf(number, sizeof(number), "%d", VALUE(int, request, field));
+		g_strv_builder_add(values, number);
+	} else if (field->type == FIELD_REAL && VALUE(double, request, field) > 0) {
+		g_ascii_formatd(number, sizeof(number), "%.15g", VALUE(double, request, field));
+		g_strv_builder_add(values, number);
+	}
+	return g_strv_builder_end(values);
+}
+
+static void append_to_list(GStrv *list, const char *value)
+{
+	guint length = *list ? g_strv_length(*list) : 0;
+
+	*list = g_renew(char *, *list, length + 2);
+	(*list)[length] = g_strdup(value);
+	(*list)[length + 1] = NULL;
+}
+
+/* Adds the value to a list, and replaces that of any other field. */
+static void put_value(BisectRequest *request, const struct field *field, const char *value)
+{
+	switch (field->type) {
+	case FIELD_TEXT:
+		g_free(VALUE(char *, request, field));
+		VALUE(char *, request, field) = g_strdup(value);
+		break;
+	case FIELD_FLAG:
+		VALUE(gboolean, request, field) = TRUE;
+		break;
+	case FIELD_COUNT:
+		VALUE(int, request, field) = (int)g_ascii_strtoll(value, NULL, 10);
+		break;
+	case FIELD_REAL:
+		VALUE(double, request, field) = g_ascii_strtod(value, NULL);
+		break;
+	case FIELD_LIST:
+		append_to_list(&VALUE(GStrv, request, field), value);
+		break;
+	}
+}
+
+void bisect_request_override(BisectRequest *request, const BisectRequest *newer)
+{
+	if (newer->command)
+		g_clear_pointer(&request->command, g_strfreev);
+	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+		g_auto(GStrv) values = get_values(newer, &fields[i]);
+
+		for (char **value = values; *value; value++)
+			put_value(request, &fields[i], *value);
+	}
+}
+
+/* NULL if it is not set. */
+static json_t *field_to_json(const BisectRequest *request, const struct field *field)
+{
+	g_auto(GStrv) values = get_values(request, field);
+
+	if (!values[0])
+		return NULL;
+	if (field->type == FIELD_FLAG)
+		return json_true();
+	if (field->type == FIELD_COUNT)
+		return json_integer(VALUE(int, request, field));
+	if (field->type == FIELD_REAL)
+		return json_real(VALUE(double, request, field));
+	for (char **value = values; *value; value++) {
+		g_autofree char *given = *value;
+
+		*value = redact_urls(given);
+	}
+	return field->type == FIELD_LIST ? json_from_strv((const char *const *)values)
+					 : json_text(values[0]);
+}
+
+char *bisect_request_to_text(const BisectRequest *request)
+{
+	g_autoptr(json_t) json = json_object();
+
+	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+		json_t *value = field_to_json(request, &fields[i]);
+
+		if (value)
+			json_object_set_new(json, fields[i].name, value);
+	}
+	return json_to_text(json, JSON_COMPACT);
+}
+
+BisectRequest *bisect_request_from_text(const char *text, gboolean manual)
+{
+	g_autoptr(json_t) json = json_loads(text, 0, NULL);
+	BisectRequest *request = g_new0(BisectRequest, 1);
+
+	request->manual = manual;
+	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+		const struct field *field = &fields[i];
+		const json_t *value = json_object_get(json, field->name);
+
+		if (field->type == FIELD_TEXT)
+			VALUE(char *, request, field) = g_strdup(json_string_value(value));
+		else if (field->type == FIELD_FLAG)
+			VALUE(gboolean, request, field) = json_is_true(value);
+		else if (field->type == FIELD_COUNT)
+			VALUE(int, request, field) = (int)json_integer_value(value);
+		else if (field->type == FIELD_REAL)
+			VALUE(double, request, field) = json_number_value(value);
+		else if (json_array_size(value) > 0)
+			VALUE(GStrv, request, field) = json_to_strv(value);
+	}
+	return request;
+}
+
+static const struct field *find_option(const char *name)
+{
+	for (size_t i = 0; i < OPTION_COUNT; i++) {
+		if (strcmp(fields[i].name, name) == 0)
+			return &fields[i];
+	}
+	return NULL;
+}
+
+/*
+ * Reads "--NAME", "--NAME VALUE", "--NAME=VALUE", "-j N" or "-jN", and gives the last word that it
+ * used. The words were accepted once, so an option that is not in the table is the executor's.
+ */
+static char **read_version_1_option(BisectRequest *request, char **word)
+{
+	gboolean is_short = g_str_has_prefix(*word, "-j");
+	g_auto(GStrv) parts = g_strsplit(*word + 2, "=", 2);
+	const char *name = is_short ? "jobs" : parts[0];
+	const char *value = is_short ? parts[0] : parts[1];
+	const struct field *field = find_option(name);
+
+	if (!value)
+		value = (field && field->type == FIELD_FLAG) || !word[1] ? "" : *++word;
+	if (field) {
+		put_value(request, field, value);
+	} else {
+		g_autofree char *setting = g_strconcat(name, "=", value, NULL);
+
+		append_to_list(&request->executor, setting);
+	}
+	return word;
+}
+
+BisectRequest *bisect_request_from_version_1(const char *text, gboolean manual)
+{
+	g_autoptr(json_t) json = json_loads(text, 0, NULL);
+	g_auto(GStrv) words = json_to_strv(json);
+	BisectRequest *request = g_new0(BisectRequest, 1);
+
+	/* They begin with "bisect", or with "bisect start". */
+	char **word = words + MIN(g_strv_length(words), manual ? 2U : 1U);
+
+	request->manual = manual;
+	for (; *word && strcmp(*word, "--") != 0; word++) {
+		if (g_str_has_prefix(*word, "--") || g_str_has_prefix(*word, "-j"))
+			word = read_version_1_option(request, word);
+		else if (!request->subject)
+			request->subject = g_strdup(*word);
+	}
+	if (*word && word[1])
+		request->command = g_strdupv(word + 1);
+	return request;
+}
+
+GStrv bisect_request_to_arguments(const BisectRequest *request)
+{
+	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+
+	g_strv_builder_add_many(words, "bisect", request->manual ? "start" : NULL, NULL);
+	for (size_t i = 0; i < OPTION_COUNT; i++) {
+		g_autofree char *option = g_strconcat("--", fields[i].name, NULL);
+		g_auto(GStrv) values = get_values(request, &fields[i]);
+
+		for (char **value = values; *value; value++)
+			g_strv_builder_add_many(words, option,
+						fields[i].type == FIELD_FLAG ? NULL : *value, NULL);
+	}
+	for (char **setting = request->executor; setting && *setting; setting++) {
+		g_autofree char *option = g_strconcat("--", *setting, NULL);
+
+		g_strv_builder_add(words, option);
+	}
+	if (request->subject)
+		g_strv_builder_add(words, request->subject);
+	if (request->command) {
+		g_strv_builder_add(words, "--");
+		g_strv_builder_addv(words, (const char **)request->command);
+	}
+	return g_strv_builder_end(words);
+}

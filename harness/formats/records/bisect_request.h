@@ -1,0 +1,56 @@
+/* What a bisection was asked, as data that is stored with it. The caller owns every result. */
+#pragma once
+
+#include <glib.h>
+
+/* Each field is what one option was given, and is NULL or 0 where the option was left out. */
+typedef struct {
+	gboolean manual; /* the user makes the runs */
+
+	char *good; /* the ends, each an ENV as it was named */
+	char *bad;
+	char *broken;
+	char *fixed;
+	char *good_python;
+	char *bad_python;
+
+	char *subject; /* the name or the path of a case */
+	GStrv command; /* in place of a case */
+	gboolean twin;
+	char *target;
+	char *pattern;
+	double slower;
+
+	gboolean find_fix;
+	gboolean map_stages;
+	gboolean prereleases;
+	gboolean whole;
+	int max_runs;
+
+	char *index_url;
+	char *python;
+	GStrv requirements;
+	double timeout;
+	int jobs;
+	gboolean without_isolation;
+	GStrv executor; /* NAME=VALUE for --executor and each of its options; the last one counts */
+	char *format;
+} BisectRequest;
+
+void bisect_request_free(BisectRequest *request);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BisectRequest, bisect_request_free)
+
+/* Takes over what `newer` sets. An option that may be repeated keeps its earlier values too. */
+void bisect_request_override(BisectRequest *request, const BisectRequest *newer);
+
+/* A JSON object, in which no URL has its credentials. */
+char *bisect_request_to_text(const BisectRequest *request);
+
+/* Never NULL: what cannot be read is left out. */
+BisectRequest *bisect_request_from_text(const char *text, gboolean manual);
+
+/* Likewise from the JSON array of arguments that the first format of the store has instead. */
+BisectRequest *bisect_request_from_version_1(const char *text, gboolean manual);
+
+/* The arguments of a command that asks the same, to show to people. */
+GStrv bisect_request_to_arguments(const BisectRequest *request);

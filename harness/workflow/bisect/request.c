@@ -1,0 +1,65 @@
+/* From what was asked to what is bisected. */
+#include "workflow/bisect/bisect.h"
+
+#include "base/error.h"
+#include "formats/records/case_file.h"
+#include "workflow/case/corpus.h"
+
+static Case *find_case(const BisectRequest *request, GError **error)
+{
+	static const char *const nothing[] = { UNNAMED_CASE, NULL };
+
+	if (request->subject)
+		return corpus_find(request->subject, error);
+	return case_from_command(request->command ? (const char *const *)request->command
+						  : nothing);
+}
+
+Case *bisect_load_case(const BisectRequest *request, GError **error)
+{
+	g_autoptr(Case) subject = find_case(request, error);
+
+	if (!subject)
+		return NULL;
+	if (request->twin && !bisect_take_twin(subject)) {
+		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+				    "--twin needs a case that has a working.py; see `lastgood "
+				    "bisect --help`");
+		return NULL;
+	}
+	if (request->target) {
+		g_free(subject->target);
+		subject->target = strchr(request->target, '/')
+					  ? g_canonicalize_filename(request->target, NULL)
+					  : g_strdup(request->target);
+	}
+	/* On the way to a fix each failure keeps its own signature, to tell the stages apart. */
+	if (request->broken)
+		g_clear_pointer(&subject->pattern, g_free);
+	if (request->pattern && !case_set_pattern(subject, request->pattern, error)) {
+		g_prefix_error(error, "--pattern: ");
+		return NULL;
+	}
+	return g_steal_pointer(&subject);
+}
+
+BisectOptions bisect_options_for(const BisectRequest *request, const Case *subject,
+				 const char *command)
+{
+	return (BisectOptions){
+		.good = request->broken ? request->fixed : request->good,
+		.bad = request->broken ? request->broken : request->bad,
+		.good_python = request->good_python,
+		.bad_python = request->bad_python,
+		.subject = subject,
+		.seeks_fix = request->broken != NULL,
+		.map_stages = request->map_stages,
+		.find_fix = request->find_fix,
+		.prereleases = request->prereleases,
+		.whole = request->whole,
+		.slower = request->slower,
+		.max_runs = (guint)request->max_runs,
+		.request = request,
+		.command = command,
+	};
+}
