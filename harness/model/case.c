@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "model/requirement.h"
-#include "model/signature.h"
 #include "model/version.h"
 
 static void known_failure_free(void *data)
@@ -146,9 +145,8 @@ gboolean known_failure_matches(const KnownFailure *known, const Outcome *outcome
 	if (outcome->status != STATUS_FAIL)
 		return FALSE;
 
-	gboolean hung = failure_matches_pattern(outcome, "\\A" SIGNATURE_TIMEOUT "\\z");
-	gboolean crashed = !hung && (outcome->signal != 0 ||
-				     g_str_has_prefix(outcome->signature, SIGNATURE_SIGNAL_PREFIX));
+	gboolean hung = outcome_timed_out(outcome);
+	gboolean crashed = outcome_crashed(outcome);
 
 	if (g_strcmp0(known->kind, "hang") == 0)
 		return hung;

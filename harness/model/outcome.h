@@ -1,13 +1,24 @@
 /* What one run of a script showed. An infrastructure error is a GError, never an outcome. */
 #pragma once
 
-#include <glib.h>
+#include "model/exception.h"
+
+/* A shell exits with this plus the number of the signal that ended its command. */
+#define SHELL_SIGNAL_BASE 128
 
 typedef enum {
 	STATUS_PASS,
 	STATUS_FAIL,
 	STATUS_UNTESTABLE,
 } Status;
+
+typedef enum {
+	FAILURE_UNKNOWN, /* it did not fail, or a person reported the failure */
+	FAILURE_EXCEPTION,
+	FAILURE_SIGNAL,
+	FAILURE_TIMEOUT,
+	FAILURE_EXIT_STATUS, /* not 0, and no exception explains it */
+} FailureKind;
 
 /* Counted, and not changed once shared. */
 typedef struct {
@@ -16,6 +27,17 @@ typedef struct {
 	gboolean no_program; /* or it was not, because the command is not there to start */
 	char *signature;     /* of a failure, else NULL */
 	char *reason;        /* why it is untestable, or the failure's line as printed; or NULL */
+
+	/* How it failed. A pattern replaces the signature alone, and leaves these as they are. */
+	FailureKind kind;
+	gboolean by_pattern; /* the case's pattern matched, and is the signature */
+	gboolean in_check;   /* the script passed, and the target's check failed */
+
+	/*
+	 * The Exception that ended the run, followed by those that led to it. After a signal or a
+	 * timeout it is the stack that Python dumped. NULL if there is neither, and never empty.
+	 */
+	GPtrArray *exceptions;
 
 	/* What the failure says is not installed: a dotted module, or a distribution; or NULL. */
 	char *missing_module;
@@ -39,6 +61,27 @@ Outcome *outcome_new_untestable(const char *reason);
 Outcome *outcome_ref(const Outcome *outcome);
 void outcome_unref(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_unref)
+
+/* Whether a signal ended it, other than the one that we send at its time limit. */
+gboolean outcome_crashed(const Outcome *outcome);
+/* That signal, also where a shell reported it as an exit status; or 0. */
+int outcome_crash_signal(const Outcome *outcome);
+gboolean outcome_timed_out(const Outcome *outcome);
+
+/* The exception that ended the run, or NULL. */
+const Exception *outcome_exception(const Outcome *outcome);
+
+/* Whether it failed for want of a module or a distribution, even one that it does not name. */
+gboolean outcome_lacks_package(const Outcome *outcome);
+
+/* Fills in `missing_module`, once the kind, the exceptions and the reason are set. */
+void outcome_find_missing_module(Outcome *outcome);
+
+/* Fills in how it failed from its reason, for a record that has only the texts. */
+void outcome_derive_failure(Outcome *outcome);
+
+const char *failure_kind_name(FailureKind kind);
+FailureKind failure_kind_from_name(const char *name); /* FAILURE_UNKNOWN for any other */
 
 const char *status_name(Status status);
 gboolean status_from_name(const char *name, Status *status);

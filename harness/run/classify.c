@@ -8,8 +8,8 @@
 #include <signal.h>
 
 #define EXIT_CANNOT_TEST 125
-#define SHELL_SIGNAL_BASE 128
 #define KEPT_LOG_SIZE (128 << 10)
+#define MOST_EXCEPTIONS 32
 #define METRIC_PREFIX "lastgood-metric:"
 
 static double find_metric(const char *log)
@@ -36,10 +36,29 @@ static char *last_line(const char *log)
 	return signature_headline(newline ? newline : text);
 }
 
-static void set_traceback(Outcome *outcome, const Failure *failure)
+static GPtrArray *copy_without_passwords(const GPtrArray *chain)
 {
+	GPtrArray *copies = exception_chain_new();
+
+	for (guint i = 0; i < MIN(chain->len, MOST_EXCEPTIONS); i++) {
+		const Exception *exception = chain->pdata[i];
+		g_autofree char *message = redact_urls(exception->message);
+		Exception *copy = exception_chain_add(copies, exception->type, g_strstrip(message));
+
+		copy->is_cause = exception->is_cause;
+		for (guint j = 0; j < exception->frames->len; j++)
+			exception_add_frame(copy, exception->frames->pdata[j]);
+	}
+	return copies;
+}
+
+/* `failure` may be NULL. */
+static void set_failure(Outcome *outcome, FailureKind kind, const Failure *failure)
+{
+	outcome->kind = kind;
 	if (!failure)
 		return;
+	outcome->exceptions = copy_without_passwords(failure->chain);
 	outcome->traceback = g_new0(char *, failure->modules->len + 1);
 	for (guint i = 0; i < failure->modules->len; i++)
 		outcome->traceback[i] = g_strdup(failure->modules->pdata[i]);
@@ -69,14 +88,14 @@ static void add_place(Outcome *outcome)
 
 static void explain_exception(Outcome *outcome, const Failure *failure)
 {
-	g_autofree char *message = redact_urls(failure->message);
+	g_autofree char *message = redact_urls(failure->last->message);
 	g_autofree char *headline = signature_headline(message);
 
-	outcome->signature = signature_of_exception(failure->type, message);
+	outcome->signature = signature_of_exception(failure->last->type, message);
 	if (says_nothing(outcome->signature))
 		add_place(outcome);
-	outcome->reason = g_strconcat(failure->type, *headline ? ": " : "", headline, NULL);
-	set_traceback(outcome, failure);
+	outcome->reason = g_strconcat(failure->last->type, *headline ? ": " : "", headline, NULL);
+	set_failure(outcome, FAILURE_EXCEPTION, failure);
 }
 
 static void explain_signal(Outcome *outcome, int number, const Failure *dump)
@@ -86,14 +105,14 @@ static void explain_signal(Outcome *outcome, int number, const Failure *dump)
 	outcome->signature = name ? g_strconcat(SIGNATURE_SIGNAL_PREFIX "SIG", name, NULL)
 				  : g_strdup_printf(SIGNATURE_SIGNAL_PREFIX "%d", number);
 	outcome->reason = g_strdup_printf("killed by %s", outcome->signature);
-	set_traceback(outcome, dump);
+	set_failure(outcome, FAILURE_SIGNAL, dump);
 }
 
 static void explain_timeout(Outcome *outcome, char *reason, const Failure *dump)
 {
 	outcome->signature = g_strdup(SIGNATURE_TIMEOUT);
 	outcome->reason = reason;
-	set_traceback(outcome, dump);
+	set_failure(outcome, FAILURE_TIMEOUT, dump);
 }
 
 /* A message given to sys.exit() counts only if it was printed: the exit may have been caught. */
@@ -101,8 +120,8 @@ static const Failure *recorded_failure(const FinishedRun *run)
 {
 	const Failure *failure = run->record->failure;
 
-	if (failure && strcmp(failure->type, "SystemExit") == 0 &&
-	    !strstr(run->process->out, failure->message))
+	if (failure && strcmp(failure->last->type, "SystemExit") == 0 &&
+	    !strstr(run->process->out, failure->last->message))
 		return NULL;
 	return failure;
 }
@@ -110,7 +129,7 @@ static const Failure *recorded_failure(const FinishedRun *run)
 static void explain_exit(Outcome *outcome, const FinishedRun *run, const Failure *dump)
 {
 	int status = run->process->exit_status;
-	gboolean watchdog = dump && strstr(dump->message, "Timeout (");
+	gboolean watchdog = dump && strstr(dump->last->message, "Timeout (");
 	const Failure *recorded = recorded_failure(run);
 
 	if (dump && !watchdog && status > SHELL_SIGNAL_BASE && status < SHELL_SIGNAL_BASE + NSIG) {
@@ -126,13 +145,14 @@ static void explain_exit(Outcome *outcome, const FinishedRun *run, const Failure
 	g_autoptr(Failure) printed = status <= 2 ? failure_from_log(run->process->out) : NULL;
 
 	if (watchdog && status == 1) {
-		explain_timeout(outcome, g_strdup(dump->message), dump);
+		explain_timeout(outcome, g_strdup(dump->last->message), dump);
 	} else if (printed) {
 		explain_exception(outcome, printed);
 	} else {
 		g_autofree char *type = g_strdup_printf("exit status %d", status);
 		g_autofree char *last = last_line(outcome->log);
 
+		outcome->kind = FAILURE_EXIT_STATUS;
 		outcome->signature = signature_of_exception(type, last);
 		outcome->reason = g_strconcat(type, *last ? ": " : "", last, NULL);
 	}
@@ -151,23 +171,33 @@ static void explain_failure(Outcome *outcome, const FinishedRun *run)
 		explain_signal(outcome, process->signal, dump);
 	else
 		explain_exit(outcome, run, dump);
+	outcome_find_missing_module(outcome);
+}
+
+void classify_as_untestable(Outcome *outcome, char *reason)
+{
+	g_clear_pointer(&outcome->signature, g_free);
+	g_clear_pointer(&outcome->exceptions, g_ptr_array_unref);
+	g_clear_pointer(&outcome->missing_module, g_free);
+	g_free(outcome->reason);
+	outcome->status = STATUS_UNTESTABLE;
+	outcome->kind = FAILURE_UNKNOWN;
+	outcome->by_pattern = FALSE;
+	outcome->reason = reason;
 }
 
 static void explain_prelude(Outcome *outcome, const FinishedRun *run)
 {
 	explain_failure(outcome, run);
 
-	g_autofree char *signature = g_steal_pointer(&outcome->signature);
-	g_autofree char *why = g_steal_pointer(&outcome->reason);
 	g_autofree char *last = last_line(outcome->log);
-	const char *detail = g_str_has_prefix(signature, "exit status") && *last ? last : why;
+	const char *detail = outcome->kind == FAILURE_EXIT_STATUS && *last ? last : outcome->reason;
 
 	if (g_str_has_prefix(detail, "SystemExit: "))
 		detail += strlen("SystemExit: ");
-	outcome->status = STATUS_UNTESTABLE;
 	outcome->started = FALSE;
-	outcome->reason =
-		g_strdup_printf("the target %s could not be set up: %s", run->target->name, detail);
+	classify_as_untestable(outcome, g_strdup_printf("the target %s could not be set up: %s",
+							run->target->name, detail));
 }
 
 static void decide(Outcome *outcome, const FinishedRun *run)
@@ -184,6 +214,7 @@ static void decide(Outcome *outcome, const FinishedRun *run)
 					      *last ? ": " : "", last, NULL);
 	} else if (outcome->exit_status != 0) {
 		explain_failure(outcome, run);
+		outcome->in_check = stage == STAGE_CHECK;
 	} else if (stage != STAGE_DONE && run->target->check) {
 		outcome->status = STATUS_UNTESTABLE;
 		outcome->reason =
@@ -217,6 +248,7 @@ Outcome *classify_run(const FinishedRun *run)
 	if (pattern && failure_matches_pattern(outcome, pattern)) {
 		g_free(outcome->signature);
 		outcome->signature = g_strdup(pattern);
+		outcome->by_pattern = TRUE;
 	}
 	outcome->log = shorten_log(whole_log);
 	return outcome;

@@ -16,3 +16,6 @@ typedef struct {
 
 /* The caller owns the result. */
 Outcome *classify_run(const FinishedRun *run);
+
+/* For a run that turns out to say nothing of the case. Takes the reason. */
+void classify_as_untestable(Outcome *outcome, char *reason);

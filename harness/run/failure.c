@@ -1,14 +1,21 @@
 #include "run/failure.h"
 
 #define TRACEBACK_HEADER "Traceback (most recent call last):"
+#define CAUSE_LINK "The above exception was the direct cause"
+#define CONTEXT_LINK "During handling of the above exception"
 #define MESSAGE_LINES 200
+
+/* The file, line and function, as Python and faulthandler print them, or as pytest does. */
+#define FRAME_LINE                                                                       \
+	"(?|^ +File \"(.*)\", line (\\d+)(?:,? in (.*))?$|^(\\S.*\\.py):(\\d+): ?(?:in " \
+	"(.*)|\\w*)$)"
 
 Failure *failure_new(const char *type, const char *message)
 {
 	Failure *failure = g_new0(Failure, 1);
 
-	failure->type = g_strdup(type);
-	failure->message = g_strdup(message);
+	failure->chain = exception_chain_new();
+	failure->last = exception_chain_add(failure->chain, type, message);
 	failure->modules = g_ptr_array_new_with_free_func(g_free);
 	return failure;
 }
@@ -17,8 +24,7 @@ void failure_free(Failure *failure)
 {
 	if (!failure)
 		return;
-	g_free(failure->type);
-	g_free(failure->message);
+	g_ptr_array_unref(failure->chain);
 	g_ptr_array_unref(failure->modules);
 	g_free(failure);
 }
@@ -32,24 +38,65 @@ gboolean module_is_machinery(const char *name)
 
 void failure_add_module(Failure *failure, const char *name)
 {
-	if (!module_is_machinery(name) &&
-	    !g_ptr_array_find_with_equal_func(failure->modules, name, g_str_equal, NULL))
-		g_ptr_array_add(failure->modules, g_strdup(name));
+	g_autofree char *top = g_strndup(name, strcspn(name, "."));
+
+	if (!module_is_machinery(top) &&
+	    !g_ptr_array_find_with_equal_func(failure->modules, top, g_str_equal, NULL))
+		g_ptr_array_add(failure->modules, g_steal_pointer(&top));
 }
 
-/* A line that names an installed file, however a tool lays out its frames. */
-static void add_frame(Failure *failure, const char *line)
+/* The module of the installed file that a line names, however a tool lays it out; or NULL. */
+static char *installed_module(const char *line)
 {
 	const char *marker = "-packages/"; /* site-packages, and Debian's dist-packages */
 	const char *found = g_strrstr(line, marker);
 
 	if (!found)
-		return;
+		return NULL;
 
 	const char *start = found + strlen(marker);
-	g_autofree char *name = g_strndup(start, strcspn(start, "/.\":"));
+	char *module = g_strdelimit(g_strndup(start, strcspn(start, ".\":")), "/", '.');
 
-	failure_add_module(failure, name);
+	if (g_str_has_suffix(module, ".__init__"))
+		*strrchr(module, '.') = '\0';
+	return module;
+}
+
+static void read_frame(Exception *exception, const char *line)
+{
+	if (!strstr(line, "File \"") && !strstr(line, ".py:"))
+		return;
+
+	g_autoptr(GRegex) regex = g_regex_new(FRAME_LINE, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	if (!g_regex_match(regex, line, 0, &match))
+		return;
+
+	g_auto(GStrv) parts = g_match_info_fetch_all(match);
+	g_autofree char *module = installed_module(parts[1]);
+	const StackFrame frame = {
+		.file = parts[1],
+		.line = (int)g_ascii_strtoll(parts[2], NULL, 10),
+		.function = parts[3],
+		.module = module,
+	};
+
+	exception_add_frame(exception, &frame);
+}
+
+static void read_module(Failure *failure, const char *line)
+{
+	g_autofree char *module = installed_module(line);
+
+	if (module)
+		failure_add_module(failure, module);
+}
+
+static void add_frame(Failure *failure, const char *line)
+{
+	read_module(failure, line);
+	read_frame(failure->last, line);
 }
 
 static GStrv split_lines(const char *log)
@@ -97,10 +144,49 @@ static Failure *parse_exception(const char *text, size_t length)
 	return failure_new(type, text[length] == ':' ? text + length + 1 : "");
 }
 
+static char *join_lines(char **lines, int most)
+{
+	GString *text = g_string_new(NULL);
+
+	for (int i = 0; lines[i] && i < most; i++)
+		g_string_append_printf(text, "%s\n", lines[i]);
+	return g_string_free(text, FALSE);
+}
+
 static gboolean is_traceback_header(const char *line)
 {
 	/* An indented one is quoted inside another error's message. */
 	return line[0] != ' ' && g_str_has_suffix(line, TRACEBACK_HEADER);
+}
+
+/* Adds the exception whose traceback leads to the one at `header`. Gives its header, or -1. */
+static int parse_earlier(GPtrArray *chain, char **lines, int header)
+{
+	int link = header - 2; /* with an empty line on each side */
+	gboolean is_cause = link > 0 && g_str_has_prefix(lines[link], CAUSE_LINK);
+	int start = link;
+
+	if (!is_cause && (link <= 0 || !g_str_has_prefix(lines[link], CONTEXT_LINK)))
+		return -1;
+	while (start >= 0 && !is_traceback_header(lines[start]))
+		start--;
+
+	int last = start + 1;
+
+	while (last < link && type_length(lines[last]) == 0)
+		last++;
+	if (start < 0 || last >= link)
+		return -1;
+
+	size_t length = type_length(lines[last]);
+	g_autofree char *type = g_strndup(lines[last], length);
+	g_autofree char *text = join_lines(lines + last, link - last);
+	Exception *exception = exception_chain_add(chain, type, text + length + 1);
+
+	exception->is_cause = is_cause;
+	for (int i = last - 1; i > start; i--)
+		read_frame(exception, lines[i]);
+	return start;
 }
 
 static Failure *parse_traceback(char **lines)
@@ -115,15 +201,13 @@ static Failure *parse_traceback(char **lines)
 	if (!lines[last])
 		return NULL;
 
-	g_autoptr(GString) text = g_string_new(NULL);
-
-	for (int i = last; lines[i] && i < last + MESSAGE_LINES; i++)
-		g_string_append_printf(text, "%s\n", lines[i]);
-
-	Failure *failure = parse_exception(text->str, type_length(lines[last]));
+	g_autofree char *text = join_lines(lines + last, MESSAGE_LINES);
+	Failure *failure = parse_exception(text, type_length(lines[last]));
 
 	for (int i = last - 1; i > header; i--)
 		add_frame(failure, lines[i]);
+	while (header >= 0)
+		header = parse_earlier(failure->chain, lines, header);
 	return failure;
 }
 
@@ -215,8 +299,12 @@ Failure *failure_from_dump(const char *log)
 	for (int i = current + 1; current >= 0 && lines[i] && lines[i][0] == ' '; i++)
 		add_frame(failure, lines[i]);
 	for (int i = 0; lines[i]; i++) {
-		if (is_frame(lines[i]))
-			add_frame(failure, lines[i]);
+		if (!is_frame(lines[i]))
+			continue;
+		read_module(failure, lines[i]);
+		/* A watchdog marks no thread as the current one. */
+		if (current < 0)
+			read_frame(failure->last, lines[i]);
 	}
 	return failure;
 }

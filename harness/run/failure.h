@@ -1,11 +1,11 @@
 /* An exception, or what stands for one, and how to find it in a log. */
 #pragma once
 
-#include <glib.h>
+#include "model/exception.h"
 
 typedef struct {
-	char *type;
-	char *message;
+	GPtrArray *chain;   /* as in an outcome */
+	Exception *last;    /* the one that was raised last, with which the chain begins */
 	GPtrArray *modules; /* top-level, innermost first, each once */
 } Failure;
 
@@ -13,7 +13,7 @@ Failure *failure_new(const char *type, const char *message);
 void failure_free(Failure *failure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Failure, failure_free)
 
-/* Appends a module, unless it is there already or says nothing about the case. */
+/* Appends the top level of a module, unless it is there already or says nothing about the case. */
 void failure_add_module(Failure *failure, const char *name);
 
 /* pytest's last failure, or else the last traceback. NULL if the log has neither. */

@@ -132,13 +132,13 @@ static void reject_foreign_python(Outcome *outcome, const Record *record, const 
 		if (same_folder(record->prefixes[i], lease->prefix))
 			return;
 	}
-	outcome->status = STATUS_UNTESTABLE;
-	g_clear_pointer(&outcome->signature, g_free);
-	g_free(outcome->reason);
-	outcome->reason = g_strdup_printf(
+
+	char *reason = g_strdup_printf(
 		"the command ran the Python of %s, not that of the trial environment; add its "
 		"package to both environments, or start it with `python`",
 		record->prefixes[0]);
+
+	classify_as_untestable(outcome, reason);
 }
 
 static Record *read_record(const Scratch *scratch, GError **error)

@@ -13,13 +13,50 @@ typedef struct {
 	guint last_end;
 } Reader;
 
+static void read_frames(Failure *failure, Exception *exception, char **fields)
+{
+	for (; fields[0] && fields[1] && fields[2] && fields[3]; fields += 4) {
+		const StackFrame frame = {
+			.file = fields[0],
+			.line = (int)g_ascii_strtoll(fields[1], NULL, 10),
+			.function = fields[2],
+			.module = fields[3],
+		};
+
+		failure_add_module(failure, frame.module);
+		if (!g_str_has_prefix(frame.module, "_lastgood_"))
+			exception_add_frame(exception, &frame);
+	}
+}
+
+/* `fields` are the message and the frames. */
 static void read_failure(Reader *reader, const char *process, const char *type, char **fields)
 {
 	Failure *failure = failure_new(type, fields[0]);
 
-	for (size_t i = 1; fields[i]; i++)
-		failure_add_module(failure, fields[i]);
+	read_frames(failure, failure->last, fields + 1);
 	g_hash_table_insert(reader->failures, g_strdup(process), failure);
+}
+
+/* An exception that led to the one before it. `fields` are the type, message and frames. */
+static void read_earlier(Reader *reader, const char *process, gboolean is_cause, char **fields)
+{
+	Failure *failure = g_hash_table_lookup(reader->failures, process);
+
+	if (!failure || !fields[1])
+		return;
+
+	Exception *exception = exception_chain_add(failure->chain, fields[0], fields[1]);
+
+	exception->is_cause = is_cause;
+	read_frames(failure, exception, fields + 2);
+}
+
+static RunnerStage read_stage(const char *name)
+{
+	if (strcmp(name, "done") == 0)
+		return STAGE_DONE;
+	return strcmp(name, "check") == 0 ? STAGE_CHECK : STAGE_SCRIPT;
 }
 
 /*
@@ -54,9 +91,11 @@ static void read_event(Reader *reader, const char *event, const char *process, c
 		g_hash_table_insert(reader->starts, g_strdup(process),
 				    GUINT_TO_POINTER(reader->line));
 	} else if (strcmp(event, "stage") == 0) {
-		reader->record->stage = strcmp(fields[0], "done") == 0 ? STAGE_DONE : STAGE_SCRIPT;
+		reader->record->stage = read_stage(fields[0]);
 	} else if (strcmp(event, "exception") == 0 && fields[1]) {
 		read_failure(reader, process, fields[0], fields + 1);
+	} else if (strcmp(event, "cause") == 0 || strcmp(event, "context") == 0) {
+		read_earlier(reader, process, strcmp(event, "cause") == 0, fields);
 	} else if (strcmp(event, "exit-message") == 0) {
 		read_failure(reader, process, "SystemExit", fields);
 	} else if (strcmp(event, "import") == 0) {

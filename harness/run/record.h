@@ -5,7 +5,8 @@
 
 typedef enum {
 	STAGE_PRELUDE,
-	STAGE_SCRIPT, /* or the target's check */
+	STAGE_SCRIPT,
+	STAGE_CHECK,
 	STAGE_DONE,
 } RunnerStage;
 

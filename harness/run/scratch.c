@@ -46,8 +46,8 @@ static char *name_python_folder(const Context *context)
 			sha256_update(&state, strlen(asset->data), (const guint8 *)asset->data);
 	}
 
-	g_autofree char *edition = sha256_finish(&state);
-	return g_strdup_printf("%s/runner/%.16s", context->cache_dir, edition);
+	g_autofree char *content_hash = sha256_finish(&state);
+	return g_strdup_printf("%s/runner/%.16s", context->cache_dir, content_hash);
 }
 
 /* All runs share these files, so any that a case or a crash has changed is written again. */

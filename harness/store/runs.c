@@ -1,6 +1,7 @@
 #include "store/runs.h"
 
 #include "base/json.h"
+#include "formats/records/outcome_json.h"
 #include "store/sql.h"
 
 /* Each put_ function gives the id of its row, or 0 if there was nothing to put. */
@@ -25,6 +26,14 @@ static gint64 put_list(Transaction *transaction, const char *const *list)
 
 	g_autoptr(json_t) array = json_from_strv(list);
 	g_autofree char *text = json_to_text(array, JSON_COMPACT);
+
+	return put_text(transaction, text);
+}
+
+static gint64 put_failure(Transaction *transaction, const Outcome *outcome)
+{
+	g_autoptr(json_t) failure = outcome_failure_to_json(outcome);
+	g_autofree char *text = json_is_null(failure) ? NULL : json_to_text(failure, JSON_COMPACT);
 
 	return put_text(transaction, text);
 }
@@ -71,9 +80,9 @@ static gint64 put_result(Transaction *transaction, gint64 run, gint64 manifest,
 	const char *sql = "INSERT INTO results (manifest, host_hash, case_hash, script, target,"
 			  " target_hash, run, recorded, status, started, signature, reason,"
 			  " exit_status, signal, seconds, peak_memory, metric, cold, log,"
-			  " traceback, loaded)"
-			  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-			  " RETURNING id";
+			  " traceback, loaded, failure)"
+			  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
+			  " ?) RETURNING id";
 	const Outcome *outcome = cell->outcomes[script];
 
 	if (!outcome || cell->results[script])
@@ -82,6 +91,7 @@ static gint64 put_result(Transaction *transaction, gint64 run, gint64 manifest,
 	gint64 log = put_text(transaction, outcome->log);
 	gint64 traceback = put_list(transaction, (const char *const *)outcome->traceback);
 	gint64 loaded = put_list(transaction, (const char *const *)outcome->loaded);
+	gint64 failure = put_failure(transaction, outcome);
 	const SqlValue *values = SQL_VALUES(
 		sql_reference(manifest), sql_text(outcome->host_hash),
 		sql_text(cell->subject->hash), sql_text(script_name(script)),
@@ -91,7 +101,7 @@ static gint64 put_result(Transaction *transaction, gint64 run, gint64 manifest,
 		sql_integer(outcome->exit_status), sql_integer(outcome->signal),
 		sql_real(outcome->seconds), sql_integer(outcome->peak_memory),
 		sql_real(outcome->metric), sql_integer(outcome->cold), sql_reference(log),
-		sql_reference(traceback), sql_reference(loaded));
+		sql_reference(traceback), sql_reference(loaded), sql_reference(failure));
 
 	return transaction_run(transaction, sql, values);
 }
@@ -143,6 +153,22 @@ gint64 store_put_result(Store *store, gint64 run, const CellRecord *cell, Script
 	gint64 result = put_result(&transaction, run, manifest, cell, script);
 
 	return transaction_commit(&transaction, error) ? result : 0;
+}
+
+gboolean store_load_failure(Store *store, gint64 result, Outcome *outcome, GError **error)
+{
+	const char *sql = "SELECT content FROM results JOIN texts ON texts.id = failure"
+			  " WHERE results.id = ?";
+	g_autofree char *text = NULL;
+
+	if (!sql_run(store, sql, SQL_VALUES(sql_integer(result)), sql_read_text, (void *)&text,
+		     error))
+		return FALSE;
+
+	g_autoptr(json_t) failure = text ? json_loads(text, 0, NULL) : NULL;
+
+	outcome_failure_from_json(outcome, failure);
+	return TRUE;
 }
 
 gboolean store_put_manifest(Store *store, const char *hash, const char *text, GError **error)

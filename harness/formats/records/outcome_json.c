@@ -8,6 +8,82 @@ static json_t *optional_list(GStrv strings)
 	return strings ? json_from_strv((const char *const *)strings) : json_null();
 }
 
+static json_t *exception_to_json(const Exception *exception)
+{
+	json_t *frames = json_array();
+
+	for (guint i = 0; i < exception->frames->len; i++) {
+		const StackFrame *frame = exception->frames->pdata[i];
+
+		json_array_append_new(frames, json_pack("{s:o, s:i, s:o, s:o}", "file",
+							json_text(frame->file), "line", frame->line,
+							"function", json_text(frame->function),
+							"module", json_text(frame->module)));
+	}
+	return json_pack("{s:o, s:o, s:b, s:o}", "type", json_text(exception->type), "message",
+			 json_text(exception->message), "is_cause", exception->is_cause, "frames",
+			 frames);
+}
+
+json_t *outcome_failure_to_json(const Outcome *outcome)
+{
+	if (outcome->status != STATUS_FAIL && !outcome->no_program)
+		return json_null();
+
+	json_t *json = json_object();
+	json_t *exceptions = json_array();
+
+	for (guint i = 0; outcome->exceptions && i < outcome->exceptions->len; i++)
+		json_array_append_new(exceptions, exception_to_json(outcome->exceptions->pdata[i]));
+	json_object_set_new(json, "kind", json_string(failure_kind_name(outcome->kind)));
+	json_object_set_new(json, "by_pattern", json_boolean(outcome->by_pattern));
+	json_object_set_new(json, "in_check", json_boolean(outcome->in_check));
+	json_object_set_new(json, "no_program", json_boolean(outcome->no_program));
+	json_object_set_new(json, "missing_module", json_text(outcome->missing_module));
+	json_object_set_new(json, "exceptions", exceptions);
+	return json;
+}
+
+static void read_exception(GPtrArray *chain, const json_t *json)
+{
+	const json_t *frames = json_object_get(json, "frames");
+	Exception *exception = exception_chain_add(chain, json_get_text(json, "type"),
+						   json_get_text(json, "message"));
+
+	exception->is_cause = json_is_true(json_object_get(json, "is_cause"));
+	for (size_t i = 0; i < json_array_size(frames); i++) {
+		const json_t *item = json_array_get(frames, i);
+		const StackFrame frame = {
+			.file = (char *)json_get_text(item, "file"),
+			.line = (int)json_integer_value(json_object_get(item, "line")),
+			.function = (char *)json_get_text(item, "function"),
+			.module = (char *)json_get_text(item, "module"),
+		};
+
+		if (frame.file)
+			exception_add_frame(exception, &frame);
+	}
+}
+
+void outcome_failure_from_json(Outcome *outcome, const json_t *json)
+{
+	const json_t *exceptions = json_object_get(json, "exceptions");
+
+	if (!json_is_object(json)) {
+		outcome_derive_failure(outcome);
+		return;
+	}
+	outcome->kind = failure_kind_from_name(json_get_text(json, "kind"));
+	outcome->by_pattern = json_is_true(json_object_get(json, "by_pattern"));
+	outcome->in_check = json_is_true(json_object_get(json, "in_check"));
+	outcome->no_program = json_is_true(json_object_get(json, "no_program"));
+	outcome->missing_module = g_strdup(json_get_text(json, "missing_module"));
+	if (json_array_size(exceptions) > 0)
+		outcome->exceptions = exception_chain_new();
+	for (size_t i = 0; i < json_array_size(exceptions); i++)
+		read_exception(outcome->exceptions, json_array_get(exceptions, i));
+}
+
 json_t *outcome_to_json(const Outcome *outcome)
 {
 	json_t *json = json_object();
@@ -26,6 +102,7 @@ json_t *outcome_to_json(const Outcome *outcome)
 	json_object_set_new(json, "traceback", optional_list(outcome->traceback));
 	json_object_set_new(json, "loaded", optional_list(outcome->loaded));
 	json_object_set_new(json, "host_hash", json_text(outcome->host_hash));
+	json_object_set_new(json, "failure", outcome_failure_to_json(outcome));
 	return json;
 }
 
@@ -66,5 +143,6 @@ Outcome *outcome_from_json(const json_t *json, GError **error)
 	outcome->traceback = get_optional_list(json, "traceback");
 	outcome->loaded = get_optional_list(json, "loaded");
 	outcome->host_hash = g_strdup(json_get_text(json, "host_hash"));
+	outcome_failure_from_json(outcome, json_object_get(json, "failure"));
 	return outcome;
 }

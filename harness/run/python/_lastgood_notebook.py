@@ -1,4 +1,4 @@
-"""Run a script that formats/notebook/notebook.c made of a notebook as a kernel would: a cell at a time."""
+"""Run the script that was made of a notebook as a kernel would: a cell at a time."""
 
 from __future__ import annotations
 

@@ -67,24 +67,27 @@ def describe(value: object) -> str:
         return "<unprintable>"
 
 
-def failing_modules(error: "BaseException | None") -> "list[str]":
-    """Name the modules on the stack, innermost first, and then those of the error's causes."""
-    modules: list[str] = []
+def describe_frames(error: BaseException) -> "list[str]":
+    """Give the file, line, function and module of each frame, innermost first."""
+    fields: list[str] = []
+    entry = error.__traceback__
+    while entry is not None:
+        code = entry.tb_frame.f_code
+        module = describe(entry.tb_frame.f_globals.get("__name__", ""))
+        fields[:0] = code.co_filename, str(entry.tb_lineno), code.co_name, module
+        entry = entry.tb_next
+    return fields
+
+
+def record_exception(error: "BaseException | None") -> None:
+    """Record the error, and then each one that led to it."""
+    event = "exception"
     visited = set()
     while error is not None and id(error) not in visited:
         visited.add(id(error))
-        position = len(modules)
-        entry = error.__traceback__
-        while entry is not None:
-            name = describe(entry.tb_frame.f_globals.get("__name__", ""))
-            modules.insert(position, name.partition(".")[0])
-            entry = entry.tb_next
+        record(event, type(error).__name__, describe(error), *describe_frames(error))
+        event = "cause" if error.__cause__ else "context"
         error = error.__cause__ or error.__context__
-    return modules
-
-
-def record_exception(error: BaseException) -> None:
-    record("exception", type(error).__name__, describe(error), *failing_modules(error))
 
 
 def record_exit(code: object) -> None:

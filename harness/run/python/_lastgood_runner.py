@@ -100,8 +100,8 @@ def hand_path_to_children(ours: str) -> None:
     if not inherited.startswith(ours):
         os.environ["PYTHONPATH"] = f"{ours}:{inherited}" if inherited else ours
     # By the hash that ends its path, since Python has also added it with links resolved.
-    edition = os.path.basename(ours)
-    sys.path[:] = [entry for entry in sys.path if not entry.endswith(edition)]
+    content_hash = os.path.basename(ours)
+    sys.path[:] = [entry for entry in sys.path if not entry.endswith(content_hash)]
 
 
 def main(script: str, folder: str, prelude: str, check: str, source: str = "") -> None:
@@ -123,5 +123,6 @@ def main(script: str, folder: str, prelude: str, check: str, source: str = "") -
     if os.getpid() != process:
         return  # A child that the script forked.
     if check:
+        recorder.record("stage", "check")
         execute(check, vars(target))
     recorder.record("stage", "done")

@@ -46,7 +46,7 @@ Judgement matrix_cell_judge(const PlannedCell *cell, char **detail)
 
 	/* The slow side of a slowdown passes too, unless it runs out of time. */
 	if (should_fail && g_strcmp0(measured, SIGNATURE_SLOWDOWN) == 0) {
-		should_fail = g_strcmp0(outcome->signature, SIGNATURE_TIMEOUT) == 0;
+		should_fail = outcome_timed_out(outcome);
 		measured = NULL;
 		known = NULL;
 	}

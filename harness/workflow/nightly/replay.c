@@ -1,7 +1,7 @@
 #include "workflow/nightly/steps.h"
 
-#include "model/signature.h"
 #include "run/job.h"
+#include "store/runs.h"
 #include "workflow/matrix/cell.h"
 
 /* A clock does not stop a run at the very second of its limit. */
@@ -31,7 +31,7 @@ static void take_outcome(NightlyCell *cell, Script script, const Outcome *outcom
 /* Whether it would have ended the same way under tonight's time limit. */
 static gboolean fits_timeout(const Outcome *outcome, double timeout)
 {
-	if (g_strcmp0(outcome->signature, SIGNATURE_TIMEOUT) == 0)
+	if (outcome_timed_out(outcome))
 		return outcome->seconds + TIMEOUT_TOLERANCE >= timeout;
 	return outcome->seconds <= timeout + TIMEOUT_TOLERANCE;
 }
@@ -54,6 +54,12 @@ static gboolean recall(const Nightly *nightly, NightlyCell *cell, const ResultKe
 
 	if (!results)
 		return FALSE;
+	for (guint i = 0; i < results->len; i++) {
+		const StoredResult *result = results->pdata[i];
+
+		if (!store_load_failure(nightly->store, result->id, result->outcome, error))
+			return FALSE;
+	}
 	if (!is_reusable(results, job_timeout(&job)))
 		return TRUE;
 	for (guint i = 0; i < results->len; i++) {

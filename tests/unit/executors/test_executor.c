@@ -81,6 +81,7 @@ static void test_target(const void *data)
 	if (c->log)
 		g_assert_cmpstr(outcome->log, ==, c->log);
 	g_assert_cmpint(outcome->status, ==, c->status);
+	g_assert_cmpint(outcome->in_check, ==, c->check && c->status == STATUS_FAIL);
 	g_assert_cmpint(outcome->started, ==, !c->unstarted);
 }
 
@@ -108,7 +109,7 @@ static void test_recorder_is_compiled_once(void)
 					     "import os, _lastgood_recorder as recorder\n"
 					     "print(os.stat(recorder.__cached__).st_mtime_ns)\n"
 					     "os.utime(recorder.__cached__, (0, 0))\n"
-					     "open(recorder.__file__, 'w').write('spoilt')\n",
+					     "open(recorder.__file__, 'w').write('damaged')\n",
 					     NULL);
 	g_autoptr(Outcome) first = run_live(bench, subject, FALSE);
 	g_autoptr(Outcome) second = run_live(bench, subject, FALSE);

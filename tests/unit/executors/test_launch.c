@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
 
 /* The script calls outer.work(), which calls inner.work(), which does as the row says. */
@@ -76,6 +77,72 @@ static void test_ending(const void *data)
 	check_ending(bench, c, NULL);
 	check_ending(bench, c, "python case.py");
 	check_ending(bench, c, "sh -c 'python case.py; exit $?'");
+}
+
+static const struct structure {
+	const char *label, *source, *command;
+	FailureKind kind;
+	const char *missing;
+	int signal;
+} structures[] = {
+	{ "script", "import os.gone", NULL, FAILURE_EXCEPTION, .missing = "os.gone" },
+	{ "command", "import gone", "python case.py", FAILURE_EXCEPTION, .missing = "gone" },
+	{ "log", "import gone", "python -I case.py", FAILURE_EXCEPTION, .missing = "gone" },
+	{ "main-module", "", "python -m gone", FAILURE_EXCEPTION, .missing = "gone" },
+	{ "last-line", "import gone", "sh -c 'python -I case.py; exit 7'", FAILURE_EXIT_STATUS,
+	  .missing = "gone" },
+	{ "missing-name", "from os import gone", .kind = FAILURE_EXCEPTION },
+	{ "signal", "import os; os.abort()", NULL, FAILURE_SIGNAL, .signal = SIGABRT },
+	{ "signal-in-shell", "import os; os.abort()", "sh -c 'python case.py; exit $?'",
+	  FAILURE_SIGNAL, .signal = SIGABRT },
+};
+
+static void test_structure_outlasts_a_pattern(const void *data)
+{
+	const struct structure *c = data;
+	g_autoptr(Bench) bench = bench_new();
+	g_autoptr(Case) subject = bench_case(bench, c->source, c->command);
+
+	subject->pattern = g_strdup("gone|Abort");
+
+	g_autoptr(Outcome) outcome = bench_launch(bench, &(Job){ .subject = subject });
+
+	g_assert_true(outcome->by_pattern);
+	g_assert_cmpstr(outcome->signature, ==, subject->pattern);
+	g_assert_cmpint(outcome->kind, ==, c->kind);
+	g_assert_cmpstr(outcome->missing_module, ==, c->missing);
+	g_assert_cmpint(outcome_crash_signal(outcome), ==, c->signal);
+}
+
+static void test_chain(void)
+{
+	g_autoptr(Bench) bench = bench_new();
+	g_autoptr(Case) subject = bench_case(bench,
+					     "import a.b\n"
+					     "try: a.b.work(9)\n"
+					     "except KeyError as error: raise "
+					     "OSError('https://me:pw@host.invalid') from error\n",
+					     NULL);
+
+	bench_write(bench->packages, "a/b.py",
+		    "def work(n):\n    return work(n - 1) if n else {}[0]\n");
+
+	g_autoptr(Outcome) outcome = bench_launch(bench, &(Job){ .subject = subject });
+
+	g_assert_cmpuint(outcome->exceptions->len, ==, 2);
+
+	const Exception *last = outcome_exception(outcome);
+	const Exception *cause = outcome->exceptions->pdata[1];
+	const StackFrame *raised = last->frames->pdata[0];
+	const StackFrame *inner = cause->frames->pdata[0];
+
+	g_assert_cmpstr(last->message, ==, "https://host.invalid");
+	assert_glob(raised->file, "*/case.py");
+	g_assert_cmpint(raised->line, ==, 3);
+	g_assert_true(exception_is(cause, "KeyError") && cause->is_cause);
+	g_assert_cmpuint(cause->frames->len, ==, 2);
+	g_assert_cmpstr(inner->function, ==, "work");
+	g_assert_cmpstr(inner->module, ==, "a.b");
 }
 
 static void test_script_is_main(void)
@@ -263,6 +330,13 @@ int main(int argc, char **argv)
 
 		g_test_add_data_func(path, &compilations[i], test_compilation);
 	}
+	for (size_t i = 0; i < G_N_ELEMENTS(structures); i++) {
+		g_autofree char *path =
+			g_strconcat("/launch/structure/", structures[i].label, NULL);
+
+		g_test_add_data_func(path, &structures[i], test_structure_outlasts_a_pattern);
+	}
+	g_test_add_func("/launch/chain", test_chain);
 	g_test_add_func("/launch/script-is-main", test_script_is_main);
 	g_test_add_func("/launch/audit-hook", test_an_audit_hook_may_forbid_the_shortcut);
 	g_test_add_func("/launch/children", test_children_of_a_script_are_recorded);

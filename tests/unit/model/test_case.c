@@ -31,8 +31,10 @@ static void test_when(const void *data)
 static void test_known_failure_matches(void)
 {
 	const Outcome raised = { STATUS_FAIL, .signature = "E: sum is N", .log = "a\nsum is 12\n" };
-	const Outcome crashed = { STATUS_FAIL, .signature = "signal SIGSEGV", .signal = 11 };
-	const Outcome hung = { STATUS_FAIL, .signature = "timeout", .signal = 6 };
+	const Outcome crashed = { STATUS_FAIL, .signature = "signal SIGSEGV",
+				  .kind = FAILURE_SIGNAL };
+	const Outcome hung = { STATUS_FAIL, .signature = "timeout", .kind = FAILURE_TIMEOUT,
+			       .signal = 6 };
 	const Outcome passed = { STATUS_PASS, .log = "sum is 12" };
 
 	g_assert_true(known_failure_matches(&(KnownFailure){ .pattern = "^E: sum" }, &raised));

@@ -46,7 +46,8 @@ static void test_log(const void *data)
 		return;
 	}
 
-	g_autofree char *signature = signature_of_exception(failure->type, failure->message);
+	g_autofree char *signature =
+		signature_of_exception(failure->last->type, failure->last->message);
 	g_autofree char *modules = join_modules(failure);
 
 	g_assert_cmpstr(signature, ==, c->signature);
@@ -65,6 +66,47 @@ static void test_dump_puts_current_thread_first(void)
 	g_assert_cmpstr(modules, ==, "a c idle");
 }
 
+static void assert_frame(const Exception *exception, guint position, const char *expected)
+{
+	const StackFrame *frame = exception->frames->pdata[position];
+	g_autofree char *text = g_strdup_printf("%s %d %s %s", frame->file, frame->line,
+						frame->function ? frame->function : "-",
+						frame->module ? frame->module : "-");
+
+	g_assert_cmpstr(text, ==, expected);
+}
+
+static void test_chain_in_a_log(void)
+{
+	const char *log =
+		TRACEBACK "  File \"/site-packages/a/b/__init__.py\", line 7, in load\n"
+			  "KeyError: 'a'\n"
+			  "\nThe above exception was the direct cause of the following "
+			  "exception:\n\n" TRACEBACK "  File \"case.py\", line 2, in <module>\n"
+			  "  File \"/site-packages/c.py\", line 3, in f\n"
+			  "OSError: no\n";
+	g_autoptr(Failure) failure = failure_from_log(log);
+
+	g_assert_cmpuint(failure->chain->len, ==, 2);
+
+	const Exception *cause = failure->chain->pdata[1];
+
+	assert_frame(failure->last, 0, "/site-packages/c.py 3 f c");
+	assert_frame(failure->last, 1, "case.py 2 <module> -");
+	g_assert_true(exception_is(cause, "KeyError") && cause->is_cause);
+	assert_frame(cause, 0, "/site-packages/a/b/__init__.py 7 load a.b");
+}
+
+static void test_frames_of_pytest(void)
+{
+	g_autoptr(Failure) failure =
+		failure_from_log("___ test_it ___\ntest_a.py:4: in test_it\n"
+				 "E   OSError: no\n\nlib/site-packages/x.py:3: OSError\n");
+
+	assert_frame(failure->last, 0, "lib/site-packages/x.py 3 - x");
+	assert_frame(failure->last, 1, "test_a.py 4 test_it -");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -74,5 +116,7 @@ int main(int argc, char **argv)
 		g_test_add_data_func(path, &log_cases[i], test_log);
 	}
 	g_test_add_func("/failure/dump", test_dump_puts_current_thread_first);
+	g_test_add_func("/failure/chain", test_chain_in_a_log);
+	g_test_add_func("/failure/pytest-frames", test_frames_of_pytest);
 	return g_test_run();
 }

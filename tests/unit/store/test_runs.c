@@ -10,6 +10,9 @@ static const Outcome failure = {
 	.started = TRUE,
 	.signature = "KeyError: 'x'",
 	.reason = "as printed",
+	.kind = FAILURE_SIGNAL,
+	.in_check = TRUE,
+	.missing_module = "a.b",
 	.exit_status = -1,
 	.signal = 6,
 	.seconds = 1.25,
@@ -64,6 +67,8 @@ static void assert_is_the_failure(const Outcome *outcome)
 	g_assert_cmpfloat(outcome->metric, ==, failure.metric);
 	g_assert_cmpstr(outcome->log, ==, failure.log);
 	g_assert_cmpstrv(outcome->traceback, failure.traceback);
+	g_assert_true(outcome_crashed(outcome) && outcome->in_check);
+	g_assert_cmpstr(outcome->missing_module, ==, failure.missing_module);
 	g_assert_null(outcome->loaded);
 	g_assert_cmpstr(outcome->host_hash, ==, failure.host_hash);
 }
@@ -95,6 +100,8 @@ static void test_round_trip(ScratchStore *scratch, G_GNUC_UNUSED const void *dat
 
 	g_autoptr(Outcome) whole =
 		store_load_outcome(scratch->store, cell->results[SCRIPT_FAILING], NULL);
+	g_assert_true(
+		store_load_failure(scratch->store, cell->results[SCRIPT_FAILING], whole, NULL));
 	assert_is_the_failure(whole);
 }
 
@@ -123,7 +130,7 @@ static void test_stored_once(ScratchStore *scratch, G_GNUC_UNUSED const void *da
 	g_assert_cmpint(scratch_store_query(scratch, "SELECT count(*) FROM results"), ==, 3);
 	g_assert_cmpint(scratch_store_query(scratch, "SELECT count(*) FROM manifests"), ==, 1);
 	g_assert_cmpint(scratch_store_query(scratch, "SELECT count(*) FROM cases"), ==, 1);
-	g_assert_cmpint(scratch_store_query(scratch, "SELECT count(*) FROM texts"), ==, 2);
+	g_assert_cmpint(scratch_store_query(scratch, "SELECT count(*) FROM texts"), ==, 3);
 }
 
 static void test_whole_or_nothing(ScratchStore *scratch, G_GNUC_UNUSED const void *data)
