@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-TARGETS = Path(__file__).resolve().parents[2] / "harness" / "replay" / "targets"
+TARGETS = Path(__file__).resolve().parents[2] / "harness" / "run" / "targets"
 PREAMBLE = """\
 import sys
 from types import SimpleNamespace as Fake
