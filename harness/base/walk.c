@@ -5,7 +5,7 @@
 #include <glob.h>
 #include <unistd.h>
 
-/* By descriptor, which spares the kernel from looking up each whole path. */
+/* Each folder is opened from its parent's descriptor, so no path can grow too long. */
 static void walk_folder(int parent, const char *name, GString *path, Visitor visit, void *data)
 {
 	int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

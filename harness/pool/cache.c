@@ -8,6 +8,7 @@
 #include "pool/cache_items.h"
 #include "pool/guard.h"
 #include "pool/unpacked.h"
+#include "tools/uv.h"
 
 #include <errno.h>
 #include <math.h>
@@ -21,6 +22,9 @@
 #define BORROWERS "borrowers"
 /* A cache that is over its limit is measured again once the disk has gained this part of it. */
 #define GROWTH_DIVISOR 20
+/* An installer is waited for only this long, because a build from source may take many minutes. */
+#define LOCK_ATTEMPTS 100
+#define LOCK_PAUSE_MS 50
 
 gboolean cache_parse_limit(const char *text, const char *origin, guint64 *limit, GError **error)
 {
@@ -77,7 +81,10 @@ gboolean cache_lend_python(const Context *context, const char *python, GError **
 
 typedef struct {
 	const Context *context;
+	guint64 limit;
 	Sweep *sweep;
+	const Uv *uv;     /* NULL if uv's cache is missing, or cannot be cleaned */
+	GPtrArray *items; /* each CacheItem that is left */
 	GHashTable *busy; /* the locks of installers that were waited for in vain */
 } Sweeper;
 
@@ -106,32 +113,48 @@ static gboolean is_lent(const Context *context, const CacheItem *item)
 	return FALSE;
 }
 
-/* Gives a descriptor to close, or -1 if it is in use. */
+/* Keeps an installer from starting. Gives a descriptor to close, or -1 if one stays at work. */
+static int lock_installer(Sweeper *sweeper, const char *path)
+{
+	if (g_hash_table_contains(sweeper->busy, path))
+		return -1;
+	for (int tried = 0; tried < LOCK_ATTEMPTS; tried++) {
+		int lock = lock_try(path, NULL);
+
+		if (lock >= 0)
+			return lock;
+		if (!context_sleep(sweeper->context, LOCK_PAUSE_MS, NULL))
+			break;
+	}
+	g_hash_table_add(sweeper->busy, g_strdup(path));
+	return -1;
+}
+
+/* Gives a descriptor to close, or -1 if the item is in use. */
 static int claim(Sweeper *sweeper, const CacheItem *item)
 {
 	if (is_linked(item) || is_lent(sweeper->context, item) ||
-	    g_hash_table_contains(sweeper->busy, item->lock))
+	    (item->kind == ITEM_WHEEL && !sweeper->uv))
 		return -1;
 	if (item->kind == ITEM_DOWNLOAD)
 		return lock_try(item->lock, NULL);
-	if (item->kind != ITEM_INSTALLER)
-		return lock_existing(item->lock, LOCK_EX);
-
-	int lock = unpacked_lock(sweeper->context, item->lock);
-	if (lock < 0)
-		g_hash_table_add(sweeper->busy, g_strdup(item->lock));
-	return lock;
+	if (item->kind == ITEM_WHEEL || item->kind == ITEM_CONDA)
+		return lock_installer(sweeper, item->lock);
+	return lock_existing(item->lock, LOCK_EX);
 }
 
-/* All but its lock, which another may have open. Without its state it counts as half-built. */
-static gboolean empty_place(const Context *context, const char *place, GError **error)
+/*
+ * The lock stays, because another command may have it open. The list of contents goes first, so
+ * that a kill leaves a slot that is known to be half-built.
+ */
+static gboolean empty_slot(const Context *context, const char *slot, GError **error)
 {
-	g_autofree char *state = g_build_filename(place, "contents.json", NULL);
+	g_autofree char *state = g_build_filename(slot, "contents.json", NULL);
 
-	if (!guard_recover_slot(context, place, error) || !file_remove_tree(state, error))
+	if (!guard_recover_slot(context, slot, error) || !file_remove_tree(state, error))
 		return FALSE;
 
-	g_auto(GStrv) paths = walk_matches(place, "*");
+	g_auto(GStrv) paths = walk_matches(slot, "*");
 	for (char **path = paths; *path; path++) {
 		if (!g_str_has_suffix(*path, "/lock") && !file_remove_tree(*path, error))
 			return FALSE;
@@ -139,51 +162,124 @@ static gboolean empty_place(const Context *context, const char *place, GError **
 	return TRUE;
 }
 
-static gboolean remove_item(Sweeper *sweeper, const CacheItem *item, GError **error)
+/* The bytes that removing the item would free, with the other releases that uv takes along. */
+static guint64 own_bytes(const Sweeper *sweeper, const CacheItem *item)
 {
-	Sweep *sweep = sweeper->sweep;
-	guint64 bytes = disk_use(item->path).own;
+	guint64 bytes = 0;
 
-	if (!(item->kind == ITEM_PLACE ? empty_place(sweeper->context, item->path, error)
-				       : unpacked_discard(item->path, error)))
-		return FALSE;
+	for (guint i = 0; i < sweeper->items->len; i++) {
+		const CacheItem *other = sweeper->items->pdata[i];
 
-	guint64 freed = bytes - MIN(bytes, disk_use(item->path).own);
+		if (other == item ||
+		    (item->package && g_strcmp0(other->package, item->package) == 0))
+			bytes += disk_use(other->path).own;
+	}
+	return bytes;
+}
+
+static gboolean discard(const Sweeper *sweeper, const CacheItem *item, GError **error)
+{
+	if (item->kind == ITEM_SLOT)
+		return empty_slot(sweeper->context, item->path, error);
+	if (item->kind != ITEM_WHEEL)
+		return unpacked_discard(item->path, error);
+	/* It may have gone already, with another release of its package. */
+	return !item->package || !g_file_test(item->path, G_FILE_TEST_EXISTS) ||
+	       uv_cache_clean(sweeper->uv, item->package, error);
+}
+
+static void count_freed(Sweep *sweep, guint64 before, guint64 after)
+{
+	guint64 freed = before - MIN(before, after);
+
 	sweep->after -= MIN(sweep->after, freed);
 	sweep->removed += freed > 0;
+}
+
+static gboolean remove_item(Sweeper *sweeper, const CacheItem *item, GError **error)
+{
+	guint64 bytes = own_bytes(sweeper, item);
+
+	if (!context_check(sweeper->context, error) || !discard(sweeper, item, error))
+		return FALSE;
+	count_freed(sweeper->sweep, bytes, own_bytes(sweeper, item));
 	return TRUE;
 }
 
-static gboolean remove_oldest(const Context *context, guint64 limit, Sweep *sweep, GError **error)
+static gboolean remove_oldest(Sweeper *sweeper, GError **error)
 {
-	g_autoptr(GPtrArray) items = cache_list_items(context);
-	g_autoptr(GHashTable) busy = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	Sweeper sweeper = { context, sweep, busy };
+	g_autoptr(GPtrArray) items = cache_list_items(sweeper->context);
+	Sweep *sweep = sweeper->sweep;
 	guint next = 0;
 
-	while (next < items->len && sweep->after > limit) {
+	sweeper->items = items;
+	while (next < items->len && sweep->after > sweeper->limit) {
 		const CacheItem *item = items->pdata[next];
-		int lock = claim(&sweeper, item);
+		int lock = claim(sweeper, item);
 
 		if (lock < 0) {
 			next++;
 			continue;
 		}
 
-		gboolean ok = context_check(context, error) && remove_item(&sweeper, item, error);
+		gboolean ok = remove_item(sweeper, item, error);
 		close(lock);
 		if (!ok)
 			return FALSE;
 
-		/* Older packages may have been spared for its sake. */
-		gboolean had_links = item->kind != ITEM_INSTALLER;
+		/* Start again after an environment, as older packages may have been spared for it.
+		 */
+		gboolean is_package = item->kind == ITEM_WHEEL || item->kind == ITEM_CONDA;
 		g_ptr_array_remove_index(items, next);
-		next = had_links ? 0 : next;
+		next = is_package ? next : 0;
 	}
 	sweep->in_use = next;
 	for (guint i = 0; i < next; i++)
-		sweep->lent += is_lent(context, items->pdata[i]);
+		sweep->lent += is_lent(sweeper->context, items->pdata[i]);
 	return TRUE;
+}
+
+/*
+ * With `wholly` FALSE, only what uv can no longer use goes. Otherwise so do listings, checkouts and
+ * failed builds, which no package's name reaches. That takes the packages along that environments
+ * link to, so while there are any, it is done only if it brings the cache within its limit.
+ */
+static gboolean shrink_uv_cache(Sweeper *sweeper, gboolean wholly, GError **error)
+{
+	const char *cache = sweeper->context->cache_dir;
+	g_autofree char *folder = g_build_filename(cache, UV_CACHE, NULL);
+	g_autofree char *lock_path = g_build_filename(cache, UV_CACHE_LOCK, NULL);
+	Sweep *sweep = sweeper->sweep;
+
+	if (!sweeper->uv || sweep->after <= sweeper->limit)
+		return TRUE;
+
+	DiskUse use = disk_use(folder);
+	if (wholly && use.shared > use.own && use.own < sweep->after - sweeper->limit)
+		return TRUE;
+
+	int lock = lock_installer(sweeper, lock_path);
+	if (lock < 0)
+		return TRUE;
+
+	gboolean ok = wholly ? uv_cache_clean(sweeper->uv, NULL, error)
+			     : uv_cache_prune(sweeper->uv, error);
+	close(lock);
+	count_freed(sweep, use.own, disk_use(folder).own);
+	return ok;
+}
+
+/* Without uv there is still room to be made elsewhere, so its absence is only a warning. */
+static Uv *find_uv_if_needed(const Context *context)
+{
+	g_autofree char *folder = g_build_filename(context->cache_dir, UV_CACHE, NULL);
+	g_autoptr(GError) failure = NULL;
+	Uv *uv = g_file_test(folder, G_FILE_TEST_IS_DIR) ? uv_new(context, &failure) : NULL;
+
+	if (failure && context_check(context, NULL))
+		context_report(context, PROGRESS_WARNING, "cannot clean %s: %s", folder,
+			       failure->message);
+	return uv;
 }
 
 gboolean cache_sweep(const Context *context, guint64 limit, Sweep *sweep, GError **error)
@@ -195,7 +291,17 @@ gboolean cache_sweep(const Context *context, guint64 limit, Sweep *sweep, GError
 	if (size <= limit)
 		return TRUE;
 	context_report(context, PROGRESS_ACTIVITY, "making room in the cache");
-	return remove_oldest(context, limit, sweep, error);
+
+	g_autoptr(Uv) uv = find_uv_if_needed(context);
+	g_autoptr(GHashTable) busy = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	Sweeper sweeper = { context, limit, sweep, uv, NULL, busy };
+	if (!shrink_uv_cache(&sweeper, FALSE, error) || !remove_oldest(&sweeper, error))
+		return FALSE;
+
+	/* With a package uv also removes its sources and listings, which were not counted. */
+	guint64 measured = disk_use(context->cache_dir).shared;
+	sweep->after = MIN(size, measured);
+	return shrink_uv_cache(&sweeper, TRUE, error);
 }
 
 static gint64 bytes_taken_on_disk(const char *path)
@@ -259,7 +365,7 @@ gboolean cache_keep_limit(const Context *context, GError **error)
 	if (limit == CACHE_UNLIMITED || !may_be_over(context, note, limit))
 		return TRUE;
 
-	/* If another is at it, that will do. */
+	/* If another command is sweeping already, that is enough. */
 	int lock = lock_try(lock_path, NULL);
 	if (lock < 0)
 		return TRUE;

@@ -4,28 +4,23 @@
 #include "pool/guard.h"
 #include "pool/unpacked.h"
 #include "tools/mamba.h"
+#include "tools/uv.h"
 
 #define BLOCK_BYTES 512
 #define HEX_4 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
 #define HEX_16 HEX_4 HEX_4 HEX_4 HEX_4
 
-/* Narrow patterns, in case the cache is a folder that also holds the user's files. */
+/* The patterns are strict, in case the cache is a folder that also holds the user's files. */
 static const struct {
 	const char *pattern;
 	ItemKind kind;
 	const char *path, *lock; /* formats for what matched */
 } layout[] = {
-	{ GUARD_SLOTS "/lock", ITEM_PLACE, "%s/..", "%s" },
+	{ GUARD_SLOTS "/lock", ITEM_SLOT, "%s/..", "%s" },
 	{ "runs/\?\?\?\?\?\?/_lastgood_record", ITEM_HELD, "%s/..", "%s/.." },
 	{ "bundles/" HEX_16, ITEM_HELD, "%s", "%s.lock" },
 	{ "pythons/python-3*", ITEM_PYTHON, NULL, "%s" },
 	{ "wheels/" HEX_16 HEX_16, ITEM_DOWNLOAD, "%s", "%s/../../" DOWNLOADS_LOCK },
-	{ "uv/archive-v*/*", ITEM_INSTALLER, "%s", "%s/../../.lock" },
-	{ "uv/builds-v*/.tmp*", ITEM_INSTALLER, "%s", "%s/../../.lock" },
-	{ "uv/sdists-v*/*/*", ITEM_INSTALLER, "%s", "%s/../../../.lock" },
-	{ "uv/git-v*", ITEM_INSTALLER, "%s", "%s/../.lock" },
-	{ "uv/simple-v*", ITEM_INSTALLER, "%s", "%s/../.lock" },
-	{ "uv/.tmp*", ITEM_INSTALLER, "%s", "%s/../.lock" },
 };
 
 static gboolean add_use(G_GNUC_UNUSED const char *path, const struct stat *status, void *data)
@@ -59,12 +54,13 @@ static gint64 microseconds(struct timespec time)
 static gboolean note_file(const char *path, const struct stat *status, void *data)
 {
 	CacheItem *item = data;
+	gboolean is_package = item->kind == ITEM_WHEEL || item->kind == ITEM_CONDA;
 
 	if (!S_ISREG(status->st_mode))
 		return TRUE;
 	item->last_use = MAX(item->last_use, microseconds(status->st_ctim));
 	item->last_use = MAX(item->last_use, microseconds(status->st_atim));
-	if (item->kind == ITEM_INSTALLER && !item->linked_file && status->st_nlink > 1)
+	if (is_package && !item->linked_file && status->st_nlink > 1)
 		item->linked_file = g_build_filename(item->path, path, NULL);
 	return TRUE;
 }
@@ -82,10 +78,12 @@ static void add_item(GPtrArray *items, ItemKind kind, const char *path, const ch
 		.kind = kind,
 		.path = g_steal_pointer(&canonical),
 		.lock = g_canonicalize_filename(lock, NULL),
+		.package = kind == ITEM_WHEEL ? unpacked_wheel_name(path) : NULL,
 		.last_use = microseconds(status.st_mtim),
 	};
-	/* A place is written to by each run, and its files by other environments. */
-	if (kind != ITEM_PLACE)
+	/* Each run writes in its slot's folder, whereas the files' times also move with other
+	 * slots. */
+	if (kind != ITEM_SLOT)
 		walk_tree(item->path, note_file, item);
 	g_ptr_array_add(items, item);
 }
@@ -96,19 +94,54 @@ static char *python_folder(const char *link)
 	return g_strdup_printf("%s/../.prefixes/%s", link, strrchr(link, '-') + 1);
 }
 
-static void add_conda_packages(GPtrArray *items, const char *cache)
+/* The releases of a package go together, so each counts as used when the latest of them was. */
+static void share_last_uses(const GPtrArray *wheels)
+{
+	for (guint i = 0; i < wheels->len; i++) {
+		CacheItem *item = wheels->pdata[i];
+
+		for (guint j = 0; j < wheels->len; j++) {
+			const CacheItem *other = wheels->pdata[j];
+
+			if (g_strcmp0(item->package, other->package) == 0)
+				item->last_use = MAX(item->last_use, other->last_use);
+		}
+	}
+}
+
+static GPtrArray *list_wheels(const char *cache)
+{
+	g_autofree char *root = g_build_filename(cache, UV_CACHE, NULL);
+	g_autofree char *lock = g_build_filename(cache, UV_CACHE_LOCK, NULL);
+	g_autoptr(GPtrArray) folders = unpacked_list_wheels(root);
+	GPtrArray *wheels = g_ptr_array_new();
+
+	for (guint i = 0; i < folders->len; i++)
+		add_item(wheels, ITEM_WHEEL, folders->pdata[i], lock);
+	share_last_uses(wheels);
+	return wheels;
+}
+
+/* An older lastgood gave uv this folder. In a cache of another name it may be the user's own. */
+static void add_old_uv_cache(GPtrArray *items, const char *cache)
+{
+	g_autofree char *folder = g_build_filename(cache, "uv", NULL);
+
+	if (g_str_has_suffix(folder, "/lastgood/uv"))
+		add_item(items, ITEM_HELD, folder, folder);
+}
+
+static void add_conda_packages(GPtrArray *items, const Context *context)
 {
 	static const char *const endings[] = { "", ".conda", ".tar.bz2" };
-	g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *root = g_build_filename(cache, "mamba", "pkgs", NULL);
-	g_autofree char *lock = g_build_filename(cache, MAMBA_LOCK, NULL);
+	g_autoptr(GPtrArray) folders = unpacked_list_conda(context);
+	g_autofree char *lock = g_build_filename(context->cache_dir, MAMBA_LOCK, NULL);
 
-	unpacked_list_conda(root, folders);
 	for (guint i = 0; i < folders->len; i++) {
 		for (size_t j = 0; j < G_N_ELEMENTS(endings); j++) {
 			g_autofree char *path = g_strconcat(folders->pdata[i], endings[j], NULL);
 
-			add_item(items, ITEM_INSTALLER, path, lock);
+			add_item(items, ITEM_CONDA, path, lock);
 		}
 	}
 }
@@ -119,6 +152,7 @@ static void item_free(void *data)
 
 	g_free(item->path);
 	g_free(item->lock);
+	g_free(item->package);
 	g_free(item->linked_file);
 	g_free(item);
 }
@@ -147,7 +181,9 @@ GPtrArray *cache_list_items(const Context *context)
 			add_item(items, layout[i].kind, path, lock);
 		}
 	}
-	add_conda_packages(items, context->cache_dir);
+	g_ptr_array_extend_and_steal(items, list_wheels(context->cache_dir));
+	add_old_uv_cache(items, context->cache_dir);
+	add_conda_packages(items, context);
 	g_ptr_array_sort(items, compare_uses);
 	return items;
 }

@@ -7,18 +7,20 @@
 #define DOWNLOADS_LOCK "wheels/.lock"
 
 typedef enum {
-	ITEM_PLACE,     /* an environment; its lock is inside, and stays */
-	ITEM_INSTALLER, /* uv's or micromamba's, whose lock is held only for a while */
-	ITEM_HELD,      /* whoever uses it locks the path `lock` */
-	ITEM_PYTHON,    /* likewise, and a restored venv may borrow it */
-	ITEM_DOWNLOAD,  /* one lock serves all of them, and may not be there yet */
+	ITEM_SLOT,   /* its lock is inside, and stays */
+	ITEM_WHEEL,  /* unpacked by uv, which can only remove all releases of a package together */
+	ITEM_CONDA,  /* a package of micromamba's, or its archive */
+	ITEM_HELD,   /* whoever uses it locks the path `lock` */
+	ITEM_PYTHON, /* likewise, and a restored venv may borrow it */
+	ITEM_DOWNLOAD, /* one lock serves all of them, and may not be there yet */
 } ItemKind;
 
 typedef struct {
 	ItemKind kind;
 	char *path;
 	char *lock;
-	char *linked_file; /* one that had another name when it was listed; or NULL */
+	char *package;     /* the name of an ITEM_WHEEL */
+	char *linked_file; /* one that had another hard link when it was listed; or NULL */
 	gint64 last_use;   /* in microseconds since 1970 */
 } CacheItem;
 
@@ -26,7 +28,7 @@ typedef struct {
 GPtrArray *cache_list_items(const Context *context) G_GNUC_WARN_UNUSED_RESULT;
 
 typedef struct {
-	guint64 shared; /* bytes on disk, with a file divided among its names */
+	guint64 shared; /* bytes on disk, with a file divided among its hard links */
 	guint64 own;    /* those that removing it would free */
 } DiskUse;
 

@@ -1,6 +1,6 @@
 /*
- * An installed file is a hard link, so an edit in place also reaches the installer's cache and
- * every other environment that has the file. All that we know is in files, to outlast a kill.
+ * An installed file is a hard link, so an edit in place also changes the installer's cache and
+ * every other slot that has the file. The guard keeps its state in files, to outlast a kill.
  */
 #include "pool/guard.h"
 
@@ -10,73 +10,82 @@
 #include "base/walk.h"
 #include "pool/seal.h"
 #include "pool/unpacked.h"
+#include "tools/mamba.h"
+#include "tools/uv.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-/* The files of a place. */
-#define SEAL "seal"
-#define BROKEN_SEAL "broken-seal"
-#define RUNNING "running" /* from the start of a run until it has been looked into */
-#define SPOILT "spoilt"
-/* The paths that any run has edited in place, one a line. */
+/* The guard's files in a slot. */
+#define SEAL "files.seal"
+#define FORMER_SEAL "former.seal" /* while the environment is being changed on purpose */
+#define RUNNING "running"         /* from the start of a run until its damage has been undone */
+#define CLEAN "clean"             /* a slot without it is dirty */
+/* Left by an older lastgood, which may have linked the files from the user's own cache. */
+#define OLD_SEAL "seal"
+
+/* Below the cache: the paths that any run has edited in place, one a line. */
 #define EDITED "environments/edited.txt"
 
-static gboolean has(const char *place, const char *name)
+static gboolean has(const char *slot, const char *name)
 {
-	g_autofree char *path = g_build_filename(place, name, NULL);
+	g_autofree char *path = g_build_filename(slot, name, NULL);
 
 	return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static gboolean mark(const char *place, const char *name, GError **error)
+static gboolean mark(const char *slot, const char *name, GError **error)
 {
-	g_autofree char *path = g_build_filename(place, name, NULL);
+	g_autofree char *path = g_build_filename(slot, name, NULL);
 
 	return file_write(path, "", 0, error);
 }
 
-static gboolean drop(const char *place, const char *name, GError **error)
+static gboolean drop(const char *folder, const char *name, GError **error)
 {
-	g_autofree char *path = g_build_filename(place, name, NULL);
+	g_autofree char *path = g_build_filename(folder, name, NULL);
 
 	return file_remove_tree(path, error);
 }
 
-static char *prefix_of(const char *place)
+static char *prefix_of(const char *slot)
 {
-	return g_build_filename(place, has(place, "venv") ? "venv" : "prefix", NULL);
+	return g_build_filename(slot, has(slot, "venv") ? "venv" : "prefix", NULL);
 }
 
-gboolean guard_is_dirty(const char *place)
+gboolean guard_is_dirty(const char *slot)
 {
-	return has(place, SPOILT);
+	return !has(slot, CLEAN) || has(slot, OLD_SEAL);
 }
 
-gboolean guard_unseal(const char *place, GError **error)
+gboolean guard_reset(const char *slot, GError **error)
 {
-	g_autofree char *seal = g_build_filename(place, SEAL, NULL);
-	g_autofree char *broken = g_build_filename(place, BROKEN_SEAL, NULL);
-
-	return rename(seal, broken) == 0 || drop(place, SEAL, error);
+	return drop(slot, SEAL, error) && drop(slot, FORMER_SEAL, error) &&
+	       drop(slot, OLD_SEAL, error) && mark(slot, CLEAN, error);
 }
 
-gboolean guard_is_as_sealed(const char *place)
+gboolean guard_unseal(const char *slot, GError **error)
 {
-	g_autofree char *broken = g_build_filename(place, BROKEN_SEAL, NULL);
-	g_autofree char *prefix = prefix_of(place);
-	g_autoptr(Breach) breach = seal_compare(broken, prefix, NULL);
+	g_autofree char *seal = g_build_filename(slot, SEAL, NULL);
+	g_autofree char *former = g_build_filename(slot, FORMER_SEAL, NULL);
 
-	return g_hash_table_size(breach->altered) == 0 && breach->added->len == 0;
+	return rename(seal, former) == 0 || drop(slot, SEAL, error);
 }
 
-gboolean guard_reset(const char *place, GError **error)
+gboolean guard_is_as_sealed(const char *slot)
 {
-	return drop(place, SEAL, error) && drop(place, BROKEN_SEAL, error) &&
-	       drop(place, SPOILT, error);
+	g_autofree char *former = g_build_filename(slot, FORMER_SEAL, NULL);
+	g_autofree char *prefix = prefix_of(slot);
+	g_autoptr(Damage) damage = seal_compare(former, prefix);
+
+	return !damage->is_unknown && g_hash_table_size(damage->altered) == 0 &&
+	       damage->added->len == 0;
 }
 
-/* The next edit of such a file then costs no download, and disturbs no run beside it. */
+/*
+ * A case that edited a file once will do so in every trial. With a copy in place of the link, the
+ * next edit costs no download and disturbs no other run.
+ */
 static gboolean copy_edited_files(const Context *context, const char *prefix, GError **error)
 {
 	g_autofree char *list = g_build_filename(context->cache_dir, EDITED, NULL);
@@ -100,97 +109,129 @@ static gboolean copy_edited_files(const Context *context, const char *prefix, GE
 
 gboolean guard_seal(const Context *context, const Lease *lease, GError **error)
 {
-	g_autofree char *place = g_path_get_dirname(lease->prefix);
-	g_autofree char *seal = g_build_filename(place, SEAL, NULL);
-	g_autofree char *broken = g_build_filename(place, BROKEN_SEAL, NULL);
+	g_autofree char *slot = g_path_get_dirname(lease->prefix);
+	g_autofree char *seal = g_build_filename(slot, SEAL, NULL);
 
-	return has(place, SEAL) || (copy_edited_files(context, lease->prefix, error) &&
-				    seal_write(seal, lease->prefix, broken, NULL, error) &&
-				    drop(place, BROKEN_SEAL, error));
+	return has(slot, SEAL) ||
+	       (copy_edited_files(context, lease->prefix, error) &&
+		seal_write(seal, lease->prefix, error) && drop(slot, FORMER_SEAL, error));
 }
 
-/* A search for the other names of the files that a run altered. */
+/* What is needed to recognise the other hard links to the files that a run altered. */
 typedef struct {
-	const Breach *breach;
+	const Damage *damage;
 	dev_t device;
-	GHashTable *paths;  /* in the environment, by inode */
-	GHashTable *edited; /* those of the paths that were found changed under another name */
+	GHashTable *paths;  /* of the altered files, by their former inodes */
+	GHashTable *edited; /* those paths whose change was seen through another link */
 	gboolean found;
-} Hunt;
+} Edits;
 
 static gboolean look_for_edit(const char *path, const struct stat *status, void *data)
 {
-	Hunt *hunt = data;
+	Edits *edits = data;
 	const Stamp stamp = stamp_of(status);
-	char *own = g_hash_table_lookup(hunt->paths, &stamp.inode);
+	char *own = g_hash_table_lookup(edits->paths, &stamp.inode);
 
-	if (!own || !S_ISREG(status->st_mode) || status->st_dev != hunt->device)
+	if (!own || !S_ISREG(status->st_mode) || status->st_dev != edits->device)
 		return TRUE;
 
-	/* The inode of a file that was removed may have gone to another since. */
+	/* Compare the names too, since a new file may have been given a removed one's inode. */
 	g_autofree char *name = g_path_get_basename(path);
-	if (g_str_has_suffix(own, name) &&
-	    memcmp(&stamp, g_hash_table_lookup(hunt->breach->altered, own), sizeof(stamp)) != 0) {
-		g_hash_table_add(hunt->edited, own);
-		hunt->found = TRUE;
+	const Stamp *former = g_hash_table_lookup(edits->damage->altered, own);
+	if (g_str_has_suffix(own, name) && memcmp(&stamp, former, sizeof(stamp)) != 0) {
+		g_hash_table_add(edits->edited, own);
+		edits->found = TRUE;
 	}
 	return TRUE;
 }
 
-static gboolean shares_an_edit(Hunt *hunt, const char *folder)
+static gboolean shares_an_edit(Edits *edits, const char *folder)
 {
-	hunt->found = FALSE;
-	walk_tree(folder, look_for_edit, hunt);
-	return hunt->found;
+	edits->found = FALSE;
+	walk_tree(folder, look_for_edit, edits);
+	return edits->found;
 }
 
-static gboolean discard_packages(const Context *context, Hunt *hunt, GError **error)
+static gboolean clean_edited_wheels(const Uv *uv, const char *cache, Edits *edits, GError **error)
 {
-	g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *uv = unpacked_uv_cache(context);
-	g_autofree char *mamba = g_build_filename(context->cache_dir, "mamba", "pkgs", NULL);
-	const char *chosen = g_getenv("CONDA_PKGS_DIRS");
-	g_auto(GStrv) roots = g_strsplit(chosen ? chosen : mamba, ",", -1);
+	g_autoptr(GPtrArray) folders = unpacked_list_wheels(cache);
+
+	for (guint i = 0; i < folders->len; i++) {
+		g_autofree char *package = unpacked_wheel_name(folders->pdata[i]);
+
+		if (package && shares_an_edit(edits, folders->pdata[i]) &&
+		    !uv_cache_clean(uv, package, error))
+			return FALSE;
+	}
+	/* If uv has kept an edited file all the same, the whole cache must go. */
+	return !shares_an_edit(edits, cache) || uv_cache_clean(uv, NULL, error);
+}
+
+static gboolean mend_uv_cache(const Context *context, Edits *edits, GError **error)
+{
+	g_autofree char *cache = g_build_filename(context->cache_dir, UV_CACHE, NULL);
+	g_autofree char *lock_path = g_build_filename(context->cache_dir, UV_CACHE_LOCK, NULL);
+
+	if (!shares_an_edit(edits, cache))
+		return TRUE;
+
+	g_autoptr(Uv) uv = uv_new(context, error);
+	int lock = uv ? lock_wait(context, lock_path, error) : -1;
+	if (lock < 0)
+		return FALSE;
+
+	gboolean ok = clean_edited_wheels(uv, cache, edits, error);
+	close(lock);
+	return ok;
+}
+
+static gboolean mend_conda_cache(const Context *context, Edits *edits, GError **error)
+{
+	g_autoptr(GPtrArray) folders = unpacked_list_conda(context);
 	gboolean ok = TRUE;
 
-	unpacked_list_wheels(uv, folders);
-	for (char **root = roots; *root; root++) {
-		if (**root)
-			unpacked_list_conda(*root, folders);
-	}
 	for (guint i = 0; ok && i < folders->len; i++) {
-		const char *folder = folders->pdata[i];
-
-		if (!shares_an_edit(hunt, folder))
+		if (!shares_an_edit(edits, folders->pdata[i]))
 			continue;
 
-		g_autofree char *lock_path =
-			path_below(folder, uv)
-				? g_build_filename(uv, ".lock", NULL)
-				: g_build_filename(context->cache_dir, "mamba.lock", NULL);
-		int lock = unpacked_lock(context, lock_path);
-
-		ok = unpacked_discard(folder, error);
-		if (lock >= 0)
-			close(lock);
+		int lock = mamba_wait_turn(context, error);
+		if (lock < 0)
+			return FALSE;
+		ok = unpacked_discard(folders->pdata[i], error);
+		close(lock);
 	}
 	return ok;
 }
 
-static gboolean remember_edits(const Context *context, const Hunt *hunt, GError **error)
+/* Sets `disturbed` if one of them has a run going on, since either run may have made the edit. */
+static gboolean mark_other_slots(const Context *context, const char *slot, Edits *edits,
+				 gboolean *disturbed, GError **error)
+{
+	g_auto(GStrv) slots = walk_matches(context->cache_dir, GUARD_SLOTS);
+
+	for (char **other = slots; *other; other++) {
+		if (g_str_equal(*other, slot) || !shares_an_edit(edits, *other))
+			continue;
+		*disturbed |= has(*other, RUNNING);
+		if (!drop(*other, CLEAN, error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static gboolean remember_edits(const Context *context, const Edits *edits, GError **error)
 {
 	g_autofree char *list = g_build_filename(context->cache_dir, EDITED, NULL);
 	g_autofree char *earlier = file_read_text(list, NULL);
-	g_autofree char **paths = (char **)g_hash_table_get_keys_as_array(hunt->edited, NULL);
+	g_autofree char **paths = (char **)g_hash_table_get_keys_as_array(edits->edited, NULL);
 	g_autofree char *lines = g_strjoinv("\n", paths);
 	g_autofree char *text = g_strconcat(lines, "\n", earlier, NULL);
 
-	return !*paths || file_write(list, text, -1, error);
+	return !*paths || edits->damage->is_unknown || file_write(list, text, -1, error);
 }
 
-/* Sets `crowded` if a run in another place shares an edit, since either may have made it. */
-static gboolean contain_edits(const Context *context, const char *place, const Breach *breach,
-			      gboolean *crowded, GError **error)
+static gboolean contain_edits(const Context *context, const char *slot, const Damage *damage,
+			      gboolean *disturbed, GError **error)
 {
 	g_autoptr(GHashTable) paths = g_hash_table_new(g_int64_hash, g_int64_equal);
 	g_autoptr(GHashTable) edited = g_hash_table_new(g_str_hash, g_str_equal);
@@ -198,62 +239,58 @@ static gboolean contain_edits(const Context *context, const char *place, const B
 	GHashTableIter altered;
 	void *path, *stamp;
 
-	g_hash_table_iter_init(&altered, breach->altered);
+	g_hash_table_iter_init(&altered, damage->altered);
 	while (g_hash_table_iter_next(&altered, &path, &stamp))
 		g_hash_table_insert(paths, &((Stamp *)stamp)->inode, path);
-	stat(place, &status);
+	stat(slot, &status);
 
-	/* The caches come first, so that no link is made after we have looked. */
-	Hunt hunt = { breach, status.st_dev, paths, edited, FALSE };
-	if (!discard_packages(context, &hunt, error) || !remember_edits(context, &hunt, error))
-		return FALSE;
+	/*
+	 * Mending a cache may have to wait for an installer. So the other slots are marked before,
+	 * to warn their runs in time, and again after, for the links that were made meanwhile.
+	 */
+	Edits edits = { damage, status.st_dev, paths, edited, FALSE };
+	return mark_other_slots(context, slot, &edits, disturbed, error) &&
+	       mend_uv_cache(context, &edits, error) && mend_conda_cache(context, &edits, error) &&
+	       mark_other_slots(context, slot, &edits, disturbed, error) &&
+	       remember_edits(context, &edits, error);
+}
 
-	g_auto(GStrv) places = walk_matches(context->cache_dir, GUARD_SLOTS);
-	for (char **other = places; *other; other++) {
-		if (strcmp(*other, place) == 0 || !shares_an_edit(&hunt, *other))
-			continue;
-		*crowded |= has(*other, RUNNING);
-		if (!mark(*other, SPOILT, error))
+static void report_damage(const Context *context, const Damage *damage)
+{
+	g_autoptr(GList) paths = g_hash_table_get_keys(damage->altered);
+
+	if (!damage->is_unknown)
+		context_report(context, PROGRESS_EVENT,
+			       "a run changed %s%s in its environment, which will be built afresh",
+			       (const char *)paths->data, paths->next ? " and more" : "");
+}
+
+/* Sets `disturbed` if another run may have changed the files while this one used them. */
+static gboolean undo_damage(const Context *context, const char *slot, gboolean *disturbed,
+			    GError **error)
+{
+	g_autofree char *seal = g_build_filename(slot, SEAL, NULL);
+	g_autofree char *prefix = prefix_of(slot);
+	g_autoptr(Damage) damage = seal_compare(seal, prefix);
+
+	*disturbed = guard_is_dirty(slot);
+	if (damage->is_unknown || g_hash_table_size(damage->altered) > 0) {
+		report_damage(context, damage);
+		return contain_edits(context, slot, damage, disturbed, error) &&
+		       drop(slot, CLEAN, error) && drop(slot, RUNNING, error);
+	}
+	for (guint i = 0; i < damage->added->len; i++) {
+		if (!drop(prefix, damage->added->pdata[i], error))
 			return FALSE;
 	}
-	return TRUE;
+	return drop(slot, RUNNING, error);
 }
 
-static void report_breach(const Context *context, const Breach *breach)
-{
-	g_autoptr(GList) paths = g_hash_table_get_keys(breach->altered);
-
-	context_report(context, PROGRESS_EVENT,
-		       "a run changed %s%s in its environment, which will be built afresh",
-		       (const char *)paths->data, paths->next ? " and more" : "");
-}
-
-/* Sets `disturbed` if another run may have changed the files under this one. */
-static gboolean inspect(const Context *context, const char *place, Watch *watch,
-			gboolean *disturbed, GError **error)
-{
-	g_autofree char *seal = g_build_filename(place, SEAL, NULL);
-	g_autofree char *prefix = prefix_of(place);
-	g_autoptr(Breach) breach = seal_compare(seal, prefix, watch);
-
-	*disturbed = has(place, SPOILT);
-	if (g_hash_table_size(breach->altered) > 0) {
-		report_breach(context, breach);
-		return contain_edits(context, place, breach, disturbed, error) &&
-		       mark(place, SPOILT, error) && drop(place, RUNNING, error);
-	}
-	for (guint i = 0; i < breach->added->len; i++) {
-		if (!drop(prefix, breach->added->pdata[i], error))
-			return FALSE;
-	}
-	return drop(place, RUNNING, error);
-}
-
-gboolean guard_recover_slot(const Context *context, const char *place, GError **error)
+gboolean guard_recover_slot(const Context *context, const char *slot, GError **error)
 {
 	gboolean disturbed;
 
-	return !has(place, RUNNING) || inspect(context, place, NULL, &disturbed, error);
+	return !has(slot, RUNNING) || undo_damage(context, slot, &disturbed, error);
 }
 
 gboolean guard_recover(const Context *context, GError **error)
@@ -262,13 +299,13 @@ gboolean guard_recover(const Context *context, GError **error)
 	gboolean ok = TRUE;
 
 	for (char **each = marks; ok && *each; each++) {
-		g_autofree char *place = g_path_get_dirname(*each);
-		g_autofree char *lock_path = g_build_filename(place, "lock", NULL);
+		g_autofree char *slot = g_path_get_dirname(*each);
+		g_autofree char *lock_path = g_build_filename(slot, "lock", NULL);
 		int lock = lock_try(lock_path, NULL);
 
 		if (lock < 0)
 			continue;
-		ok = guard_recover_slot(context, place, error);
+		ok = guard_recover_slot(context, slot, error);
 		close(lock);
 	}
 	return ok;
@@ -276,26 +313,17 @@ gboolean guard_recover(const Context *context, GError **error)
 
 gboolean lease_begin_run(const Lease *lease, GError **error)
 {
-	g_autofree char *place = g_path_get_dirname(lease->prefix);
+	g_autofree char *slot = g_path_get_dirname(lease->prefix);
 
-	return mark(place, RUNNING, error);
-}
-
-/* Our watch hears nothing of an edit that such a run makes under its own name for a file. */
-static gboolean has_running_neighbour(const Context *context)
-{
-	g_auto(GStrv) marks = walk_matches(context->cache_dir, GUARD_SLOTS "/" RUNNING);
-
-	return g_strv_length(marks) > 1;
+	return mark(slot, RUNNING, error);
 }
 
 gboolean lease_end_run(const Context *context, const Lease *lease, GError **error)
 {
-	g_autofree char *place = g_path_get_dirname(lease->prefix);
-	Watch *watch = has_running_neighbour(context) ? NULL : NULL;
+	g_autofree char *slot = g_path_get_dirname(lease->prefix);
 	gboolean disturbed;
 
-	if (!inspect(context, place, watch, &disturbed, error))
+	if (!undo_damage(context, slot, &disturbed, error))
 		return FALSE;
 	if (disturbed)
 		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
@@ -306,7 +334,7 @@ gboolean lease_end_run(const Context *context, const Lease *lease, GError **erro
 
 gboolean lease_give_away(const Lease *lease, GError **error)
 {
-	g_autofree char *place = g_path_get_dirname(lease->prefix);
+	g_autofree char *slot = g_path_get_dirname(lease->prefix);
 
-	return mark(place, SPOILT, error) && mark(place, RUNNING, error);
+	return drop(slot, CLEAN, error) && mark(slot, RUNNING, error);
 }

@@ -1,32 +1,26 @@
-/*
- * What each file of an environment looked like, to tell what a run did to it. Bytecode is left
- * out. So is the time of the last change of status, which every new hard link moves.
- */
+/* A record of the files of an environment, from which to tell what a run did to them. */
 #pragma once
 
-#include "pool/watch.h"
-
+#include <glib.h>
 #include <sys/stat.h>
 
+/* It leaves out the time of the last change of status, because every new hard link moves that. */
 typedef struct {
 	guint64 inode, size, modified, mode;
 } Stamp;
 
 Stamp stamp_of(const struct stat *status);
 
-/*
- * It is quicker with an `earlier` seal, since which only an installer has been at work. Adds each
- * folder that it looks into to the watch.
- */
-gboolean seal_write(const char *seal, const char *prefix, const char *earlier, Watch *watch,
-		    GError **error);
+/* Records all below `prefix` in the file `seal`, except bytecode, which any run may write. */
+gboolean seal_write(const char *seal, const char *prefix, GError **error);
 
+/* Paths are relative to the prefix. */
 typedef struct {
-	GPtrArray *added;    /* paths from the prefix */
+	GPtrArray *added;    /* a new folder is listed without its contents */
 	GHashTable *altered; /* what was edited, replaced or removed: its former Stamp, by path */
-} Breach;
+	gboolean is_unknown; /* there was no seal to read, so every file counts as altered */
+} Damage;
 
-/* Passes over what the watch, which may be NULL, vouches for, and adds the rest to it. */
-Breach *seal_compare(const char *seal, const char *prefix, Watch *watch) G_GNUC_WARN_UNUSED_RESULT;
-void breach_free(Breach *breach);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Breach, breach_free)
+Damage *seal_compare(const char *seal, const char *prefix) G_GNUC_WARN_UNUSED_RESULT;
+void damage_free(Damage *damage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Damage, damage_free)

@@ -1,17 +1,18 @@
-/* The packages that uv and micromamba keep unpacked, and link into every environment. */
+/* The packages that uv and micromamba keep unpacked in our cache, and link into environments. */
 #pragma once
 
 #include "base/context.h"
 
-/* $UV_CACHE_DIR, or else a folder of our cache. The caller owns the path. */
-char *unpacked_uv_cache(const Context *context);
+/*
+ * The folders, anywhere in uv's cache, that hold an unpacked wheel. They are only to be read,
+ * because uv keeps records that point to them: uv_cache_clean() removes both.
+ */
+GPtrArray *unpacked_list_wheels(const char *uv_cache) G_GNUC_WARN_UNUSED_RESULT;
+/* The name of the package, which the caller owns; or NULL if the folder is no unpacked wheel. */
+char *unpacked_wheel_name(const char *folder);
 
-/* Add the folder of each package. Its installer fetches or unpacks a missing one again. */
-void unpacked_list_wheels(const char *uv_cache, GPtrArray *folders);
-void unpacked_list_conda(const char *packages, GPtrArray *folders);
-
-/* Keeps an installer from starting. Gives a descriptor to close, or -1 if one stays at work. */
-int unpacked_lock(const Context *context, const char *path);
+/* The folder of each conda package. micromamba unpacks a missing one again. */
+GPtrArray *unpacked_list_conda(const Context *context) G_GNUC_WARN_UNUSED_RESULT;
 
 /* Removes a file or folder so that nobody finds a part of it, even if we are killed. */
 gboolean unpacked_discard(const char *path, GError **error);

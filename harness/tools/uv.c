@@ -1,16 +1,25 @@
 #include "tools/uv.h"
 
+#include "base/file.h"
+#include "base/lock.h"
 #include "base/process/process.h"
 #include "base/temp_folder.h"
 #include "index/pip_config.h"
-#include "pool/unpacked.h"
+
+#include <unistd.h>
+
+/* Below our cache. It exists from the start of a `uv cache clean` until one has succeeded. */
+#define CLEANING "uv-cache.cleaning"
 
 /* Mostly for builds from source: uv gives up on a stalled download by itself. */
 enum {
 	TIME_LIMIT_SECONDS = 30 * 60
 };
 
-/* Those of uv's variables that change how it works, and not what it chooses. */
+/*
+ * Those of uv's variables that change how it works, and not what it chooses. Symbolic links are
+ * refused, because a seal would not see an edit through one, and cleaning would break them.
+ */
 #define HARMLESS                                                                       \
 	"^UV_(HTTP_|REQUEST_TIMEOUT|CONCURRENT_|CREDENTIALS_DIR|OFFLINE|LOCK_TIMEOUT|" \
 	"LINK_MODE=(?!symlink)|PYTHON_INSTALL_MIRROR|PYTHON_DOWNLOADS|STACK_SIZE)"
@@ -39,7 +48,7 @@ static GStrv make_environment(const Context *context, const char *kept)
 	}
 
 	GStrv environment = g_strv_builder_end(builder);
-	g_autofree char *cache = unpacked_uv_cache(context);
+	g_autofree char *cache = g_build_filename(context->cache_dir, UV_CACHE, NULL);
 
 	set(&environment, "UV_CACHE_DIR", cache);
 	set(&environment, "UV_NO_PROGRESS", "1");
@@ -74,7 +83,8 @@ void uv_free(Uv *uv)
 }
 
 /* Gives its standard output. */
-static char *run(const Uv *uv, const char *const *arguments, ProcessSpec spec, GError **error)
+static char *run_unlocked(const Uv *uv, const char *const *arguments, ProcessSpec spec,
+			  GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
@@ -95,6 +105,72 @@ static char *run(const Uv *uv, const char *const *arguments, ProcessSpec spec, G
 	if (context_check(uv->context, error))
 		uv_explain(result->err, result->timed_out, error);
 	return NULL;
+}
+
+static gboolean run_cache_command(const Uv *uv, const char *verb, const char *package,
+				  GError **error)
+{
+	const char *arguments[] = { "cache", verb, package, NULL };
+	const ProcessSpec spec = { .envp = (const char *const *)uv->environment, .directory = "/" };
+	g_autofree char *output = run_unlocked(uv, arguments, spec, error);
+
+	return output != NULL;
+}
+
+gboolean uv_cache_clean(const Uv *uv, const char *package, GError **error)
+{
+	g_autofree char *cleaning = g_build_filename(uv->context->cache_dir, CLEANING, NULL);
+
+	/* A cleaning that was cut short may have left half a package, which uv would install. */
+	if (g_file_test(cleaning, G_FILE_TEST_EXISTS))
+		package = NULL;
+	return file_write(cleaning, "", 0, error) &&
+	       run_cache_command(uv, "clean", package, error) && file_remove_tree(cleaning, error);
+}
+
+gboolean uv_cache_prune(const Uv *uv, GError **error)
+{
+	return run_cache_command(uv, "prune", NULL, error);
+}
+
+/* Waits for a cleaning to end, or finishes one that was cut short. Gives a descriptor, or -1. */
+static int share_cache(const Uv *uv, GError **error)
+{
+	g_autofree char *path = g_build_filename(uv->context->cache_dir, UV_CACHE_LOCK, NULL);
+	g_autofree char *cleaning = g_build_filename(uv->context->cache_dir, CLEANING, NULL);
+	GError *failure = NULL;
+
+	while (!failure) {
+		int lock = lock_existing(path, LOCK_SH);
+
+		if (lock >= 0 && !g_file_test(cleaning, G_FILE_TEST_EXISTS))
+			return lock;
+		if (lock >= 0)
+			close(lock);
+
+		/* On the first use, this also makes the lock's file. */
+		lock = lock_try(path, &failure);
+		if (lock >= 0 && g_file_test(cleaning, G_FILE_TEST_EXISTS))
+			uv_cache_clean(uv, NULL, &failure);
+		if (lock >= 0)
+			close(lock);
+		if (!failure)
+			context_sleep(uv->context, 10, &failure);
+	}
+	g_propagate_error(error, failure);
+	return -1;
+}
+
+static char *run(const Uv *uv, const char *const *arguments, ProcessSpec spec, GError **error)
+{
+	int lock = share_cache(uv, error);
+
+	if (lock < 0)
+		return NULL;
+
+	char *output = run_unlocked(uv, arguments, spec, error);
+	close(lock);
+	return output;
 }
 
 gboolean uv_run(const Uv *uv, const char *const *arguments, const char *input, GError **error)

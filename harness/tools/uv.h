@@ -8,6 +8,14 @@
 /* Older ones cannot waive one package's requirement of another. */
 #define OLDEST_UV "0.12"
 
+/*
+ * Below our cache. uv never gets the user's own cache: installed files are hard links into it, so
+ * a case that edited one would also edit every venv of theirs that has the file.
+ */
+#define UV_CACHE "uv-cache"
+/* Each call of uv shares this lock, and whoever removes from the cache holds it alone. */
+#define UV_CACHE_LOCK "uv-cache.lock"
+
 typedef struct {
 	const Context *context;
 	char *program;
@@ -34,6 +42,14 @@ void uv_use_settings(Uv *uv, const Settings *settings, const char *certificates)
 
 /* `input` may be NULL. A failure is as uv_explain() tells it. */
 gboolean uv_run(const Uv *uv, const char *const *arguments, const char *input, GError **error);
+
+/*
+ * The caller of these holds UV_CACHE_LOCK. The first removes every release of a package from uv's
+ * cache, or everything if `package` is NULL. The second removes what uv can no longer use, such as
+ * the remains of a killed call. Environments keep their files.
+ */
+gboolean uv_cache_clean(const Uv *uv, const char *package, GError **error);
+gboolean uv_cache_prune(const Uv *uv, GError **error);
 
 /* Sets UNAVAILABLE only if uv's message is plainly about the versions, else INFRASTRUCTURE. */
 void uv_explain(const char *text, gboolean timed_out, GError **error);

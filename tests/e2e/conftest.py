@@ -42,7 +42,7 @@ class Lastgood:
             "LASTGOOD_CACHE": str(self.cache),
             "LASTGOOD_COLAB_REPOSITORY": str(scratch / "backend-info"),
             "LASTGOOD_DATA": str(scratch / "shipped"),
-            "UV_CACHE_DIR": str(scratch / "uv"),
+            "UV_CACHE_DIR": str(scratch / "uv"),  # the user's own, which lastgood leaves alone
             # These hide the machine's own /etc/pip.conf and /etc/uv/uv.toml.
             "PIP_CONFIG_FILE": os.devnull,
             "XDG_CONFIG_DIRS": str(scratch / "etc"),

@@ -10,6 +10,7 @@ import threading
 import pytest
 from conda_channel import PYTHON
 from slurm_cluster import wait_until
+from source_release import SourceRelease
 
 MB = 1000 * 1000
 WAITS = "import os, time\nopen('reached', 'w')\nwhile os.path.exists('hold'): time.sleep(0.02)\n"
@@ -17,24 +18,25 @@ WAITS = "import os, time\nopen('reached', 'w')\nwhile os.path.exists('hold'): ti
 
 @pytest.fixture(autouse=True)
 def project(lastgood, index):
-    """Three releases of 2 MB, and uv's cache inside ours."""
-    del lastgood.environ["UV_CACHE_DIR"]
-    for version in "123":
-        index.add("alpha", version, top="# " + random.Random(version).randbytes(MB).hex())
-        lastgood.write(f"{version}.txt", f"alpha=={version}\n")
+    """Three releases of alpha, and one each of beta and gamma. Each takes 2 MB."""
+    pins = {version: ("alpha", version) for version in "123"}
+    for stem, (name, version) in (pins | {"beta": ("beta", "1"), "gamma": ("gamma", "1")}).items():
+        index.add(name, version, top="# " + random.Random(stem).randbytes(MB).hex())
+        lastgood.write(f"{stem}.txt", f"{name}=={version}\n")
     lastgood.write("case.py", "import alpha")
+    lastgood.write("nothing.py", "")
     lastgood.write("held.py", WAITS + "import alpha")
 
 
-def use(lastgood, *versions, **options):
-    for version in versions:
-        done = lastgood("run", "--env", f"{version}.txt", "--", "python", "case.py", **options)
+def use(lastgood, *stems, **options):
+    for stem in stems:
+        script = "nothing.py" if stem in ("beta", "gamma") else "case.py"
+        done = lastgood("run", "--env", f"{stem}.txt", "--", "python", script, **options)
     return done
 
 
 def cached(lastgood):
-    found = lastgood.cache.glob("uv/archive-*/*/alpha-*.dist-info")
-    return sorted(path.stem.removeprefix("alpha-") for path in found)
+    return sorted(path.stem for path in lastgood.cache.glob("uv-cache/**/*.dist-info"))
 
 
 def start_and_hold(lastgood, *options):
@@ -47,33 +49,60 @@ def start_and_hold(lastgood, *options):
 
 
 def test_the_least_recently_used_goes_first(lastgood):
-    use(lastgood, 1, 2, 1, 3)
+    use(lastgood, 1, "beta", 1, "gamma")
     within = lastgood.json("gc")
     assert (within["limit_bytes"], within["removed"]) == (30_000 * MB, 0)
     assert 6 * MB < within["size_bytes"] < 8 * MB
 
     swept = lastgood.json("gc", "--limit", "5.5M")
-    assert cached(lastgood) == ["1", "3"]
+    assert cached(lastgood) == ["alpha-1", "gamma-1"]
     assert swept["size_bytes"] + swept["freed_bytes"] == within["size_bytes"]
     assert swept["size_bytes"] == pytest.approx(lastgood.json("gc")["size_bytes"], rel=0.01)
-    use(lastgood, 2)
+    use(lastgood, "beta")
 
 
 def test_the_limit_is_kept_unasked(lastgood):
     use(lastgood, 1, 2)
-    done = use(lastgood, 3, env={"LASTGOOD_CACHE_LIMIT": "3MB"})
-    assert cached(lastgood) == ["3"]
+    done = use(lastgood, "beta", env={"LASTGOOD_CACHE_LIMIT": "3MB"})
+    assert cached(lastgood) == ["beta-1"]
     assert "LASTGOOD_CACHE_LIMIT" in done.stderr
 
 
 def test_what_is_in_use_is_spared(lastgood):
     with start_and_hold(lastgood) as process:
-        use(lastgood, 2)
+        use(lastgood, "beta")
         assert "in use was spared" in lastgood("gc", "--limit", "0").stdout
-        assert cached(lastgood) == ["1"]
+        assert cached(lastgood) == ["alpha-1"]
         assert len(list(lastgood.cache.glob("runs/*"))) == 1
         (lastgood.folder / "hold").unlink()
         assert process.wait() == 0
+
+
+def test_old_releases_go_and_a_run_keeps_its_own(lastgood):
+    """uv can only remove all releases of a package, but the venv has hard links."""
+    with start_and_hold(lastgood) as process:
+        use(lastgood, 2, 3)
+        assert lastgood.json("gc", "--limit", "3M")["size_bytes"] < 3 * MB
+        (lastgood.folder / "hold").unlink()
+        assert process.wait() == 0, process.communicate()
+    use(lastgood, 2)
+
+
+def test_what_belongs_to_no_package_goes_if_the_limit_needs_it(lastgood, index):
+    ballast = "open('ballast', 'wb').write(bytes(3_000_000)); raise SystemExit(1)"
+    index.publish(SourceRelease("broken", "1", build=ballast))
+    lastgood.write("broken.txt", "broken==1\n")
+    use(lastgood, "broken", status=None)
+    assert lastgood.json("gc")["size_bytes"] > 3 * MB
+    use(lastgood, 1, env={"LASTGOOD_CACHE_LIMIT": "3MB"})
+    assert lastgood.json("gc")["size_bytes"] < 3 * MB
+
+
+@pytest.mark.parametrize(("name", "stays"), [("lastgood", False), ("shared", True)])
+def test_a_folder_named_uv_goes_only_if_it_must_be_an_older_lastgoods(lastgood, name, stays):
+    file = lastgood.write(f"../{name}/uv/file", "text")
+    lastgood("gc", "--limit", "0", env={"LASTGOOD_CACHE": str(file.resolve().parents[1])})
+    assert file.exists() == stays
 
 
 def test_what_a_kill_left_goes_and_the_users_files_stay(lastgood):

@@ -70,7 +70,6 @@ class Project:
         shutil.rmtree(self.lastgood.folder)
         shutil.copytree(self.saved, self.lastgood.folder)
         self.lastgood.environ["LASTGOOD_CACHE"] = f"{self.lastgood.cache}/{number}"
-        self.lastgood.environ.pop("UV_CACHE_DIR", None)
 
     def starts(self):
         words = self.log.read_text().split()

@@ -32,7 +32,6 @@ def require_no_verdict(folder):
 
 
 def test_commands_share_a_new_store_and_cache(lastgood):
-    del lastgood.environ["UV_CACHE_DIR"]
     bisections = [lastgood.start("bisect", "--format", "json", *ENDS, "case.py") for _ in "ab"]
     run = lastgood.start("run", "--env", "good.txt", "case.py")
     while run.poll() is None:
@@ -90,7 +89,6 @@ def bisect_as_room_is_made(lastgood, disk, step):
 
 
 def test_a_cache_on_a_full_disk(lastgood):
-    del lastgood.environ["UV_CACHE_DIR"]
     with small_disk(lastgood, lastgood.cache) as disk:
         bisect_as_room_is_made(lastgood, disk, step=40 << 10)
 

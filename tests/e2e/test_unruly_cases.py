@@ -1,7 +1,8 @@
-"""A case cannot hang lastgood, outlive it, or spoil a later trial."""
+"""A case cannot hang lastgood, outlive it, or damage a later trial."""
 
 import os
 import resource
+import shutil
 import sys
 from pathlib import Path
 
@@ -11,26 +12,21 @@ from conda_channel import PYTHON
 from slurm_cluster import wait_until
 
 HEADER = "import alpha, os, pathlib, shutil, sys, time\nfile = pathlib.Path(alpha.__file__)\n"
-EDIT = "file.open('a').write('spoilt = True\\n')\n"
+EDIT = "file.open('a').write('edited = True\\n')\n"
 IS_CLEAN = HEADER + (
-    "assert 'spoilt' not in file.read_text() and alpha.work(1) == 1\n"
+    "assert 'edited' not in file.read_text() and alpha.work(1) == 1\n"
     "assert not os.access(file, os.X_OK)\n"
     "assert not list(pathlib.Path(sys.prefix).rglob('stray*'))\n"
 )
-FLOOD = (
-    "for n in range(int(open('/proc/sys/fs/inotify/max_queued_events').read()) // 2):\n"
-    "    stray = pathlib.Path(sys.prefix, 'stray'); stray.touch(); stray.unlink()\n"
-)
 MISDEEDS = {
     "edit": EDIT,
-    "edit-of-equal-size": "file.write_text(file.read_text().replace('import', 'spoilt'))",
+    "edit-of-equal-size": "file.write_text(file.read_text().replace('import', 'edited'))",
     "edit-with-an-old-date": EDIT + "os.utime(file, (0, 0))",
     "edit-and-uninstall": EDIT + "for each in file.parents[1].glob('alpha*'): shutil.rmtree(each)",
     "chmod": "file.chmod(0o755)",
-    "edit-through-a-mapping": "import mmap\nmmap.mmap(os.open(file, os.O_RDWR), 0)[:6] = b'spoilt'",
+    "edit-through-a-mapping": "import mmap\nmmap.mmap(os.open(file, os.O_RDWR), 0)[:6] = b'edited'",
     "remove": "file.unlink()",
     "rename-its-folder": "file.parent.rename(file.parent.with_name('stray'))",
-    "edit-after-more-writes-than-the-kernel-reports": FLOOD + EDIT,
     "add": "(file.parent / 'stray').mkdir(); open(sys.prefix + '/bin/stray', 'w')",
 }
 
@@ -44,8 +40,9 @@ def project(lastgood, index):
 def require_clean(lastgood):
     """In the venvs that were used, and in a new one from uv's cache."""
     lastgood("run", "--env", "good.txt", "is_clean.py")
-    other_cache = {"LASTGOOD_CACHE": str(lastgood.cache) + "-other"}
-    lastgood("run", "--env", "good.txt", "--", "python", "is_clean.py", env=other_cache)
+    for venv in lastgood.cache.glob("environments/*/*/venv"):
+        shutil.rmtree(venv)
+    lastgood("run", "--env", "good.txt", "--", "python", "is_clean.py")
 
 
 def start_and_hold(lastgood, misdeed):
@@ -68,7 +65,6 @@ def test_a_write_to_the_environment_is_undone(lastgood, misdeed):
 
 @pytest.mark.parametrize("misdeed", MISDEEDS)
 def test_so_is_a_write_after_the_first_run_of_a_command(lastgood, misdeed):
-    """By then we look only where the kernel has reported a write."""
     scripts = {"a.py": IS_CLEAN, "b.py": IS_CLEAN, "c.py": HEADER + MISDEEDS[misdeed]}
     for name, text in scripts.items():
         lastgood.write(name, text)

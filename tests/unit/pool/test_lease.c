@@ -196,10 +196,10 @@ static void test_large_ones_are_kept(void)
 static void test_meddling(const void *code)
 {
 	g_autoptr(Shop) shop = shop_open(CATALOGUE);
-	Lease *spoilt = lease(shop, "lib==1");
+	Lease *meddled = lease(shop, "lib==1");
 
-	g_free(run(shop, spoilt, code));
-	lease_free(spoilt);
+	g_free(run(shop, meddled, code));
+	lease_free(meddled);
 
 	g_autoptr(Lease) leased = lease(shop, "lib==1");
 	g_autofree char *who = run(shop, leased, "import lib; print(lib.WHO)");
