@@ -138,23 +138,23 @@ static gboolean is_broken(const Manifest *manifest, const Requirement *requireme
 	return !requirement_admits(requirement, found);
 }
 
-static gboolean same_breach(const void *first, const void *second)
+static gboolean same_conflict(const void *first, const void *second)
 {
-	const Breach *a = first;
-	const Breach *b = second;
+	const Conflict *a = first;
+	const Conflict *b = second;
 
 	return a->side != b->side && package_compare_names(a->package, b->package) == 0 &&
 	       g_str_equal(a->requirement->name, b->requirement->name);
 }
 
-static void add_breach(Comparison *comparison, const Breach *breach)
+static void add_conflict(Comparison *comparison, const Conflict *conflict)
 {
 	guint at;
 
-	if (g_ptr_array_find_with_equal_func(comparison->breaches, breach, same_breach, &at))
-		((Breach *)comparison->breaches->pdata[at])->on_both = TRUE;
+	if (g_ptr_array_find_with_equal_func(comparison->conflicts, conflict, same_conflict, &at))
+		((Conflict *)comparison->conflicts->pdata[at])->on_both = TRUE;
 	else
-		g_ptr_array_add(comparison->breaches, g_memdup2(breach, sizeof(*breach)));
+		g_ptr_array_add(comparison->conflicts, g_memdup2(conflict, sizeof(*conflict)));
 }
 
 static void check_requirements(Comparison *comparison, int side)
@@ -168,12 +168,12 @@ static void check_requirements(Comparison *comparison, int side)
 		if (is_package(package->kind))
 			(needs ? comparison->checked : comparison->unchecked)[side]++;
 		for (guint j = 0; needs && j < needs->len; j++) {
-			const Breach breach = { package, needs->pdata[j],
-						find_required(manifest, needs->pdata[j]), side,
-						FALSE };
+			const Conflict conflict = { package, needs->pdata[j],
+						    find_required(manifest, needs->pdata[j]), side,
+						    FALSE };
 
-			if (is_broken(manifest, breach.requirement))
-				add_breach(comparison, &breach);
+			if (is_broken(manifest, conflict.requirement))
+				add_conflict(comparison, &conflict);
 		}
 	}
 }
@@ -185,7 +185,7 @@ Comparison *comparison_new(const Manifest *from, const Manifest *to)
 	*comparison = (Comparison){
 		.sides = { from, to },
 		.changes = manifest_diff(from, to),
-		.breaches = g_ptr_array_new_with_free_func(g_free),
+		.conflicts = g_ptr_array_new_with_free_func(g_free),
 	};
 	pair_with_conda(comparison);
 	check_requirements(comparison, SIDE_TO);
@@ -198,6 +198,6 @@ void comparison_free(Comparison *comparison)
 	if (!comparison)
 		return;
 	g_ptr_array_unref(comparison->changes);
-	g_ptr_array_unref(comparison->breaches);
+	g_ptr_array_unref(comparison->conflicts);
 	g_free(comparison);
 }

@@ -35,13 +35,14 @@ typedef struct {
 	const Package *found; /* NULL if it is not there */
 	int side;
 	gboolean on_both; /* the other side breaks what that package requires of this one too */
-} Breach;
+} Conflict;
 
 typedef struct {
 	const Manifest *sides[2];
-	GPtrArray *changes;  /* Change, in manifest order */
-	GPtrArray *breaches; /* Breach, of SIDE_TO first; one that is on both is listed for that */
-	guint unchecked[2];  /* packages whose requirements are not known */
+	GPtrArray *changes; /* Change, in manifest order */
+	GPtrArray
+		*conflicts; /* Conflict, of SIDE_TO first; one that is on both is listed for that */
+	guint unchecked[2]; /* packages whose requirements are not known */
 	guint checked[2];
 	gboolean asked; /* for the caller to set: the index was asked what they require */
 } Comparison;

@@ -62,21 +62,22 @@ static json_t *list_notable(const GPtrArray *changes)
 	return list;
 }
 
-static json_t *list_breaches(const GPtrArray *breaches)
+static json_t *list_conflicts(const GPtrArray *conflicts)
 {
 	json_t *list = json_array();
 
-	for (guint i = 0; i < breaches->len; i++) {
-		const Breach *breach = breaches->pdata[i];
+	for (guint i = 0; i < conflicts->len; i++) {
+		const Conflict *conflict = conflicts->pdata[i];
 		json_t *json = json_object();
 
-		json_object_set_new(json, "in",
-				    json_text(breach->on_both ? "both" : side_names[breach->side]));
-		json_object_set_new(json, "name", json_text(breach->package->name));
-		json_object_set_new(json, "version", json_text(breach->package->version));
-		json_object_set_new(json, "requires", json_text(breach->requirement->name));
-		json_object_set_new(json, "specifier", json_text(breach->requirement->specifier));
-		json_object_set_new(json, "found", version_to_json(breach->found));
+		json_object_set_new(
+			json, "in",
+			json_text(conflict->on_both ? "both" : side_names[conflict->side]));
+		json_object_set_new(json, "name", json_text(conflict->package->name));
+		json_object_set_new(json, "version", json_text(conflict->package->version));
+		json_object_set_new(json, "requires", json_text(conflict->requirement->name));
+		json_object_set_new(json, "specifier", json_text(conflict->requirement->specifier));
+		json_object_set_new(json, "found", version_to_json(conflict->found));
 		json_array_append_new(list, json);
 	}
 	return list;
@@ -121,7 +122,7 @@ json_t *diff_to_json(const Comparison *comparison)
 	for (guint i = 0; i < changes->len; i++)
 		json_array_append_new(list, change_to_json(changes->pdata[i]));
 	put_if_any(json, "notable", list_notable(changes));
-	put_if_any(json, "broken_requirements", list_breaches(comparison->breaches));
+	put_if_any(json, "broken_requirements", list_conflicts(comparison->conflicts));
 	put_if_any(json, "not_compared", list_not_compared(comparison->sides));
 	if (changes->len > 0 || comparison->asked)
 		put_if_any(json, "requirements_unknown", list_unchecked(comparison));

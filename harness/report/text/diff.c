@@ -156,41 +156,41 @@ static void append_group(const Printer *printer, Weight weight, PackageKind kind
 	g_string_append_c(printer->out, '\n');
 }
 
-static void append_breach(const Printer *printer, const Breach *breach)
+static void append_conflict(const Printer *printer, const Conflict *conflict)
 {
-	const Requirement *requirement = breach->requirement;
-	gboolean is_new = breach->side == SIDE_TO && !breach->on_both;
+	const Requirement *requirement = conflict->requirement;
+	gboolean is_new = conflict->side == SIDE_TO && !conflict->on_both;
 
 	style_append(printer->out, printer->colour, is_new ? STYLE_BAD : STYLE_PLAIN, "  ! %s",
-		     breach->package->name);
+		     conflict->package->name);
 	style_append(printer->out, printer->colour, STYLE_PLAIN, " %s requires %s%s%s, but ",
-		     breach->package->version, requirement->name,
+		     conflict->package->version, requirement->name,
 		     g_ascii_isalnum(*requirement->specifier) || *requirement->specifier == '*'
 			     ? " "
 			     : "",
 		     requirement->specifier);
-	if (breach->found)
+	if (conflict->found)
 		style_append(printer->out, printer->colour, STYLE_PLAIN, "has %s\n",
-			     breach->found->version);
+			     conflict->found->version);
 	else
 		g_string_append(printer->out, "it is missing\n");
 }
 
-static void append_breaches(const Printer *printer, int side, gboolean on_both)
+static void append_conflicts(const Printer *printer, int side, gboolean on_both)
 {
-	const GPtrArray *breaches = printer->comparison->breaches;
+	const GPtrArray *conflicts = printer->comparison->conflicts;
 	g_autofree char *title = g_strconcat("Broken requirements in ",
 					     on_both ? "both" : printer->labels[side], NULL);
 	guint count = 0;
 
-	for (guint i = 0; i < breaches->len; i++) {
-		const Breach *breach = breaches->pdata[i];
+	for (guint i = 0; i < conflicts->len; i++) {
+		const Conflict *conflict = conflicts->pdata[i];
 
-		if (breach->side != side || breach->on_both != on_both)
+		if (conflict->side != side || conflict->on_both != on_both)
 			continue;
 		if (count++ == 0)
 			append_title(printer, title);
-		append_breach(printer, breach);
+		append_conflict(printer, conflict);
 	}
 	if (count > 0)
 		g_string_append_c(printer->out, '\n');
@@ -264,9 +264,9 @@ char *diff_to_text(const Comparison *comparison, const char *const *labels, gboo
 
 	for (Weight weight = 0; weight < WEIGHT_ORDINARY; weight++)
 		append_group(&printer, weight, KIND_COUNT);
-	append_breaches(&printer, SIDE_TO, FALSE);
-	append_breaches(&printer, SIDE_FROM, FALSE);
-	append_breaches(&printer, SIDE_TO, TRUE);
+	append_conflicts(&printer, SIDE_TO, FALSE);
+	append_conflicts(&printer, SIDE_FROM, FALSE);
+	append_conflicts(&printer, SIDE_TO, TRUE);
 	for (PackageKind kind = 0; kind < KIND_COUNT; kind++)
 		append_group(&printer, WEIGHT_ORDINARY, kind);
 

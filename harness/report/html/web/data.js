@@ -52,7 +52,7 @@ window.lastgoodPart = (name, part) => arrivals.set(name, part);
 function loadScript(name) {
   const path = `${report.folder}/${name}.js`;
   return new Promise((resolve, reject) => {
-    const settle = () =>
+    const finish = () =>
       arrivals.has(name)
         ? resolve(expand(arrivals.get(name)))
         : reject(
@@ -62,7 +62,7 @@ function loadScript(name) {
             ),
           );
     const src = `${path}?${report.written}`;
-    document.head.append(el("script", { src, onload: settle, onerror: settle }));
+    document.head.append(el("script", { src, onload: finish, onerror: finish }));
   });
 }
 

@@ -3,8 +3,9 @@
 const PLOT_MARGIN = { left: 58, right: 10, top: 24, bottom: 20 };
 const LABEL_CHARACTER_WIDTH = 6.2;
 
-// Which of `count` equal slots the pointer is over.
-function slotAt(event, count, left = 0, right = 0) {
+// A strip or a plot is divided into spots of equal width, one for each run.
+// This tells which of `count` spots the pointer is over.
+function spotAt(event, count, left = 0, right = 0) {
   const box = event.currentTarget.getBoundingClientRect();
   const share = (event.clientX - box.left - left) / (box.width - left - right);
   return Math.max(0, Math.min(count - 1, Math.floor(share * count)));
@@ -25,9 +26,9 @@ function hideTip() {
   document.getElementById("tip").hidden = true;
 }
 
-// The handlers of a picture whose slots have a `tip()` and an `href`, or are undefined.
-function pointable(slots, left, right) {
-  const under = (event) => slots[slotAt(event, slots.length, left, right)];
+// The handlers of a picture whose spots have a `tip()` and an `href`, or are undefined.
+function pointable(spots, left, right) {
+  const under = (event) => spots[spotAt(event, spots.length, left, right)];
   return {
     onpointermove: (event) => (under(event) ? showTip(event, under(event).tip()) : hideTip()),
     onpointerleave: hideTip,
@@ -36,21 +37,21 @@ function pointable(slots, left, right) {
 }
 
 // Each {state, start, length}, with neighbours in one state as one if they are to be `joined`.
-function stretchesOf(slots, joined) {
+function stretchesOf(spots, joined) {
   const stretches = [];
-  slots.forEach((slot, i) => {
-    if (!slot) return;
-    if (joined && slots[i - 1]?.state === slot.state) stretches.at(-1).length++;
-    else stretches.push({ state: slot.state, start: i, length: 1 });
+  spots.forEach((spot, i) => {
+    if (!spot) return;
+    if (joined && spots[i - 1]?.state === spot.state) stretches.at(-1).length++;
+    else stretches.push({ state: spot.state, start: i, length: 1 });
   });
   return stretches;
 }
 
-// A slot also has a `state`, and may be `chosen`.
-function stateStrip(slots) {
-  const attributes = { class: "strip", "aria-hidden": "true", ...pointable(slots) };
+// A spot also has a `state`, and may be `chosen`.
+function stateStrip(spots) {
+  const attributes = { class: "strip", "aria-hidden": "true", ...pointable(spots) };
   return drawing(attributes, (width, height) => {
-    const step = width / slots.length;
+    const step = width / spots.length;
     const gap = step > 6 ? 2 : 0;
     const bar = ({ state, start, length }) =>
       svg("rect", {
@@ -61,8 +62,8 @@ function stateStrip(slots) {
         rx: gap * 1.5,
       });
     // One bad night in a year is narrower than a pixel, so it is drawn over its neighbours.
-    const stretches = stretchesOf(slots, gap === 0).sort((a, b) => worstFirst(b.state, a.state));
-    const chosen = slots.findIndex((slot) => slot?.chosen);
+    const stretches = stretchesOf(spots, gap === 0).sort((a, b) => worstFirst(b.state, a.state));
+    const chosen = spots.findIndex((spot) => spot?.chosen);
     if (chosen >= 0) stretches.push({ state: "chosen", start: chosen, length: 1 });
     return svg("svg", { width, height }, stretches.map(bar));
   });
@@ -132,7 +133,7 @@ function curve(points, values, frame) {
   ];
 }
 
-// A point is a slot of a strip with a `name`, its `changes`, and perhaps a `mark`: {text, weight}.
+// A point is a spot of a strip with a `name`, its `changes`, and perhaps a `mark`: {text, weight}.
 function plot(title, unit, points, values) {
   const known = values.filter((value) => value != null);
   if (known.length === 0) return null;

@@ -146,7 +146,7 @@ function trialLabel(trial) {
 }
 
 // On a logarithmic scale, so that each halving is a step of about the same size.
-function narrowing(trials, open) {
+function funnel(trials, open) {
   const most = Math.max(1, ...trials.map((trial) => trial.suspects));
   const bar = (trial) =>
     el(
@@ -176,7 +176,7 @@ function narrowing(trials, open) {
   return el(
     "figure",
     {},
-    el("div", { class: "narrowing", "aria-hidden": "true" }, phases),
+    el("div", { class: "funnel", "aria-hidden": "true" }, phases),
     el(
       "figcaption",
       { class: "spread" },
@@ -236,7 +236,7 @@ function searchCard(id, part) {
     trials.length > 0 &&
     card(
       ["The search ", el("small", {}, plural(trials.length, "trial"))],
-      narrowing(trials, open),
+      funnel(trials, open),
       el("div", { class: "trials" }, [...rows.values()]),
     )
   );

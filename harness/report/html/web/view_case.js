@@ -65,7 +65,7 @@ function measures(ms, kib) {
     .join(", ");
 }
 
-function sightingSlot(subject, sighting, changes = []) {
+function sightingSpot(subject, sighting, changes = []) {
   const about = () => [stateWords(sighting.state), measures(sighting.ms, sighting.kib)];
   const when = () => day(runsById.get(sighting.run).started);
   return {
@@ -73,7 +73,7 @@ function sightingSlot(subject, sighting, changes = []) {
     changes,
     state: sighting.state,
     chosen: sighting === subject.chosen,
-    // A year has thousands of slots, and few are ever pointed at.
+    // A year has thousands of spots, and few are ever pointed at.
     get href() {
       return sightingAddress(subject, sighting);
     },
@@ -99,7 +99,7 @@ function linePoints(subject) {
       ? manifestChanges(subject.catalogue, before.manifest, sighting.manifest)
       : [];
     const point = {
-      ...sightingSlot(
+      ...sightingSpot(
         subject,
         sighting,
         changes.sort((a, b) => blamed(b) - blamed(a)),
@@ -170,7 +170,7 @@ function strips(subject) {
     const current = name === seriesName(subject.chosen) && "true";
     return [
       el("a", { href, title: name, "aria-current": current, "data-focus": `series ${name}` }, name),
-      stateStrip(runs.map((run) => byRun.get(run) && sightingSlot(subject, byRun.get(run)))),
+      stateStrip(runs.map((run) => byRun.get(run) && sightingSpot(subject, byRun.get(run)))),
     ];
   });
   return [

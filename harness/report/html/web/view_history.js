@@ -1,6 +1,6 @@
 // Every night and run.
 
-const FEWEST_TREND_SLOTS = 30;
+const FEWEST_TREND_SPOTS = 30;
 const NIGHT_VERDICTS = new Map([
   ["regressed", { tone: "bad", words: "regressed" }],
   ["outage", { tone: "unsure", words: "outage" }],
@@ -42,16 +42,16 @@ function trendColumn(run, x, width, floor, heightOf) {
 function trendChart(runs) {
   const totals = runs.map((run) => unrestOf(run).reduce((sum, { count }) => sum + count, 0));
   const most = Math.max(1, ...totals);
-  const slots = runs.map((run) => ({
+  const spots = runs.map((run) => ({
     href: address("grid", { run: run.id }),
     tip: () => [el("b", {}, `${runTitle(run)}: ${runVerdict(run).words}`), tallyText(run)],
   }));
-  slots.length = Math.max(slots.length, FEWEST_TREND_SLOTS);
+  spots.length = Math.max(spots.length, FEWEST_TREND_SPOTS);
 
   return drawing(
-    { class: "trend", "aria-hidden": "true", ...pointable(slots) },
+    { class: "trend", "aria-hidden": "true", ...pointable(spots) },
     (width, height) => {
-      const step = width / slots.length;
+      const step = width / spots.length;
       const floor = height - 9;
       const heightOf = (count) => (count / most) * floor;
       const columns = runs.map((run, i) =>
