@@ -39,14 +39,14 @@ static void apply_limit(const Cli *cli, GPtrArray *list, guint limit)
 		       limit);
 }
 
-static void print_entries(const Cli *cli, Store *store, const GPtrArray *entries)
+static void print_entries(const Cli *cli, const GPtrArray *entries)
 {
 	if (entries->len == 0)
 		context_report(cli->context, PROGRESS_WARNING, NO_HISTORY);
 	if (cli->json) {
-		cli_print_json(cli, entries_to_json(store, entries));
+		cli_print_json(cli, entries_to_json(entries));
 	} else if (entries->len > 0) {
-		g_autofree char *text = entries_to_text(store, entries, cli->colour);
+		g_autofree char *text = entries_to_text(entries, cli->colour);
 
 		cli_print(cli, text);
 	}
@@ -55,13 +55,12 @@ static void print_entries(const Cli *cli, Store *store, const GPtrArray *entries
 static gboolean list_entries(const Cli *cli, Store *store, guint limit, GError **error)
 {
 	g_autoptr(GPtrArray) entries =
-		store ? store_list_entries(store, ENTRY_ANY, 0, limit ? limit + 1 : 0, error)
-		      : g_ptr_array_new();
+		store ? history_list(store, limit ? limit + 1 : 0, error) : g_ptr_array_new();
 
 	if (!entries)
 		return FALSE;
 	apply_limit(cli, entries, limit);
-	print_entries(cli, store, entries);
+	print_entries(cli, entries);
 	return TRUE;
 }
 

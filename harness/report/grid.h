@@ -1,7 +1,7 @@
 /* A run's grid, for people and for programs. The caller owns every result. */
 #pragma once
 
-#include "store/grid.h"
+#include "model/grid.h"
 
 #include <jansson.h>
 

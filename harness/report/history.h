@@ -2,13 +2,13 @@
 #pragma once
 
 #include "model/bisection.h"
-#include "store/history.h"
+#include "model/history.h"
 
 #include <jansson.h>
 
-/* Of an array of Entry. The store tells why a night regressed. */
-json_t *entries_to_json(Store *store, const GPtrArray *entries);
-char *entries_to_text(Store *store, const GPtrArray *entries, gboolean colour);
+/* Of an array of Entry. */
+json_t *entries_to_json(const GPtrArray *entries);
+char *entries_to_text(const GPtrArray *entries, gboolean colour);
 
 /* Of an array of Sighting. */
 json_t *sightings_to_json(const char *name, const GPtrArray *sightings);

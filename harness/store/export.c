@@ -35,23 +35,8 @@ void store_end_export(Store *store)
 	run_script(store, "ROLLBACK", NULL);
 }
 
-static gboolean needs_no_escape(const char *text)
-{
-	while (g_ascii_isprint(*text) && *text != '"' && *text != '\\')
-		text++;
-	return *text == '\0';
-}
-
-/* A year has millions of values, so jansson sees only those that need it. */
 static void append_text(GString *out, const char *text)
 {
-	if (needs_no_escape(text)) {
-		g_string_append_c(out, '"');
-		g_string_append(out, text);
-		g_string_append_c(out, '"');
-		return;
-	}
-
 	g_autoptr(json_t) json = json_text(text);
 	g_autofree char *quoted = json_to_text(json, JSON_ENCODE_ANY);
 
@@ -104,17 +89,21 @@ static void append_row(sqlite3_stmt *row, void *data)
 	g_string_append_c(writer->out, ']');
 }
 
-gboolean store_export_table(Store *store, const char *query, gint64 key, GString *out,
-			    GError **error)
+char *store_export_tables(Store *store, const char *const *queries, gint64 key, GError **error)
 {
-	const SqlValue *values = SQL_VALUES(sql_integer(key));
-	TableWriter writer = { .out = out };
+	const SqlValue *values = key ? SQL_VALUES(sql_integer(key)) : NULL;
+	g_autoptr(GString) out = g_string_new(NULL);
 
-	g_string_append(out, "{\"columns\":[");
-	if (!sql_run(store, sql_of(query), key ? values : NULL, append_row, &writer, error))
-		return FALSE;
-	g_string_append(out, writer.has_rows ? "]}" : "],\"rows\":[]}");
-	return TRUE;
+	for (size_t i = 0; queries[i]; i++) {
+		TableWriter writer = { .out = out };
+
+		g_string_append_printf(out, "%s\"%s\":{\"columns\":[", i > 0 ? "," : "",
+				       queries[i]);
+		if (!sql_run(store, sql_of(queries[i]), values, append_row, &writer, error))
+			return NULL;
+		g_string_append(out, writer.has_rows ? "]}" : "],\"rows\":[]}");
+	}
+	return g_string_free(g_steal_pointer(&out), FALSE);
 }
 
 static void read_key(sqlite3_stmt *row, void *keys)
@@ -131,13 +120,6 @@ GArray *store_export_keys(Store *store, const char *query, GError **error)
 	if (!sql_run(store, sql_of(query), NULL, read_key, keys, error))
 		return NULL;
 	return g_steal_pointer(&keys);
-}
-
-Store *store_open_again(const Store *store, GError **error)
-{
-	g_autofree char *folder = g_path_get_dirname(store->path);
-
-	return store_open(folder, error);
 }
 
 gboolean store_export_manifest(Store *store, gint64 id, char **text, GError **error)

@@ -13,18 +13,16 @@ gboolean store_begin_export(Store *store, ExportLimits limits, GError **error);
 void store_end_export(Store *store);
 
 /*
- * Appends {"columns": [...], "rows": [[...], ...]}. A row ends at its last value that is not null.
- * `key` is the query's parameter, or 0 if it has none.
+ * "QUERY": {"columns": [...], "rows": [[...], ...]} for each query, with commas between them. A row
+ * ends at its last value that is not null. `key` is the queries' parameter, or 0 if they have none.
+ * The caller owns the result.
  */
-gboolean store_export_table(Store *store, const char *query, gint64 key, GString *out,
-			    GError **error);
+char *store_export_tables(Store *store, const char *const *queries, gint64 key,
+			  GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
 /* The first column of a query, in an array of gint64 that the caller owns. */
 GArray *store_export_keys(Store *store, const char *query,
 			  GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
-/* A second connection, for another thread. It is outside the export. */
-Store *store_open_again(const Store *store, GError **error) G_GNUC_WARN_UNUSED_RESULT;
-
-/* Sets `text` to NULL if there is none. A manifest never changes, so this needs no export. */
+/* Sets `text` to NULL if there is none. */
 gboolean store_export_manifest(Store *store, gint64 id, char **text, GError **error);

@@ -4,90 +4,6 @@
 #include "base/json.h"
 #include "store/sql.h"
 
-static const char *const judgement_names[] = {
-	[JUDGEMENT_PASS] = "pass",
-	[JUDGEMENT_KNOWN_FAILURE] = "known_failure",
-	[JUDGEMENT_NEW_FAILURE] = "new_failure",
-	[JUDGEMENT_UNEXPECTED_PASS] = "unexpected_pass",
-	[JUDGEMENT_UNTESTABLE] = "untestable",
-};
-
-static const char *const run_kind_names[] = {
-	[RUN_MATRIX] = "matrix",
-	[RUN_BOUNDARIES] = "boundaries",
-	[RUN_NIGHT] = "night",
-};
-
-const char *judgement_name(Judgement judgement)
-{
-	return judgement_names[judgement];
-}
-
-const char *run_kind_name(RunKind kind)
-{
-	return run_kind_names[kind];
-}
-
-static void cell_free(Cell *cell)
-{
-	if (!cell)
-		return;
-	g_free(cell->detail);
-	g_free(cell->manifest_hash);
-	g_strfreev(cell->notes);
-	outcome_unref(cell->outcomes[SCRIPT_FAILING]);
-	outcome_unref(cell->outcomes[SCRIPT_TWIN]);
-	g_free(cell);
-}
-
-static void grid_line_free(GridLine *line)
-{
-	g_free(line->name);
-	g_free(line->workaround);
-	g_free(line->target);
-	g_free(line->target_title);
-	g_free(line->boundary);
-	g_ptr_array_unref(line->cells);
-	g_free(line);
-}
-
-void grid_free(Grid *grid)
-{
-	if (!grid)
-		return;
-	g_free(grid->command);
-	g_ptr_array_unref(grid->labels);
-	g_ptr_array_unref(grid->lines);
-	g_free(grid);
-}
-
-static guint count_surprises(const Grid *grid)
-{
-	return grid->counts[JUDGEMENT_NEW_FAILURE] + grid->counts[JUDGEMENT_UNEXPECTED_PASS];
-}
-
-guint grid_count_judged(const Grid *grid)
-{
-	return grid->counts[JUDGEMENT_PASS] + grid->counts[JUDGEMENT_KNOWN_FAILURE] +
-	       count_surprises(grid);
-}
-
-gboolean grid_is_as_expected(const Grid *grid)
-{
-	return count_surprises(grid) == 0 && grid_count_judged(grid) > 0;
-}
-
-/* A name that is not in the list counts as its last. */
-static guint column_choice(sqlite3_stmt *row, int column, const char *const *names, guint count)
-{
-	const char *name = (const char *)sqlite3_column_text(row, column);
-	guint choice = 0;
-
-	while (choice + 1 < count && g_strcmp0(name, names[choice]) != 0)
-		choice++;
-	return choice;
-}
-
 static GStrv column_list(sqlite3_stmt *row, int column)
 {
 	const char *text = (const char *)sqlite3_column_text(row, column);
@@ -164,15 +80,13 @@ static const char select_cells[] =
 
 static GridLine *read_line(sqlite3_stmt *row, guint columns)
 {
-	GridLine *line = g_new0(GridLine, 1);
+	GridLine *line = grid_line_new(columns);
 
 	line->name = sql_column_text(row, 1);
 	line->workaround = sql_column_text(row, 2);
 	line->target = sql_column_text(row, 3);
 	line->target_title = sql_column_text(row, 4);
 	line->boundary = sql_column_text(row, 5);
-	line->cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_free);
-	g_ptr_array_set_size(line->cells, (int)columns);
 	return line;
 }
 
@@ -192,7 +106,7 @@ static void read_cell(sqlite3_stmt *row, void *data)
 	GridLine *line = grid->lines->pdata[grid->lines->len - 1];
 	Cell *cell = g_new0(Cell, 1);
 
-	cell->judgement = column_choice(row, 7, judgement_names, JUDGEMENT_COUNT);
+	cell->judgement = judgement_from_name((const char *)sqlite3_column_text(row, 7));
 	cell->detail = sql_column_text(row, 8);
 	cell->manifest_hash = sql_column_text(row, 9);
 	cell->notes = column_list(row, 10);
@@ -206,7 +120,7 @@ static void read_run(sqlite3_stmt *row, void *data)
 {
 	Grid *grid = data;
 
-	grid->kind = column_choice(row, 0, run_kind_names, RUN_KIND_COUNT);
+	grid->kind = run_kind_from_name((const char *)sqlite3_column_text(row, 0));
 	grid->command = sql_column_text(row, 1);
 	grid->started = sqlite3_column_int64(row, 2);
 	grid->finished = sqlite3_column_type(row, 3) != SQLITE_NULL;
@@ -218,12 +132,10 @@ Grid *store_load_grid(Store *store, gint64 run, GError **error)
 	const char *select_labels =
 		"SELECT label FROM environments WHERE run = ? ORDER BY position";
 	const SqlValue *id = SQL_VALUES(sql_integer(run));
-	g_autoptr(Grid) grid = g_new0(Grid, 1);
+	g_autoptr(Grid) grid = grid_new();
 	GridReader reader = { .store = store, .grid = grid };
 
 	grid->id = run;
-	grid->labels = g_ptr_array_new_with_free_func(g_free);
-	grid->lines = g_ptr_array_new_with_free_func((GDestroyNotify)grid_line_free);
 	if (!sql_run(store, select_run, id, read_run, grid, error) ||
 	    !sql_run(store, select_labels, id, sql_collect_text, grid->labels, error) ||
 	    !sql_run(store, select_cells, id, read_cell, &reader, error)) {

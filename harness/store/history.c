@@ -2,23 +2,6 @@
 
 #include "store/sql.h"
 
-const char *entry_kind_name(EntryKind kind)
-{
-	static const char *const names[] = {
-		[ENTRY_RUN] = "run",
-		[ENTRY_NIGHT] = "night",
-		[ENTRY_BISECTION] = "bisection",
-		[ENTRY_ANY] = NULL,
-	};
-
-	return names[kind];
-}
-
-char *entry_id(EntryKind kind, gint64 number)
-{
-	return g_strdup_printf("%s:%" G_GINT64_FORMAT, entry_kind_name(kind), number);
-}
-
 static SqlValue sql_limit(guint limit)
 {
 	return sql_integer(limit ? (gint64)limit : -1);
@@ -29,26 +12,6 @@ static EntryKind column_kind(sqlite3_stmt *row, int column)
 	if (sql_column_is(row, column, entry_kind_name(ENTRY_BISECTION)))
 		return ENTRY_BISECTION;
 	return sql_column_is(row, column, entry_kind_name(ENTRY_NIGHT)) ? ENTRY_NIGHT : ENTRY_RUN;
-}
-
-static Judgement column_judgement(sqlite3_stmt *row, int column)
-{
-	for (Judgement each = 0; each < JUDGEMENT_COUNT; each++) {
-		if (sql_column_is(row, column, judgement_name(each)))
-			return each;
-	}
-	return JUDGEMENT_UNTESTABLE;
-}
-
-void entry_free(Entry *entry)
-{
-	if (!entry)
-		return;
-	g_free(entry->command);
-	g_free(entry->result);
-	g_free(entry->targets);
-	g_free(entry->verdict);
-	g_free(entry);
 }
 
 /* By when they ended, so that a night comes before the bisections that it made. */
@@ -79,7 +42,7 @@ static void read_count(sqlite3_stmt *row, void *data)
 	Entry *entry = data;
 	guint count = (guint)sqlite3_column_int(row, 2);
 
-	entry->judgements[column_judgement(row, 0)] += count;
+	entry->judgements[judgement_from_name((const char *)sqlite3_column_text(row, 0))] += count;
 	for (NightState state = 0; state < NIGHT_STATE_COUNT; state++) {
 		if (sql_column_is(row, 1, night_state_name(state)))
 			entry->states[state] += count;
@@ -117,18 +80,6 @@ GPtrArray *store_list_entries(Store *store, EntryKind kind, gint64 number, guint
 	return g_steal_pointer(&entries);
 }
 
-static void sighting_free(Sighting *sighting)
-{
-	g_free(sighting->environment);
-	g_free(sighting->target);
-	g_free(sighting->state);
-	g_free(sighting->signature);
-	g_free(sighting->detail);
-	g_free(sighting->manifest);
-	g_free(sighting->manifest_before);
-	g_free(sighting);
-}
-
 /* An environment that could not be worked out is no "before" for the next. */
 static const char select_sightings[] =
 	"SELECT kind, run, started, label, target, judgement, state,"
@@ -157,7 +108,7 @@ static void read_sighting(sqlite3_stmt *row, void *sightings)
 	sighting->started = sqlite3_column_int64(row, 2);
 	sighting->environment = sql_column_text(row, 3);
 	sighting->target = sql_column_text(row, 4);
-	sighting->judgement = column_judgement(row, 5);
+	sighting->judgement = judgement_from_name((const char *)sqlite3_column_text(row, 5));
 	sighting->state = sql_column_text(row, 6);
 	sighting->signature = sql_column_text(row, 7);
 	sighting->detail = sql_column_text(row, 8);

@@ -6,10 +6,7 @@
 #include "report/ci/markdown.h"
 #include "report/clip.h"
 #include "report/culprits.h"
-#include "report/json/bisection_read.h"
 #include "report/phrase.h"
-#include "store/history.h"
-#include "store/journal.h"
 
 /* These keep the report of a cause within the 65,536 characters of an issue. */
 enum {
@@ -27,23 +24,20 @@ enum {
 
 typedef struct {
 	Markdown *out;
-	Store *store;
 	const Bisection *bisection;
-	const char *const *scripts;
+	const BisectionRecord *record;
 } Report;
 
-/* The two measured environments that a cause rests on. What the journal lacks is NULL. */
+/* The two measured environments that a cause rests on. What was not kept is NULL. */
 typedef struct {
-	Manifest *passing;
-	Manifest *failing;
+	const TrialRecord *passing;
+	const TrialRecord *failing;
 	char *log;
 	char *message; /* never NULL */
 } Sides;
 
 static void sides_clear(Sides *sides)
 {
-	g_clear_pointer(&sides->passing, manifest_unref);
-	g_clear_pointer(&sides->failing, manifest_unref);
 	g_free(sides->log);
 	g_free(sides->message);
 }
@@ -56,16 +50,6 @@ static const Blame *first_culprit(const Cause *cause)
 			return cause->blames->pdata[i];
 	}
 	return cause->blames->pdata[0];
-}
-
-static GPtrArray *load_outcomes(const Report *report, const Manifest *manifest, Script script)
-{
-	GPtrArray *outcomes =
-		manifest ? journal_list_runs(&(Journal){ report->store, report->bisection->id },
-					     manifest, script, NULL)
-			 : NULL;
-
-	return outcomes ? outcomes : g_ptr_array_new();
 }
 
 /* The folders of this machine tell a stranger nothing, unless it is who the user is. */
@@ -82,18 +66,17 @@ static char *hide_folders(const Report *report, const char *text)
 	return redact_urls(shorter ? shorter : text);
 }
 
-static void load_sides(const Report *report, const Cause *cause, Sides *sides)
+static void find_sides(const Report *report, const Cause *cause, Sides *sides)
 {
 	const Blame *blame = first_culprit(cause);
-	gint64 id = report->bisection->id;
 
 	sides->message = hide_folders(report, cause->message ? cause->message : cause->signature);
-	sides->passing = journal_load_environment(&(Journal){ report->store, id },
-						  blame->good.environment, NULL);
-	sides->failing = journal_load_environment(&(Journal){ report->store, id },
-						  blame->bad.environment, NULL);
+	sides->passing = bisection_record_trial(report->record, blame->good.environment);
+	sides->failing = bisection_record_trial(report->record, blame->bad.environment);
+	if (!sides->failing)
+		return;
 
-	g_autoptr(GPtrArray) outcomes = load_outcomes(report, sides->failing, SCRIPT_FAILING);
+	const GPtrArray *outcomes = sides->failing->outcomes[SCRIPT_FAILING];
 	for (guint i = 0; i < outcomes->len && !sides->log; i++) {
 		const Outcome *outcome = outcomes->pdata[i];
 
@@ -235,14 +218,16 @@ static void append_setup(GString *steps, const Manifest *manifest, const char *t
 
 static void add_steps(const Report *report, const Sides *sides)
 {
-	g_autoptr(GPtrArray) way_back = manifest_diff(sides->failing, sides->passing);
+	g_autoptr(GPtrArray) way_back =
+		manifest_diff(sides->failing->manifest, sides->passing->manifest);
 	g_autofree char *commands = phrase_commands(way_back, TRUE);
 	g_autofree char *name = clip_line(report->bisection->case_name, 200);
-	g_autofree char *run = report->scripts[SCRIPT_FAILING] ? g_strdup("python failing.py  #")
-							       : g_strdup_printf("# %s:", name);
+	g_autofree char *run = report->record->scripts[SCRIPT_FAILING]
+				       ? g_strdup("python failing.py  #")
+				       : g_strdup_printf("# %s:", name);
 	g_autoptr(GString) steps = g_string_new(NULL);
 
-	append_setup(steps, sides->failing, report->bisection->target);
+	append_setup(steps, sides->failing->manifest, report->bisection->target);
 	g_string_append_printf(steps, "%s fails\n%s\n%s passes\n", run, commands, run);
 	markdown_add_block(report->out, "sh", steps->str);
 	if (strcmp(report->bisection->target, "cpu") != 0)
@@ -254,7 +239,7 @@ static void add_steps(const Report *report, const Sides *sides)
 
 static void add_reproduction(const Report *report, const Sides *sides)
 {
-	const char *script = report->scripts[SCRIPT_FAILING];
+	const char *script = report->record->scripts[SCRIPT_FAILING];
 
 	markdown_add(report->out, "## To reproduce\n\n");
 	if (script) {
@@ -264,24 +249,24 @@ static void add_reproduction(const Report *report, const Sides *sides)
 		markdown_add(report->out, "What was run: `%s`\n\n", report->bisection->case_name);
 	}
 	if (sides->failing && sides->passing) {
-		add_requirements(report, sides->failing);
+		add_requirements(report, sides->failing->manifest);
 		add_steps(report, sides);
 	}
 }
 
 static void add_twin(const Report *report, const Sides *sides)
 {
-	g_autoptr(GPtrArray) outcomes = load_outcomes(report, sides->failing, SCRIPT_TWIN);
-	gboolean passed = outcomes->len > 0;
+	const GPtrArray *outcomes = sides->failing ? sides->failing->outcomes[SCRIPT_TWIN] : NULL;
+	gboolean passed = outcomes && outcomes->len > 0;
 
-	if (!report->scripts[SCRIPT_TWIN])
+	if (!report->record->scripts[SCRIPT_TWIN])
 		return;
-	for (guint i = 0; i < outcomes->len; i++)
-		passed &= ((const Outcome *)outcomes->pdata[i])->status == STATUS_PASS;
+	for (guint i = 0; passed && i < outcomes->len; i++)
+		passed = ((const Outcome *)outcomes->pdata[i])->status == STATUS_PASS;
 	markdown_add(report->out,
 		     "## Workaround\n\nThis variant %s in the failing environment:\n\n",
 		     passed ? "passes" : "was not seen to pass");
-	add_script(report, report->scripts[SCRIPT_TWIN]);
+	add_script(report, report->record->scripts[SCRIPT_TWIN]);
 }
 
 static void add_releases(const Report *report, const Blame *blame)
@@ -364,7 +349,7 @@ static void add_cause(const Report *report, const Cause *cause)
 {
 	g_auto(Sides) sides = { 0 };
 
-	load_sides(report, cause, &sides);
+	find_sides(report, cause, &sides);
 	add_title(report, cause, &sides);
 	add_versions(report, cause);
 	add_error(report, &sides);
@@ -373,29 +358,18 @@ static void add_cause(const Report *report, const Cause *cause)
 	add_evidence(report, cause);
 }
 
-char *bug_report_render(Store *store, gint64 id, const json_t *result, const char *const *scripts,
-			GError **error)
+char *bug_report_render(const Bisection *bisection, const BisectionRecord *record, GError **error)
 {
-	g_autoptr(Bisection) bisection = bisection_from_json(result, error);
-	g_autofree char *failing = NULL;
-	g_autofree char *twin = NULL;
-
-	if (!bisection)
-		return NULL;
 	if (!verdict_is_answer(bisection->verdict)) {
 		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 			    "bisection:%" G_GINT64_FORMAT
 			    " ended without a cause (%s), so there is "
 			    "nothing to report upstream",
-			    id, verdict_name(bisection->verdict));
+			    bisection->id, verdict_name(bisection->verdict));
 		return NULL;
 	}
-	if (!scripts && !store_find_scripts(store, bisection->case_name, &failing, &twin, error))
-		return NULL;
-	bisection->id = id;
 
-	const char *const recorded[] = { [SCRIPT_FAILING] = failing, [SCRIPT_TWIN] = twin };
-	const Report report = { markdown_new(), store, bisection, scripts ? scripts : recorded };
+	const Report report = { markdown_new(), bisection, record };
 
 	for (guint i = 0; i < bisection->causes->len; i++) {
 		if (i > 0)

@@ -7,7 +7,6 @@
 #include "report/culprits.h"
 #include "report/json/bisection.h"
 #include "report/phrase.h"
-#include "store/journal.h"
 
 enum {
 	TRIAL_LOG_LINES = 120,
@@ -21,13 +20,11 @@ static void put_text(json_t *object, const char *key, char *text)
 	g_free(text);
 }
 
-static json_t *trial_logs(Store *store, gint64 bisection, const Manifest *manifest, Script script)
+static json_t *trial_logs(const GPtrArray *outcomes)
 {
-	g_autoptr(GPtrArray) outcomes =
-		journal_list_runs(&(Journal){ store, bisection }, manifest, script, NULL);
 	json_t *logs = json_array();
 
-	for (guint i = 0; outcomes && i < outcomes->len; i++) {
+	for (guint i = 0; i < outcomes->len; i++) {
 		const Outcome *outcome = outcomes->pdata[i];
 		g_autofree char *tail =
 			clip_tail(outcome->log, TRIAL_LOG_LINES, TRIAL_LOG_CHARACTERS);
@@ -37,8 +34,9 @@ static json_t *trial_logs(Store *store, gint64 bisection, const Manifest *manife
 	return logs;
 }
 
-/* By the key of each trial's manifest, which joins the catalogue. The journal may lack some. */
-static json_t *gather_trials(Store *store, const Bisection *bisection, Catalogue *catalogue)
+/* By the key of each trial's manifest, which joins the catalogue. The record may lack some. */
+static json_t *gather_trials(const Bisection *bisection, const BisectionRecord *record,
+			     Catalogue *catalogue)
 {
 	json_t *logs = json_object();
 
@@ -46,21 +44,16 @@ static json_t *gather_trials(Store *store, const Bisection *bisection, Catalogue
 		guint number = ((const Trial *)bisection->trials->pdata[i])->environment;
 		g_autofree char *key =
 			g_strdup_printf("%" G_GINT64_FORMAT ".%u", bisection->id, number);
-		g_autoptr(Manifest) manifest =
-			json_object_get(logs, key)
-				? NULL
-				: journal_load_environment(&(Journal){ store, bisection->id },
-							   number, NULL);
+		const TrialRecord *trial = bisection_record_trial(record, number);
 
-		if (!manifest)
+		if (!trial || json_object_get(logs, key))
 			continue;
-		catalogue_add(catalogue, key, manifest);
-		json_object_set_new(
-			logs, key,
-			json_pack("{s:o, s:o}", script_name(SCRIPT_FAILING),
-				  trial_logs(store, bisection->id, manifest, SCRIPT_FAILING),
-				  script_name(SCRIPT_TWIN),
-				  trial_logs(store, bisection->id, manifest, SCRIPT_TWIN)));
+		catalogue_add(catalogue, key, trial->manifest);
+		json_object_set_new(logs, key,
+				    json_pack("{s:o, s:o}", script_name(SCRIPT_FAILING),
+					      trial_logs(trial->outcomes[SCRIPT_FAILING]),
+					      script_name(SCRIPT_TWIN),
+					      trial_logs(trial->outcomes[SCRIPT_TWIN])));
 	}
 	return logs;
 }
@@ -91,16 +84,16 @@ static json_t *other_failures(const Bisection *bisection)
 	return positions;
 }
 
-json_t *page_bisection_part(Store *store, const Bisection *bisection, Catalogue *catalogue)
+json_t *page_bisection_part(const Bisection *bisection, const BisectionRecord *record,
+			    Catalogue *catalogue)
 {
-	json_t *result = bisection_to_json(bisection);
-	json_t *part = json_pack("{s:o}", "result", result);
+	json_t *part = json_pack("{s:o}", "result", bisection_to_json(bisection));
 
 	put_text(part, "pin", phrase_commands(bisection->pins, FALSE));
 	put_text(part, "pin_caption", bisection_pin_caption(bisection));
-	put_text(part, "bug_report", bug_report_render(store, bisection->id, result, NULL, NULL));
+	put_text(part, "bug_report", bug_report_render(bisection, record, NULL));
 	json_object_set_new(part, "other_failures", other_failures(bisection));
-	json_object_set_new(part, "logs", gather_trials(store, bisection, catalogue));
+	json_object_set_new(part, "logs", gather_trials(bisection, record, catalogue));
 	return part;
 }
 

@@ -1,6 +1,7 @@
 /* A bisection, as the scripts of the HTML report want it. The caller owns every result. */
 #pragma once
 
+#include "model/history.h"
 #include "report/html/bisections.h"
 #include "report/html/catalogue.h"
 
@@ -10,4 +11,5 @@
 json_t *page_bisection_entry(const PageBisection *entry);
 
 /* All that its own view shows. The manifests of its trials join the catalogue. */
-json_t *page_bisection_part(Store *store, const Bisection *bisection, Catalogue *catalogue);
+json_t *page_bisection_part(const Bisection *bisection, const BisectionRecord *record,
+			    Catalogue *catalogue);

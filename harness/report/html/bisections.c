@@ -1,13 +1,19 @@
 #include "report/html/bisections.h"
 
-#include "report/json/bisection_read.h"
 #include "report/phrase.h"
-#include "store/bisections.h"
 
 static void page_bisection_free(PageBisection *bisection)
 {
 	bisection_free(bisection->result);
 	g_free(bisection);
+}
+
+PageBisections *page_bisections_new(void)
+{
+	PageBisections *bisections = g_new0(PageBisections, 1);
+
+	bisections->shown = g_ptr_array_new_with_free_func((GDestroyNotify)page_bisection_free);
+	return bisections;
 }
 
 void page_bisections_free(PageBisections *bisections)
@@ -16,57 +22,6 @@ void page_bisections_free(PageBisections *bisections)
 		return;
 	g_ptr_array_unref(bisections->shown);
 	g_free(bisections);
-}
-
-static gboolean night_rests_on(const Night *night, gint64 bisection)
-{
-	for (guint i = 0; night && i < night->results->len; i++) {
-		if (((const NightResult *)night->results->pdata[i])->bisection == bisection)
-			return TRUE;
-	}
-	return FALSE;
-}
-
-static void add_stored(PageBisections *bisections, const StoredBisection *stored,
-		       gboolean superseded)
-{
-	Bisection *result = bisection_from_text(stored->result, NULL);
-
-	if (!result) {
-		bisections->unreadable++;
-		return;
-	}
-
-	PageBisection *bisection = g_new(PageBisection, 1);
-
-	result->id = stored->id;
-	*bisection = (PageBisection){ result, stored->started, superseded };
-	g_ptr_array_add(bisections->shown, bisection);
-}
-
-PageBisections *page_bisections_load(Store *store, guint limit, const Night *night, GError **error)
-{
-	g_autoptr(GPtrArray) stored = store_list_bisections(store, NULL, error);
-
-	if (!stored)
-		return NULL;
-
-	g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
-	PageBisections *bisections = g_new0(PageBisections, 1);
-
-	bisections->shown = g_ptr_array_new_with_free_func((GDestroyNotify)page_bisection_free);
-	for (guint i = 0; i < stored->len; i++) {
-		const StoredBisection *each = stored->pdata[i];
-
-		if (!each->result)
-			continue;
-		if (limit > 0 && bisections->shown->len >= limit &&
-		    !night_rests_on(night, each->id))
-			bisections->omitted++;
-		else
-			add_stored(bisections, each, !g_hash_table_add(keys, each->key));
-	}
-	return bisections;
 }
 
 static void append_culprit(GString *out, const Blame *blame)

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "model/bisection.h"
-#include "model/night.h"
-#include "store/store.h"
 
 typedef struct {
 	Bisection *result;
@@ -17,9 +15,7 @@ typedef struct {
 	guint unreadable;
 } PageBisections;
 
-/* The newest `limit` that finished, or all for 0, and those that `night` rests on, if any. */
-PageBisections *page_bisections_load(Store *store, guint limit, const Night *night,
-				     GError **error) G_GNUC_WARN_UNUSED_RESULT;
+PageBisections *page_bisections_new(void);
 void page_bisections_free(PageBisections *bisections);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PageBisections, page_bisections_free)
 

@@ -5,22 +5,19 @@
  */
 #pragma once
 
-#include "store/store.h"
+#include "report/html/data.h"
 
-/* Beside the page. */
-#define PAGE_PARTS_FOLDER "lastgood-data"
-
+/* What the first screen tells. */
 typedef struct {
-	char *html;
-	guint runs;
-	guint bisections;
-} Page;
+	const char *project;
+	const Night *night;     /* the last that finished, or NULL */
+	const GPtrArray *grids; /* the newest of each kind */
+	const PageBisections *bisections;
+	guint omitted_runs;
+} PageContents;
 
-/*
- * Writes the parts into `parts_folder`. With NULL the page holds them itself, and so keeps less of
- * the past. The caller owns the result.
- */
-Page *page_render(Store *store, const char *project, const char *parts_folder,
-		  GError **error) G_GNUC_WARN_UNUSED_RESULT;
-void page_free(Page *page);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
+/* Writes the first screen. The parts go into `parts_folder`, or with NULL into the page itself. */
+PageWriter page_begin(const PageContents *contents, const char *parts_folder);
+
+/* Frees what the writer holds, and gives the HTML, which the caller owns. */
+char *page_finish(PageWriter *writer);

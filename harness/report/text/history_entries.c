@@ -5,7 +5,6 @@
 #include "report/json/bisection_read.h"
 #include "report/phrase.h"
 #include "report/text/table.h"
-#include "store/nights.h"
 
 /* What a list says of an entry. */
 typedef struct {
@@ -48,16 +47,14 @@ static char *count_states(const Entry *entry)
 	return g_string_free(text, FALSE);
 }
 
-static Digest digest_night(Store *store, const Entry *entry)
+static Digest digest_night(const Entry *entry)
 {
 	gboolean is_green = strcmp(entry->verdict, night_verdict_name(NIGHT_GREEN)) == 0;
-	gboolean regressed = strcmp(entry->verdict, night_verdict_name(NIGHT_REGRESSED)) == 0;
-	g_autoptr(Night) night = regressed ? store_load_night(store, entry->number, NULL) : NULL;
 
 	return (Digest){
 		.verdict = entry->verdict,
 		.style = is_green ? STYLE_GOOD : STYLE_BAD,
-		.summary = night ? phrase_headline(night) : count_states(entry),
+		.summary = entry->headline ? g_strdup(entry->headline) : count_states(entry),
 		.targets = g_strdup(entry->targets),
 	};
 }
@@ -85,16 +82,16 @@ static Digest digest_bisection(const Entry *entry)
 	};
 }
 
-static Digest digest_of(Store *store, const Entry *entry)
+static Digest digest_of(const Entry *entry)
 {
 	if (entry->kind == ENTRY_BISECTION)
 		return digest_bisection(entry);
-	return entry->verdict ? digest_night(store, entry) : digest_run(entry);
+	return entry->verdict ? digest_night(entry) : digest_run(entry);
 }
 
-static json_t *entry_to_json(Store *store, const Entry *entry)
+static json_t *entry_to_json(const Entry *entry)
 {
-	g_auto(Digest) digest = digest_of(store, entry);
+	g_auto(Digest) digest = digest_of(entry);
 	g_autofree char *id = entry_id(entry->kind, entry->number);
 	g_auto(GStrv) targets = g_strsplit(digest.targets ? digest.targets : "", ",", -1);
 	json_t *json = json_pack("{s:s, s:s}", "id", id, "kind", entry_kind_name(entry->kind));
@@ -107,16 +104,16 @@ static json_t *entry_to_json(Store *store, const Entry *entry)
 	return json;
 }
 
-json_t *entries_to_json(Store *store, const GPtrArray *entries)
+json_t *entries_to_json(const GPtrArray *entries)
 {
 	json_t *list = json_array();
 
 	for (guint i = 0; i < entries->len; i++)
-		json_array_append_new(list, entry_to_json(store, entries->pdata[i]));
+		json_array_append_new(list, entry_to_json(entries->pdata[i]));
 	return json_pack("{s:i, s:o}", "schema", 1, "entries", list);
 }
 
-char *entries_to_text(Store *store, const GPtrArray *entries, gboolean colour)
+char *entries_to_text(const GPtrArray *entries, gboolean colour)
 {
 	static const char *const headings[] = { "id",     "time (UTC)", "verdict",
 						"target", "summary",    NULL };
@@ -124,7 +121,7 @@ char *entries_to_text(Store *store, const GPtrArray *entries, gboolean colour)
 
 	for (guint i = 0; i < entries->len; i++) {
 		const Entry *entry = entries->pdata[i];
-		g_auto(Digest) digest = digest_of(store, entry);
+		g_auto(Digest) digest = digest_of(entry);
 		g_autofree char *id = entry_id(entry->kind, entry->number);
 		g_autofree char *time =
 			phrase_time(entry->finished ? entry->finished : entry->started);

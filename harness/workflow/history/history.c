@@ -1,12 +1,13 @@
 #include "workflow/history/history.h"
 
 #include "base/error.h"
-#include "base/json.h"
 #include "base/spelling.h"
 #include "formats/notebook/script_file.h"
 #include "report/ci/bug_report.h"
 #include "report/json/bisection_read.h"
+#include "report/phrase.h"
 #include "store/journal.h"
+#include "store/nights.h"
 #include "workflow/bisect/bisect.h"
 #include "workflow/case/corpus.h"
 
@@ -21,6 +22,23 @@ Store *history_store(Workspace *workspace, GError **error)
 		return workspace_store(workspace, error);
 	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, NO_HISTORY);
 	return NULL;
+}
+
+GPtrArray *history_list(Store *store, guint limit, GError **error)
+{
+	GPtrArray *entries = store_list_entries(store, ENTRY_ANY, 0, limit, error);
+
+	for (guint i = 0; entries && i < entries->len; i++) {
+		Entry *entry = entries->pdata[i];
+
+		if (g_strcmp0(entry->verdict, night_verdict_name(NIGHT_REGRESSED)) != 0)
+			continue;
+
+		/* A night that cannot be read is still listed, by its counts. */
+		g_autoptr(Night) night = store_load_night(store, entry->number, NULL);
+		entry->headline = night ? phrase_headline(night) : NULL;
+	}
+	return entries;
 }
 
 /* Sets `number` to 0 for a kind alone. */
@@ -143,6 +161,43 @@ Bisection *history_load_bisection(Store *store, const Entry *entry, GError **err
 	return bisection;
 }
 
+/* A report does without what the journal lacks or cannot give. */
+static void add_trial_record(BisectionRecord *record, const Journal *journal, guint number)
+{
+	Manifest *manifest = bisection_record_trial(record, number)
+				     ? NULL
+				     : journal_load_environment(journal, number, NULL);
+
+	if (!manifest)
+		return;
+
+	TrialRecord *trial = g_new(TrialRecord, 1);
+
+	*trial = (TrialRecord){ .number = number, .manifest = manifest };
+	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++) {
+		GPtrArray *outcomes = journal_list_runs(journal, manifest, script, NULL);
+
+		trial->outcomes[script] = outcomes ? outcomes : g_ptr_array_new();
+	}
+	g_hash_table_insert(record->trials, &trial->number, trial);
+}
+
+BisectionRecord *history_load_record(Store *store, const Bisection *bisection, GError **error)
+{
+	const Journal journal = { store, bisection->id };
+	g_autoptr(BisectionRecord) record = bisection_record_new();
+
+	if (!store_find_scripts(store, bisection->case_name, &record->scripts[SCRIPT_FAILING],
+				&record->scripts[SCRIPT_TWIN], error))
+		return NULL;
+	for (guint i = 0; i < bisection->trials->len; i++) {
+		const Trial *trial = bisection->trials->pdata[i];
+
+		add_trial_record(record, &journal, trial->environment);
+	}
+	return g_steal_pointer(&record);
+}
+
 /* Gives NULL, and frees the case, if there is none or it has another name. */
 static Case *if_named(Case *found, const char *name)
 {
@@ -154,7 +209,7 @@ static Case *if_named(Case *found, const char *name)
 /* The case as it is now: where the request says, or else under its name, if it has moved. */
 static Case *find_bisected_case(Store *store, gint64 id, const char *name)
 {
-	g_autoptr(BisectRequest) request = name ? store_load_request(store, id, NULL) : NULL;
+	g_autoptr(BisectRequest) request = store_load_request(store, id, NULL);
 
 	if (!request)
 		return NULL;
@@ -172,15 +227,21 @@ static char *read_script(const Case *subject, Script script)
 
 char *history_bug_report(Store *store, const Entry *entry, GError **error)
 {
-	if (!check_finished(entry, error))
+	g_autoptr(Bisection) bisection = history_load_bisection(store, entry, error);
+	g_autoptr(BisectionRecord) record =
+		bisection ? history_load_record(store, bisection, error) : NULL;
+
+	if (!record)
 		return NULL;
 
-	g_autoptr(json_t) result = json_loads(entry->result, 0, NULL);
-	g_autoptr(Case) subject =
-		find_bisected_case(store, entry->number, json_get_text(result, "case"));
-	g_autofree char *failing = read_script(subject, SCRIPT_FAILING);
-	g_autofree char *twin = read_script(subject, SCRIPT_TWIN);
-	const char *const scripts[] = { [SCRIPT_FAILING] = failing, [SCRIPT_TWIN] = twin };
+	g_autoptr(Case) subject = find_bisected_case(store, bisection->id, bisection->case_name);
+	char *failing = read_script(subject, SCRIPT_FAILING);
 
-	return bug_report_render(store, entry->number, result, failing ? scripts : NULL, error);
+	if (failing) {
+		g_free(record->scripts[SCRIPT_FAILING]);
+		g_free(record->scripts[SCRIPT_TWIN]);
+		record->scripts[SCRIPT_FAILING] = failing;
+		record->scripts[SCRIPT_TWIN] = read_script(subject, SCRIPT_TWIN);
+	}
+	return bug_report_render(bisection, record, error);
 }

@@ -3,6 +3,7 @@
 
 #include "model/bisection.h"
 #include "report/history.h"
+#include "store/history.h"
 #include "workflow/workspace.h"
 
 #define TRIAL_PREFIX "trial:"
@@ -18,6 +19,9 @@ Store *history_store(Workspace *workspace, GError **error);
 /* Whether it is "run:12" or the like. */
 gboolean history_is_id(const char *word);
 
+/* An array that owns the newest `limit` of all entries, or all for 0, with their headlines. */
+GPtrArray *history_list(Store *store, guint limit, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
 /* The Entry that an ID names. A kind alone, such as "night", is its latest; NULL is any kind's. */
 Entry *history_find(Store *store, const char *id, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
@@ -30,6 +34,10 @@ Bisection *history_load_bisection(Store *store, const Entry *entry,
 				  GError **error) G_GNUC_WARN_UNUSED_RESULT;
 char *history_bug_report(Store *store, const Entry *entry,
 			 GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/* Its scripts are those that a run or a night last recorded under the name of its case. */
+BisectionRecord *history_load_record(Store *store, const Bisection *bisection,
+				     GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
 typedef struct {
 	const char *id;          /* NULL for the latest that could have it */

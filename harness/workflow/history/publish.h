@@ -1,7 +1,8 @@
 /* Writes the HTML report of everything in the workspace's store. */
 #pragma once
 
-#include "report/html/page.h"
+#include "report/html/data.h"
+#include "workflow/history/page.h"
 #include "workflow/workspace.h"
 
 #define PUBLISHED_PAGE "index.html"
