@@ -1,20 +1,39 @@
 #include "base/process/keeper.h"
 
-#include <dirent.h>
+#include "base/error.h"
+#include "base/file.h"
+#include "base/process/network.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define KEEPER_NAME "lastgood-keeper"
+/* The plan comes in a file, since every user of the machine can read a command line. */
+#define PLAN_FD KEEPER_FD_COUNT
+#define PLAN_FORMAT "(^ay^aay^aay^aydbi)"
+#define PLAN_TYPE "(ayaayaayaydbi)"
 
 /* Seconds. */
 #define STACK_DUMP_GRACE 1.0
 #define KILL_PATIENCE 5.0 /* a process that is stuck in a driver, or not ours to kill */
 #define RECHECK_INTERVAL 0.01
+
+typedef struct {
+	char *program;
+	char **argv;
+	char **envp;
+	char *directory; /* empty to stay in ours */
+	double timeout;
+	gboolean abort_first;
+	pid_t parent;
+} Plan;
 
 typedef struct {
 	pid_t pid;
@@ -24,48 +43,17 @@ typedef struct {
 
 static double now(void)
 {
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+	return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
-G_NORETURN static void report_and_exit(int fd, const KeeperReport *report)
+G_NORETURN static void report_and_exit(const KeeperReport *report)
 {
-	_exit(write(fd, report, sizeof(*report)) < 0);
+	_exit(write(KEEPER_REPORT, report, sizeof(*report)) < 0);
 }
 
-G_NORETURN static void give_up(int fd, KeeperEvent event)
+G_NORETURN static void give_up(KeeperEvent event)
 {
-	report_and_exit(fd, &(KeeperReport){ .event = event, .error_number = errno });
-}
-
-static void close_from(int first)
-{
-	struct rlimit limit;
-
-	if (syscall(SYS_close_range, first, ~0U, 0) == 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0)
-		return;
-	for (rlim_t fd = (rlim_t)first; fd < MIN(limit.rlim_cur, 1 << 16); fd++)
-		close((int)fd);
-}
-
-/* Gives each descriptor the number of its KeeperFd, and closes all others. */
-static gboolean arrange_descriptors(const int *fds)
-{
-	int copies[KEEPER_FD_COUNT];
-
-	/* Copies first, because one may have the number that another needs. */
-	for (int i = 0; i < KEEPER_FD_COUNT; i++) {
-		copies[i] = fcntl(fds[i], F_DUPFD, KEEPER_FD_COUNT);
-		if (copies[i] < 0)
-			return FALSE;
-	}
-	for (int i = 0; i < KEEPER_FD_COUNT; i++)
-		dup2(copies[i], i);
-	fcntl(KEEPER_REPORT, F_SETFD, FD_CLOEXEC);
-	close_from(KEEPER_FD_COUNT);
-	return TRUE;
+	report_and_exit(&(KeeperReport){ .event = event, .error_number = errno });
 }
 
 static void forbid_core_dumps(void)
@@ -79,31 +67,19 @@ static void forbid_core_dumps(void)
 	setrlimit(RLIMIT_CORE, &limit);
 }
 
-G_NORETURN static void execute(const KeeperPlan *plan)
+G_NORETURN static void execute(const Plan *plan)
 {
 	sigset_t none;
 
 	setsid();
 	forbid_core_dumps();
-	if (plan->identity && !network_isolate(plan->identity))
-		give_up(KEEPER_REPORT, KEEPER_CANNOT_ISOLATE);
-	if (plan->directory && chdir(plan->directory) != 0)
-		give_up(KEEPER_REPORT, KEEPER_CANNOT_ENTER);
+	if (*plan->directory && chdir(plan->directory) != 0)
+		give_up(KEEPER_CANNOT_ENTER);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
-	execve(plan->program, (char *const *)plan->argv, (char *const *)plan->envp);
-	give_up(KEEPER_REPORT, KEEPER_CANNOT_EXECUTE);
-}
-
-/* Without a copy of our memory. posix_spawn() could not do all that execute() does. */
-static pid_t start_program(const KeeperPlan *plan)
-{
-	pid_t pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
-
-	if (pid == 0)
-		execute(plan); /* NOLINT(clang-analyzer-unix.Vfork): it makes only system calls */
-	return pid;
+	execve(plan->program, plan->argv, plan->envp);
+	give_up(KEEPER_CANNOT_EXECUTE);
 }
 
 /* Collects the children that have ended, and tells whether any remain. */
@@ -125,7 +101,7 @@ static gboolean reap(Program *program)
 }
 
 /* Sleeps until a child ends or the time is over. FALSE if we were told to stop. */
-static gboolean doze(double seconds)
+static gboolean wait_for_signal(double seconds)
 {
 	double bounded = CLAMP(seconds, 0, 3600);
 	struct timespec span = { .tv_sec = (time_t)bounded };
@@ -143,7 +119,7 @@ static KeeperEvent await_program(Program *program, double deadline)
 	for (reap(program); !program->reaped; reap(program)) {
 		if (now() >= deadline)
 			return KEEPER_TIMED_OUT;
-		if (!doze(deadline - now()))
+		if (!wait_for_signal(deadline - now()))
 			return KEEPER_STOPPED;
 	}
 	return KEEPER_ENDED;
@@ -155,45 +131,32 @@ static void abort_group(Program *program)
 	double deadline = now() + STACK_DUMP_GRACE;
 
 	kill(-program->pid, SIGABRT);
-	while (kill(-program->pid, 0) == 0 && now() < deadline && doze(RECHECK_INTERVAL))
+	while (kill(-program->pid, 0) == 0 && now() < deadline && wait_for_signal(RECHECK_INTERVAL))
 		reap(program);
 }
 
 /* Only a child of ours: its id cannot pass to another process before we reap it. */
-static void kill_if_child(const char *name)
+static void kill_if_child(pid_t pid)
 {
 	siginfo_t info;
-	pid_t pid = 0;
 
-	for (; g_ascii_isdigit(*name); name++)
-		pid = pid * 10 + (*name - '0');
 	if (pid <= 1 || waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0)
 		return;
 	kill(-pid, SIGKILL);
 	kill(pid, SIGKILL);
 }
 
-/* Not every kernel lists a process's children, and opendir() allocates. */
+/* Not every kernel lists the children of a process, so this looks at all processes. */
 static void kill_children(void)
 {
-	_Alignas(struct dirent64) char entries[8192];
-	int fd = open("/proc", O_RDONLY | O_DIRECTORY);
-	ssize_t size;
+	g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
+	const char *name;
 
-	if (fd < 0)
-		return;
-	while ((size = getdents64(fd, entries, sizeof(entries))) > 0) {
-		for (ssize_t at = 0; at < size;) {
-			const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
-
-			kill_if_child(entry->d_name);
-			at += entry->d_reclen;
-		}
-	}
-	close(fd);
+	while (processes && (name = g_dir_read_name(processes)))
+		kill_if_child((pid_t)g_ascii_strtoll(name, NULL, 10));
 }
 
-/* Each generation that dies leaves us the next. */
+/* When a child dies, its own children become ours, so this repeats until none is left. */
 static void end_descendants(Program *program)
 {
 	double deadline = now() + KILL_PATIENCE;
@@ -202,30 +165,28 @@ static void end_descendants(Program *program)
 		kill(-program->pid, SIGKILL);
 	while (reap(program) && now() < deadline) {
 		kill_children();
-		doze(RECHECK_INTERVAL);
+		wait_for_signal(RECHECK_INTERVAL);
 	}
 }
 
-G_NORETURN static int keep(void *data)
+G_NORETURN static void keep(const Plan *plan)
 {
-	const KeeperPlan *plan = data;
-
-	/* Out of the parent's group, so that a signal to all of it leaves us to clean up. */
-	setsid();
+	prctl(PR_SET_NAME, KEEPER_NAME);
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	if (getppid() != plan->parent)
 		_exit(1);
 	for (int number = 1; number < NSIG; number++)
 		signal(number, SIG_DFL);
-	if (!arrange_descriptors(plan->fds))
-		give_up(plan->fds[KEEPER_REPORT], KEEPER_CANNOT_FORK);
+	fcntl(KEEPER_REPORT, F_SETFD, FD_CLOEXEC);
 
 	double start = now();
-	Program program = { .pid = start_program(plan) };
+	Program program = { .pid = fork() };
 
 	if (program.pid < 0)
-		give_up(KEEPER_REPORT, KEEPER_CANNOT_FORK);
+		give_up(KEEPER_CANNOT_FORK);
+	if (program.pid == 0)
+		execute(plan);
 
 	program.report.event =
 		await_program(&program, plan->timeout > 0 ? start + plan->timeout : INFINITY);
@@ -235,11 +196,83 @@ G_NORETURN static int keep(void *data)
 	end_descendants(&program);
 	if (!program.reaped)
 		program.report.wait_status = W_EXITCODE(0, SIGKILL);
-	report_and_exit(KEEPER_REPORT, &program.report);
+	report_and_exit(&program.report);
 }
 
-LightFork *keeper_start(KeeperPlan *plan)
+/*
+ * The C library calls this before main(), with the same arguments. So whatever program can start
+ * a keeper can also be one, the unit tests included.
+ */
+__attribute__((constructor)) static void keep_if_asked(int argc, char **argv)
 {
-	plan->parent = getpid();
-	return light_fork(keep, plan);
+	if (argc != 1 || !g_str_equal(argv[0], KEEPER_NAME))
+		return;
+
+	g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(PLAN_FD, FALSE, NULL);
+	if (!file)
+		give_up(KEEPER_CANNOT_FORK);
+	close(PLAN_FD);
+
+	g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
+	g_autoptr(GVariant) packed =
+		g_variant_new_from_bytes(G_VARIANT_TYPE(PLAN_TYPE), bytes, FALSE);
+	Plan plan;
+
+	g_variant_get(packed, PLAN_FORMAT, &plan.program, &plan.argv, &plan.envp, &plan.directory,
+		      &plan.timeout, &plan.abort_first, &plan.parent);
+	keep(&plan);
+}
+
+/* Runs between fork() and exec() of a program with threads, so it makes only system calls. */
+static void prepare_keeper(void *identity)
+{
+	sigset_t all;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, NULL);
+	/* Out of our group, so that a signal to all of that leaves the keeper to clean up. */
+	setsid();
+	/* This cannot wait until after exec(), which drops the capabilities that it may need. */
+	if (identity && !network_isolate(identity))
+		give_up(KEEPER_CANNOT_ISOLATE);
+}
+
+static pid_t spawn_keeper(const ProcessSpec *spec, const int *fds, int plan_fd, GError **error)
+{
+	static const char *const argv[] = { "/proc/self/exe", KEEPER_NAME, NULL };
+	const int sources[] = { fds[KEEPER_REPORT], plan_fd };
+	const int targets[] = { KEEPER_REPORT, PLAN_FD };
+	gboolean isolate = spec->private_network && !network_is_isolated();
+	IdentityMaps identity;
+	GPid pid;
+
+	network_prepare(&identity);
+	if (!g_spawn_async_with_pipes_and_fds(
+		    NULL, argv, NULL, G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_DO_NOT_REAP_CHILD,
+		    prepare_keeper, isolate ? &identity : NULL, fds[KEEPER_STDIN],
+		    fds[KEEPER_STDOUT], fds[spec->merge_output ? KEEPER_STDOUT : KEEPER_STDERR],
+		    sources, targets, G_N_ELEMENTS(sources), &pid, NULL, NULL, NULL, error))
+		return -1;
+	return pid;
+}
+
+pid_t keeper_start(const ProcessSpec *spec, const char *program, const int *fds, GError **error)
+{
+	g_autoptr(GVariant) plan = g_variant_ref_sink(g_variant_new(
+		PLAN_FORMAT, program, spec->argv, spec->envp ? (char **)spec->envp : environ,
+		spec->directory ? spec->directory : "", spec->timeout, spec->abort_first,
+		getpid()));
+	g_autoptr(GError) cause = NULL;
+	int fd = memfd_create("plan", MFD_CLOEXEC);
+	pid_t keeper = -1;
+
+	if (fd >= 0 && file_write_all(fd, g_variant_get_data(plan), g_variant_get_size(plan)))
+		keeper = spawn_keeper(spec, fds, fd, &cause);
+	if (keeper < 0)
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+			    "cannot run '%s': %s", spec->argv[0],
+			    cause ? cause->message : g_strerror(errno));
+	if (fd >= 0)
+		close(fd);
+	return keeper;
 }

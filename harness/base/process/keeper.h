@@ -2,11 +2,13 @@
  * The process between us and a supervised program; for process.c alone. As a subreaper it
  * inherits every orphan of the program, and it ends them all before it exits: when the program
  * ends or times out, on SIGTERM, and when we die, however that happens.
+ *
+ * The keeper is our own executable, started afresh. A mere fork would be as large as we are, and
+ * the kernel counts the size that a process had before exec() in the peak memory of the program.
  */
 #pragma once
 
-#include "base/process/light_fork.h"
-#include "base/process/network.h"
+#include "base/process/process.h"
 
 typedef enum {
 	KEEPER_STDIN,
@@ -15,19 +17,6 @@ typedef enum {
 	KEEPER_REPORT, /* a pipe, whose first KeeperReport is the one that counts */
 	KEEPER_FD_COUNT,
 } KeeperFd;
-
-/* Complete before the keeper starts, which may not even allocate, and kept until it has ended. */
-typedef struct {
-	const char *program;
-	const char *const *argv;
-	const char *const *envp;
-	const char *directory;        /* or NULL */
-	const IdentityMaps *identity; /* asks for a private network; or NULL */
-	double timeout;
-	gboolean abort_first;
-	int fds[KEEPER_FD_COUNT];
-	pid_t parent; /* set by keeper_start() */
-} KeeperPlan;
 
 typedef enum {
 	KEEPER_ENDED,
@@ -47,5 +36,8 @@ typedef struct {
 	gint64 peak_memory;
 } KeeperReport;
 
-/* NULL with errno set if it cannot start. */
-LightFork *keeper_start(KeeperPlan *plan) G_GNUC_WARN_UNUSED_RESULT;
+/*
+ * Starts a keeper for `program`, which is the path of the spec's argv[0]. `fds` is indexed by
+ * KeeperFd. The calling thread must live until it has reaped the keeper. Gives -1 on failure.
+ */
+pid_t keeper_start(const ProcessSpec *spec, const char *program, const int *fds, GError **error);

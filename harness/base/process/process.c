@@ -180,19 +180,18 @@ static gboolean check_report(const ProcessSpec *spec, const KeeperReport *report
 	return FALSE;
 }
 
-/* Takes the keeper. */
-static ProcessResult *await_keeper(const Context *context, const ProcessSpec *spec,
-				   LightFork *keeper, const int *fds, GError **error)
+static ProcessResult *await_keeper(const Context *context, const ProcessSpec *spec, pid_t keeper,
+				   const int *fds, GError **error)
 {
 	size_t limit = spec->output_limit ? spec->output_limit : DEFAULT_OUTPUT_LIMIT;
 	g_autoptr(Excerpt) out = excerpt_new(limit);
 	g_autoptr(Excerpt) err = excerpt_new(limit);
-	gboolean finished = collect_output(context, light_fork_id(keeper), fds, out, err);
+	gboolean finished = collect_output(context, keeper, fds, out, err);
 	KeeperReport report;
 
 	if (read(fds[KEEPER_REPORT], &report, sizeof(report)) != sizeof(report))
 		report = (KeeperReport){ .event = KEEPER_STOPPED };
-	light_fork_join(keeper);
+	TEMP_FAILURE_RETRY(waitpid(keeper, NULL, 0));
 	if (!finished) {
 		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_CANCELLED, "interrupted");
 		return NULL;
@@ -213,24 +212,6 @@ static ProcessResult *await_keeper(const Context *context, const ProcessSpec *sp
 	return result;
 }
 
-static LightFork *start(const ProcessSpec *spec, KeeperPlan *plan, Channels *channels,
-			GError **error)
-{
-	LightFork *keeper = NULL;
-
-	if (channels_open(channels, spec->input)) {
-		memcpy(plan->fds, channels->theirs, sizeof(plan->fds));
-		if (spec->merge_output)
-			plan->fds[KEEPER_STDERR] = plan->fds[KEEPER_STDOUT];
-		keeper = keeper_start(plan);
-	}
-	if (!keeper)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "cannot run '%s': %s", spec->argv[0], g_strerror(errno));
-	close_each(channels->theirs);
-	return keeper;
-}
-
 ProcessResult *process_run(const Context *context, const ProcessSpec *spec, GError **error)
 {
 	if (!context_check(context, error))
@@ -246,21 +227,17 @@ ProcessResult *process_run(const Context *context, const ProcessSpec *spec, GErr
 	}
 
 	g_auto(Channels) channels = { .ours = { -1, -1, -1, -1 }, .theirs = { -1, -1, -1, -1 } };
-	IdentityMaps identity;
-	KeeperPlan plan = {
-		.program = program,
-		.argv = spec->argv,
-		.envp = envp,
-		.directory = spec->directory,
-		.identity = spec->private_network && !network_is_isolated() ? &identity : NULL,
-		.timeout = spec->timeout,
-		.abort_first = spec->abort_first,
-	};
 
-	network_prepare(&identity);
+	if (!channels_open(&channels, spec->input)) {
+		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+			    "cannot run '%s': %s", spec->argv[0], g_strerror(errno));
+		return NULL;
+	}
 
-	LightFork *keeper = start(spec, &plan, &channels, error);
-	return keeper ? await_keeper(context, spec, keeper, channels.ours, error) : NULL;
+	pid_t keeper = keeper_start(spec, program, channels.theirs, error);
+
+	close_each(channels.theirs);
+	return keeper < 0 ? NULL : await_keeper(context, spec, keeper, channels.ours, error);
 }
 
 void process_result_free(ProcessResult *result)

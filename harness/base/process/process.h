@@ -20,7 +20,7 @@ typedef struct {
 	int signal;      /* what killed it, or 0 */
 	gboolean timed_out;
 	double seconds;
-	gint64 peak_memory; /* bytes */
+	gint64 peak_memory; /* bytes, of the program or the largest child that it waited for */
 	char *out;          /* valid UTF-8, never NULL */
 	char *err;
 } ProcessResult;

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define NOBODY 65534
+#define MIB (1L << 20)
 
 /* Prints the id of a grandchild that has its own session and holds the output pipe. */
 #define START_DAEMON "(setsid sleep 300 & echo $!); "
@@ -105,6 +106,43 @@ static void test_cannot_start(void)
 		g_assert_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT);
 		g_assert_nonnull(strstr(error->message, specs[i].argv[0]));
 	}
+}
+
+/* The program does not inherit our size, and the kernel has no reason to kill its keeper. */
+static void test_peak_memory_is_its_own(void)
+{
+	g_autofree char *ballast = g_strnfill(256 * MIB, 'x');
+	g_autoptr(ProcessResult) tiny =
+		run_shell("set -- $(cat /proc/$PPID/statm); echo $2", (ProcessSpec){ 0 });
+	g_autoptr(ProcessResult) large =
+		run_shell("dd if=/dev/zero of=/dev/null bs=64M count=1", (ProcessSpec){ 0 });
+	gint64 keeper_size = g_ascii_strtoll(tiny->out, NULL, 10) * getpagesize();
+
+	g_assert_cmpint(tiny->peak_memory, <, 16 * MIB);
+	g_assert_cmpint(large->peak_memory, >, 63 * MIB);
+	g_assert_cmpint(large->peak_memory, <, 80 * MIB);
+	g_assert_cmpint(keeper_size, >, 0);
+	g_assert_cmpint(keeper_size, <, 64 * MIB);
+	g_assert_cmpuint(strlen(ballast), ==, 256 * MIB);
+}
+
+static void test_variables_reach_only_the_program(void)
+{
+	const char *const envp[] = { "PATH=/usr/bin:/bin", "ONLY_THERE=\xff", NULL };
+	g_autoptr(ProcessResult) result = run_shell(
+		"grep -c ONLY_THERE /proc/$PPID/environ; printf $ONLY_THERE | od -An -tx1",
+		(ProcessSpec){ .envp = envp });
+
+	g_assert_cmpstr(result->out, ==, "0\n ff\n");
+}
+
+static void test_keeper_is_killed(void)
+{
+	const char *const argv[] = { "sh", "-c", "kill -KILL $PPID; exec sleep 300", NULL };
+	g_autoptr(GError) error = NULL;
+
+	g_assert_null(process_run(&context, &(ProcessSpec){ .argv = argv }, &error));
+	g_assert_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE);
 }
 
 static void test_flood(void)
@@ -285,6 +323,10 @@ int main(int argc, char **argv)
 		g_test_add_data_func(path, &run_cases[i], test_run);
 	}
 	g_test_add_func("/process/cannot-start", test_cannot_start);
+	g_test_add_func("/process/peak-memory-is-its-own", test_peak_memory_is_its_own);
+	g_test_add_func("/process/variables-reach-only-the-program",
+			test_variables_reach_only_the_program);
+	g_test_add_func("/process/keeper-is-killed", test_keeper_is_killed);
 	g_test_add_func("/process/flood", test_flood);
 	g_test_add_func("/process/daemon-ends", test_daemon_ends);
 	g_test_add_func("/process/daemon-ends-when-we-are-killed",
