@@ -51,20 +51,12 @@ const char *json_get_text(const json_t *object, const char *key)
 	return json_string_value(json_object_get(object, key));
 }
 
-static int append_to_string(const char *bytes, size_t size, void *string)
-{
-	g_string_append_len(string, bytes, (gssize)size);
-	return 0;
-}
-
 char *json_to_text(const json_t *json, size_t flags)
 {
-	GString *text = g_string_new(NULL);
-
 	/* Ten digits print 0.1 as 0.1, and are more than any measurement has. */
-	flags |= JSON_ENCODE_ANY | JSON_REAL_PRECISION(10);
-	json_dump_callback(json, append_to_string, text, flags);
-	return g_string_free(text, FALSE);
+	char *text = json_dumps(json, flags | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
+
+	return text ? text : g_strdup("");
 }
 
 json_t *json_time(gint64 unix_time)

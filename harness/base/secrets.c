@@ -7,7 +7,7 @@ enum {
 	LONGEST_PATTERN = 24000, /* beyond which it might not compile */
 };
 
-/* Narrow on purpose: a file in which one matches is refused. Each matches the secret alone. */
+/* Strict, because a file in which one matches is refused. Each matches the secret alone. */
 static const char *const shapes[] = {
 	"://[^\\s/:@]{1,200}:\\K[^\\s/@{}$<>*\"']{1,500}(?=@[\\w.-])",
 	"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\\w\\s+/=\\\\]{40,}",

@@ -4,11 +4,7 @@
 
 int text_compare(const void *a, const void *b)
 {
-	const char *first = *(char *const *)a;
-	const char *second = *(char *const *)b;
-
-	/* Most pairs differ at once, and a snapshot compares a great many. */
-	return *first != *second ? (guchar)*first - (guchar)*second : strcmp(first, second);
+	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 void text_sort(GPtrArray *texts)

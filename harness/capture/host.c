@@ -32,27 +32,16 @@ static Package *read_deb(const char *paragraph)
 	return package;
 }
 
-/* Several times quicker than strstr() is with so short a needle. */
-static char *find_blank_line(char *text)
-{
-	char *end = strchr(text, '\n');
-
-	while (end && end[1] != '\n')
-		end = strchr(end + 1, '\n');
-	return end;
-}
-
 static void add_status(Manifest *manifest, const FileTree *tree, const char *folder,
 		       const char *file)
 {
 	g_autofree char *status = files_read(tree, folder, file);
+	g_auto(GStrv) paragraphs =
+		g_regex_split_simple("\n\n", status ? status : "", G_REGEX_RAW, 0);
 
-	for (char *paragraph = status, *end; paragraph; paragraph = end ? end + 2 : NULL) {
-		end = find_blank_line(paragraph);
-		if (end)
-			*end = '\0';
+	for (char **paragraph = paragraphs; *paragraph; paragraph++) {
+		Package *package = read_deb(*paragraph);
 
-		Package *package = read_deb(paragraph);
 		if (!package)
 			continue;
 		/* A library may be there once for each architecture. */

@@ -4,43 +4,11 @@
 #include "capture/distribution.h"
 #include "capture/files.h"
 
-#define MOST_READERS 4
-
-typedef struct {
-	char *path;
-	Package *package; /* NULL until it is read, or if it cannot be */
-} Distribution;
-
-static void distribution_clear(void *data)
-{
-	Distribution *distribution = data;
-
-	g_free(distribution->path);
-	package_unref(distribution->package);
-}
-
-static void read_distribution(void *data, void *layout)
-{
-	Distribution *distribution = data;
-
-	distribution->package = distribution_read(layout, distribution->path);
-}
-
-/* Most of a snapshot's time goes on opening their files, and hashing what each RECORD lists. */
-static void read_distributions(GArray *found, const Layout *layout)
-{
-	int width = (int)MIN(g_get_num_processors(), MOST_READERS);
-	GThreadPool *readers =
-		g_thread_pool_new(read_distribution, (void *)layout, width, FALSE, NULL);
-
-	for (guint i = 0; i < found->len; i++)
-		g_thread_pool_push(readers, &g_array_index(found, Distribution, i), NULL);
-	g_thread_pool_free(readers, FALSE, TRUE);
-}
-
 /* Of two that have one name, the first counts, as it does for an import. */
-static void add_distribution(Manifest *manifest, const Package *package, const char *path)
+static void add_distribution(Manifest *manifest, const Layout *layout, const char *path)
 {
+	g_autoptr(Package) package = distribution_read(layout, path);
+
 	if (!package) {
 		manifest_note(manifest, "left out %s, which has no readable name and version",
 			      path);
@@ -49,14 +17,14 @@ static void add_distribution(Manifest *manifest, const Package *package, const c
 
 	const Package *first = manifest_find(manifest, KIND_PYPI, package->name);
 	if (!first)
-		manifest_put(manifest, package_ref(package));
+		manifest_put(manifest, g_steal_pointer(&package));
 	else if (!g_str_equal(first->version, package->version))
 		manifest_note(manifest, "%s is installed twice; recorded %s, and not %s in %s",
 			      first->name, first->version, package->version, path);
 }
 
-static void list_folder(GArray *found, const Layout *layout, const CondaMeta *conda,
-			const char *folder)
+static void add_folder(Manifest *manifest, const Layout *layout, const CondaMeta *conda,
+		       const char *folder)
 {
 	static const char *const suffixes[] = { ".dist-info", ".egg-info", "EGG-INFO" };
 	g_auto(GStrv) names = files_list(layout->tree, folder);
@@ -69,9 +37,7 @@ static void list_folder(GArray *found, const Layout *layout, const CondaMeta *co
 
 			g_autofree char *path = g_build_filename(folder, *name, NULL);
 			if (!conda_meta_owns(conda, layout->tree, path))
-				g_array_append_vals(
-					found, &(Distribution){ .path = g_steal_pointer(&path) },
-					1);
+				add_distribution(manifest, layout, path);
 		}
 	}
 }
@@ -88,18 +54,10 @@ void capture_layout(Manifest *manifest, const Layout *layout)
 	conda_meta_add_prefix(conda, manifest, layout->tree, layout->prefix);
 
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Distribution));
 
-	g_array_set_clear_func(found, distribution_clear);
 	for (char **folder = layout->folders; *folder; folder++) {
 		if (g_hash_table_add(seen, *folder))
-			list_folder(found, layout, conda, *folder);
-	}
-	read_distributions(found, layout);
-	for (guint i = 0; i < found->len; i++) {
-		const Distribution *each = &g_array_index(found, Distribution, i);
-
-		add_distribution(manifest, each->package, each->path);
+			add_folder(manifest, layout, conda, *folder);
 	}
 }
 

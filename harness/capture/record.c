@@ -13,98 +13,44 @@
 
 static void add_module(GPtrArray *modules, const char *path)
 {
-	size_t length = 0;
+	g_autofree char *name = g_strndup(path, strcspn(path, "/."));
 
-	while (path[length] && path[length] != '/' && path[length] != '.')
-		length++;
-	/* Files come sorted, so most belong to the module that was added last. */
-	for (guint i = modules->len; i-- > 0;) {
-		const char *known = modules->pdata[i];
-
-		if (strncmp(known, path, length) == 0 && known[length] == '\0')
-			return;
-	}
-	if (length > 0 && modules->len < MODULE_LIMIT && !g_str_has_prefix(path, "__") &&
-	    strspn(path, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_") == length)
-		g_ptr_array_add(modules, g_strndup(path, length));
+	if (*name && modules->len < MODULE_LIMIT && !g_str_has_prefix(name, "__") &&
+	    !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")])
+		texts_add_once(modules, name);
 }
 
-/* An environment has some 100,000 paths, so each is measured only once. */
-typedef struct {
-	const char *text;
-	size_t length;
-} Path;
-
-static gboolean ends_with(Path path, const char *suffix)
+static gboolean is_importable(const char *path)
 {
-	size_t length = strlen(suffix);
-
-	return path.length >= length &&
-	       memcmp(path.text + path.length - length, suffix, length) == 0;
-}
-
-static gboolean is_importable(Path path)
-{
-	const char *slash = strchr(path.text, '/');
+	const char *slash = strchr(path, '/');
 
 	/* Bundled libraries lie in folders such as numpy.libs. */
-	if (slash && memchr(path.text, '.', (size_t)(slash - path.text)))
+	if (slash && memchr(path, '.', (size_t)(slash - path)))
 		return FALSE;
-	return ends_with(path, ".py") || ends_with(path, ".so");
+	return g_str_has_suffix(path, ".py") || g_str_has_suffix(path, ".so");
 }
 
 /* Installers write scripts, bytecode and metadata, each in its own way. */
-static gboolean depends_on_installer(Path path)
+static gboolean depends_on_installer(const char *path)
 {
-	if (*path.text == '/' || (*path.text == '.' && g_str_has_prefix(path.text, "../")))
-		return TRUE;
-	return ends_with(path, ".pyc") ||
-	       (memchr(path.text, '-', path.length) && strstr(path.text, ".dist-info/"));
-}
-
-/* Ends the text at the first such character, or leaves it whole. */
-static void cut_at(char *text, char character)
-{
-	*strchrnul(text, character) = '\0';
-}
-
-/* `comma` is the first of its line, which only in a quoted path is not the right one. */
-static char *find_digest(char *comma)
-{
-	size_t length = strlen(DIGEST_PREFIX);
-	char *found =
-		strncmp(comma, DIGEST_PREFIX, length) == 0 ? comma : strstr(comma, DIGEST_PREFIX);
-
-	return found ? found + length : NULL;
+	return *path == '/' || g_str_has_prefix(path, "../") || g_str_has_suffix(path, ".pyc") ||
+	       strstr(path, ".dist-info/");
 }
 
 /* A line is "PATH,sha256=DIGEST,SIZE" or "PATH,,". `digests` points into it. */
 static void read_entry(char *line, GPtrArray *modules, GPtrArray *digests)
 {
-	char *start = line + (*line == '"');
-	char *comma = strchrnul(start, ',');
-	char *digest = find_digest(comma);
-	const Path path = { start, (size_t)(comma - start) };
+	char *digest = strstr(line, DIGEST_PREFIX);
+	char *rest = line + (*line == '"');
+	const char *path = strsep(&rest, ",");
 
-	*comma = '\0';
 	if (depends_on_installer(path))
 		return;
 	if (is_importable(path))
-		add_module(modules, path.text);
+		add_module(modules, path);
 	if (digest) {
-		cut_at(digest, ',');
-		cut_at(digest, '=');
-		g_ptr_array_add(digests, digest);
-	}
-}
-
-static void read_entries(char *record, GPtrArray *modules, GPtrArray *digests)
-{
-	for (char *line = record, *end; line; line = end ? end + 1 : NULL) {
-		end = strchr(line, '\n');
-		if (end)
-			*end = '\0';
-		read_entry(line, modules, digests);
+		digest += strlen(DIGEST_PREFIX);
+		g_ptr_array_add(digests, strsep(&digest, ",="));
 	}
 }
 
@@ -126,7 +72,8 @@ char *record_summarise(char *record)
 	g_autoptr(GPtrArray) digests = g_ptr_array_new();
 	g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
 
-	read_entries(record, words, digests);
+	while (record)
+		read_entry(strsep(&record, "\n"), words, digests);
 	g_ptr_array_insert(words, 0, digests->len > 0 ? hash_digests(digests) : g_strdup(NO_HASH));
 	g_ptr_array_add(words, NULL);
 	return g_strjoinv(" ", (char **)words->pdata);

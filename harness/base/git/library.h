@@ -3,7 +3,7 @@
 
 #include "base/deferred/git2.h"
 
-/* Starting libgit2 takes milliseconds, so it lives only as long as a repository is open. */
+/* libgit2 counts its users: each git_start() that succeeds needs one git_close(). */
 gboolean git_start(GError **error);
 void git_close(git_repository *repository);
 

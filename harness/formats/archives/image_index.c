@@ -222,7 +222,7 @@ static gboolean answers_to(const ImageEntry *entry, const char *choice)
 	       g_str_has_prefix(entry->platform, before_variant);
 }
 
-static void narrow(GPtrArray *entries, const char *choice)
+static void keep_chosen(GPtrArray *entries, const char *choice)
 {
 	for (guint i = entries->len; i-- > 0;) {
 		if (!answers_to(entries->pdata[i], choice))
@@ -257,12 +257,12 @@ const ImageEntry *image_index_choose(const GPtrArray *entries, const char *const
 		g_ptr_array_add(left, entries->pdata[i]);
 	}
 	for (; *choices; choices++)
-		narrow(left, *choices);
+		keep_chosen(left, *choices);
 
 	gboolean has_match = left->len > 0;
 
 	if (left->len > 1 && have_one_name(left))
-		narrow(left, OWN_PLATFORM);
+		keep_chosen(left, OWN_PLATFORM);
 	if (left->len == 1)
 		return left->pdata[0];
 	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,

@@ -115,18 +115,12 @@ static gboolean advance(Cursor *cursor)
 	return TRUE;
 }
 
-/* Nearly every path ends otherwise than a pattern does, which is quick to see. */
-static gboolean matches(const char *pattern, const char *path)
-{
-	return g_str_has_suffix(path, strrchr(pattern, '*') + 1) && fnmatch(pattern, path, 0) == 0;
-}
-
 static const KeptFile *find_kept(const KeptFile *kept, const char *path)
 {
 	g_autofree char *absolute = g_strconcat("/", path, NULL);
 
 	for (; kept->pattern; kept++) {
-		if (matches(kept->pattern, absolute))
+		if (fnmatch(kept->pattern, absolute, 0) == 0)
 			return kept;
 	}
 	return NULL;

@@ -16,6 +16,8 @@ static const struct decode_case {
 	{ "empty", BYTES(""), "" },
 	{ "line-ends", BYTES("x\r\ny\rz\n"), "x\ny\nz\n" },
 	{ "marks", BYTES("\xef\xbb\xbfx\n\xef\xbb\xbfy"), "x\ny" },
+	{ "inner-mark", BYTES("x\xef\xbb\xbf\r\xef\xbb\xbf\n"), "x\xef\xbb\xbf\n\n" },
+	{ "only-a-mark", BYTES("\xff\xfe"), "" },
 	{ "utf-16le", BYTES("\xff\xfex\0\r\0\n\0\xe9\0"), "x\né" },
 	{ "utf-16be", BYTES("\xfe\xff\0x\0y"), "xy" },
 	{ "utf-16-unmarked", BYTES("x\0y\0"), "xy" },
