@@ -15,14 +15,13 @@ GROWTH = 10
 ROUNDS = 3
 CASES = 40
 NIGHTS = 10
-GOAL = f"at most about {GROWTH}"
 
 
 def compare(bench: Workbench, title: str, small: list[object], large: list[object]) -> None:
     """Each is a folder to run in, followed by the arguments."""
     commands = [("env", "-C", folder, bench.binary, *rest) for folder, *rest in (small, large)]
     before, after = interleave(ROUNDS, *(partial(bench.shell.time, *each) for each in commands))
-    print_ratio(title, after, before, GOAL)
+    print_ratio(title, after, before)
     low, high = (bench.shell.peak_megabytes(*each) for each in commands)
     print(f"  memory x{high / low:.2f}  {high:.0f} MB against {low:.0f} MB")
 

@@ -81,9 +81,9 @@ def interleave(rounds: int, *sides: Callable[[], Cost]) -> list[list[Cost]]:
     return costs
 
 
-def print_ratio(title: str, costs: list[Cost], others: list[Cost], goal: str) -> None:
+def print_ratio(title: str, costs: list[Cost], others: list[Cost]) -> None:
     """The median and the range of the ratios within rounds, and the median costs."""
-    print(f"{title} (goal: {goal})")
+    print(title)
     for clock in ("wall", "cpu"):
         ours, theirs = ([getattr(cost, clock) for cost in side] for side in (costs, others))
         ratios = [a / b for a, b in zip(ours, theirs, strict=True)]

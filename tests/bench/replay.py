@@ -23,7 +23,7 @@ def main() -> None:
             return bench.lastgood(*run)
 
         ours, bare = interleave(ROUNDS, replay, lambda: bench.shell.time(*xargs))
-        print_ratio(f"`run` of {CASES} cases against `xargs -P {jobs}`", ours, bare, "at most 1.2")
+        print_ratio(f"`run` of {CASES} cases against `xargs -P {jobs}`", ours, bare)
         bench.print_memory(*run)
 
 

@@ -24,8 +24,8 @@ def main() -> None:
                 sys.executable, "-m", "pip", "freeze", "--path", SITE_PACKAGES
             ),
         )
-        print_ratio("`snapshot` against `uv pip freeze`", ours, uv, "at most 1")
-        print_ratio("`pip freeze` against `snapshot`", pip, ours, "at least 20")
+        print_ratio("`snapshot` against `uv pip freeze`", ours, uv)
+        print_ratio("`pip freeze` against `snapshot`", pip, ours)
         bench.print_memory("snapshot", "venv")
 
 

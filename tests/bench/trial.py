@@ -55,7 +55,7 @@ def main() -> None:
     with workbench() as bench:
         plant_regression(bench)
         ours, fresh = interleave(ROUNDS, lambda: time_trial(bench), lambda: time_fresh_venv(bench))
-        print_ratio("A trial against `uv venv` and `uv pip install`", ours, fresh, "at most 0.25")
+        print_ratio("A trial against `uv venv` and `uv pip install`", ours, fresh)
         bench.print_memory(*BISECT)
 
 

@@ -71,7 +71,7 @@ class Workbench:
 
     def print_memory(self, *arguments: object) -> None:
         peak = self.shell.peak_megabytes(self.binary, *arguments)
-        print(f"Memory of `{arguments[0]}` (goal: under 50 MB)\n  {peak:.0f} MB")
+        print(f"Memory of `{arguments[0]}`\n  {peak:.0f} MB")
 
 
 @contextmanager
