@@ -55,6 +55,7 @@ LAYERS = $(patsubst USES_%,%,$(filter USES_%,$(.VARIABLES)))
 
 ASSETS := $(sort $(shell find harness -type f ! -name '*.[ch]' ! -name '*.cpp' ! -name '*.md' \
 	! -path '*/__pycache__/*'))
+DEFERRED_HEADERS := $(wildcard harness/base/deferred/*.h)
 SOURCES := $(sort $(shell find harness -name '*.c' -o -name '*.cpp'))
 sources = $(filter $(USES_$(1):%=harness/%/%),$(SOURCES))
 objects = $(patsubst %,$(1)/%.o,$(basename $(call sources,$(2)))) $(1)/assets.o
@@ -78,6 +79,10 @@ BIOME = $(TOOLS)/biome/bin/biome
 CLANG_FORMAT ?= $(shell command -v clang-format-14 || echo clang-format)
 
 WITH_TOOLS = PATH="$(abspath $(TOOLS))/bin:$$PATH"
+pytest = $(WITH_TOOLS) LASTGOOD_BUILD=$(abspath $(1)) \
+	LASTGOOD_BINARY=$(abspath $(1))/sanitized/lastgood \
+	LASTGOOD_TEST_PYTHON=$(abspath $(TOOLS))/bin/python \
+	pytest --numprocesses $(JOBS) --dist loadfile
 # A second make sees the libraries that were installed after this one started.
 PARALLEL = --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 # Announces a step in place of its command, unless V=1.
@@ -121,11 +126,9 @@ lint-tools: micromamba
 
 test: micromamba
 	@.scripts/system-packages.sh install test browser dist
+	@.scripts/system-packages.sh why-no-browser || true
 	@$(MAKE) $(PARALLEL) test-programs
-	@$(WITH_TOOLS) LASTGOOD_BUILD=$(abspath $(BUILD)) \
-		LASTGOOD_BINARY=$(abspath $(BUILD))/sanitized/lastgood \
-		LASTGOOD_TEST_PYTHON=$(abspath $(TOOLS))/bin/python \
-		pytest --numprocesses $(JOBS) --dist loadfile $(TESTS)
+	@$(call pytest,$(BUILD)) $(TESTS)
 
 test-programs: $(BUILD)/lastgood $(BUILD)/sanitized/lastgood $(UNIT_TESTS) \
 	$(addprefix $(BUILD)/sanitized/,$(FUZZ_OBJECTS))
@@ -242,9 +245,10 @@ $(BUILD)/strict/%.tidy: $(BUILD)/strict/%.o .clang-tidy
 
 # The folders are named so that removing an asset counts as a change.
 $(BUILD)/%/assets.o: $(ASSETS) $(sort $(dir $(ASSETS))) .scripts/embed.sh harness/base/asset.h \
-		| prerequisites
+		$(DEFERRED_HEADERS) .scripts/deferred.sh | prerequisites
 	@mkdir -p $(@D)
-	$(call show,EMBED,$@) .scripts/embed.sh $(ASSETS) | $(CC) $(COMPILE) -x c -c -o $@ -
+	$(call show,EMBED,$@) { .scripts/embed.sh $(ASSETS); .scripts/deferred.sh $(DEFERRED_HEADERS); } | \
+		$(CC) $(COMPILE) -x c -c -o $@ -
 
 clean:
 	rm -rf $(BUILD)

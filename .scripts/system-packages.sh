@@ -1,7 +1,9 @@
 #!/bin/sh
 # Usage: system-packages.sh (check | install) GROUP...
+#        system-packages.sh why-no-browser
 # Look for what the groups (build, tools, dist, test, browser, lint, fuzz, go) need.
-# `install` gets the rest through apt.
+# `install` gets the rest through apt. `why-no-browser` fails unless there is a reason to skip the
+# browser tests, which it prints.
 set -eu
 
 action=$1
@@ -81,8 +83,24 @@ missing_for_test() {
 	need slurmd has slurmd
 }
 
+# Ubuntu has no such package. Its chromium-browser only installs a snap, which fails in a container.
+chromium_is_a_snap() {
+	for name in chromium chromium-browser; do
+		record=$(apt-cache --no-all-versions show "$name" 2>/dev/null | grep 'Depends:') || continue
+		echo "$record" | grep -qw snapd
+		return
+	done
+	return 1
+}
+
+why_no_browser() {
+	[ -z "${CHROMIUM:-}" ] && ! has chromium && chromium_is_a_snap &&
+		echo "Skipping the browser tests: this system's chromium is a snap, which does not" \
+			"install in a container. To run them, install one, or name one in \$CHROMIUM."
+}
+
 missing_for_browser() {
-	need chromium has "${CHROMIUM:-chromium}"
+	why_no_browser >/dev/null || need chromium has "${CHROMIUM:-chromium}"
 }
 
 missing_for_lint() {
@@ -138,6 +156,11 @@ install_without_daemons() {
 	done
 }
 
+if [ "$action" = why-no-browser ]; then
+	why_no_browser
+	exit
+fi
+
 missing=$(list_missing)
 [ -n "$missing" ] || exit 0
 
@@ -158,7 +181,7 @@ echo "Installing with ${as_root:+sudo }apt-get:$missing"
 $as_root apt-get -qq update || true
 missing=$(list_missing)
 # shellcheck disable=SC2086 # a list of words
-install_without_daemons $missing
+[ -z "$missing" ] || install_without_daemons $missing
 
 missing=$(list_missing)
 [ -z "$missing" ] || fail "Still missing or too old:$missing" \

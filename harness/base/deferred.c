@@ -3,35 +3,57 @@
 #include "base/error.h"
 
 #include <dlfcn.h>
-#include <git2/version.h>
+#include <git2.h>
 
 static const struct {
 	const char *file;
-	const char *function; /* any one, to tell whether it is there */
+	const char *const *functions;
 	const char *package;
 } libraries[] = {
-	[LIBRARY_ARCHIVE] = { "libarchive.so.13", "archive_read_new", "libarchive13" },
-	[LIBRARY_CURL] = { "libcurl.so.4", "curl_multi_poll", "libcurl4" },
-	[LIBRARY_GIT] = { "libgit2.so." LIBGIT2_SOVERSION, "git_libgit2_init",
+	[LIBRARY_ARCHIVE] = { "libarchive.so.13", deferred_archive_functions, "libarchive13" },
+	[LIBRARY_CURL] = { "libcurl.so.4", deferred_curl_functions, "libcurl4" },
+	[LIBRARY_GIT] = { "libgit2.so." LIBGIT2_SOVERSION, deferred_git2_functions,
 			  "libgit2-" LIBGIT2_SOVERSION },
 };
 
+static const char *find_missing(const char *const *functions)
+{
+	while (*functions && dlsym(RTLD_DEFAULT, *functions))
+		functions++;
+	return *functions;
+}
+
+static gboolean fail(Library library, const char *reason, GError **error)
+{
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+		    "cannot load a library (%s); on Debian or Ubuntu, `apt-get install %s`", reason,
+		    libraries[library].package);
+	return FALSE;
+}
+
 gboolean deferred_load(Library library, GError **error)
 {
-	const char *function = libraries[library].function;
+	const char *file = libraries[library].file;
 
-	/* `make dist` links some of them in. */
-	if (deferred_function(function))
+	/* It may be loaded already, and `make dist` links some of them in. */
+	if (!find_missing(libraries[library].functions))
 		return TRUE;
-	if (dlopen(libraries[library].file, RTLD_LAZY | RTLD_GLOBAL) && deferred_function(function))
+	if (!dlopen(file, RTLD_NOW | RTLD_GLOBAL))
+		return fail(library, dlerror(), error);
+
+	const char *missing = find_missing(libraries[library].functions);
+	if (!missing)
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-		    "cannot load a library (%s); on Debian or Ubuntu, `apt-get install %s`",
-		    dlerror(), libraries[library].package);
-	return FALSE;
+
+	g_autofree char *reason = g_strdup_printf("%s has no function %s", file, missing);
+	return fail(library, reason, error);
 }
 
 void *deferred_function(const char *name)
 {
-	return dlsym(RTLD_DEFAULT, name);
+	void *function = dlsym(RTLD_DEFAULT, name);
+
+	/* deferred_load() has found it, unless the caller forgot to call that. */
+	g_assert(function);
+	return function;
 }

@@ -69,13 +69,22 @@ json_t *toml_parse_checked(const char *text, guint *line, GError **error)
 	return NULL;
 }
 
+static guint first_line(const toml::value &value)
+{
+#if TOML11_VERSION_MAJOR >= 4
+	return value.location().first_line_number();
+#else
+	return value.location().line();
+#endif
+}
+
 /* `json` is what to_json() made of `value`. */
 static guint find_line(const toml::value &value, const json_t *json, const json_t *wanted)
 {
 	guint line = 0;
 
 	if (json == wanted)
-		return json_is_object(json) ? value.location().line() : 0;
+		return json_is_object(json) ? first_line(value) : 0;
 	if (value.is_table()) {
 		for (const auto &pair : value.as_table())
 			line = line ? line

@@ -1,6 +1,7 @@
 """`make install` and `make dist`, and a bisection from each, by a user who is not root."""
 
 import os
+import platform
 import re
 import shlex
 import shutil
@@ -49,6 +50,9 @@ def installed(public):
 
 @pytest.fixture(scope="module")
 def dist(public):
+    # From 2.38 on, even strtol() is compiled into a symbol that Colab's glibc lacks.
+    if portable.numbers(platform.libc_ver()[1]) >= [2, 38]:
+        pytest.skip("this system's glibc is too new for `make dist`, which needs Debian 12")
     make("dist", f"DIST={public}/dist")
     return public / "dist"
 
