@@ -3,6 +3,7 @@
 # make install   copy the program, its manual and the corpus to $(DESTDIR)$(PREFIX); or `uninstall`
 # make dist      pack a portable binary as a tarball and a wheel, in $(DIST)
 # make test      unit, acceptance and end-to-end tests (TESTS=tests/unit narrows them)
+# make test-threads  the tests of what uses threads, under ThreadSanitizer
 # make lint      formatting, static checks, layering and workflows; `make format` mends the first
 # make demo      bisect a real TensorFlow regression, and write reports/index.html
 # make simulate  bisect 10,200 made-up worlds with the search alone, and print the figures
@@ -58,13 +59,22 @@ ASSETS := $(sort $(shell find harness -type f ! -name '*.[ch]' ! -name '*.cpp' !
 DEFERRED_HEADERS := $(wildcard harness/base/deferred/*.h)
 SOURCES := $(sort $(shell find harness -name '*.c' -o -name '*.cpp'))
 sources = $(filter $(USES_$(1):%=harness/%/%),$(SOURCES))
-objects = $(patsubst %,$(1)/%.o,$(basename $(call sources,$(2)))) $(1)/assets.o
+objects = $(patsubst %,$(1)/%.o,$(basename $(call sources,$(2)))) $(1)/assets.o \
+	$(EXTRA_OBJECTS:%=$(1)/%)
 
 UNIT_SOURCES := $(wildcard tests/unit/*/test_*.c)
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/sanitized/%)
 layer_of = $(word 3,$(subst /, ,$(1)))
 # Files beside the tests of a layer that are not tests themselves are linked into each of them.
 unit_support = $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/$(1)/*.c))
+
+THREADED_UNITS = base/test_process $(patsubst tests/unit/%.c,%,$(wildcard \
+	tests/unit/executors/test_*.c tests/unit/pool/test_*.c))
+THREADED_TESTS = $(THREADED_UNITS:%='tests/unit/test_programs.py::test_program[%]') \
+	$(patsubst %,tests/e2e/test_%.py,run bisect_ahead bisect_control index conda slurm)
+THREADS_LIBS = $(shell sed -n 's/^[A-Z_]*(\(g_[a-z_]*\).*).*/-Wl,--wrap=\1/p' tests/threads/glib.c) \
+	$(filter-out -lglib-2.0,$(LIBRARY_LIBS)) \
+	$(patsubst -lglib-2.0,-l:libglib-2.0.a,$(shell pkg-config --static --libs glib-2.0))
 
 FUZZ_OBJECTS := $(patsubst %.c,%.o,$(wildcard tests/fuzz/*.c))
 
@@ -88,7 +98,7 @@ PARALLEL = --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 # Announces a step in place of its command, unless V=1.
 show = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-5s %s\n' $(1) $(2);))
 
-.PHONY: all setup test lint format demo corpus simulate bench clean
+.PHONY: all setup test test-threads lint format demo corpus simulate bench clean
 .PHONY: prerequisites lint-tools test-programs lint-format lint-c lint-python lint-layers
 .PHONY: install uninstall dist archives micromamba
 .PHONY: lint-workflows lint-web biome fuzz
@@ -129,6 +139,14 @@ test: micromamba
 	@.scripts/system-packages.sh why-no-browser || true
 	@$(MAKE) $(PARALLEL) test-programs
 	@$(call pytest,$(BUILD)) $(TESTS)
+
+# The same rules build it, with another sanitizer. tests/threads/glib.c says why GLib is static.
+test-threads: micromamba
+	@.scripts/system-packages.sh install test
+	@$(MAKE) $(PARALLEL) BUILD=$(BUILD)/threads SANITIZE='-O1 -g -fsanitize=thread' \
+		EXTRA_OBJECTS=tests/threads/glib.o LIBRARY_LIBS='$(THREADS_LIBS)' \
+		$(addprefix $(BUILD)/threads/sanitized/,lastgood $(THREADED_UNITS:%=tests/unit/%))
+	@$(call pytest,$(BUILD)/threads) $(or $(TESTS),$(THREADED_TESTS))
 
 test-programs: $(BUILD)/lastgood $(BUILD)/sanitized/lastgood $(UNIT_TESTS) \
 	$(addprefix $(BUILD)/sanitized/,$(FUZZ_OBJECTS))
