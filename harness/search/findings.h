@@ -1,7 +1,7 @@
 /* What one step of planning concluded from the runs so far. */
 #pragma once
 
-#include "search/judge.h"
+#include "search/evidence/judge.h"
 
 /* A pair that cannot be narrowed any further. */
 typedef struct {

@@ -1,12 +1,12 @@
 #include "search/plan.h"
 
 #include "search/ask.h"
-#include "search/cause.h"
-#include "search/confirm.h"
-#include "search/ends.h"
-#include "search/fix.h"
-#include "search/releases.h"
-#include "search/remedy.h"
+#include "search/evidence/confirm.h"
+#include "search/evidence/ends.h"
+#include "search/packages/cause.h"
+#include "search/packages/fix.h"
+#include "search/packages/releases.h"
+#include "search/packages/remedy.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* Turns the findings of a search that has ended into a result that stands alone. */
 #include "search/search.h"
 
-#include "search/fix.h"
-#include "search/hosts.h"
-#include "search/releases.h"
+#include "search/evidence/hosts.h"
+#include "search/packages/fix.h"
+#include "search/packages/releases.h"
 
 static Change *change_in(Pair pair, guint slot)
 {

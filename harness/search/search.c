@@ -1,9 +1,9 @@
 #include "search/search.h"
 
 #include "search/ask.h"
-#include "search/changes.h"
+#include "search/evidence/line.h"
 #include "search/findings.h"
-#include "search/line.h"
+#include "search/packages/changes.h"
 #include "search/plan.h"
 
 #include <math.h>

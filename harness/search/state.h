@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "search/mix.h"
+#include "search/packages/mix.h"
 #include "search/search.h"
 
 typedef struct {

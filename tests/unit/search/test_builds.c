@@ -1,4 +1,4 @@
-#include "search/builds.h"
+#include "search/packages/builds.h"
 
 static const struct builds_case {
 	const char *label, *from, *to;

@@ -1,9 +1,9 @@
-#include "search/fix.h"
+#include "search/packages/fix.h"
 
 #include "model/signature.h"
 #include "search/ask.h"
-#include "search/confirm.h"
-#include "search/releases.h"
+#include "search/evidence/confirm.h"
+#include "search/packages/releases.h"
 
 /* NULL while it waits. */
 static Line *later_releases(const Question *question, const Edge *edge, const Package *current)

@@ -1,11 +1,11 @@
-#include "search/releases.h"
+#include "search/packages/releases.h"
 
 #include "model/conda_version.h"
 #include "model/version.h"
 #include "search/ask.h"
-#include "search/builds.h"
-#include "search/lead.h"
-#include "search/split.h"
+#include "search/packages/builds.h"
+#include "search/packages/lead.h"
+#include "search/packages/split.h"
 
 /* The usual cost of confirming a boundary and its pin. */
 static const double runs_after_release = 5;

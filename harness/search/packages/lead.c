@@ -1,4 +1,4 @@
-#include "search/lead.h"
+#include "search/packages/lead.h"
 
 #include "model/requirement.h"
 

@@ -1,7 +1,7 @@
 /* Of changes that cannot be told apart, the one to steer by and to call the culprit. */
 #pragma once
 
-#include "search/changes.h"
+#include "search/packages/changes.h"
 
 /* The slot that stands for all the changes. */
 guint lead_of_changes(const Changes *changes);

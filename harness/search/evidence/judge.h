@@ -1,7 +1,7 @@
 /* What the runs of an environment mean for the failure in question. */
 #pragma once
 
-#include "search/evidence.h"
+#include "search/evidence/noise.h"
 #include "search/state.h"
 
 /* Good for one step only, since it sums up the runs so far. */

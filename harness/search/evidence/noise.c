@@ -1,4 +1,4 @@
-#include "search/evidence.h"
+#include "search/evidence/noise.h"
 
 #include <math.h>
 

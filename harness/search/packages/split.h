@@ -1,7 +1,7 @@
 /* Narrows a pair by giving one side some of the other's changes. */
 #pragma once
 
-#include "search/changes.h"
+#include "search/packages/changes.h"
 
 /* Narrows the pair to one side of `mix`, if that can be judged. */
 gboolean split_at(const Question *question, Mix *mix, Pair *pair);

@@ -1,4 +1,4 @@
-#include "search/mix.h"
+#include "search/packages/mix.h"
 
 struct MixPool {
 	GHashTable *slots[KIND_COUNT]; /* name to slot */

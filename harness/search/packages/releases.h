@@ -1,8 +1,8 @@
 /* Narrows a pair by trying the releases between its two sides. */
 #pragma once
 
-#include "search/changes.h"
-#include "search/line.h"
+#include "search/evidence/line.h"
+#include "search/packages/changes.h"
 
 /* Whether an index may have releases between the two, or after them. */
 gboolean releases_exist(const Package *from, const Package *to);

@@ -1,4 +1,4 @@
-#include "search/hosts.h"
+#include "search/evidence/hosts.h"
 
 HostProof hosts_best_proof(const Question *question, const Mix *passing, const Mix *failing,
 			   guint fewest)

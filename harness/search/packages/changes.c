@@ -1,4 +1,4 @@
-#include "search/changes.h"
+#include "search/packages/changes.h"
 
 #include "model/requirement.h"
 #include "search/ask.h"

@@ -1,4 +1,4 @@
-#include "search/evidence.h"
+#include "search/evidence/noise.h"
 
 static Noise after_seeing(Tally good, Tally bad)
 {

@@ -1,7 +1,7 @@
 /* Runs may land on unlike machines: a mixed cluster, or one that was updated before a resume. */
 #pragma once
 
-#include "search/judge.h"
+#include "search/evidence/judge.h"
 
 /* The best that any one kind of host has shown of a boundary. */
 typedef struct {

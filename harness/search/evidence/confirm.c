@@ -1,8 +1,8 @@
-#include "search/confirm.h"
+#include "search/evidence/confirm.h"
 
 #include "model/signature.h"
 #include "search/ask.h"
-#include "search/hosts.h"
+#include "search/evidence/hosts.h"
 
 enum {
 	FEWEST_RUNS_OF_A_SIDE = 2,

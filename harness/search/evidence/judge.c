@@ -1,4 +1,4 @@
-#include "search/judge.h"
+#include "search/evidence/judge.h"
 
 #include "model/signature.h"
 #include "search/ask.h"

@@ -1,4 +1,4 @@
-#include "search/line.h"
+#include "search/evidence/line.h"
 
 #include "search/ask.h"
 

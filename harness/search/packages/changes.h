@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "search/rank.h"
+#include "search/packages/rank.h"
 
 /*
  * Ordered by rank, except that a change comes after all that it forces, so every prefix that ends

@@ -1,7 +1,7 @@
 /* The last word on a boundary: fresh runs of both sides, until chance is no explanation. */
 #pragma once
 
-#include "search/judge.h"
+#include "search/evidence/judge.h"
 
 /* The less likely a claim is on its face, and the more a wrong one costs, the more it must show. */
 typedef enum {

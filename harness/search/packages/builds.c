@@ -1,4 +1,4 @@
-#include "search/builds.h"
+#include "search/packages/builds.h"
 
 #include "model/conda_version.h"
 #include "model/version.h"

@@ -1,4 +1,4 @@
-#include "search/rank.h"
+#include "search/packages/rank.h"
 
 #include "model/requirement.h"
 #include "model/version.h"

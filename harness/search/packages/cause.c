@@ -1,10 +1,10 @@
-#include "search/cause.h"
+#include "search/packages/cause.h"
 
 #include "search/ask.h"
-#include "search/confirm.h"
-#include "search/lead.h"
-#include "search/releases.h"
-#include "search/split.h"
+#include "search/evidence/confirm.h"
+#include "search/packages/lead.h"
+#include "search/packages/releases.h"
+#include "search/packages/split.h"
 
 enum {
 	/* A resolver may move packages back and forth; no honest narrowing takes so long. */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "search/judge.h"
+#include "search/evidence/judge.h"
 
 typedef struct {
 	Mix *mix;        /* NULL until it is made */

@@ -1,6 +1,6 @@
-#include "search/split.h"
+#include "search/packages/split.h"
 
-#include "search/line.h"
+#include "search/evidence/line.h"
 
 /* The usual cost of finding the release, and of confirming it. */
 static const double runs_after_package = 9;

@@ -1,7 +1,7 @@
-#include "search/remedy.h"
+#include "search/packages/remedy.h"
 
 #include "search/ask.h"
-#include "search/changes.h"
+#include "search/packages/changes.h"
 
 /* One failure may be chance, and a whole second search is dear. */
 enum {

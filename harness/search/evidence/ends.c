@@ -1,4 +1,4 @@
-#include "search/ends.h"
+#include "search/evidence/ends.h"
 
 #include "model/signature.h"
 #include "search/ask.h"

@@ -1,7 +1,7 @@
 /* Weighs changes by what a failure shows. This orders the search, and never decides it. */
 #pragma once
 
-#include "search/judge.h"
+#include "search/evidence/judge.h"
 
 typedef struct {
 	guint slot;
