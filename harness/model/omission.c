@@ -22,11 +22,7 @@ void omission_free(Omission *omission)
 
 OmissionReason omission_reason_of_lost(const Package *pin)
 {
-	gboolean is_archive = pin->source && (g_str_has_suffix(pin->source, ".whl") ||
-					      g_str_has_suffix(pin->source, ".tar.gz") ||
-					      g_str_has_suffix(pin->source, ".zip"));
-
-	if (pin->origin == ORIGIN_EDITABLE || (pin->origin == ORIGIN_LOCAL && !is_archive))
+	if (pin->origin == ORIGIN_EDITABLE || pin->origin == ORIGIN_LOCAL)
 		return OMITTED_OWN_PROJECT;
 	return OMITTED_UNOBTAINABLE;
 }

@@ -5,7 +5,7 @@
 
 typedef enum {
 	OMITTED_UNNEEDED,     /* the environment was narrowed to what the case requires */
-	OMITTED_OWN_PROJECT,  /* it was installed from a folder, so it is the user's own code */
+	OMITTED_OWN_PROJECT,  /* it is local or editable, and on no index: the user's own code */
 	OMITTED_UNOBTAINABLE, /* no index has it, its address is gone, or it does not build here */
 } OmissionReason;
 

@@ -1,96 +1,79 @@
 #include "search/ask.h"
 
-void inquiry_free(Inquiry *inquiry)
+#include "search/packages/mix.h"
+
+void query_free(Query *query)
 {
-	g_clear_pointer(&inquiry->request.move.pins, g_ptr_array_unref);
-	g_clear_pointer(&inquiry->releases, g_ptr_array_unref);
-	manifest_unref(inquiry->manifest);
-	g_free(inquiry->label);
-	g_free(inquiry->refusal);
-	g_free(inquiry);
+	g_clear_pointer(&query->request.move.pins, g_ptr_array_unref);
+	g_clear_pointer(&query->releases, g_ptr_array_unref);
+	manifest_unref(query->manifest);
+	g_free(query->label);
+	g_free(query->refusal);
+	g_free(query);
 }
 
-static Inquiry *inquiry_new(Search *search, RequestKind kind)
+static Query *query_new(Search *search, RequestKind kind)
 {
-	Inquiry *inquiry = g_new0(Inquiry, 1);
+	Query *query = g_new0(Query, 1);
 
-	inquiry->request.kind = kind;
-	g_ptr_array_add(search->inquiries, inquiry);
-	g_ptr_array_add(search->open, inquiry);
-	return inquiry;
+	query->request.kind = kind;
+	g_ptr_array_add(search->queries, query);
+	g_ptr_array_add(search->open, query);
+	return query;
 }
 
-static Inquiry *remember(Search *search, RequestKind kind, const char *key)
+static Query *remember(Search *search, RequestKind kind, const char *key)
 {
-	Inquiry *inquiry = g_hash_table_lookup(search->remembered, key);
+	Query *query = g_hash_table_lookup(search->remembered, key);
 
-	if (!inquiry) {
-		inquiry = inquiry_new(search, kind);
-		inquiry->key = g_strdup(key);
-		g_hash_table_insert(search->remembered, (char *)inquiry->key, inquiry);
+	if (!query) {
+		query = query_new(search, kind);
+		query->key = g_strdup(key);
+		g_hash_table_insert(search->remembered, (char *)query->key, query);
 	}
-	return inquiry;
+	return query;
 }
 
-static gboolean is_open(const Search *search, const Mix *mix, Script script)
+static gboolean is_open(const Search *search, const Candidate *candidate, Script script)
 {
 	for (guint i = 0; i < search->open->len; i++) {
-		const Inquiry *inquiry = search->open->pdata[i];
+		const Query *query = search->open->pdata[i];
 
-		if (inquiry->request.kind == REQUEST_RUN && inquiry->mix == mix &&
-		    inquiry->request.script == script)
+		if (query->request.kind == REQUEST_RUN && query->candidate == candidate &&
+		    query->request.script == script)
 			return TRUE;
 	}
 	return FALSE;
 }
 
-/* Says how a mix differs from the end that it is nearer to. */
-static char *label_for(const Search *search, const Mix *mix)
+Step ask_run(Search *search, Candidate *candidate, Script script, Purpose purpose)
 {
-	gboolean near_good =
-		search->good && mix_distance(search->good, mix) <= mix_distance(search->bad, mix);
-	const Mix *end = near_good ? search->good : search->bad;
-	g_autoptr(GArray) slots = mix_differences(end, mix);
-
-	if (slots->len != 1)
-		return g_strdup_printf("%s with %u changes", end->label, slots->len);
-
-	guint slot = g_array_index(slots, guint, 0);
-	const Package *pin = mix_pin(mix, slot);
-	if (!pin)
-		return g_strdup_printf("%s without %s", end->label, mix_pin(end, slot)->name);
-
-	g_autofree char *label = pin_label(pin);
-	return g_strdup_printf("%s with %s", end->label, label);
-}
-
-gboolean ask_run(Search *search, Mix *mix, Script script, Purpose purpose)
-{
-	if (is_open(search, mix, script))
-		return FALSE;
+	if (is_open(search, candidate, script))
+		return STEP_WAITING;
 	if (search->stopped || search->runs + search->open->len >= search->options.max_runs) {
 		search->out_of_runs = TRUE;
-		return FALSE;
+		return STEP_WAITING;
 	}
-	if (!mix->number) {
-		g_ptr_array_add(search->numbered, mix);
-		mix->number = search->numbered->len;
+	if (!candidate->number) {
+		g_ptr_array_add(search->numbered, candidate);
+		candidate->number = search->numbered->len;
 	}
-	if (!mix->label)
-		mix->label = label_for(search, mix);
+	if (!candidate->label)
+		candidate->label =
+			candidate->kind->describe(candidate, (Pair){ search->good, search->bad });
 
-	Inquiry *inquiry = inquiry_new(search, REQUEST_RUN);
-	inquiry->mix = mix;
-	inquiry->request.manifest = pool_manifest(search->pool, mix);
-	inquiry->request.script = script;
-	inquiry->request.repeat = mix->outcomes[script]->len;
-	inquiry->request.environment = mix->number;
-	inquiry->request.label = inquiry->label = g_strdup(mix->label);
-	inquiry->request.purpose = purpose;
-	return FALSE;
+	Query *query = query_new(search, REQUEST_RUN);
+	query->candidate = candidate;
+	query->request.manifest = candidate_manifest(candidate);
+	query->request.script = script;
+	query->request.repeat = candidate->outcomes[script]->len;
+	query->request.environment = candidate->number;
+	query->request.label = query->label = g_strdup(candidate->label);
+	query->request.purpose = purpose;
+	return STEP_WAITING;
 }
 
-gboolean ask_user(Search *search, const char *format, ...)
+Step ask_user(Search *search, const char *format, ...)
 {
 	va_list arguments;
 
@@ -98,13 +81,13 @@ gboolean ask_user(Search *search, const char *format, ...)
 	va_start(arguments, format);
 	search->impasse = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
-	return FALSE;
+	return STEP_WAITING;
 }
 
-static gboolean is_described(const Mix *mix)
+static gboolean is_described(const Candidate *mix)
 {
-	for (guint slot = 0; slot < mix->size; slot++) {
-		const Package *pin = mix->pins[slot];
+	for (guint id = 0; id < mix_size(mix); id++) {
+		const Package *pin = mix_pin(mix, id);
 
 		if (pin && pin->kind == KIND_PYPI && !pin->dependencies)
 			return FALSE;
@@ -114,40 +97,47 @@ static gboolean is_described(const Mix *mix)
 	return TRUE;
 }
 
-gboolean ask_description(Search *search, Mix *mix)
+static Step ask_description(Search *search, Candidate *mix)
 {
 	if (is_described(mix))
-		return TRUE;
+		return STEP_DONE;
 
-	g_autofree char *key = g_strdup_printf("describe %u", mix->id);
-	Inquiry *inquiry = remember(search, REQUEST_DESCRIBE, key);
-	inquiry->request.manifest = pool_manifest(search->pool, mix);
-	return inquiry->answered;
+	g_autofree char *key = g_strdup_printf("describe %u", mix->serial);
+	Query *query = remember(search, REQUEST_DESCRIBE, key);
+	query->request.manifest = candidate_manifest(mix);
+	return query->answered ? STEP_DONE : STEP_WAITING;
+}
+
+Step ask_descriptions(Search *search, Pair pair)
+{
+	if (ask_description(search, pair.before) == STEP_WAITING)
+		return STEP_WAITING;
+	return ask_description(search, pair.after);
 }
 
 const GPtrArray *ask_releases(Search *search, const Package *package)
 {
 	g_autofree char *key = g_strdup_printf("releases %d %s", package->kind, package->name);
-	Inquiry *inquiry = remember(search, REQUEST_RELEASES, key);
+	Query *query = remember(search, REQUEST_RELEASES, key);
 
-	inquiry->request.package = package;
-	return inquiry->releases;
+	query->request.package = package;
+	return query->releases;
 }
 
-const Inquiry *ask_waypoint(Search *search, guint index)
+const Query *ask_waypoint(Search *search, guint index)
 {
 	g_autofree char *key = g_strdup_printf("waypoint %u", index);
-	Inquiry *inquiry = remember(search, REQUEST_WAYPOINT, key);
+	Query *query = remember(search, REQUEST_WAYPOINT, key);
 
-	inquiry->request.waypoint = index;
-	return inquiry->answered ? inquiry : NULL;
+	query->request.waypoint = index;
+	return query->answered ? query : NULL;
 }
 
-const Inquiry *ask_move(Search *search, Mix *from, Mix *towards, GPtrArray *pins)
+const Query *ask_move(Search *search, Candidate *from, Candidate *towards, GPtrArray *pins)
 {
 	g_autoptr(GString) key = g_string_new(NULL);
 
-	g_string_printf(key, "move %u %u", from->id, towards->id);
+	g_string_printf(key, "move %u %u", from->serial, towards->serial);
 	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
 		g_autofree char *label = pin_label(pin);
@@ -155,12 +145,12 @@ const Inquiry *ask_move(Search *search, Mix *from, Mix *towards, GPtrArray *pins
 		g_string_append_printf(key, " %d %s", pin->kind, label);
 	}
 
-	Inquiry *inquiry = remember(search, REQUEST_MOVE, key->str);
-	if (!inquiry->request.move.pins)
-		inquiry->request.move = (Move){
-			.from = pool_manifest(search->pool, from),
-			.towards = pool_manifest(search->pool, towards),
+	Query *query = remember(search, REQUEST_MOVE, key->str);
+	if (!query->request.move.pins)
+		query->request.move = (Move){
+			.from = candidate_manifest(from),
+			.towards = candidate_manifest(towards),
 			.pins = g_ptr_array_ref(pins),
 		};
-	return inquiry->answered ? inquiry : NULL;
+	return query->answered ? query : NULL;
 }

@@ -3,18 +3,18 @@
 
 #include "search/state.h"
 
-/* Always FALSE, for the caller to return. */
-gboolean ask_run(Search *search, Mix *mix, Script script, Purpose purpose);
+/* Always STEP_WAITING, for the caller to return. */
+Step ask_run(Search *search, Candidate *candidate, Script script, Purpose purpose);
 
-/* Ends the search until the user has done what the text says. Always FALSE likewise. */
-gboolean ask_user(Search *search, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Ends the search until the user has done what the text says. Always STEP_WAITING likewise. */
+Step ask_user(Search *search, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Until the dependencies and modules of the mix's packages are known, or known not to be. */
-gboolean ask_description(Search *search, Mix *mix);
+/* Until the dependencies and modules of both sides' packages are known, or known not to be. */
+Step ask_descriptions(Search *search, Pair pair);
 
 /* Each of these returns NULL until the answer is there. */
 const GPtrArray *ask_releases(Search *search, const Package *package);
-const Inquiry *ask_waypoint(Search *search, guint index);
-const Inquiry *ask_move(Search *search, Mix *from, Mix *towards, GPtrArray *pins);
+const Query *ask_waypoint(Search *search, guint index);
+const Query *ask_move(Search *search, Candidate *from, Candidate *towards, GPtrArray *pins);
 
-void inquiry_free(Inquiry *inquiry);
+void query_free(Query *query);

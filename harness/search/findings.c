@@ -1,5 +1,7 @@
 #include "search/findings.h"
 
+#include "search/packages/mix.h"
+
 Findings *findings_new(void)
 {
 	Findings *findings = g_new0(Findings, 1);
@@ -19,7 +21,7 @@ void findings_free(Findings *findings)
 	g_free(findings);
 }
 
-gboolean findings_give_up(Findings *findings, Verdict verdict, const char *format, ...)
+Step findings_give_up(Findings *findings, Verdict verdict, const char *format, ...)
 {
 	va_list arguments;
 
@@ -28,7 +30,7 @@ gboolean findings_give_up(Findings *findings, Verdict verdict, const char *forma
 	va_start(arguments, format);
 	findings->reason = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
-	return TRUE;
+	return STEP_GAVE_UP;
 }
 
 Finding *finding_new(const Question *question)
@@ -74,12 +76,12 @@ void edge_free(Edge *edge)
 	g_free(edge);
 }
 
-gboolean finding_blames(const Finding *finding, guint slot)
+gboolean finding_blames(const Finding *finding, guint id)
 {
 	for (guint i = 0; i < finding->edges->len; i++) {
 		const Edge *edge = finding->edges->pdata[i];
 
-		if (mix_pin(edge->pair.before, slot) != mix_pin(edge->pair.after, slot))
+		if (mix_pin(edge->pair.before, id) != mix_pin(edge->pair.after, id))
 			return TRUE;
 	}
 	return FALSE;

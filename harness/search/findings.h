@@ -3,11 +3,11 @@
 
 #include "search/evidence/judge.h"
 
-/* A pair that cannot be narrowed any further. */
+/* A boundary: a pair with nothing between its sides that can be judged. */
 typedef struct {
 	Pair pair;
-	guint lead;          /* the slot of the culprit; other differences are coupled to it */
-	GPtrArray *searched; /* each Line of releases on the way here */
+	guint lead;          /* the id of the culprit; other differences are coupled to it */
+	GPtrArray *searched; /* each ReleaseLine on the way here */
 	double confidence;
 	const Package *first_fixed; /* or NULL */
 } Edge;
@@ -15,18 +15,18 @@ typedef struct {
 /* One cause. */
 typedef struct {
 	Question question;
-	int waypoint;     /* or -1 */
-	Mix *origin;      /* the near side that the cause is measured from */
-	Mix *minimal;     /* the origin, with no more than what the far side needs */
-	GPtrArray *edges; /* Edge; all are needed. Empty if the changes could not be told apart. */
-	Mix *pinned;      /* the question's bad end with this cause taken back, or NULL */
+	int waypoint;       /* or -1 */
+	Candidate *origin;  /* the near side that the cause is measured from */
+	Candidate *minimal; /* the origin, with no more than what the far side needs */
+	GPtrArray *edges;  /* Edge; all are needed. Empty if the changes could not be told apart. */
+	Candidate *pinned; /* the question's bad end with this cause taken back, or NULL */
 } Finding;
 
 struct Findings {
 	Verdict verdict;
 	char *reason;
 	GPtrArray *causes; /* Finding, each confirmed */
-	Mix *remedy;       /* the bad end with every cause taken back, or NULL */
+	Candidate *remedy; /* the bad end with every cause taken back, or NULL */
 	gboolean remedy_passes;
 	gboolean ends_differ;
 	int good_waypoint;
@@ -36,8 +36,8 @@ struct Findings {
 Findings *findings_new(void);
 void findings_free(Findings *findings);
 
-/* Ends without a cause. Always TRUE, for the caller to return. */
-gboolean findings_give_up(Findings *findings, Verdict verdict, const char *format, ...)
+/* Ends without a cause. Always STEP_GAVE_UP, for the caller to return. */
+Step findings_give_up(Findings *findings, Verdict verdict, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
 
 Finding *finding_new(const Question *question);
@@ -49,5 +49,5 @@ Edge *edge_copy(const Edge *edge);
 void edge_free(Edge *edge);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edge, edge_free)
 
-/* Whether any edge of the finding differs in that slot. */
-gboolean finding_blames(const Finding *finding, guint slot);
+/* Whether any edge of the finding differs in that package. */
+gboolean finding_blames(const Finding *finding, guint id);

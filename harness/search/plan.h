@@ -4,4 +4,4 @@
 #include "search/state.h"
 
 /* Fills the search's findings as far as the answers so far reach. */
-gboolean plan_bisection(Search *search);
+Step plan_bisection(Search *search);

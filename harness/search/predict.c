@@ -9,11 +9,11 @@ static gboolean copy_run(const Search *original, Search *copy, const Request *re
 	if (request->environment > original->numbered->len)
 		return FALSE;
 
-	const Mix *mix = original->numbered->pdata[request->environment - 1];
-	const GPtrArray *outcomes = mix->outcomes[request->script];
+	const Candidate *candidate = original->numbered->pdata[request->environment - 1];
+	const GPtrArray *outcomes = candidate->outcomes[request->script];
 	if (request->repeat >= outcomes->len)
 		return FALSE;
-	if (request->script == SCRIPT_FAILING && request->repeat < mix->recalled)
+	if (request->script == SCRIPT_FAILING && request->repeat < candidate->recalled)
 		search_recall_run(copy, request, outcomes->pdata[request->repeat]);
 	else
 		search_answer_run(copy, request, outcomes->pdata[request->repeat]);
@@ -22,8 +22,8 @@ static gboolean copy_run(const Search *original, Search *copy, const Request *re
 
 static gboolean copy_lookup(const Search *original, Search *copy, const Request *request)
 {
-	const Inquiry *known =
-		g_hash_table_lookup(original->remembered, ((const Inquiry *)request)->key);
+	const Query *known =
+		g_hash_table_lookup(original->remembered, ((const Query *)request)->key);
 
 	if (!known || !known->answered)
 		return FALSE;
@@ -53,8 +53,8 @@ static Search *copy_search(const Search *original)
 	return copy;
 }
 
-static void add_fork(GPtrArray *futures, const Search *original, const Request *running,
-		     const Outcome *outcome)
+static void add_future(GPtrArray *futures, const Search *original, const Request *running,
+		       const Outcome *outcome)
 {
 	g_autoptr(Search) copy = copy_search(original);
 
@@ -73,21 +73,21 @@ static void add_fork(GPtrArray *futures, const Search *original, const Request *
 GPtrArray *search_predict(const Search *search, const Request *running)
 {
 	const Findings *findings = search->findings;
-	const GPtrArray *earlier = ((const Inquiry *)running)->mix->outcomes[running->script];
+	const GPtrArray *earlier = ((const Query *)running)->candidate->outcomes[running->script];
 	GPtrArray *futures = g_ptr_array_new_with_free_func((GDestroyNotify)search_free);
 
 	if (earlier->len > 0) {
-		add_fork(futures, search, running, earlier->pdata[earlier->len - 1]);
+		add_future(futures, search, running, earlier->pdata[earlier->len - 1]);
 		return futures;
 	}
 
 	g_autoptr(Outcome) pass = outcome_new(STATUS_PASS);
-	add_fork(futures, search, running, pass);
+	add_future(futures, search, running, pass);
 
 	const Question any_failure = { 0 };
-	const Mix *bad = findings->remedy ? findings->remedy : search->bad;
+	const Candidate *bad = findings->remedy ? findings->remedy : search->bad;
 	const Outcome *failure = judge_typical_failure(&any_failure, bad);
 	if (failure && running->script == SCRIPT_FAILING)
-		add_fork(futures, search, running, failure);
+		add_future(futures, search, running, failure);
 	return futures;
 }

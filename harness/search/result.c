@@ -3,14 +3,15 @@
 
 #include "search/evidence/hosts.h"
 #include "search/packages/fix.h"
+#include "search/packages/mix.h"
 #include "search/packages/releases.h"
 
-static Change *change_in(Pair pair, guint slot)
+static Change *change_in(Pair pair, guint id)
 {
-	return change_new(mix_pin(pair.before, slot), mix_pin(pair.after, slot));
+	return change_new(mix_pin(pair.before, id), mix_pin(pair.after, id));
 }
 
-static Witness witness_of(const Question *question, const Mix *mix)
+static Witness witness_of(const Question *question, const Candidate *mix)
 {
 	Tally tally = judge_tally(question, mix);
 
@@ -18,20 +19,18 @@ static Witness witness_of(const Question *question, const Mix *mix)
 }
 
 /* The point at which a release was tried on the way to an edge; the latest, if there were more. */
-static const Point *find_point(const Edge *edge, guint slot, const char *version)
+static const Point *find_point(const Edge *edge, guint id, const char *version)
 {
 	const Point *found = NULL;
 
 	for (guint i = 0; i < edge->searched->len; i++) {
-		const Line *line = edge->searched->pdata[i];
+		const ReleaseLine *line = edge->searched->pdata[i];
 
-		for (guint j = 0; line->slot == slot && j < line->points->len; j++) {
-			const Point *point = line_point(line, j);
-			const Package *pin =
-				point->pins ? point->pins->pdata[0] : mix_pin(point->mix, slot);
-			g_autofree char *release = package_release(pin);
+		for (guint j = 0; line->id == id && j < line->line.points->len; j++) {
+			const Point *point = line_point(&line->line, j);
+			g_autofree char *release = package_release(release_line_pin(line, j));
 
-			if (strcmp(release, version) == 0 && (point->mix || point->refusal))
+			if (strcmp(release, version) == 0 && (point->candidate || point->refusal))
 				found = point;
 		}
 	}
@@ -42,7 +41,8 @@ static void add_mark(Blame *blame, const Question *question, const Point *point,
 		     const Release *release)
 {
 	ReleaseMark *mark = g_new0(ReleaseMark, 1);
-	Tally tally = point && point->mix ? judge_tally(question, point->mix) : (Tally){ 0 };
+	Tally tally =
+		point && point->candidate ? judge_tally(question, point->candidate) : (Tally){ 0 };
 
 	mark->version = g_strdup(release->version);
 	mark->yanked = release->yanked;
@@ -52,77 +52,77 @@ static void add_mark(Blame *blame, const Question *question, const Point *point,
 		mark->state = faulty ? RELEASE_BAD : RELEASE_GOOD;
 	} else if (point && (point->refusal || tally.others > 0)) {
 		mark->state = RELEASE_UNTESTABLE;
-		mark->reason = g_strdup(point->refusal ? point->refusal
-						       : judge_obstacle(question, point->mix));
+		mark->reason =
+			g_strdup(point->refusal ? point->refusal
+						: judge_obstacle(question, point->candidate));
 	}
 	g_ptr_array_add(blame->marks, mark);
 }
 
-static void add_end_mark(Blame *blame, const Question *question, const Edge *edge, guint slot,
+static void add_end_mark(Blame *blame, const Question *question, const Edge *edge, guint id,
 			 const Package *end)
 {
 	g_autofree char *version = package_release(end);
 	const Release release = { .version = version };
 
-	add_mark(blame, question, find_point(edge, slot, version), &release);
+	add_mark(blame, question, find_point(edge, id, version), &release);
 }
 
 /* Every release from the widest pair that was searched, with what its runs showed. */
-static void add_marks(Blame *blame, const Question *question, const Edge *edge, guint slot)
+static void add_marks(Blame *blame, const Question *question, const Edge *edge, guint id)
 {
 	for (guint i = 0; i < edge->searched->len && blame->marks->len == 0; i++) {
-		const Line *line = edge->searched->pdata[i];
+		const ReleaseLine *line = edge->searched->pdata[i];
 		g_autoptr(GPtrArray) between = NULL;
 
-		if (line->slot != slot)
+		if (line->id != id)
 			continue;
 
-		const Package *from = mix_pin(line_point(line, 0)->mix, slot);
-		const Package *to = mix_pin(line_point(line, line->points->len - 1)->mix, slot);
-		if (!releases_between(question->search, slot, from, to, &between))
+		const Package *from = release_line_pin(line, 0);
+		const Package *to = release_line_pin(line, line->pins->len - 1);
+		if (releases_between(question->search, id, from, to, &between) == STEP_WAITING)
 			return;
-		add_end_mark(blame, question, edge, slot, from);
+		add_end_mark(blame, question, edge, id, from);
 		for (guint j = 0; j < between->len; j++) {
 			const Release *release = between->pdata[j];
 
-			add_mark(blame, question, find_point(edge, slot, release->version),
-				 release);
+			add_mark(blame, question, find_point(edge, id, release->version), release);
 		}
-		add_end_mark(blame, question, edge, slot, to);
+		add_end_mark(blame, question, edge, id, to);
 	}
 }
 
-static void add_blame(Cause *cause, const Question *question, const Edge *edge, guint slot)
+static void add_blame(Cause *cause, const Question *question, const Edge *edge, guint id)
 {
 	Blame *blame = cause_add_blame(cause);
 	Pair pair = edge->pair;
 	g_autoptr(GPtrArray) between = NULL;
 
-	blame->change = change_in(pair, slot);
-	blame->coupled = slot != edge->lead;
+	blame->change = change_in(pair, id);
+	blame->coupled = id != edge->lead;
 	blame->first_fixed =
 		blame->coupled || !edge->first_fixed ? NULL : package_release(edge->first_fixed);
 	blame->good = witness_of(question, question->seeks_fix ? pair.after : pair.before);
 	blame->bad = witness_of(question, question->seeks_fix ? pair.before : pair.after);
 
 	if (!releases_exist(blame->change->from, blame->change->to) ||
-	    !releases_between(question->search, slot, blame->change->from, blame->change->to,
-			      &between))
+	    releases_between(question->search, id, blame->change->from, blame->change->to,
+			     &between) == STEP_WAITING)
 		return;
 	for (guint i = 0; i < between->len; i++)
 		g_ptr_array_add(blame->untested, g_strdup(((Release *)between->pdata[i])->version));
-	add_marks(blame, question, edge, slot);
+	add_marks(blame, question, edge, id);
 }
 
 static void add_edge(Cause *cause, const Question *question, const Edge *edge)
 {
-	g_autoptr(GArray) slots = mix_differences(edge->pair.before, edge->pair.after);
+	g_autoptr(GArray) ids = mix_differences(edge->pair.before, edge->pair.after);
 
 	cause->confidence *= edge->confidence;
 	add_blame(cause, question, edge, edge->lead);
-	for (guint i = 0; i < slots->len; i++) {
-		if (g_array_index(slots, guint, i) != edge->lead)
-			add_blame(cause, question, edge, g_array_index(slots, guint, i));
+	for (guint i = 0; i < ids->len; i++) {
+		if (g_array_index(ids, guint, i) != edge->lead)
+			add_blame(cause, question, edge, g_array_index(ids, guint, i));
 	}
 }
 
@@ -138,7 +138,7 @@ static void add_stages(Cause *cause, const Question *question, const Edge *edge)
 		if (mark->state != RELEASE_BAD)
 			continue;
 
-		const Mix *mix = find_point(edge, edge->lead, mark->version)->mix;
+		const Candidate *mix = find_point(edge, edge->lead, mark->version)->candidate;
 		const char *signature = judge_obstacle(question, mix);
 		if (!signature)
 			continue;
@@ -175,10 +175,10 @@ static void add_cause(Bisection *result, const Finding *finding)
 	for (guint i = 0; i < finding->edges->len; i++)
 		add_edge(cause, question, finding->edges->pdata[i]);
 	for (guint i = 0; i < ranked->len; i++) {
-		guint slot = g_array_index(ranked, Ranked, i).slot;
+		guint id = g_array_index(ranked, Ranked, i).id;
 
-		if (!finding_blames(finding, slot))
-			g_ptr_array_add(cause->context, change_in(whole, slot));
+		if (!finding_blames(finding, id))
+			g_ptr_array_add(cause->context, change_in(whole, id));
 	}
 	if (question->seeks_fix)
 		add_stages(cause, question, finding->edges->pdata[0]);
@@ -211,34 +211,42 @@ static void add_pins(Bisection *result, Search *search)
 	if (!pair.after)
 		return;
 
-	g_autoptr(GArray) slots = mix_differences(pair.before, pair.after);
-	for (guint i = 0; i < slots->len; i++)
-		g_ptr_array_add(result->pins, change_in(pair, g_array_index(slots, guint, i)));
+	g_autoptr(GArray) ids = mix_differences(pair.before, pair.after);
+	for (guint i = 0; i < ids->len; i++)
+		g_ptr_array_add(result->pins, change_in(pair, g_array_index(ids, guint, i)));
 }
 
 static void add_suspects(Bisection *result, const Search *search)
 {
-	g_autoptr(GArray) ranked = rank_changes(&search->findings->first, search->narrowest);
+	g_autoptr(GArray) ranked = rank_changes(&search->findings->first, search->closest);
 
 	for (guint i = 0; i < ranked->len; i++) {
 		Suspect *suspect = g_new0(Suspect, 1);
 
-		suspect->change =
-			change_in(search->narrowest, g_array_index(ranked, Ranked, i).slot);
+		suspect->change = change_in(search->closest, g_array_index(ranked, Ranked, i).id);
 		suspect->share = g_array_index(ranked, Ranked, i).weight;
 		g_ptr_array_add(result->suspects, suspect);
+	}
+}
+
+static void add_untested_suspects(Bisection *result, const GPtrArray *changes)
+{
+	for (guint i = 0; changes && i < changes->len; i++) {
+		const Change *change = changes->pdata[i];
+
+		g_ptr_array_add(result->untested_suspects, change_new(change->from, change->to));
 	}
 }
 
 /* The share of failures among the runs of all environments that are believed healthy, or faulty. */
 static double failure_rate(const Question *question, gboolean faulty)
 {
-	const GPtrArray *mixes = question->search->numbered;
+	const GPtrArray *tried = question->search->numbered;
 	gboolean unrelated = question->search->findings->verdict == VERDICT_FLAKY;
 	Tally sum = { 0 };
 
-	for (guint i = 0; i < mixes->len; i++) {
-		const Mix *mix = mixes->pdata[i];
+	for (guint i = 0; i < tried->len; i++) {
+		const Candidate *mix = tried->pdata[i];
 		Tally tally = judge_tally(question, mix);
 		gboolean counts =
 			unrelated ? mix == (faulty ? question->bad : question->good)
@@ -308,6 +316,7 @@ Bisection *search_result(Search *search)
 		result->bad_failure_rate = failure_rate(&findings->first, TRUE);
 	}
 	add_trials(result, search);
+	add_untested_suspects(result, search->options.unswappable);
 	note_unlike_hosts(result, search);
 	if (search->good == search->bad)
 		g_ptr_array_add(result->notes,

@@ -4,6 +4,7 @@
 #include "search/evidence/line.h"
 #include "search/findings.h"
 #include "search/packages/changes.h"
+#include "search/packages/mix.h"
 #include "search/plan.h"
 
 #include <math.h>
@@ -18,9 +19,9 @@ static GHashTable *table_of(void *free_value)
 	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_value);
 }
 
-static Mix *intern_end(Search *search, const Manifest *manifest, const char *label)
+static Candidate *intern_end(Search *search, const Manifest *manifest, const char *label)
 {
-	Mix *end = pool_intern(search->pool, manifest);
+	Candidate *end = mixes_intern(search->mixes, manifest);
 
 	if (!end->label)
 		end->label = g_strdup(label);
@@ -36,18 +37,19 @@ Search *search_new(const SearchOptions *options)
 	if (options->max_runs == 0)
 		search->options.max_runs = DEFAULT_MAX_RUNS;
 
-	search->pool = pool_new();
+	search->mixes = mixes_new();
 	search->bad = intern_end(search, options->bad, options->seeks_fix ? "broken" : "bad");
 	if (options->good)
 		search->good =
 			intern_end(search, options->good, options->seeks_fix ? "fixed" : "good");
 
-	search->inquiries = g_ptr_array_new_with_free_func((GDestroyNotify)inquiry_free);
+	search->queries = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
 	search->remembered = table_of(NULL);
 	search->open = g_ptr_array_new();
 	search->changes = table_of(changes_free);
 	search->lines = table_of(line_free);
 	search->edges = table_of(edge_free);
+	search->findings = findings_new();
 	search->numbered = g_ptr_array_new();
 	search->trials = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
 	return search;
@@ -66,8 +68,8 @@ void search_free(Search *search)
 	g_hash_table_unref(search->changes);
 	g_ptr_array_unref(search->open);
 	g_hash_table_unref(search->remembered);
-	g_ptr_array_unref(search->inquiries);
-	pool_free(search->pool);
+	g_ptr_array_unref(search->queries);
+	mixes_free(search->mixes);
 	g_free(search);
 }
 
@@ -85,65 +87,64 @@ GPtrArray *search_next(Search *search)
 	return g_ptr_array_copy(search->open, NULL, NULL);
 }
 
-static Inquiry *close_inquiry(Search *search, const Request *request)
+static Query *close_query(Search *search, const Request *request)
 {
-	Inquiry *inquiry = (Inquiry *)request;
+	Query *query = (Query *)request;
 
-	g_assert(!inquiry->answered);
-	inquiry->answered = TRUE;
-	g_ptr_array_remove(search->open, inquiry);
-	return inquiry;
+	g_assert(!query->answered);
+	query->answered = TRUE;
+	g_ptr_array_remove(search->open, query);
+	return query;
 }
 
 const Trial *search_answer_run(Search *search, const Request *request, const Outcome *outcome)
 {
-	Mix *mix = close_inquiry(search, request)->mix;
+	Candidate *candidate = close_query(search, request)->candidate;
 	Trial *trial = g_new0(Trial, 1);
-	Pair narrowest = search->narrowest;
 	Question timing;
 
-	g_ptr_array_add(mix->outcomes[request->script], outcome_ref(outcome));
+	g_ptr_array_add(candidate->outcomes[request->script], outcome_ref(outcome));
 	search->runs += outcome->started;
 
 	question_init(&timing, search, search->good, search->bad);
-	trial->environment = mix->number;
-	trial->label = g_strdup(mix->label);
+	trial->environment = candidate->number;
+	trial->label = g_strdup(candidate->label);
 	trial->purpose = request->purpose;
 	trial->script = request->script;
 	trial->outcome = outcome_ref(outcome);
 	trial->slow = request->script == SCRIPT_FAILING && outcome->status == STATUS_PASS &&
 		      judge_signature(&timing, outcome);
-	trial->suspects = narrowest.before ? mix_distance(narrowest.before, narrowest.after) : 0;
+	trial->suspects = pair_distance(search->closest);
 	g_ptr_array_add(search->trials, trial);
 	return trial;
 }
 
 void search_recall_run(Search *search, const Request *request, const Outcome *outcome)
 {
-	Mix *mix = ((const Inquiry *)request)->mix;
+	Candidate *candidate = ((const Query *)request)->candidate;
 
 	search_answer_run(search, request, outcome);
-	mix->recalled = mix->outcomes[SCRIPT_FAILING]->len;
+	candidate->recalled = candidate->outcomes[SCRIPT_FAILING]->len;
 }
 
 void search_answer_releases(Search *search, const Request *request, GPtrArray *releases)
 {
-	close_inquiry(search, request)->releases = g_ptr_array_ref(releases);
+	close_query(search, request)->releases = g_ptr_array_ref(releases);
 }
 
 void search_answer_manifest(Search *search, const Request *request, const Manifest *manifest,
 			    const char *reason)
 {
-	Inquiry *inquiry = close_inquiry(search, request);
+	Query *query = close_query(search, request);
 
 	if (!manifest) {
-		inquiry->refusal = g_strdup(reason ? reason : "it cannot be resolved");
+		query->refusal = g_strdup(reason ? reason : "it cannot be resolved");
 		return;
 	}
-	inquiry->manifest = manifest_ref(manifest);
-	inquiry->mix = pool_intern(search->pool, manifest);
-	if (request->kind == REQUEST_WAYPOINT && !inquiry->mix->label)
-		inquiry->mix->label = g_strdup(manifest->description);
+	query->manifest = manifest_ref(manifest);
+	query->candidate = mixes_intern(search->mixes, manifest);
+	if (request->kind == REQUEST_WAYPOINT && !query->candidate->label)
+		query->candidate->label = g_strdup(manifest->description);
 }
 
 void search_stop(Search *search)
@@ -159,11 +160,11 @@ GPtrArray *search_list_runs(const Search *search)
 {
 	GPtrArray *runs = g_ptr_array_new();
 
-	for (guint i = 0; i < search->inquiries->len; i++) {
-		Inquiry *inquiry = search->inquiries->pdata[i];
+	for (guint i = 0; i < search->queries->len; i++) {
+		Query *query = search->queries->pdata[i];
 
-		if (inquiry->request.kind == REQUEST_RUN)
-			g_ptr_array_add(runs, &inquiry->request);
+		if (query->request.kind == REQUEST_RUN)
+			g_ptr_array_add(runs, &query->request);
 	}
 	return runs;
 }

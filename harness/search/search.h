@@ -24,10 +24,12 @@ typedef struct {
 
 	const char *const *hints;    /* modules or packages that the case uses; may be NULL */
 	const GPtrArray *favourites; /* Change to try first; may be NULL */
-	gboolean dry_run;            /* only rank the suspects */
-	gboolean impatient;          /* give up early on ends that do not differ */
-	guint width;                 /* runs to ask for at once; 0 is 1 */
-	guint max_runs;              /* 0 takes the default */
+	/* Change between the user's own ends that these two do not carry out; may be NULL. */
+	const GPtrArray *unswappable;
+	gboolean dry_run;   /* only rank the suspects */
+	gboolean impatient; /* give up early on ends that do not differ */
+	guint width;        /* runs to ask for at once; 0 is 1 */
+	guint max_runs;     /* 0 takes the default */
 } SearchOptions;
 
 typedef enum {
@@ -56,7 +58,7 @@ typedef struct {
 
 typedef struct Search Search;
 
-/* Borrows what the options point to. The ends are ready to be built. */
+/* Borrows what the options point to. The ends are prepared, and tell their omissions. */
 Search *search_new(const SearchOptions *options);
 void search_free(Search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)

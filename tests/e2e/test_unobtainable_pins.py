@@ -183,3 +183,47 @@ def test_a_commit_that_loses_a_pin_is_passed_over(lastgood, index, machines):
     assert answer["causes"][0]["commit"] is None
     # It is tried once. uv also asks it for metadata, as the later commits are checked.
     assert builds.read_text() == "..."
+
+
+@pytest.mark.parametrize("subject", [["case.py"], ["--", "python", "case.py"]])
+def test_a_pattern_hides_no_lost_pin(lastgood, index, subject):
+    index.add("plots", "1", "2")
+    index.add("plots", "3", "4", imports=["helper"])
+    write_ends(lastgood, "plots==1", "plots==4 helper@file:///gone/helper-1-py3-none-any.whl")
+    lastgood.write("case.py", script("plots"))
+
+    answer = lastgood.json("bisect", *ENDS, "--pattern", "No module", *subject, status=3)
+
+    assert answer["causes"] == []
+    assert "because helper cannot be installed" in answer["reason"]
+
+
+def test_a_name_that_only_resembles_the_module_casts_no_doubt(lastgood, index):
+    index.add("plots", "1")
+    index.add("plots", "2", imports=["tool"])
+    own = "my-toolbox@file:///gone/my_toolbox"
+    write_ends(lastgood, f"plots==1 {own}", f"plots==2 {own}")
+    lastgood.write("case.py", script("plots"))
+
+    assert blames(lastgood.json("bisect", *ENDS, "case.py")) == [[("plots", "1", "2", "culprit")]]
+
+
+@pytest.mark.parametrize("lost", ["", "helper@file:///gone/helper-1-py3-none-any.whl"])
+def test_resuming_after_any_number_of_runs_gives_the_same_answer(lastgood, index, lost):
+    """The narrowed ends lack a module, so the search starts again on the whole ones."""
+    index.add("plots", "1", "2")
+    index.add("plots", "3", "4", imports=["helper"])
+    index.add("other", "1")
+    write_ends(lastgood, "plots==1 other==1", f"plots==4 other==1 {lost}")
+    lastgood.write("case.py", '# /// script\n# dependencies = ["plots"]\n# ///\nimport plots')
+
+    def bisect(*options):
+        answer = lastgood.json("bisect", *ENDS, *options, "case.py", status=None)
+        return {field: answer[field] for field in ("verdict", "reason", "causes", "pins", "runs")}
+
+    unbroken = bisect()
+    assert unbroken["verdict"] == ("inconclusive" if lost else "found")
+    assert bisect("--resume") == unbroken
+    for runs in range(3, unbroken["runs"], 2):
+        bisect("--max-runs", runs)
+        assert bisect("--resume") == unbroken

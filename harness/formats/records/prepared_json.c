@@ -7,8 +7,9 @@ static json_t *omission_to_json(const Omission *omission)
 {
 	const Package *pin = omission->pin;
 
-	return json_pack("{s:s, s:o, s:o, s:s}", "kind", kind_name(pin->kind), "name",
-			 json_text(pin->name), "version", json_text(pin->version), "reason",
+	return json_pack("{s:s, s:o, s:o, s:o, s:s}", "kind", kind_name(pin->kind), "name",
+			 json_text(pin->name), "version", json_text(pin->version), "modules",
+			 json_from_strv((const char *const *)pin->modules), "reason",
 			 omission_reason_name(omission->reason));
 }
 
@@ -39,6 +40,7 @@ static gboolean add_omission(Manifest *manifest, const json_t *json)
 		return FALSE;
 
 	g_autoptr(Package) pin = package_new(kind, name, version);
+	pin->modules = json_to_strv(json_object_get(json, "modules"));
 	manifest_omit(manifest, pin, reason);
 	return TRUE;
 }

@@ -40,14 +40,13 @@ static gboolean doubts_passing_side(const Noise *noise, Tally healthy, Tally fau
 	return passing_doubt > failing_doubt;
 }
 
-static guint runs_since_resume(const Mix *mix)
+static guint runs_since_resume(const Candidate *candidate)
 {
-	return mix->outcomes[SCRIPT_FAILING]->len - mix->recalled;
+	return candidate->outcomes[SCRIPT_FAILING]->len - candidate->recalled;
 }
 
-/* For a boundary that is sure only if its runs on unlike hosts are added up. Always FALSE. */
-static gboolean seek_like_hosts(const Question *question, Pair pair, Purpose purpose,
-				HostProof proof)
+/* For a boundary that is sure only if its runs on unlike hosts are added up. */
+static Step seek_like_hosts(const Question *question, Pair pair, Purpose purpose, HostProof proof)
 {
 	Search *search = question->search;
 	guint runs = runs_since_resume(pair.before) + runs_since_resume(pair.after);
@@ -66,12 +65,12 @@ static gboolean seek_like_hosts(const Question *question, Pair pair, Purpose pur
 	return judge_run(question, turn % 2 ? pair.after : pair.before, purpose);
 }
 
-gboolean confirm_pair(const Question *question, Pair pair, Claim claim, double *confidence)
+Step confirm_pair(const Question *question, Pair pair, Claim claim, double *confidence)
 {
 	Search *search = question->search;
 	Purpose purpose = claim == CLAIM_LATER_FIX ? PURPOSE_FIX : PURPOSE_CONFIRM;
-	Mix *passing = question->seeks_fix ? pair.after : pair.before;
-	Mix *failing = question->seeks_fix ? pair.before : pair.after;
+	Candidate *passing = question->seeks_fix ? pair.after : pair.before;
+	Candidate *failing = question->seeks_fix ? pair.before : pair.after;
 	Tally healthy = judge_tally(question, passing);
 	Tally faulty = judge_tally(question, failing);
 
@@ -89,8 +88,9 @@ gboolean confirm_pair(const Question *question, Pair pair, Claim claim, double *
 				hosts_best_proof(question, passing, failing, FEWEST_RUNS_OF_A_SIDE);
 
 			*confidence = proof.confidence;
-			return proof.confidence >= bar ||
-			       seek_like_hosts(question, pair, purpose, proof);
+			if (proof.confidence >= bar)
+				return STEP_DONE;
+			return seek_like_hosts(question, pair, purpose, proof);
 		}
 		run_passing = doubts_passing_side(&question->noise, healthy, faulty);
 		run_failing = !run_passing;
@@ -99,12 +99,12 @@ gboolean confirm_pair(const Question *question, Pair pair, Claim claim, double *
 		judge_run(question, passing, purpose);
 	if (run_failing || search->options.width > 1)
 		judge_run(question, failing, purpose);
-	return FALSE;
+	return STEP_WAITING;
 }
 
-static const char *first_failure(const Mix *mix)
+static const char *first_failure(const Candidate *candidate)
 {
-	const GPtrArray *outcomes = mix->outcomes[SCRIPT_FAILING];
+	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
 
 	for (guint i = 0; i < outcomes->len; i++) {
 		const Outcome *outcome = outcomes->pdata[i];
@@ -118,13 +118,13 @@ static const char *first_failure(const Mix *mix)
 static gboolean is_familiar(const Search *search, const char *signature)
 {
 	for (guint i = 0; i < search->numbered->len; i++) {
-		const Mix *mix = search->numbered->pdata[i];
-		const char *known = first_failure(mix);
+		const Candidate *candidate = search->numbered->pdata[i];
+		const char *known = first_failure(candidate);
 
-		if (!known || mix->outcomes[SCRIPT_TWIN]->len == 0)
+		if (!known || candidate->outcomes[SCRIPT_TWIN]->len == 0)
 			continue;
 		/* On the way to a fix any failure counts, so a twin must vouch for each. */
-		if (search->options.seeks_fix && judge_twin_fails(mix))
+		if (search->options.seeks_fix && judge_twin_fails(candidate))
 			continue;
 		if (signature_matches(known, signature))
 			return TRUE;
@@ -132,26 +132,27 @@ static gboolean is_familiar(const Search *search, const char *signature)
 	return FALSE;
 }
 
-static Purpose purpose_of(const Search *search, const Mix *mix)
+static Purpose purpose_of(const Search *search, const Candidate *candidate)
 {
 	for (guint i = 0; i < search->trials->len; i++) {
 		const Trial *trial = search->trials->pdata[i];
 
-		if (trial->environment == mix->number)
+		if (trial->environment == candidate->number)
 			return trial->purpose;
 	}
 	return PURPOSE_ENDS;
 }
 
-gboolean confirm_unfamiliar_failures(Search *search)
+Step confirm_unfamiliar_failures(Search *search)
 {
 	for (guint i = 0; search->options.has_twin && i < search->numbered->len; i++) {
-		Mix *mix = search->numbered->pdata[i];
-		const char *signature = first_failure(mix);
+		Candidate *candidate = search->numbered->pdata[i];
+		const char *signature = first_failure(candidate);
 
-		if (signature && mix->outcomes[SCRIPT_TWIN]->len == 0 &&
+		if (signature && candidate->outcomes[SCRIPT_TWIN]->len == 0 &&
 		    !is_familiar(search, signature))
-			return ask_run(search, mix, SCRIPT_TWIN, purpose_of(search, mix));
+			return ask_run(search, candidate, SCRIPT_TWIN,
+				       purpose_of(search, candidate));
 	}
-	return TRUE;
+	return STEP_DONE;
 }

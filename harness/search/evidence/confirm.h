@@ -11,7 +11,7 @@ typedef enum {
 } Claim;
 
 /* The proof must lie in the runs of one kind of host. */
-gboolean confirm_pair(const Question *question, Pair pair, Claim claim, double *confidence);
+Step confirm_pair(const Question *question, Pair pair, Claim claim, double *confidence);
 
 /* Runs the twin wherever a failure of a new kind has turned up. */
-gboolean confirm_unfamiliar_failures(Search *search);
+Step confirm_unfamiliar_failures(Search *search);

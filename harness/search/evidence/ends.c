@@ -8,7 +8,7 @@ enum {
 	RUNS_TO_CLEAR_BAD = 8,
 	RUNS_TO_CONDEMN_GOOD = 8,
 	RUNS_TO_CONDEMN_EVIDENT = 3,
-	RUNS_TO_CALL_SPOILT = 10,
+	RUNS_TO_CALL_BROKEN = 10,
 	RUNS_TO_CALL_RARE = 30,
 	RAREST_FAILURE = 10, /* one run in so many */
 	RUNS_WHEN_IMPATIENT = 2,
@@ -19,9 +19,9 @@ enum {
 static const double sure_of_flakiness = 0.99;
 static const double tolerable_doubt = 0.02;
 
-static guint runs_of(const Mix *mix, Script script)
+static guint runs_of(const Candidate *candidate, Script script)
 {
-	return mix->outcomes[script]->len;
+	return candidate->outcomes[script]->len;
 }
 
 static guint patience(const Search *search, guint runs)
@@ -30,20 +30,20 @@ static guint patience(const Search *search, guint runs)
 									: runs;
 }
 
-static gboolean run_end(const Question *question, Mix *end)
+static Step run_end(const Question *question, Candidate *end)
 {
 	return judge_run(question, end, PURPOSE_ENDS);
 }
 
-static gboolean run_both(const Question *question)
+static Step run_both(const Question *question)
 {
 	run_end(question, question->good);
 	return run_end(question, question->bad);
 }
 
-static guint count_status(const Mix *mix, Status status)
+static guint count_status(const Candidate *candidate, Status status)
 {
-	const GPtrArray *outcomes = mix->outcomes[SCRIPT_FAILING];
+	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
 	guint count = 0;
 
 	for (guint i = 0; i < outcomes->len; i++)
@@ -51,12 +51,12 @@ static guint count_status(const Mix *mix, Status status)
 	return count;
 }
 
-static gboolean is_untestable(const Mix *end)
+static gboolean is_untestable(const Candidate *end)
 {
 	return count_status(end, STATUS_UNTESTABLE) == runs_of(end, SCRIPT_FAILING);
 }
 
-static gboolean give_up_untestable(const Question *question, const Mix *end)
+static Step give_up_untestable(const Question *question, const Candidate *end)
 {
 	const char *obstacle = judge_obstacle(question, end);
 
@@ -65,26 +65,26 @@ static gboolean give_up_untestable(const Question *question, const Mix *end)
 				obstacle ? obstacle : "the case says so");
 }
 
-/* Each check gives FALSE while it waits, and the findings a reason if it ends the search. */
-
 /* What kept it from being tested before a resume may have been mended since. */
-static gboolean wants_first_run(const Mix *end)
+static gboolean wants_first_run(const Candidate *end)
 {
 	return is_untestable(end) && end->recalled == runs_of(end, SCRIPT_FAILING);
 }
 
-static gboolean check_testable(Question *question)
+static Step check_testable(Question *question)
 {
 	if (wants_first_run(question->good))
 		run_end(question, question->good);
 	if (wants_first_run(question->bad))
 		run_end(question, question->bad);
 	if (wants_first_run(question->good) || wants_first_run(question->bad))
-		return FALSE;
+		return STEP_WAITING;
 
 	if (is_untestable(question->bad))
 		return give_up_untestable(question, question->bad);
-	return !is_untestable(question->good) || give_up_untestable(question, question->good);
+	if (is_untestable(question->good))
+		return give_up_untestable(question, question->good);
+	return STEP_DONE;
 }
 
 /* Waiting out timeouts is dear, a module is not missing by chance, and a fix may not exist yet. */
@@ -96,14 +96,14 @@ static guint runs_to_condemn(const Question *question, const char *signature)
 	return RUNS_TO_CONDEMN_GOOD;
 }
 
-static gboolean check_good_passes(Question *question)
+static Step check_good_passes(Question *question)
 {
 	Findings *findings = question->search->findings;
-	Mix *good = question->good;
+	Candidate *good = question->good;
 	guint runs = runs_of(good, SCRIPT_FAILING);
 
 	if (count_status(good, STATUS_PASS) > 0)
-		return TRUE;
+		return STEP_DONE;
 
 	const Outcome *failure = judge_typical_failure(question, good);
 	const char *how = failure->reason ? failure->reason : failure->signature;
@@ -111,35 +111,41 @@ static gboolean check_good_passes(Question *question)
 		return run_end(question, good);
 
 	gboolean swapped = count_status(question->bad, STATUS_FAIL) == 0;
+	/* The commonest module to be missing is the user's own project, which no index has. */
+	const char *advice = signature_is_missing_package(failure->signature)
+				     ? ". Editable and local installs are left out of trials: put "
+				       "your own project's folder on PYTHONPATH"
+				     : "";
 	if (question->seeks_fix)
 		return findings_give_up(
 			findings, VERDICT_GOOD_FAILS,
-			"No fix was found: the newer end failed all %u runs: %s%s", runs, how,
-			swapped ? ". The broken one passed, so try it as --good" : "");
+			"No fix was found: the newer end failed all %u runs: %s%s%s", runs, how,
+			swapped ? ". The broken one passed, so try it as --good" : "", advice);
 	return findings_give_up(findings, VERDICT_GOOD_FAILS,
-				"The good environment failed all %u runs: %s%s", runs, how,
-				swapped ? ". The bad one passed, so the two may be swapped" : "");
+				"The good environment failed all %u runs: %s%s%s", runs, how,
+				swapped ? ". The bad one passed, so the two may be swapped" : "",
+				advice);
 }
 
 /* The ends take turns, so that a busy spell of the machine falls on both. */
-static gboolean check_baseline(Question *question)
+static Step check_baseline(Question *question)
 {
 	if (question->search->options.slower <= 0 ||
 	    judge_timed_runs(question->good) >= TIMED_RUNS_FOR_BASELINE)
-		return TRUE;
+		return STEP_DONE;
 	if (runs_of(question->bad, SCRIPT_FAILING) < TIMED_RUNS_FOR_BASELINE)
 		return run_both(question);
 	return run_end(question, question->good);
 }
 
-static gboolean check_twin_passes(Question *question)
+static Step check_twin_passes(Question *question)
 {
-	Mix *bad = question->bad;
+	Candidate *bad = question->bad;
 
 	if (!question->search->options.has_twin || count_status(bad, STATUS_FAIL) == 0)
-		return TRUE;
+		return STEP_DONE;
 	if (runs_of(bad, SCRIPT_TWIN) > 0 && !judge_twin_fails(bad))
-		return TRUE;
+		return STEP_DONE;
 	if (runs_of(bad, SCRIPT_TWIN) < TWIN_RUNS_TO_CONDEMN)
 		return ask_run(question->search, bad, SCRIPT_TWIN, PURPOSE_ENDS);
 
@@ -151,42 +157,54 @@ static gboolean check_twin_passes(Question *question)
 		bad->label, twin->signature ? twin->signature : "it is untestable");
 }
 
-static gboolean check_bad_fails(Question *question)
+/* The caller owns the text. */
+static char *tell_no_failure(const Question *question, Tally tally)
 {
-	Search *search = question->search;
-	Tally tally = judge_tally(question, question->bad);
+	const char *label = question->bad->label;
+	double slower = question->search->options.slower;
 	guint runs = tally.passes + tally.others;
 
-	if (tally.failures > 0)
-		return TRUE;
-	if (runs < patience(search, RUNS_TO_CLEAR_BAD))
-		return run_end(question, question->bad);
 	if (tally.passes == 0)
-		return findings_give_up(
-			search->findings, VERDICT_NOT_REPRODUCED,
-			"The %s environment fails, but not in the way asked for: %s",
-			question->bad->label, judge_obstacle(question, question->bad));
-	if (search->options.slower > 0)
-		return findings_give_up(
-			search->findings, VERDICT_NOT_REPRODUCED,
-			"The %s environment was not %g times slower in any of %u runs",
-			question->bad->label, search->options.slower, runs);
-	return findings_give_up(search->findings, VERDICT_NOT_REPRODUCED,
-				"The %s environment did not show the failure in any of %u runs",
-				question->bad->label, runs);
+		return g_strdup_printf("The %s environment fails, but not in the way asked for: %s",
+				       label, judge_obstacle(question, question->bad));
+	if (slower > 0)
+		return g_strdup_printf(
+			"The %s environment was not %g times slower in any of %u runs", label,
+			slower, runs);
+	return g_strdup_printf("The %s environment did not show the failure in any of %u runs",
+			       label, runs);
 }
 
-static gboolean check_good_lasts(Question *question)
+static Step check_bad_fails(Question *question)
+{
+	Search *search = question->search;
+	const GPtrArray *unswappable = search->options.unswappable;
+	Tally tally = judge_tally(question, question->bad);
+
+	if (tally.failures > 0)
+		return STEP_DONE;
+	if (tally.passes + tally.others < patience(search, RUNS_TO_CLEAR_BAD))
+		return run_end(question, question->bad);
+
+	g_autofree char *reason = tell_no_failure(question, tally);
+	if (unswappable && unswappable->len > 0)
+		return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
+					"%s, but not all that differs could be rebuilt here",
+					reason);
+	return findings_give_up(search->findings, VERDICT_NOT_REPRODUCED, "%s", reason);
+}
+
+static Step check_good_lasts(Question *question)
 {
 	const GPtrArray *outcomes = question->good->outcomes[SCRIPT_FAILING];
 	guint passes = count_status(question->good, STATUS_PASS);
 
-	if (outcomes->len < passes + RUNS_TO_CALL_SPOILT ||
+	if (outcomes->len < passes + RUNS_TO_CALL_BROKEN ||
 	    question->good->recalled == outcomes->len)
-		return TRUE;
+		return STEP_DONE;
 	for (guint i = 0; i < passes; i++) {
 		if (((const Outcome *)outcomes->pdata[i])->status != STATUS_PASS)
-			return TRUE;
+			return STEP_DONE;
 	}
 	return findings_give_up(
 		question->search->findings, VERDICT_INCONCLUSIVE,
@@ -195,13 +213,13 @@ static gboolean check_good_lasts(Question *question)
 		question->good->label);
 }
 
-static gboolean check_frequent(Question *question)
+static Step check_frequent(Question *question)
 {
 	Tally bad = judge_tally(question, question->bad);
 
 	if (tally_judged(bad) < RUNS_TO_CALL_RARE ||
 	    bad.failures * RAREST_FAILURE >= tally_judged(bad))
-		return TRUE;
+		return STEP_DONE;
 	return findings_give_up(
 		question->search->findings, VERDICT_INCONCLUSIVE,
 		"The %s environment failed only %u of %u runs, too few to search by. "
@@ -209,14 +227,14 @@ static gboolean check_frequent(Question *question)
 		question->bad->label, bad.failures, tally_judged(bad));
 }
 
-static gboolean check_related(Question *question)
+static Step check_related(Question *question)
 {
 	double unrelated = noise_chance_unrelated(&question->noise);
 
 	/* While no environment has disagreed with itself, the confirmation is check enough. */
 	if (!question->noise.seen ||
 	    (question->good != question->bad && unrelated < tolerable_doubt))
-		return TRUE;
+		return STEP_DONE;
 	if (question->good != question->bad && unrelated < sure_of_flakiness)
 		return run_both(question);
 
@@ -236,32 +254,28 @@ static const char *learn_signature(const Question *question)
 	return failure && !question->seeks_fix ? judge_signature(question, failure) : NULL;
 }
 
-gboolean ends_settle(Question *question, const char *signature, gboolean *differ)
+Step ends_check(Question *question, const char *signature)
 {
-	static gboolean (*const checks[])(Question *) = {
+	static Step (*const checks[])(Question *) = {
 		check_testable,  check_good_passes, check_baseline, check_twin_passes,
 		check_bad_fails, check_good_lasts,  check_frequent, check_related,
 	};
 
 	question_set_signature(question, signature ? signature : learn_signature(question));
-	*differ = FALSE;
-	for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
-		if (!checks[i](question))
-			return FALSE;
-		if (question->search->findings->reason)
-			return TRUE;
-	}
-	*differ = TRUE;
-	return TRUE;
+
+	Step step = STEP_DONE;
+	for (size_t i = 0; i < G_N_ELEMENTS(checks) && step == STEP_DONE; i++)
+		step = checks[i](question);
+	return step;
 }
 
-static void take_as_good(Search *search, Mix *mix, guint waypoint)
+static void take_as_good(Search *search, Candidate *candidate, guint waypoint)
 {
-	search->good = mix;
+	search->good = candidate;
 	search->findings->good_waypoint = (int)waypoint;
 }
 
-gboolean ends_find_good(Search *search)
+Step ends_find_good(Search *search)
 {
 	Question question;
 
@@ -271,27 +285,29 @@ gboolean ends_find_good(Search *search)
 		return run_end(&question, search->bad);
 	if (is_untestable(search->bad))
 		return give_up_untestable(&question, search->bad);
-	if (!check_bad_fails(&question))
-		return FALSE;
 
-	for (guint i = 0; i < search->options.waypoints && !search->findings->reason; i++) {
-		const Inquiry *earlier = ask_waypoint(search, i);
+	Step step = check_bad_fails(&question);
+	if (step != STEP_DONE)
+		return step;
+
+	for (guint i = 0; i < search->options.waypoints; i++) {
+		const Query *earlier = ask_waypoint(search, i);
 
 		if (!earlier)
-			return FALSE;
-		if (!earlier->mix || earlier->mix == search->bad)
+			return STEP_WAITING;
+		if (!earlier->candidate || earlier->candidate == search->bad)
 			continue;
-		if (runs_of(earlier->mix, SCRIPT_FAILING) == 0)
-			return run_end(&question, earlier->mix);
-		if (count_status(earlier->mix, STATUS_PASS) == 0)
+		if (runs_of(earlier->candidate, SCRIPT_FAILING) == 0)
+			return run_end(&question, earlier->candidate);
+		if (count_status(earlier->candidate, STATUS_PASS) == 0)
 			continue;
 		/* One that also fails may have passed by luck, so it is only the last resort. */
-		take_as_good(search, earlier->mix, i);
-		if (count_status(earlier->mix, STATUS_FAIL) == 0)
+		take_as_good(search, earlier->candidate, i);
+		if (count_status(earlier->candidate, STATUS_FAIL) == 0)
 			break;
 	}
-	if (search->good || search->findings->reason)
-		return TRUE;
+	if (search->good)
+		return STEP_DONE;
 	return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
 				"No earlier date was found on which the case passes. Name a good "
 				"environment with --good");

@@ -4,10 +4,10 @@
 #include "search/findings.h"
 
 /* Sets the search's good end from its waypoints, or gives up. */
-gboolean ends_find_good(Search *search);
+Step ends_find_good(Search *search);
 
 /*
- * Learns the signature, unless one is given, and completes the question. Sets `differ`, or else
- * gives up with a verdict and a reason.
+ * Learns the signature, unless one is given, and completes the question. Gives up unless the ends
+ * differ.
  */
-gboolean ends_settle(Question *question, const char *signature, gboolean *differ);
+Step ends_check(Question *question, const char *signature);

@@ -1,7 +1,7 @@
 #include "search/evidence/hosts.h"
 
-HostProof hosts_best_proof(const Question *question, const Mix *passing, const Mix *failing,
-			   guint fewest)
+HostProof hosts_best_proof(const Question *question, const Candidate *passing,
+			   const Candidate *failing, guint fewest)
 {
 	const GPtrArray *outcomes = failing->outcomes[SCRIPT_FAILING];
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);

@@ -10,8 +10,8 @@ typedef struct {
 } HostProof;
 
 /* The confidence counts only a host on which each side has been judged `fewest` times. */
-HostProof hosts_best_proof(const Question *question, const Mix *passing, const Mix *failing,
-			   guint fewest);
+HostProof hosts_best_proof(const Question *question, const Candidate *passing,
+			   const Candidate *failing, guint fewest);
 
 /* How many kinds of host have started a run. */
 guint hosts_count(const Search *search);

@@ -25,9 +25,9 @@ static gboolean is_warm_up(const GPtrArray *outcomes, guint index)
 	return cold_in_a_row % 2 == 1;
 }
 
-static GArray *timings_of(const Mix *mix)
+static GArray *timings_of(const Candidate *candidate)
 {
-	const GPtrArray *outcomes = mix->outcomes[SCRIPT_FAILING];
+	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
 	GArray *timings = g_array_new(FALSE, FALSE, sizeof(double));
 
 	for (guint i = 0; i < outcomes->len; i++) {
@@ -40,9 +40,9 @@ static GArray *timings_of(const Mix *mix)
 	return timings;
 }
 
-guint judge_timed_runs(const Mix *mix)
+guint judge_timed_runs(const Candidate *candidate)
 {
-	g_autoptr(GArray) timings = timings_of(mix);
+	g_autoptr(GArray) timings = timings_of(candidate);
 
 	return timings->len;
 }
@@ -53,9 +53,9 @@ static int compare_doubles(const void *a, const void *b)
 	       (*(const double *)a < *(const double *)b);
 }
 
-static double median_cost(const Mix *mix)
+static double median_cost(const Candidate *candidate)
 {
-	g_autoptr(GArray) timings = timings_of(mix);
+	g_autoptr(GArray) timings = timings_of(candidate);
 
 	if (timings->len == 0)
 		return 0;
@@ -63,7 +63,7 @@ static double median_cost(const Mix *mix)
 	return g_array_index(timings, double, (timings->len - 1) / 2);
 }
 
-void question_init(Question *question, Search *search, Mix *good, Mix *bad)
+void question_init(Question *question, Search *search, Candidate *good, Candidate *bad)
 {
 	*question = (Question){
 		.search = search,
@@ -78,19 +78,19 @@ void question_init(Question *question, Search *search, Mix *good, Mix *bad)
 
 void question_set_signature(Question *question, const char *signature)
 {
-	const GPtrArray *mixes = question->search->numbered;
+	const GPtrArray *tried = question->search->numbered;
 
 	question->signature = signature;
 	noise_init(&question->noise);
-	for (guint i = 0; i < mixes->len; i++) {
-		const Mix *mix = mixes->pdata[i];
+	for (guint i = 0; i < tried->len; i++) {
+		const Candidate *candidate = tried->pdata[i];
 		Health known = HEALTH_UNKNOWN;
 
-		if (mix == question->good)
+		if (candidate == question->good)
 			known = HEALTH_HEALTHY;
-		else if (mix == question->bad)
+		else if (candidate == question->bad)
 			known = HEALTH_FAULTY;
-		noise_observe(&question->noise, judge_tally(question, mix), known);
+		noise_observe(&question->noise, judge_tally(question, candidate), known);
 	}
 }
 
@@ -120,9 +120,9 @@ static gboolean is_slow_warm_up(const Question *question, const GPtrArray *outco
 	       is_warm_up(outcomes, index);
 }
 
-gboolean judge_twin_fails(const Mix *mix)
+gboolean judge_twin_fails(const Candidate *candidate)
 {
-	const GPtrArray *outcomes = mix->outcomes[SCRIPT_TWIN];
+	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_TWIN];
 
 	for (guint i = 0; i < outcomes->len; i++) {
 		if (((const Outcome *)outcomes->pdata[i])->status == STATUS_PASS)
@@ -137,9 +137,9 @@ gboolean judge_both_crashes(const char *a, const char *b)
 	       g_str_has_prefix(b, SIGNATURE_SIGNAL_PREFIX);
 }
 
-static gboolean has_shown(const Mix *mix, const char *signature)
+static gboolean has_shown(const Candidate *candidate, const char *signature)
 {
-	const GPtrArray *outcomes = mix->outcomes[SCRIPT_FAILING];
+	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
 
 	for (guint i = 0; i < outcomes->len; i++) {
 		if (g_strcmp0(((const Outcome *)outcomes->pdata[i])->signature, signature) == 0)
@@ -178,10 +178,11 @@ const char *judge_host(const Outcome *outcome)
 }
 
 /* A NULL `host` stands for all. */
-static Tally tally_from(const Question *question, const Mix *mix, guint first, const char *host)
+static Tally tally_from(const Question *question, const Candidate *candidate, guint first,
+			const char *host)
 {
-	const GPtrArray *outcomes = mix->outcomes[SCRIPT_FAILING];
-	gboolean controlled = !judge_twin_fails(mix);
+	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
+	gboolean controlled = !judge_twin_fails(candidate);
 	Tally tally = { 0 };
 
 	for (guint i = first; i < outcomes->len; i++) {
@@ -201,37 +202,38 @@ static Tally tally_from(const Question *question, const Mix *mix, guint first, c
 	return tally;
 }
 
-Tally judge_tally(const Question *question, const Mix *mix)
+Tally judge_tally(const Question *question, const Candidate *candidate)
 {
-	return tally_from(question, mix, 0, NULL);
+	return tally_from(question, candidate, 0, NULL);
 }
 
-Tally judge_tally_on(const Question *question, const Mix *mix, const char *host)
+Tally judge_tally_on(const Question *question, const Candidate *candidate, const char *host)
 {
-	return tally_from(question, mix, 0, host);
+	return tally_from(question, candidate, 0, host);
 }
 
-gboolean judge_run(const Question *question, Mix *mix, Purpose purpose)
+Step judge_run(const Question *question, Candidate *candidate, Purpose purpose)
 {
-	guint runs = mix->outcomes[SCRIPT_FAILING]->len;
+	guint runs = candidate->outcomes[SCRIPT_FAILING]->len;
 
 	/* Runs from before a resume do not count: the user may have mended the machine since. */
-	if (runs >= mix->recalled + RUNS_TO_GIVE_UP &&
-	    tally_from(question, mix, runs - RUNS_TO_GIVE_UP, NULL).others == RUNS_TO_GIVE_UP &&
-	    tally_judged(judge_tally(question, mix)) > 0) {
-		const Outcome *last = mix->outcomes[SCRIPT_FAILING]->pdata[runs - 1];
+	if (runs >= candidate->recalled + RUNS_TO_GIVE_UP &&
+	    tally_from(question, candidate, runs - RUNS_TO_GIVE_UP, NULL).others ==
+		    RUNS_TO_GIVE_UP &&
+	    tally_judged(judge_tally(question, candidate)) > 0) {
+		const Outcome *last = candidate->outcomes[SCRIPT_FAILING]->pdata[runs - 1];
 
 		return ask_user(question->search,
 				"trial:%u could be judged at first, but now keeps ending in: %s. "
 				"See to the machine, and then go on with --resume",
-				mix->number, last->reason ? last->reason : last->signature);
+				candidate->number, last->reason ? last->reason : last->signature);
 	}
-	return ask_run(question->search, mix, SCRIPT_FAILING, purpose);
+	return ask_run(question->search, candidate, SCRIPT_FAILING, purpose);
 }
 
-const Outcome *judge_typical_failure(const Question *question, const Mix *mix)
+const Outcome *judge_typical_failure(const Question *question, const Candidate *candidate)
 {
-	const GPtrArray *outcomes = mix->outcomes[SCRIPT_FAILING];
+	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
 	const Outcome *typical = NULL;
 	guint most = 0;
 
@@ -257,33 +259,35 @@ const Outcome *judge_typical_failure(const Question *question, const Mix *mix)
 	return typical;
 }
 
-const char *judge_obstacle(const Question *question, const Mix *mix)
+const char *judge_obstacle(const Question *question, const Candidate *candidate)
 {
-	const GPtrArray *outcomes = mix->outcomes[SCRIPT_FAILING];
-	const Outcome *failure = judge_typical_failure(question, mix);
+	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
+	const Outcome *failure = judge_typical_failure(question, candidate);
 
 	if (failure)
 		return judge_signature(question, failure);
 	return outcomes->len > 0 ? ((const Outcome *)outcomes->pdata[0])->reason : NULL;
 }
 
-double judge_chance_after(const Question *question, const Mix *mix)
+double judge_chance_after(const Question *question, const Candidate *candidate)
 {
-	double faulty = noise_chance_faulty(&question->noise, judge_tally(question, mix));
+	double faulty = noise_chance_faulty(&question->noise, judge_tally(question, candidate));
 
 	return question->seeks_fix ? 1 - faulty : faulty;
 }
 
-gboolean judge_settle(const Question *question, Mix *mix, Purpose purpose, Side *side)
+Step judge_side(const Question *question, Candidate *candidate, Purpose purpose, Side *side)
 {
-	Tally tally = judge_tally(question, mix);
+	Tally tally = judge_tally(question, candidate);
 
 	if (tally_judged(tally) == 0) {
 		*side = SIDE_NEITHER;
-		return tally.others > 0 || judge_run(question, mix, purpose);
+		return tally.others > 0 ? STEP_DONE : judge_run(question, candidate, purpose);
 	}
 
-	double after = judge_chance_after(question, mix);
+	double after = judge_chance_after(question, candidate);
 	*side = after > 0.5 ? SIDE_AFTER : SIDE_BEFORE;
-	return MAX(after, 1 - after) >= question_bar(question) || judge_run(question, mix, purpose);
+	if (MAX(after, 1 - after) >= question_bar(question))
+		return STEP_DONE;
+	return judge_run(question, candidate, purpose);
 }

@@ -1,4 +1,4 @@
-/* What the runs of an environment mean for the failure in question. */
+/* What the runs of a candidate mean for the failure in question. */
 #pragma once
 
 #include "search/evidence/noise.h"
@@ -7,8 +7,8 @@
 /* Good for one step only, since it sums up the runs so far. */
 typedef struct {
 	Search *search;
-	Mix *good;
-	Mix *bad;
+	Candidate *good;
+	Candidate *bad;
 	const char *signature; /* NULL: every failure counts */
 	gboolean seeks_fix;    /* `before` fails and `after` passes */
 	double time_limit;     /* a pass that takes this long is a failure; or 0 */
@@ -22,7 +22,7 @@ typedef enum {
 } Side;
 
 /* With a NULL signature. `good` may be NULL until it is known. */
-void question_init(Question *question, Search *search, Mix *good, Mix *bad);
+void question_init(Question *question, Search *search, Candidate *good, Candidate *bad);
 void question_set_signature(Question *question, const char *signature);
 
 /* How sure a step on the way must be. The confirmation catches what this lets through. */
@@ -30,34 +30,34 @@ double question_bar(const Question *question);
 
 /* Of a failure or a slowdown, else NULL. */
 const char *judge_signature(const Question *question, const Outcome *outcome);
-Tally judge_tally(const Question *question, const Mix *mix);
+Tally judge_tally(const Question *question, const Candidate *candidate);
 
 /* What kind of machine made a run; those made by hand are all of one. Never NULL. */
 const char *judge_host(const Outcome *outcome);
-Tally judge_tally_on(const Question *question, const Mix *mix, const char *host);
+Tally judge_tally_on(const Question *question, const Candidate *candidate, const char *host);
 
 gboolean judge_both_crashes(const char *a, const char *b);
 
 /* Its commonest failure, whatever the question; NULL if it never failed. */
-const Outcome *judge_typical_failure(const Question *question, const Mix *mix);
+const Outcome *judge_typical_failure(const Question *question, const Candidate *candidate);
 
 /* Whether the twin ran in this environment and never passed. */
-gboolean judge_twin_fails(const Mix *mix);
+gboolean judge_twin_fails(const Candidate *candidate);
 
-/* Why a mix that is on neither side is so. */
-const char *judge_obstacle(const Question *question, const Mix *mix);
+/* Why a candidate that is on neither side is so. */
+const char *judge_obstacle(const Question *question, const Candidate *candidate);
 
 /* By its own runs alone. */
-double judge_chance_after(const Question *question, const Mix *mix);
+double judge_chance_after(const Question *question, const Candidate *candidate);
 
 /*
- * Asks for a run, and gives FALSE for the caller to return. It ends the search instead if a mix
+ * Asks for a run, and gives STEP_WAITING. It ends the search instead if a candidate
  * that could be judged no longer can, as when a device is stuck.
  */
-gboolean judge_run(const Question *question, Mix *mix, Purpose purpose);
+Step judge_run(const Question *question, Candidate *candidate, Purpose purpose);
 
-/* Runs the mix until its side is sure enough. */
-gboolean judge_settle(const Question *question, Mix *mix, Purpose purpose, Side *side);
+/* Runs the candidate until its side is sure enough. */
+Step judge_side(const Question *question, Candidate *candidate, Purpose purpose, Side *side);
 
-/* How many runs of a mix can serve as the measure of its speed. */
-guint judge_timed_runs(const Mix *mix);
+/* How many runs of a candidate can serve as the measure of its speed. */
+guint judge_timed_runs(const Candidate *candidate);

@@ -17,12 +17,12 @@ enum {
 /* Sure enough to overrule the other points of the line. */
 static const double certain = 0.999;
 
-Line *line_recall(Search *search, const char *key, Purpose purpose)
+Line *line_recall(Search *search, const char *key, Purpose purpose, size_t size)
 {
 	Line *line = g_hash_table_lookup(search->lines, key);
 
 	if (!line) {
-		line = g_new0(Line, 1);
+		line = g_malloc0(size);
 		line->purpose = purpose;
 		line->points = g_array_new(FALSE, FALSE, sizeof(Point));
 		g_hash_table_insert(search->lines, g_strdup(key), line);
@@ -32,17 +32,17 @@ Line *line_recall(Search *search, const char *key, Purpose purpose)
 
 void line_free(Line *line)
 {
-	for (guint i = 0; i < line->points->len; i++) {
+	if (line->clear)
+		line->clear(line);
+	for (guint i = 0; i < line->points->len; i++)
 		g_free(line_point(line, i)->refusal);
-		g_clear_pointer(&line_point(line, i)->pins, g_ptr_array_unref);
-	}
 	g_array_unref(line->points);
 	g_free(line);
 }
 
-void line_add(Line *line, Mix *mix, GPtrArray *pins, double prior)
+void line_add(Line *line, Candidate *candidate, double prior)
 {
-	Point point = { .mix = mix, .pins = pins, .prior = prior };
+	Point point = { .candidate = candidate, .prior = prior };
 
 	g_array_append_val(line->points, point);
 }
@@ -54,76 +54,15 @@ Point *line_point(const Line *line, guint index)
 
 Pair line_pair(const Line *line, Bracket bracket)
 {
-	return (Pair){ line_point(line, bracket.before)->mix,
-		       line_point(line, bracket.after)->mix };
+	return (Pair){ line_point(line, bracket.before)->candidate,
+		       line_point(line, bracket.after)->candidate };
 }
 
-/* An environment that is not between the ends in what matters most tells nothing about them. */
-static gboolean strays(const Line *line, const Mix *mix)
+Step line_make_point(Search *search, Line *line, guint index)
 {
-	const Package *one = mix_pin(line->moves.before, line->lead);
-	const Package *other = mix_pin(line->moves.after, line->lead);
-	const Package *chosen = mix_pin(mix, line->lead);
+	const Point *point = line_point(line, index);
 
-	if (!one || !other || !chosen)
-		return FALSE;
-
-	int first = kind_compare_versions(chosen->kind, chosen->version, one->version);
-	int second = kind_compare_versions(chosen->kind, chosen->version, other->version);
-	return (first < 0 && second < 0) || (first > 0 && second > 0);
-}
-
-/* The pins after the first are guesses at what suits it, and give way to what it requires. */
-static const Inquiry *move_to(Search *search, const Line *line, GPtrArray *pins)
-{
-	const Inquiry *answer = ask_move(search, line->moves.before, line->moves.after, pins);
-
-	if (!answer || answer->mix || pins->len == 1)
-		return answer;
-
-	g_autoptr(GPtrArray) first = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
-	g_ptr_array_add(first, package_ref(pins->pdata[0]));
-	return ask_move(search, line->moves.before, line->moves.after, first);
-}
-
-/* Moving a companion may take the lead to a new release, which is then the news. */
-static char *label_point(const Line *line, const Point *point)
-{
-	g_autofree char *asked = pin_label(point->pins->pdata[0]);
-	const Package *lead = line->guarded ? mix_pin(point->mix, line->lead) : NULL;
-
-	if (!lead || line->lead == line->slot || lead == mix_pin(line->moves.before, line->lead))
-		return g_steal_pointer(&asked);
-
-	g_autofree char *moved = pin_label(lead);
-	return g_strdup_printf("%s with %s", moved, asked);
-}
-
-gboolean line_make_point(Search *search, Line *line, guint index)
-{
-	Point *point = line_point(line, index);
-
-	if (point->mix || point->refusal)
-		return TRUE;
-
-	const Inquiry *answer =
-		point->pins ? move_to(search, line, point->pins) : ask_waypoint(search, index - 1);
-	if (!answer)
-		return FALSE;
-	if (answer->mix && line->guarded && strays(line, answer->mix)) {
-		const Package *lead = mix_pin(answer->mix, line->lead);
-
-		point->refusal = g_strdup_printf("it needs %s %s", lead->name, lead->version);
-		return TRUE;
-	}
-	point->mix = answer->mix;
-	point->refusal = g_strdup(answer->refusal);
-	/* Until it has run, a mix takes its name from the last line that wanted it. */
-	if (point->mix && !point->mix->number && point->pins) {
-		g_free(point->mix->label);
-		point->mix->label = label_point(line, point);
-	}
-	return TRUE;
+	return point->candidate || point->refusal ? STEP_DONE : line->make(search, line, index);
 }
 
 /* What the runs so far say about a line. */
@@ -156,8 +95,9 @@ static gboolean is_untestable(const Survey *survey, guint index)
 
 static Tally tally_of(const Question *question, const Line *line, guint index)
 {
-	const Mix *mix = line_point(line, index)->mix;
-	Tally tally = mix && mix->number ? judge_tally(question, mix) : (Tally){ 0 };
+	const Candidate *candidate = line_point(line, index)->candidate;
+	Tally tally =
+		candidate && candidate->number ? judge_tally(question, candidate) : (Tally){ 0 };
 
 	if (line->lenient && tally_judged(tally) == 0)
 		*(question->seeks_fix ? &tally.failures : &tally.passes) = tally.others;
@@ -221,10 +161,10 @@ static Bracket likeliest_bracket(const Survey *survey)
 		if (!is_judged(survey, i))
 			continue;
 
-		Bracket candidate = { before, i };
+		Bracket bracket = { before, i };
 		if (best.before == best.after ||
-		    chance_within(survey, candidate) > chance_within(survey, best))
-			best = candidate;
+		    chance_within(survey, bracket) > chance_within(survey, best))
+			best = bracket;
 		before = i;
 	}
 	return best;
@@ -238,10 +178,10 @@ static gboolean is_exhausted(const Survey *survey, Bracket bracket)
 	for (guint i = bracket.before + 1; i < bracket.after; i++) {
 		untestable += is_untestable(survey, i);
 		if (survey->tallies[i].others > 0) {
-			const Mix *mix = line_point(survey->line, i)->mix;
+			const Candidate *candidate = line_point(survey->line, i)->candidate;
 
 			wasted_runs +=
-				((Outcome *)mix->outcomes[SCRIPT_FAILING]->pdata[0])->started;
+				((Outcome *)candidate->outcomes[SCRIPT_FAILING]->pdata[0])->started;
 		}
 	}
 	if (survey->line->yields && untestable > 0)
@@ -296,7 +236,8 @@ static double bits_missing(const Survey *survey, Bracket within)
 	return bits;
 }
 
-static gboolean probe(const Survey *survey, Bracket within)
+/* Done if making the points has told something new, so that the line must be looked at again. */
+static Step probe(const Survey *survey, Bracket within)
 {
 	Search *search = survey->question->search;
 	guint width = search->options.width;
@@ -306,10 +247,10 @@ static gboolean probe(const Survey *survey, Bracket within)
 	search->runs_left = MAX(bits_missing(survey, within), 1) + survey->line->runs_afterwards;
 	for (guint i = 0; i < width; i++) {
 		probes[i] = choose_probe(survey, within, (i + 1.0) / (width + 1));
-		made &= line_make_point(search, survey->line, probes[i]);
+		made &= line_make_point(search, survey->line, probes[i]) == STEP_DONE;
 	}
 	if (!made)
-		return FALSE;
+		return STEP_WAITING;
 
 	/* A point that was only just made may be refused, or be an environment that has run. */
 	for (guint i = 0; i < width; i++) {
@@ -317,43 +258,44 @@ static gboolean probe(const Survey *survey, Bracket within)
 		Tally now = tally_of(survey->question, survey->line, probes[i]);
 
 		if (point->refusal || memcmp(&now, &survey->tallies[probes[i]], sizeof(now)) != 0)
-			return TRUE;
+			return STEP_DONE;
 	}
 	for (guint i = 0; i < width; i++)
-		judge_run(survey->question, line_point(survey->line, probes[i])->mix,
+		judge_run(survey->question, line_point(survey->line, probes[i])->candidate,
 			  survey->line->purpose);
-	return FALSE;
+	return STEP_WAITING;
 }
 
-static gboolean look_again(const Question *question, const Line *line, Bracket gap)
+static Step look_again(const Question *question, const Line *line, Bracket gap)
 {
 	if (line->yields || line->lenient || gap.after - gap.before - 1 > SHORT_GAP)
-		return TRUE;
+		return STEP_DONE;
 
 	for (guint i = gap.before + 1; i < gap.after; i++) {
-		Mix *mix = line_point(line, i)->mix;
-		Script script = mix && judge_twin_fails(mix) ? SCRIPT_TWIN : SCRIPT_FAILING;
+		Candidate *candidate = line_point(line, i)->candidate;
+		Script script =
+			candidate && judge_twin_fails(candidate) ? SCRIPT_TWIN : SCRIPT_FAILING;
 
-		if (mix && mix->outcomes[script]->len == 1 &&
-		    ((const Outcome *)mix->outcomes[script]->pdata[0])->started)
-			return ask_run(question->search, mix, script, line->purpose);
+		if (candidate && candidate->outcomes[script]->len == 1 &&
+		    ((const Outcome *)candidate->outcomes[script]->pdata[0])->started)
+			return ask_run(question->search, candidate, script, line->purpose);
 	}
-	return TRUE;
+	return STEP_DONE;
 }
 
-gboolean line_search(const Question *question, Line *line, Bracket *bracket)
+Step line_search(const Question *question, Line *line, Bracket *bracket)
 {
 	for (;;) {
 		g_auto(Survey) survey = survey_line(question, line);
 
 		*bracket = likeliest_bracket(&survey);
 		if (!line->open_ended && !line->lenient)
-			question->search->narrowest = line_pair(line, *bracket);
+			question->search->closest = line_pair(line, *bracket);
 
 		gboolean sure = chance_within(&survey, *bracket) >= question_bar(question);
 		if (sure && is_exhausted(&survey, *bracket))
 			return look_again(question, line, *bracket);
-		if (!probe(&survey, sure ? *bracket : survey.span))
-			return FALSE;
+		if (probe(&survey, sure ? *bracket : survey.span) == STEP_WAITING)
+			return STEP_WAITING;
 	}
 }

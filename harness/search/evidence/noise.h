@@ -1,5 +1,5 @@
 /*
- * The one model of evidence. An environment is healthy or faulty. Healthy ones fail at one rate
+ * The one model of evidence. A candidate is healthy or faulty. Healthy ones fail at one rate
  * and faulty ones at another, and both rates are unknown. A clean case is the likeliest point of
  * that model, 0 and 1, and a failure that ignores the environment is its diagonal.
  */

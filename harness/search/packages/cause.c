@@ -7,77 +7,92 @@
 #include "search/packages/split.h"
 
 enum {
-	/* A resolver may move packages back and forth; no honest narrowing takes so long. */
-	MOST_NARROWING_STEPS = 64,
+	/* A resolver may move packages back and forth; no search that gets anywhere takes so long.
+	 */
+	MOST_BISECTING_STEPS = 64,
 	/* More units than this that will not run apart are a broken mix, not a coupling. */
 	MOST_UNDECLARED_COUPLINGS = 3,
 	MOST_COMPANIONS_SOUGHT = 8,
 	RUNS_TO_SUSPECT_ANOTHER = 2,
 };
 
-static gboolean search_waypoints(Finding *finding, Pair *pair)
+static Step make_waypoint(Search *search, Line *line, guint index)
+{
+	const Query *answer = ask_waypoint(search, index - 1);
+
+	if (!answer)
+		return STEP_WAITING;
+	line_point(line, index)->candidate = answer->candidate;
+	line_point(line, index)->refusal = g_strdup(answer->refusal);
+	return STEP_DONE;
+}
+
+static Step search_waypoints(Finding *finding, Pair *pair)
 {
 	Search *search = finding->question.search;
 	guint count = search->options.waypoints;
-	Line *line = line_recall(search, "waypoints", PURPOSE_HISTORY);
+	Line *line = line_recall(search, "waypoints", PURPOSE_HISTORY, sizeof(Line));
 	Bracket bracket;
 
 	if (line->points->len == 0) {
+		line->make = make_waypoint;
 		line->runs_afterwards = 10;
-		line_add(line, pair->before, NULL, 0);
+		line_add(line, pair->before, 0);
 		for (guint i = 0; i < count; i++)
-			line_add(line, NULL, NULL, 1);
-		line_add(line, pair->after, NULL, 1);
+			line_add(line, NULL, 1);
+		line_add(line, pair->after, 1);
 	}
-	if (!line_search(&finding->question, line, &bracket))
-		return FALSE;
+	if (line_search(&finding->question, line, &bracket) == STEP_WAITING)
+		return STEP_WAITING;
 	/* With commits between them that could not be judged, no one commit can be named. */
 	if (bracket.after == bracket.before + 1)
 		finding->waypoint = (int)bracket.after - 1;
 	*pair = line_pair(line, bracket);
-	return TRUE;
+	return STEP_DONE;
 }
 
-/* Narrows as far as it goes, and sets `blamable` if what is left can only move as one. */
-static gboolean narrow(const Question *question, Edge *edge, gboolean *blamable)
+/* Brings the sides as close as they go, and sets `blamable` if what is left can only move as one.
+ */
+static Step bisect(const Question *question, Edge *edge, gboolean *blamable)
 {
 	*blamable = FALSE;
-	for (guint step = 0; step < MOST_NARROWING_STEPS; step++) {
+	for (guint step = 0; step < MOST_BISECTING_STEPS; step++) {
 		Pair pair = edge->pair;
 
-		question->search->narrowest = pair;
+		question->search->closest = pair;
 		const Changes *changes = changes_between(question, pair);
 		if (!changes)
-			return FALSE;
+			return STEP_WAITING;
 		if (changes->count == 0)
-			return TRUE;
-		if (changes->units > 1 && !split_changes(question, changes, &edge->pair))
-			return FALSE;
+			return STEP_DONE;
+		if (changes->units > 1 &&
+		    split_changes(question, changes, &edge->pair) == STEP_WAITING)
+			return STEP_WAITING;
 		if (pair_equal(pair, edge->pair) &&
-		    !releases_narrow(question, changes, &edge->pair, edge->searched))
-			return FALSE;
+		    releases_bisect(question, changes, &edge->pair, edge->searched) == STEP_WAITING)
+			return STEP_WAITING;
 		if (pair_equal(pair, edge->pair)) {
 			*blamable = changes->units <= MOST_UNDECLARED_COUPLINGS;
 			edge->lead = lead_of_changes(changes);
-			return TRUE;
+			return STEP_DONE;
 		}
 	}
-	return TRUE;
+	return STEP_DONE;
 }
 
-static void add_differences(GArray *slots, Pair pair)
+static void add_differences(GArray *ids, Pair pair)
 {
 	g_autoptr(GArray) differences = mix_differences(pair.before, pair.after);
 
-	g_array_append_vals(slots, differences->data, differences->len);
+	g_array_append_vals(ids, differences->data, differences->len);
 }
 
 static gboolean repeats_blame(const Finding *finding, Pair pair)
 {
-	g_autoptr(GArray) slots = mix_differences(pair.before, pair.after);
+	g_autoptr(GArray) ids = mix_differences(pair.before, pair.after);
 
-	for (guint i = 0; i < slots->len; i++) {
-		if (finding_blames(finding, g_array_index(slots, guint, i)))
+	for (guint i = 0; i < ids->len; i++) {
+		if (finding_blames(finding, g_array_index(ids, guint, i)))
 			return TRUE;
 	}
 	return FALSE;
@@ -92,7 +107,7 @@ static gboolean still_stands(const Question *question, Pair pair)
 }
 
 /* From here on a side is known by its version of the culprit, however it came about. */
-static void rename_side(const Search *search, Mix *side, guint lead)
+static void rename_side(const Search *search, Candidate *side, guint lead)
 {
 	const Package *pin = mix_pin(side, lead);
 
@@ -103,101 +118,102 @@ static void rename_side(const Search *search, Mix *side, guint lead)
 }
 
 /*
- * Sets `found`, which the caller owns, to NULL if the pair does not narrow to anything blamable.
+ * Sets `found`, which the caller owns, to NULL if nothing blamable is found within the pair.
  * An edge proves itself, so the way that led to it is not walked again while it stands.
  */
-static gboolean find_edge(const Question *question, const Edge *approach, Edge **found)
+static Step find_edge(const Question *question, const Edge *approach, Edge **found)
 {
 	Pair pair = approach->pair;
 	GHashTable *edges = question->search->edges;
-	g_autofree char *key = g_strdup_printf("%u %u %s", pair.before->id, pair.after->id,
+	g_autofree char *key = g_strdup_printf("%u %u %s", pair.before->serial, pair.after->serial,
 					       question->signature ? question->signature : "");
 	const Edge *known = g_hash_table_lookup(edges, key);
 	gboolean blamable;
 
 	if (known && still_stands(question, known->pair)) {
-		question->search->narrowest = known->pair;
+		question->search->closest = known->pair;
 		*found = edge_copy(known);
-		return TRUE;
+		return STEP_DONE;
 	}
 
 	g_autoptr(Edge) edge = edge_new(pair);
 	g_ptr_array_extend(edge->searched, approach->searched, NULL, NULL);
 	g_hash_table_remove(edges, key);
-	if (!narrow(question, edge, &blamable))
-		return FALSE;
+	if (bisect(question, edge, &blamable) == STEP_WAITING)
+		return STEP_WAITING;
 	*found = blamable ? edge_copy(edge) : NULL;
 	if (!blamable)
-		return TRUE;
+		return STEP_DONE;
 	rename_side(question->search, edge->pair.before, edge->lead);
 	rename_side(question->search, edge->pair.after, edge->lead);
 	g_hash_table_insert(edges, g_steal_pointer(&key), g_steal_pointer(&edge));
-	return TRUE;
+	return STEP_DONE;
 }
 
-/* Narrows the pair to one more culprit, and confirms it. Sets `stuck` if there is none to add. */
-static gboolean add_culprit(Finding *finding, const Edge *approach, GArray *needed, gboolean *stuck)
+/* Bisects the pair to one more culprit, and confirms it. Sets `stuck` if there is none to add. */
+static Step add_culprit(Finding *finding, const Edge *approach, GArray *needed, gboolean *stuck)
 {
 	g_autoptr(Edge) edge = NULL;
 
-	if (!find_edge(&finding->question, approach, &edge))
-		return FALSE;
+	if (find_edge(&finding->question, approach, &edge) == STEP_WAITING)
+		return STEP_WAITING;
 	*stuck = !edge || repeats_blame(finding, edge->pair);
 	if (*stuck)
-		return TRUE;
+		return STEP_DONE;
 
 	Claim claim = finding->edges->len > 0 ? CLAIM_FURTHER_CULPRIT : CLAIM_CULPRIT;
-	if (!confirm_pair(&finding->question, edge->pair, claim, &edge->confidence))
-		return FALSE;
+	if (confirm_pair(&finding->question, edge->pair, claim, &edge->confidence) == STEP_WAITING)
+		return STEP_WAITING;
 	add_differences(needed, edge->pair);
 	finding->minimal = edge->pair.after;
 	g_ptr_array_add(finding->edges, g_steal_pointer(&edge));
-	return TRUE;
+	return STEP_DONE;
 }
 
-/* Narrows a pair whose near side cannot be judged, first by changes and then by releases. */
-static gboolean narrow_leniently(const Question *question, Edge *approach, Side *side)
+/* Bisects a pair whose near side cannot be judged, first by changes and then by releases. */
+static Step bisect_leniently(const Question *question, Edge *approach, Side *side)
 {
 	const Changes *changes = changes_between(question, approach->pair);
 
-	if (!changes || !split_leniently(question, changes, &approach->pair) ||
-	    !judge_settle(question, approach->pair.before, PURPOSE_CONTEXT, side))
-		return FALSE;
+	if (!changes || split_leniently(question, changes, &approach->pair) == STEP_WAITING ||
+	    judge_side(question, approach->pair.before, PURPOSE_CONTEXT, side) == STEP_WAITING)
+		return STEP_WAITING;
 	if (*side != SIDE_NEITHER)
-		return TRUE;
+		return STEP_DONE;
 
 	changes = changes_between(question, approach->pair);
-	return changes &&
-	       releases_narrow_leniently(question, changes, &approach->pair, approach->searched) &&
-	       judge_settle(question, approach->pair.before, PURPOSE_CONTEXT, side);
+	if (!changes || releases_bisect_leniently(question, changes, &approach->pair,
+						  approach->searched) == STEP_WAITING)
+		return STEP_WAITING;
+	return judge_side(question, approach->pair.before, PURPOSE_CONTEXT, side);
 }
 
 /*
  * Finds one more change that the far side needs, given that `bare` is not enough. It is a culprit
  * if the case can be judged short of it, and else only context.
  */
-static gboolean add_companion(Finding *finding, Mix *bare, Side side, GArray *needed,
-			      gboolean *stuck)
+static Step add_companion(Finding *finding, Candidate *bare, Side side, GArray *needed,
+			  gboolean *stuck)
 {
 	const Question *question = &finding->question;
 	g_autoptr(Edge) approach = edge_new((Pair){ bare, finding->minimal });
 
-	if (side == SIDE_NEITHER && !narrow_leniently(question, approach, &side))
-		return FALSE;
+	if (side == SIDE_NEITHER && bisect_leniently(question, approach, &side) == STEP_WAITING)
+		return STEP_WAITING;
 	if (side != SIDE_BEFORE) {
 		add_differences(needed, approach->pair);
 		finding->minimal = approach->pair.after;
-		return TRUE;
+		return STEP_DONE;
 	}
 
-	/* One lucky run must not start a hunt for a culprit that does not exist. */
+	/* One lucky run must not start a search for a culprit that does not exist. */
 	if (tally_judged(judge_tally(question, approach->pair.before)) < RUNS_TO_SUSPECT_ANOTHER)
 		return judge_run(question, approach->pair.before, PURPOSE_CONTEXT);
 	return add_culprit(finding, approach, needed, stuck);
 }
 
 /* Tries what is known to be needed on its own, and adds to that until it is enough. */
-static gboolean complete(Finding *finding, GArray *needed)
+static Step complete(Finding *finding, GArray *needed)
 {
 	const Question *question = &finding->question;
 	gboolean stuck = FALSE;
@@ -208,31 +224,32 @@ static gboolean complete(Finding *finding, GArray *needed)
 		Side side = SIDE_AFTER;
 
 		if (!all)
-			return FALSE;
+			return STEP_WAITING;
 
-		Mix *bare = changes_make(all, question->search->pool, needed);
+		Candidate *bare = changes_make(all, question->search->mixes, needed);
 		question->search->runs_left = 6;
 		if (bare != finding->minimal &&
-		    !judge_settle(question, bare, PURPOSE_CONTEXT, &side))
-			return FALSE;
+		    judge_side(question, bare, PURPOSE_CONTEXT, &side) == STEP_WAITING)
+			return STEP_WAITING;
 		if (side == SIDE_AFTER) {
 			finding->minimal = bare;
 			break;
 		}
-		if (!add_companion(finding, bare, side, needed, &stuck))
-			return FALSE;
+		if (add_companion(finding, bare, side, needed, &stuck) == STEP_WAITING)
+			return STEP_WAITING;
 	}
-	return TRUE;
+	return STEP_DONE;
 }
 
 /* The signature may have come from a run that failed by chance, so look at the bad end again. */
-static gboolean recheck_signature(const Question *question)
+static Step recheck_signature(const Question *question)
 {
-	return question->bad->outcomes[SCRIPT_FAILING]->len >= 3 ||
-	       judge_run(question, question->bad, PURPOSE_ENDS);
+	if (question->bad->outcomes[SCRIPT_FAILING]->len >= 3)
+		return STEP_DONE;
+	return judge_run(question, question->bad, PURPOSE_ENDS);
 }
 
-gboolean cause_find(Finding *finding, gboolean use_waypoints)
+Step cause_find(Finding *finding, gboolean use_waypoints)
 {
 	const Question *question = &finding->question;
 	g_autoptr(GArray) needed = g_array_new(FALSE, FALSE, sizeof(guint));
@@ -241,12 +258,12 @@ gboolean cause_find(Finding *finding, gboolean use_waypoints)
 
 	if (question->seeks_fix)
 		pair = (Pair){ question->bad, question->good };
-	if (use_waypoints && !search_waypoints(finding, &pair))
-		return FALSE;
+	if (use_waypoints && search_waypoints(finding, &pair) == STEP_WAITING)
+		return STEP_WAITING;
 	finding->origin = pair.before;
 
 	g_autoptr(Edge) approach = edge_new(pair);
-	if (!add_culprit(finding, approach, needed, &stuck))
-		return FALSE;
+	if (add_culprit(finding, approach, needed, &stuck) == STEP_WAITING)
+		return STEP_WAITING;
 	return stuck ? recheck_signature(question) : complete(finding, needed);
 }

@@ -4,4 +4,4 @@
 #include "search/findings.h"
 
 /* Fills in the finding. It has no edges if the changes could not be told apart. */
-gboolean cause_find(Finding *finding, gboolean use_waypoints);
+Step cause_find(Finding *finding, gboolean use_waypoints);

@@ -10,10 +10,10 @@ enum {
 /* The changes by rank, before they are put in their final order. */
 typedef struct {
 	Pair pair;
-	const MixPool *pool;
+	const MixTable *mixes;
 	GArray *ranked;
-	guint slot_count;
-	int *position; /* by slot */
+	guint id_count;
+	int *position; /* by id */
 	guint8 *forces;
 } Graph;
 
@@ -31,37 +31,38 @@ static guint8 *edge(const Graph *graph, guint from, guint to)
 }
 
 /* What pip's package requires may come from conda, under another name. */
-static gboolean find_required(const Graph *graph, const Requirement *requirement, const Mix *home,
-			      guint *slot)
+static gboolean find_required(const Graph *graph, const Requirement *requirement,
+			      const Candidate *home, guint *id)
 {
 	if (requirement->conda)
-		return pool_find_slot(graph->pool, KIND_CONDA, requirement->name, slot);
-	if (pool_find_slot(graph->pool, KIND_PYPI, requirement->name, slot) && mix_pin(home, *slot))
+		return mixes_find_id(graph->mixes, KIND_CONDA, requirement->name, id);
+	if (mixes_find_id(graph->mixes, KIND_PYPI, requirement->name, id) && mix_pin(home, *id))
 		return TRUE;
-	for (*slot = 0; *slot < home->size; ++*slot) {
-		if (home->pins[*slot] && package_provides(home->pins[*slot], requirement->name))
+	for (*id = 0; *id < mix_size(home); ++*id) {
+		if (mix_pin(home, *id) && package_provides(mix_pin(home, *id), requirement->name))
 			return TRUE;
 	}
 	return FALSE;
 }
 
 /* Links a change to those that its package, as the side `home` has it, needs to be on that side. */
-static void link_requirements(Graph *graph, guint change, const Mix *home, const Mix *away)
+static void link_requirements(Graph *graph, guint change, const Candidate *home,
+			      const Candidate *away)
 {
-	const Package *package = mix_pin(home, g_array_index(graph->ranked, Ranked, change).slot);
+	const Package *package = mix_pin(home, g_array_index(graph->ranked, Ranked, change).id);
 
 	for (guint i = 0; package && package->dependencies && i < package->dependencies->len; i++) {
 		const Requirement *requirement = package->dependencies->pdata[i];
-		guint slot;
+		guint id;
 
-		if (!find_required(graph, requirement, home, &slot) || slot >= graph->slot_count ||
-		    graph->position[slot] == NO_CHANGE)
+		if (!find_required(graph, requirement, home, &id) || id >= graph->id_count ||
+		    graph->position[id] == NO_CHANGE)
 			continue;
-		if (!requirement_admits(requirement, mix_pin(home, slot)) ||
-		    requirement_admits(requirement, mix_pin(away, slot)))
+		if (!requirement_admits(requirement, mix_pin(home, id)) ||
+		    requirement_admits(requirement, mix_pin(away, id)))
 			continue;
 
-		guint needed = (guint)graph->position[slot];
+		guint needed = (guint)graph->position[id];
 		if (home == graph->pair.after)
 			*edge(graph, change, needed) = TRUE;
 		else
@@ -87,18 +88,18 @@ static Graph graph_new(const Question *question, Pair pair)
 {
 	Graph graph = {
 		.pair = pair,
-		.pool = question->search->pool,
+		.mixes = question->search->mixes,
 		.ranked = rank_changes(question, pair),
-		.slot_count = MAX(pair.before->size, pair.after->size),
+		.id_count = MAX(mix_size(pair.before), mix_size(pair.after)),
 	};
 	guint count = graph.ranked->len;
 
-	graph.position = g_new(int, graph.slot_count);
+	graph.position = g_new(int, graph.id_count);
 	graph.forces = g_new0(guint8, (size_t)count * count);
-	for (guint slot = 0; slot < graph.slot_count; slot++)
-		graph.position[slot] = NO_CHANGE;
+	for (guint id = 0; id < graph.id_count; id++)
+		graph.position[id] = NO_CHANGE;
 	for (guint i = 0; i < count; i++)
-		graph.position[g_array_index(graph.ranked, Ranked, i).slot] = (int)i;
+		graph.position[g_array_index(graph.ranked, Ranked, i).id] = (int)i;
 	for (guint i = 0; i < count; i++) {
 		*edge(&graph, i, i) = TRUE;
 		link_requirements(&graph, i, pair.after, pair.before);
@@ -169,13 +170,13 @@ static Changes *changes_new(const Question *question, Pair pair)
 const Changes *changes_between(const Question *question, Pair pair)
 {
 	Search *search = question->search;
-	g_autofree char *key = g_strdup_printf("%u %u", pair.before->id, pair.after->id);
+	g_autofree char *key = g_strdup_printf("%u %u", pair.before->serial, pair.after->serial);
 	Changes *changes = g_hash_table_lookup(search->changes, key);
 
 	if (changes)
 		return changes;
 	if (mix_distance(pair.before, pair.after) > 1 &&
-	    !(ask_description(search, pair.before) && ask_description(search, pair.after)))
+	    ask_descriptions(search, pair) == STEP_WAITING)
 		return NULL;
 	changes = changes_new(question, pair);
 	g_hash_table_insert(search->changes, g_steal_pointer(&key), changes);
@@ -199,52 +200,52 @@ double changes_unit_weight(const Changes *changes, guint unit)
 	return weight;
 }
 
-static gboolean contains(const GArray *slots, guint slot)
+static gboolean contains(const GArray *ids, guint id)
 {
-	for (guint i = 0; i < slots->len; i++) {
-		if (g_array_index(slots, guint, i) == slot)
+	for (guint i = 0; i < ids->len; i++) {
+		if (g_array_index(ids, guint, i) == id)
 			return TRUE;
 	}
 	return FALSE;
 }
 
-static Mix *blend_closure(const Changes *changes, MixPool *pool, const GArray *slots, gboolean undo)
+static Candidate *blend_closure(const Changes *changes, MixTable *mixes, const GArray *ids,
+				gboolean undo)
 {
 	size_t count = changes->count;
 	g_autofree guint8 *included = g_new0(guint8, count);
-	g_autofree guint *closure = g_new(guint, count);
-	guint size = 0;
+	g_autoptr(GArray) closure = g_array_new(FALSE, FALSE, sizeof(guint));
 
 	for (size_t i = 0; i < count; i++) {
-		if (!contains(slots, changes->ranked[i].slot))
+		if (!contains(ids, changes->ranked[i].id))
 			continue;
 		for (size_t j = 0; j < count; j++)
 			included[j] |= changes->forces[undo ? j * count + i : i * count + j];
 	}
 	for (size_t i = 0; i < count; i++) {
 		if (included[i])
-			closure[size++] = changes->ranked[i].slot;
+			g_array_append_val(closure, changes->ranked[i].id);
 	}
 	if (undo)
-		return pool_blend(pool, changes->pair.after, changes->pair.before, closure, size);
-	return pool_blend(pool, changes->pair.before, changes->pair.after, closure, size);
+		return mixes_blend(mixes, changes->pair.after, changes->pair.before, closure);
+	return mixes_blend(mixes, changes->pair.before, changes->pair.after, closure);
 }
 
-Mix *changes_make(const Changes *changes, MixPool *pool, const GArray *slots)
+Candidate *changes_make(const Changes *changes, MixTable *mixes, const GArray *ids)
 {
-	return blend_closure(changes, pool, slots, FALSE);
+	return blend_closure(changes, mixes, ids, FALSE);
 }
 
-Mix *changes_undo(const Changes *changes, MixPool *pool, const GArray *slots)
+Candidate *changes_undo(const Changes *changes, MixTable *mixes, const GArray *ids)
 {
-	return blend_closure(changes, pool, slots, TRUE);
+	return blend_closure(changes, mixes, ids, TRUE);
 }
 
-GArray *changes_slots(const Changes *changes, guint first, guint end)
+GArray *changes_ids(const Changes *changes, guint first, guint end)
 {
-	GArray *slots = g_array_new(FALSE, FALSE, sizeof(guint));
+	GArray *ids = g_array_new(FALSE, FALSE, sizeof(guint));
 
 	for (guint i = changes->unit_start[first]; i < changes->unit_start[end]; i++)
-		g_array_append_val(slots, changes->ranked[i].slot);
-	return slots;
+		g_array_append_val(ids, changes->ranked[i].id);
+	return ids;
 }

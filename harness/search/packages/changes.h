@@ -25,11 +25,11 @@ void changes_free(Changes *changes);
 
 double changes_unit_weight(const Changes *changes, guint unit);
 
-/* The near side, with the changes in these slots (guint) and all that they force. */
-Mix *changes_make(const Changes *changes, MixPool *pool, const GArray *slots);
+/* The near side, with the changes in these ids (guint) and all that they force. */
+Candidate *changes_make(const Changes *changes, MixTable *mixes, const GArray *ids);
 
-/* The far side, without the changes in these slots and all that force them. */
-Mix *changes_undo(const Changes *changes, MixPool *pool, const GArray *slots);
+/* The far side, without the changes in these ids and all that force them. */
+Candidate *changes_undo(const Changes *changes, MixTable *mixes, const GArray *ids);
 
-/* The slots (guint) of the units from `first` up to, but not with, `end`. The caller owns it. */
-GArray *changes_slots(const Changes *changes, guint first, guint end);
+/* The ids (guint) of the units from `first` up to, but not with, `end`. The caller owns it. */
+GArray *changes_ids(const Changes *changes, guint first, guint end);

@@ -4,10 +4,10 @@
 #include "search/findings.h"
 
 /* Sets each edge's `first_fixed`, where a release after the bad end's passes. */
-gboolean fix_find(Finding *finding);
+Step fix_find(Finding *finding);
 
 /* Whether two signatures belong to one stage on the way to a fix. Any two crashes do. */
 gboolean fix_same_stage(const char *a, const char *b);
 
 /* On the way to a fix, runs releases until each change of signature lies between neighbours. */
-gboolean fix_map_stages(const Finding *finding);
+Step fix_map_stages(const Finding *finding);

@@ -17,7 +17,7 @@ typedef struct {
 
 static const Package *package_at(const Changes *changes, guint index)
 {
-	return pair_subject(changes->pair, changes->ranked[index].slot);
+	return pair_subject(changes->pair, changes->ranked[index].id);
 }
 
 static guint count_requirements(const Package *package, const Package *of)
@@ -34,7 +34,7 @@ static guint count_requirements(const Package *package, const Package *of)
 static gboolean is_add_on(const Changes *changes, const Package *package, guint base_index)
 {
 	const Package *base = package_at(changes, base_index);
-	const Package *former = mix_pin(changes->pair.before, changes->ranked[base_index].slot);
+	const Package *former = mix_pin(changes->pair.before, changes->ranked[base_index].id);
 
 	return g_str_has_prefix(package->name, base->name) &&
 	       package->name[strlen(base->name)] == '-' &&
@@ -85,7 +85,7 @@ static guint lead_among(const Changes *changes, guint first, guint end)
 			lead = i;
 		}
 	}
-	return changes->ranked[lead].slot;
+	return changes->ranked[lead].id;
 }
 
 guint lead_of_changes(const Changes *changes)

@@ -3,6 +3,6 @@
 
 #include "search/packages/changes.h"
 
-/* The slot that stands for all the changes. */
+/* The id that stands for all the changes. */
 guint lead_of_changes(const Changes *changes);
 guint lead_of_unit(const Changes *changes, guint unit);

@@ -1,19 +1,26 @@
 #include "search/packages/mix.h"
 
-struct MixPool {
-	GHashTable *slots[KIND_COUNT]; /* name to slot */
-	GPtrArray *versions;           /* by slot, an array of each Package seen there */
-	GHashTable *mixes;
+struct MixTable {
+	GHashTable *ids[KIND_COUNT]; /* name to id */
+	GPtrArray *versions;         /* by id, an array of each Package seen there */
+	GHashTable *known;           /* the set of each Mix */
 	gboolean recorded[KIND_COUNT];
 };
 
-static guint mix_hash(const void *data)
+typedef struct {
+	Candidate candidate;
+	const MixTable *table;
+	const Package **pins; /* by id */
+	guint size;
+	Manifest *manifest; /* made on demand */
+} Mix;
+
+static guint mix_hash(const void *mix)
 {
-	const Mix *mix = data;
 	guint hash = 0;
 
-	for (guint slot = 0; slot < mix->size; slot++)
-		hash = hash * 31 + g_direct_hash(mix->pins[slot]);
+	for (guint id = 0; id < mix_size(mix); id++)
+		hash = hash * 31 + g_direct_hash(mix_pin(mix, id));
 	return hash;
 }
 
@@ -26,56 +33,92 @@ static void mix_free(void *data)
 {
 	Mix *mix = data;
 
+	candidate_clear(&mix->candidate);
 	g_free(mix->pins);
-	g_free(mix->label);
-	g_ptr_array_unref(mix->outcomes[SCRIPT_FAILING]);
-	g_ptr_array_unref(mix->outcomes[SCRIPT_TWIN]);
 	manifest_unref(mix->manifest);
 	g_free(mix);
 }
 
-MixPool *pool_new(void)
+static Manifest *mix_manifest(Candidate *candidate)
 {
-	MixPool *pool = g_new0(MixPool, 1);
+	Mix *mix = (Mix *)candidate;
 
-	for (PackageKind kind = 0; kind < KIND_COUNT; kind++)
-		pool->slots[kind] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	pool->versions = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-	pool->mixes = g_hash_table_new_full(mix_hash, mix_equal, mix_free, NULL);
-	return pool;
+	if (mix->manifest)
+		return mix->manifest;
+
+	mix->manifest = manifest_new();
+	memcpy(mix->manifest->recorded, mix->table->recorded, sizeof(mix->table->recorded));
+	for (guint id = 0; id < mix->size; id++) {
+		if (mix->pins[id])
+			manifest_put(mix->manifest, package_ref(mix->pins[id]));
+	}
+	return mix->manifest;
 }
 
-void pool_free(MixPool *pool)
+/* Says how a mix differs from the end that it is nearer to. */
+static char *mix_describe(const Candidate *mix, Pair ends)
 {
-	g_hash_table_unref(pool->mixes);
-	g_ptr_array_unref(pool->versions);
-	for (PackageKind kind = 0; kind < KIND_COUNT; kind++)
-		g_hash_table_unref(pool->slots[kind]);
-	g_free(pool);
+	gboolean near_good =
+		ends.before && mix_distance(ends.before, mix) <= mix_distance(ends.after, mix);
+	const Candidate *end = near_good ? ends.before : ends.after;
+	g_autoptr(GArray) ids = mix_differences(end, mix);
+
+	if (ids->len != 1)
+		return g_strdup_printf("%s with %u changes", end->label, ids->len);
+
+	guint id = g_array_index(ids, guint, 0);
+	const Package *pin = mix_pin(mix, id);
+	if (!pin)
+		return g_strdup_printf("%s without %s", end->label, mix_pin(end, id)->name);
+
+	g_autofree char *label = pin_label(pin);
+	return g_strdup_printf("%s with %s", end->label, label);
 }
 
-gboolean pool_find_slot(const MixPool *pool, PackageKind kind, const char *name, guint *slot)
+static const CandidateKind mix_kind = { mix_manifest, mix_describe, mix_distance };
+
+MixTable *mixes_new(void)
+{
+	MixTable *mixes = g_new0(MixTable, 1);
+
+	for (PackageKind kind = 0; kind < KIND_COUNT; kind++)
+		mixes->ids[kind] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	mixes->versions = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+	mixes->known = g_hash_table_new_full(mix_hash, mix_equal, mix_free, NULL);
+	return mixes;
+}
+
+void mixes_free(MixTable *mixes)
+{
+	g_hash_table_unref(mixes->known);
+	g_ptr_array_unref(mixes->versions);
+	for (PackageKind kind = 0; kind < KIND_COUNT; kind++)
+		g_hash_table_unref(mixes->ids[kind]);
+	g_free(mixes);
+}
+
+gboolean mixes_find_id(const MixTable *mixes, PackageKind kind, const char *name, guint *id)
 {
 	void *value;
 
-	if (!g_hash_table_lookup_extended(pool->slots[kind], name, NULL, &value))
+	if (!g_hash_table_lookup_extended(mixes->ids[kind], name, NULL, &value))
 		return FALSE;
-	*slot = GPOINTER_TO_UINT(value);
+	*id = GPOINTER_TO_UINT(value);
 	return TRUE;
 }
 
-static guint slot_for(MixPool *pool, const Package *package)
+static guint id_for(MixTable *mixes, const Package *package)
 {
-	guint slot;
+	guint id;
 
-	if (pool_find_slot(pool, package->kind, package->name, &slot))
-		return slot;
-	slot = pool->versions->len;
-	g_hash_table_insert(pool->slots[package->kind], g_strdup(package->name),
-			    GUINT_TO_POINTER(slot));
-	g_ptr_array_add(pool->versions,
+	if (mixes_find_id(mixes, package->kind, package->name, &id))
+		return id;
+	id = mixes->versions->len;
+	g_hash_table_insert(mixes->ids[package->kind], g_strdup(package->name),
+			    GUINT_TO_POINTER(id));
+	g_ptr_array_add(mixes->versions,
 			g_ptr_array_new_with_free_func((GDestroyNotify)package_unref));
-	return slot;
+	return id;
 }
 
 static const Package *intern_package(GPtrArray *seen, const Package *package)
@@ -102,34 +145,31 @@ static const Package *intern_package(GPtrArray *seen, const Package *package)
 }
 
 /* Takes the pins. */
-static Mix *intern_pins(MixPool *pool, const Package **pins, guint size)
+static Candidate *intern_pins(MixTable *mixes, const Package **pins, guint size)
 {
 	while (size > 0 && !pins[size - 1])
 		size--;
 
-	Mix wanted = { .pins = pins, .size = size };
-	Mix *mix = g_hash_table_lookup(pool->mixes, &wanted);
+	Mix wanted = { .table = mixes, .pins = pins, .size = size };
+	Mix *mix = g_hash_table_lookup(mixes->known, &wanted);
 	if (mix) {
 		g_free(pins);
-		return mix;
+		return &mix->candidate;
 	}
 
 	mix = g_memdup2(&wanted, sizeof(wanted));
-	mix->id = g_hash_table_size(pool->mixes);
-	for (size_t script = 0; script < G_N_ELEMENTS(mix->outcomes); script++)
-		mix->outcomes[script] =
-			g_ptr_array_new_with_free_func((GDestroyNotify)outcome_unref);
-	g_hash_table_add(pool->mixes, mix);
-	return mix;
+	candidate_init(&mix->candidate, &mix_kind, g_hash_table_size(mixes->known));
+	g_hash_table_add(mixes->known, mix);
+	return &mix->candidate;
 }
 
-Mix *pool_intern(MixPool *pool, const Manifest *manifest)
+Candidate *mixes_intern(MixTable *mixes, const Manifest *manifest)
 {
-	guint room = pool->versions->len + manifest->packages->len;
+	guint room = mixes->versions->len + manifest->packages->len;
 	const Package **pins = g_new0(const Package *, room + 1);
 
 	for (PackageKind kind = 0; kind < KIND_COUNT; kind++)
-		pool->recorded[kind] |= manifest->recorded[kind] && kind_is_rebuildable(kind);
+		mixes->recorded[kind] |= manifest->recorded[kind] && kind_is_rebuildable(kind);
 
 	for (guint i = 0; i < manifest->packages->len; i++) {
 		const Package *package = manifest->packages->pdata[i];
@@ -137,72 +177,62 @@ Mix *pool_intern(MixPool *pool, const Manifest *manifest)
 		if (!kind_is_rebuildable(package->kind))
 			continue;
 
-		guint slot = slot_for(pool, package);
-		pins[slot] = intern_package(pool->versions->pdata[slot], package);
+		guint id = id_for(mixes, package);
+		pins[id] = intern_package(mixes->versions->pdata[id], package);
 	}
-	return intern_pins(pool, pins, pool->versions->len);
+	return intern_pins(mixes, pins, mixes->versions->len);
 }
 
-Mix *pool_blend(MixPool *pool, const Mix *base, const Mix *donor, const guint *slots, guint count)
+Candidate *mixes_blend(MixTable *mixes, const Candidate *base, const Candidate *donor,
+		       const GArray *ids)
 {
-	const Package **pins = g_new0(const Package *, pool->versions->len + 1);
+	const Package **pins = g_new0(const Package *, mixes->versions->len + 1);
 
-	for (guint slot = 0; slot < base->size; slot++)
-		pins[slot] = base->pins[slot];
-	for (guint i = 0; i < count; i++)
-		pins[slots[i]] = mix_pin(donor, slots[i]);
-	return intern_pins(pool, pins, pool->versions->len);
-}
+	for (guint id = 0; id < mix_size(base); id++)
+		pins[id] = mix_pin(base, id);
+	for (guint i = 0; i < ids->len; i++) {
+		guint id = g_array_index(ids, guint, i);
 
-Manifest *pool_manifest(MixPool *pool, Mix *mix)
-{
-	if (mix->manifest)
-		return mix->manifest;
-
-	mix->manifest = manifest_new();
-	memcpy(mix->manifest->recorded, pool->recorded, sizeof(pool->recorded));
-	for (guint slot = 0; slot < mix->size; slot++) {
-		if (mix->pins[slot])
-			manifest_put(mix->manifest, package_ref(mix->pins[slot]));
+		pins[id] = mix_pin(donor, id);
 	}
-	return mix->manifest;
+	return intern_pins(mixes, pins, mixes->versions->len);
 }
 
-const Package *mix_pin(const Mix *mix, guint slot)
+guint mix_size(const Candidate *mix)
 {
-	return slot < mix->size ? mix->pins[slot] : NULL;
+	return ((const Mix *)mix)->size;
 }
 
-GArray *mix_differences(const Mix *a, const Mix *b)
+const Package *mix_pin(const Candidate *mix, guint id)
 {
-	GArray *slots = g_array_new(FALSE, FALSE, sizeof(guint));
+	return id < mix_size(mix) ? ((const Mix *)mix)->pins[id] : NULL;
+}
 
-	for (guint slot = 0; slot < MAX(a->size, b->size); slot++) {
-		if (mix_pin(a, slot) != mix_pin(b, slot))
-			g_array_append_val(slots, slot);
+GArray *mix_differences(const Candidate *a, const Candidate *b)
+{
+	GArray *ids = g_array_new(FALSE, FALSE, sizeof(guint));
+
+	for (guint id = 0; id < MAX(mix_size(a), mix_size(b)); id++) {
+		if (mix_pin(a, id) != mix_pin(b, id))
+			g_array_append_val(ids, id);
 	}
-	return slots;
+	return ids;
 }
 
-guint mix_distance(const Mix *a, const Mix *b)
+guint mix_distance(const Candidate *a, const Candidate *b)
 {
 	guint distance = 0;
 
-	for (guint slot = 0; slot < MAX(a->size, b->size); slot++)
-		distance += mix_pin(a, slot) != mix_pin(b, slot);
+	for (guint id = 0; id < MAX(mix_size(a), mix_size(b)); id++)
+		distance += mix_pin(a, id) != mix_pin(b, id);
 	return distance;
 }
 
-gboolean pair_equal(Pair a, Pair b)
+const Package *pair_subject(Pair pair, guint id)
 {
-	return a.before == b.before && a.after == b.after;
-}
+	const Package *after = mix_pin(pair.after, id);
 
-const Package *pair_subject(Pair pair, guint slot)
-{
-	const Package *after = mix_pin(pair.after, slot);
-
-	return after ? after : mix_pin(pair.before, slot);
+	return after ? after : mix_pin(pair.before, id);
 }
 
 char *pin_label(const Package *pin)

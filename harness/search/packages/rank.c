@@ -70,11 +70,11 @@ static void add_words(GHashTable *words, const char *text)
 	}
 }
 
-static void add_stack(Clues *clues, const Mix *mix, GStrv modules)
+static void add_stack(Clues *clues, const Candidate *mix, GStrv modules)
 {
 	for (size_t i = 0; modules && modules[i]; i++) {
-		for (guint slot = 0; slot < mix->size; slot++) {
-			const Package *pin = mix->pins[slot];
+		for (guint id = 0; id < mix_size(mix); id++) {
+			const Package *pin = mix_pin(mix, id);
 
 			if (pin && pin->modules &&
 			    g_strv_contains((const char *const *)pin->modules, modules[i]) &&
@@ -85,15 +85,15 @@ static void add_stack(Clues *clues, const Mix *mix, GStrv modules)
 }
 
 /* Before any run has told what is imported: what the case names, and all that it depends on. */
-static void add_hinted(Clues *clues, const Search *search, const Mix *mix)
+static void add_hinted(Clues *clues, const Search *search, const Candidate *mix)
 {
 	guint known = 0;
 
 	add_all(clues->used, search->options.hints);
 	while (known != g_hash_table_size(clues->used)) {
 		known = g_hash_table_size(clues->used);
-		for (guint slot = 0; slot < mix->size; slot++) {
-			const Package *pin = mix->pins[slot];
+		for (guint id = 0; id < mix_size(mix); id++) {
+			const Package *pin = mix_pin(mix, id);
 
 			if (!is_among(pin, clues->used) || !pin->dependencies)
 				continue;
@@ -106,7 +106,7 @@ static void add_hinted(Clues *clues, const Search *search, const Mix *mix)
 	}
 }
 
-static void add_loaded(Clues *clues, const Mix *mix)
+static void add_loaded(Clues *clues, const Candidate *mix)
 {
 	const GPtrArray *outcomes = mix->outcomes[SCRIPT_FAILING];
 
@@ -126,7 +126,7 @@ static Clues gather_clues(const Question *question, Pair pair)
 	};
 	/* A near side that cannot be judged, or that is broken, is the one to explain. */
 	gboolean before_passes = judge_tally(question, pair.before).passes > 0;
-	const Mix *failing = before_passes ? pair.after : pair.before;
+	const Candidate *failing = before_passes ? pair.after : pair.before;
 
 	add_loaded(&clues, pair.before);
 	add_loaded(&clues, pair.after);
@@ -196,11 +196,11 @@ typedef struct {
 	double on[CLUE_COUNT];
 } Claims;
 
-static Claims claims_of(const Search *search, const Clues *clues, Pair pair, guint slot)
+static Claims claims_of(const Search *search, const Clues *clues, Pair pair, guint id)
 {
-	const Package *from = mix_pin(pair.before, slot);
-	const Package *to = mix_pin(pair.after, slot);
-	const Package *subject = pair_subject(pair, slot);
+	const Package *from = mix_pin(pair.before, id);
+	const Package *to = mix_pin(pair.after, id);
+	const Package *subject = pair_subject(pair, id);
 	double size = is_patch_release(from, to) ? patch_release_discount : 1;
 	gboolean imported = is_among(from, clues->used) || is_among(to, clues->used);
 	Claims claims = { 0 };
@@ -225,23 +225,22 @@ static int compare_ranked(const void *a, const void *b)
 GArray *rank_changes(const Question *question, Pair pair)
 {
 	g_auto(Clues) clues = gather_clues(question, pair);
-	g_autoptr(GArray) slots = mix_differences(pair.before, pair.after);
-	g_autofree Claims *claims = g_new(Claims, slots->len);
+	g_autoptr(GArray) ids = mix_differences(pair.before, pair.after);
+	g_autofree Claims *claims = g_new(Claims, ids->len);
 	GArray *ranked = g_array_new(FALSE, FALSE, sizeof(Ranked));
 	Claims all = { 0 };
 	double total = 0;
 
-	for (guint i = 0; i < slots->len; i++) {
-		claims[i] =
-			claims_of(question->search, &clues, pair, g_array_index(slots, guint, i));
+	for (guint i = 0; i < ids->len; i++) {
+		claims[i] = claims_of(question->search, &clues, pair, g_array_index(ids, guint, i));
 		for (Clue clue = 0; clue < CLUE_COUNT; clue++)
 			all.on[clue] += claims[i].on[clue];
 	}
-	for (guint i = 0; i < slots->len; i++) {
-		Ranked change = { .slot = g_array_index(slots, guint, i) };
+	for (guint i = 0; i < ids->len; i++) {
+		Ranked change = { .id = g_array_index(ids, guint, i) };
 
-		change.depth = stack_depth(&clues, pair_subject(pair, change.slot));
-		change.mentioned = is_mentioned(&clues, pair_subject(pair, change.slot));
+		change.depth = stack_depth(&clues, pair_subject(pair, change.id));
+		change.mentioned = is_mentioned(&clues, pair_subject(pair, change.id));
 		if (change.depth > 0)
 			change.weight = innermost_weight * pow(outward_decay, change.depth - 1);
 		for (Clue clue = 0; clue < CLUE_COUNT; clue++) {

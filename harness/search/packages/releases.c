@@ -58,34 +58,33 @@ static gboolean is_prerelease(PackageKind kind, const char *release)
 				  : version_is_prerelease(release);
 }
 
-static gboolean has_prerelease(const Mix *end, guint slot)
+static gboolean has_prerelease(const Candidate *end, guint id)
 {
-	const Package *package = end ? mix_pin(end, slot) : NULL;
+	const Package *package = end ? mix_pin(end, id) : NULL;
 
 	return package && is_prerelease(package->kind, package->version);
 }
 
 /* A conda package has a build for each Python and accelerator, and only some are alike. */
-static GPtrArray *candidates(Search *search, const Package *from, const Package *to)
+static GPtrArray *comparable_releases(Search *search, const Package *from, const Package *to)
 {
 	const GPtrArray *all = ask_releases(search, from);
 
 	if (!all || from->kind != KIND_CONDA)
 		return all ? g_ptr_array_ref((GPtrArray *)all) : NULL;
-	return builds_alike(all, from, to,
-			    manifest_python(pool_manifest(search->pool, search->bad)));
+	return builds_alike(all, from, to, manifest_python(candidate_manifest(search->bad)));
 }
 
-gboolean releases_between(Search *search, guint slot, const Package *from, const Package *to,
-			  GPtrArray **between)
+Step releases_between(Search *search, guint id, const Package *from, const Package *to,
+		      GPtrArray **between)
 {
-	g_autoptr(GPtrArray) all = candidates(search, from, to);
+	g_autoptr(GPtrArray) all = comparable_releases(search, from, to);
 
 	if (!all)
-		return FALSE;
+		return STEP_WAITING;
 
-	gboolean prereleases = search->options.prereleases || has_prerelease(search->good, slot) ||
-			       has_prerelease(search->bad, slot);
+	gboolean prereleases = search->options.prereleases || has_prerelease(search->good, id) ||
+			       has_prerelease(search->bad, id);
 	gboolean downwards = to && package_compare_releases(to, from) < 0;
 	const Package *lowest = downwards ? to : from;
 	const Package *highest = downwards ? from : to;
@@ -101,7 +100,7 @@ gboolean releases_between(Search *search, guint slot, const Package *from, const
 		    (prereleases || !is_prerelease(from->kind, release->version)))
 			g_ptr_array_add(*between, release);
 	}
-	return TRUE;
+	return STEP_DONE;
 }
 
 GPtrArray *releases_pin(const Package *like, const char *version)
@@ -112,12 +111,21 @@ GPtrArray *releases_pin(const Package *like, const char *version)
 	return pins;
 }
 
+/* In either order, and with both included. */
+static gboolean is_between(const char *version, const char *one, const char *other)
+{
+	int first = version_compare(version, one);
+	int second = version_compare(version, other);
+
+	return !(first < 0 && second < 0) && !(first > 0 && second > 0);
+}
+
 /* Of a companion's releases, the one made for `lead`: by number, or else by date. */
-static const char *matching_version(const GPtrArray *releases, Pair pair, guint slot,
+static const char *matching_version(const GPtrArray *releases, Pair pair, guint id,
 				    const Release *lead)
 {
-	const char *from = mix_pin(pair.before, slot)->version;
-	const char *to = mix_pin(pair.after, slot)->version;
+	const char *from = mix_pin(pair.before, id)->version;
+	const char *to = mix_pin(pair.after, id)->version;
 	gboolean takes_prereleases = version_is_prerelease(from) || version_is_prerelease(to) ||
 				     version_is_prerelease(lead->version);
 	const Release *by_number = NULL;
@@ -126,9 +134,7 @@ static const char *matching_version(const GPtrArray *releases, Pair pair, guint 
 	for (guint i = 0; i < releases->len; i++) {
 		const Release *release = releases->pdata[i];
 
-		if (version_compare(release->version, from) *
-			    version_compare(release->version, to) >
-		    0)
+		if (!is_between(release->version, from, to))
 			continue;
 		if (version_compare(release->version, lead->version) == 0)
 			return release->version;
@@ -147,26 +153,26 @@ static const char *matching_version(const GPtrArray *releases, Pair pair, guint 
 }
 
 /* Units that were seen not to move apart, though they declare nothing, keep step with the lead. */
-static gboolean pin_companions(Search *search, const Changes *changes, guint lead_slot,
-			       const Release *lead, GPtrArray *pins)
+static Step pin_companions(Search *search, const Changes *changes, guint lead_id,
+			   const Release *lead, GPtrArray *pins)
 {
 	for (guint unit = 0; unit < changes->units; unit++) {
-		guint slot = lead_of_unit(changes, unit);
-		const Package *to = mix_pin(changes->pair.after, slot);
+		guint id = lead_of_unit(changes, unit);
+		const Package *to = mix_pin(changes->pair.after, id);
 
-		if (slot == lead_slot || !releases_exist(mix_pin(changes->pair.before, slot), to) ||
+		if (id == lead_id || !releases_exist(mix_pin(changes->pair.before, id), to) ||
 		    to->kind != KIND_PYPI)
 			continue;
 
 		const GPtrArray *releases = ask_releases(search, to);
 		if (!releases)
-			return FALSE;
+			return STEP_WAITING;
 
-		const char *version = matching_version(releases, changes->pair, slot, lead);
+		const char *version = matching_version(releases, changes->pair, id, lead);
 		if (version)
 			g_ptr_array_add(pins, package_new(to->kind, to->name, version));
 	}
-	return TRUE;
+	return STEP_DONE;
 }
 
 /* What the other changes of a pair do while one package goes through its releases. */
@@ -190,19 +196,20 @@ static double prior_of(const Search *search, const Package *release, guint other
 }
 
 /* NULL while it waits. */
-static Line *release_line(Search *search, const Changes *changes, guint slot, Others others)
+static ReleaseLine *line_of_releases(Search *search, const Changes *changes, guint id,
+				     Others others)
 {
 	Pair pair = changes->pair;
-	g_autofree char *key = g_strdup_printf("releases %u %u %u %d", pair.before->id,
-					       pair.after->id, slot, others);
-	Line *line = line_recall(
+	g_autofree char *key = g_strdup_printf("releases %u %u %u %d", pair.before->serial,
+					       pair.after->serial, id, others);
+	ReleaseLine *line = release_line_recall(
 		search, key, others == OTHERS_STAY_LENIENTLY ? PURPOSE_CONTEXT : PURPOSE_RELEASES);
-	const Package *to = mix_pin(pair.after, slot);
+	const Package *to = mix_pin(pair.after, id);
 	g_autoptr(GPtrArray) between = NULL;
 
-	if (line->points->len > 0)
+	if (line->pins->len > 0)
 		return line;
-	if (!releases_between(search, slot, mix_pin(pair.before, slot), to, &between))
+	if (releases_between(search, id, mix_pin(pair.before, id), to, &between) == STEP_WAITING)
 		return NULL;
 
 	g_autoptr(GPtrArray) moves = g_ptr_array_new_with_free_func((void *)g_ptr_array_unref);
@@ -211,110 +218,113 @@ static Line *release_line(Search *search, const Changes *changes, guint slot, Ot
 
 		g_ptr_array_add(moves, releases_pin(to, release->version));
 		if (others == OTHERS_KEEP_STEP &&
-		    !pin_companions(search, changes, slot, release, moves->pdata[i]))
+		    pin_companions(search, changes, id, release, moves->pdata[i]) == STEP_WAITING)
 			return NULL;
 	}
 
-	line->slot = slot;
+	line->id = id;
 	line->lead = lead_of_changes(changes);
 	line->guarded = TRUE;
-	line->lenient = others == OTHERS_STAY_LENIENTLY;
+	line->line.lenient = others == OTHERS_STAY_LENIENTLY;
 	line->moves = others == OTHERS_GO_AHEAD ? (Pair){ pair.after, pair.before } : pair;
-	line->runs_afterwards = runs_after_release;
-	line_add(line, pair.before, NULL, 0);
+	line->line.runs_afterwards = runs_after_release;
+	release_line_add(line, pair.before, NULL, 0);
 	for (guint i = 0; i < moves->len; i++)
-		line_add(line, NULL, g_ptr_array_ref(moves->pdata[i]),
-			 prior_of(search, ((GPtrArray *)moves->pdata[i])->pdata[0], moves->len));
-	line_add(line, pair.after, NULL, prior_of(search, to, moves->len));
+		release_line_add(
+			line, NULL, g_ptr_array_ref(moves->pdata[i]),
+			prior_of(search, ((GPtrArray *)moves->pdata[i])->pdata[0], moves->len));
+	release_line_add(line, pair.after, NULL, prior_of(search, to, moves->len));
 	return line;
 }
 
-static gboolean search_releases(const Question *question, const Changes *changes, guint slot,
-				Others others, Pair *pair, GPtrArray *searched)
+static Step search_releases(const Question *question, const Changes *changes, guint id,
+			    Others others, Pair *pair, GPtrArray *searched)
 {
-	Line *line = release_line(question->search, changes, slot, others);
+	ReleaseLine *line = line_of_releases(question->search, changes, id, others);
 	Bracket bracket;
 
-	if (!line || !line_search(question, line, &bracket))
-		return FALSE;
+	if (!line || line_search(question, &line->line, &bracket) == STEP_WAITING)
+		return STEP_WAITING;
 	g_ptr_array_add(searched, line);
-	*pair = line_pair(line, bracket);
-	return TRUE;
+	*pair = line_pair(&line->line, bracket);
+	return STEP_DONE;
 }
 
 /*
  * Lets the resolver make one change with only what that needs. It knows what requirements do not
  * tell, such as which releases have wheels for another interpreter.
  */
-static gboolean bridge(const Question *question, guint slot, Pair *pair)
+static Step bridge(const Question *question, guint id, Pair *pair)
 {
-	const Package *to = mix_pin(pair->after, slot);
+	const Package *to = mix_pin(pair->after, id);
 	g_autofree char *release = package_release(to);
 	g_autoptr(GPtrArray) pins = releases_pin(to, release);
-	const Inquiry *moved = ask_move(question->search, pair->before, pair->after, pins);
+	const Query *moved = ask_move(question->search, pair->before, pair->after, pins);
 	guint distance = mix_distance(pair->before, pair->after);
 
 	if (!moved)
-		return FALSE;
-	if (!moved->mix || mix_distance(pair->before, moved->mix) >= distance ||
-	    mix_distance(moved->mix, pair->after) >= distance)
-		return TRUE;
-	return split_at(question, moved->mix, pair);
+		return STEP_WAITING;
+	if (!moved->candidate || mix_distance(pair->before, moved->candidate) >= distance ||
+	    mix_distance(moved->candidate, pair->after) >= distance)
+		return STEP_DONE;
+	return split_at(question, moved->candidate, pair);
 }
 
 /* The lead first, then the likeliest of the others. The caller owns the array. */
-static GArray *slots_to_try(const Changes *changes)
+static GArray *ids_to_try(const Changes *changes)
 {
-	GArray *slots = g_array_new(FALSE, FALSE, sizeof(guint));
+	GArray *ids = g_array_new(FALSE, FALSE, sizeof(guint));
 	guint lead = lead_of_changes(changes);
 
 	for (guint i = 0; i < changes->count; i++) {
-		guint slot = changes->ranked[i].slot;
+		guint id = changes->ranked[i].id;
 
-		if (!releases_exist(mix_pin(changes->pair.before, slot),
-				    mix_pin(changes->pair.after, slot)))
+		if (!releases_exist(mix_pin(changes->pair.before, id),
+				    mix_pin(changes->pair.after, id)))
 			continue;
-		if (slot == lead)
-			g_array_prepend_val(slots, slot);
+		if (id == lead)
+			g_array_prepend_val(ids, id);
 		else
-			g_array_append_val(slots, slot);
+			g_array_append_val(ids, id);
 	}
 	/* Among many units that would not split, more of the same only burns runs. */
 	if (changes->units > FINEST_SPLIT)
-		g_array_set_size(slots, MIN(slots->len, 2));
-	return slots;
+		g_array_set_size(ids, MIN(ids->len, 2));
+	return ids;
 }
 
-gboolean releases_narrow(const Question *question, const Changes *changes, Pair *pair,
-			 GPtrArray *searched)
+Step releases_bisect(const Question *question, const Changes *changes, Pair *pair,
+		     GPtrArray *searched)
 {
-	g_autoptr(GArray) slots = slots_to_try(changes);
+	g_autoptr(GArray) ids = ids_to_try(changes);
 	gboolean stuck = changes->units > 1;
 
-	for (guint i = 0; stuck && i < slots->len && pair_equal(*pair, changes->pair); i++) {
-		if (!bridge(question, g_array_index(slots, guint, i), pair))
-			return FALSE;
+	for (guint i = 0; stuck && i < ids->len && pair_equal(*pair, changes->pair); i++) {
+		if (bridge(question, g_array_index(ids, guint, i), pair) == STEP_WAITING)
+			return STEP_WAITING;
 	}
-	for (guint i = 0; i < slots->len && pair_equal(*pair, changes->pair); i++) {
-		guint slot = g_array_index(slots, guint, i);
+	for (guint i = 0; i < ids->len && pair_equal(*pair, changes->pair); i++) {
+		guint id = g_array_index(ids, guint, i);
 		gboolean in_step = stuck && changes->units <= FINEST_SPLIT &&
-				   pair_subject(*pair, slot)->kind == KIND_PYPI;
+				   pair_subject(*pair, id)->kind == KIND_PYPI;
 
-		if (!search_releases(question, changes, slot,
-				     in_step ? OTHERS_KEEP_STEP : OTHERS_STAY, pair, searched))
-			return FALSE;
+		if (search_releases(question, changes, id, in_step ? OTHERS_KEEP_STEP : OTHERS_STAY,
+				    pair, searched) == STEP_WAITING)
+			return STEP_WAITING;
 		if (!in_step && changes->count > 1 && pair_equal(*pair, changes->pair) &&
-		    !search_releases(question, changes, slot, OTHERS_GO_AHEAD, pair, searched))
-			return FALSE;
+		    search_releases(question, changes, id, OTHERS_GO_AHEAD, pair, searched) ==
+			    STEP_WAITING)
+			return STEP_WAITING;
 	}
-	return TRUE;
+	return STEP_DONE;
 }
 
-gboolean releases_narrow_leniently(const Question *question, const Changes *changes, Pair *pair,
-				   GPtrArray *searched)
+Step releases_bisect_leniently(const Question *question, const Changes *changes, Pair *pair,
+			       GPtrArray *searched)
 {
 	guint lead = lead_of_changes(changes);
 
-	return !releases_exist(mix_pin(pair->before, lead), mix_pin(pair->after, lead)) ||
-	       search_releases(question, changes, lead, OTHERS_STAY_LENIENTLY, pair, searched);
+	if (!releases_exist(mix_pin(pair->before, lead), mix_pin(pair->after, lead)))
+		return STEP_DONE;
+	return search_releases(question, changes, lead, OTHERS_STAY_LENIENTLY, pair, searched);
 }

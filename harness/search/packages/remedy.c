@@ -15,22 +15,22 @@ static gboolean resolver_can_pin(const Package *package)
 }
 
 /* The bad end with the first culprit at its last good release, or NULL if that has no solution. */
-static gboolean pin_back(const Finding *finding, Mix **pinned)
+static Step pin_back(const Finding *finding, Candidate **pinned)
 {
 	const Question *question = &finding->question;
 	const Edge *edge = finding->edges->pdata[0];
-	g_autoptr(GArray) slots = mix_differences(edge->pair.before, edge->pair.after);
+	g_autoptr(GArray) ids = mix_differences(edge->pair.before, edge->pair.after);
 	g_autoptr(GArray) swapped = g_array_new(FALSE, FALSE, sizeof(guint));
 	g_autoptr(GPtrArray) pins = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
 
-	for (guint i = 0; i < slots->len; i++) {
-		guint slot = g_array_index(slots, guint, i);
-		const Package *last_good = mix_pin(edge->pair.before, slot);
+	for (guint i = 0; i < ids->len; i++) {
+		guint id = g_array_index(ids, guint, i);
+		const Package *last_good = mix_pin(edge->pair.before, id);
 
 		if (resolver_can_pin(last_good))
 			g_ptr_array_add(pins, package_ref(last_good));
-		else if (slot == edge->lead)
-			g_array_append_val(swapped, slot);
+		else if (id == edge->lead)
+			g_array_append_val(swapped, id);
 	}
 
 	*pinned = question->bad;
@@ -39,82 +39,82 @@ static gboolean pin_back(const Finding *finding, Mix **pinned)
 			changes_between(question, (Pair){ edge->pair.before, question->bad });
 
 		if (!rest)
-			return FALSE;
-		*pinned = changes_undo(rest, question->search->pool, swapped);
+			return STEP_WAITING;
+		*pinned = changes_undo(rest, question->search->mixes, swapped);
 	}
 	if (pins->len == 0)
-		return TRUE;
+		return STEP_DONE;
 
-	const Inquiry *moved = ask_move(question->search, *pinned, edge->pair.before, pins);
+	const Query *moved = ask_move(question->search, *pinned, edge->pair.before, pins);
 	if (moved)
-		*pinned = moved->mix;
-	return moved != NULL;
+		*pinned = moved->candidate;
+	return moved ? STEP_DONE : STEP_WAITING;
 }
 
-static gboolean judge_remedy(const Question *question, Mix *mix, RemedyState *state)
+static Step judge_remedy(const Question *question, Candidate *mix, RemedyState *state)
 {
 	Side side;
 
 	question->search->runs_left = 1;
-	if (!judge_settle(question, mix, PURPOSE_PIN, &side))
-		return FALSE;
+	if (judge_side(question, mix, PURPOSE_PIN, &side) == STEP_WAITING)
+		return STEP_WAITING;
 	if (side == SIDE_BEFORE) {
 		*state = REMEDY_PASSES;
-		return TRUE;
+		return STEP_DONE;
 	}
 	if (!judge_typical_failure(question, mix) || judge_twin_fails(mix)) {
 		const Outcome *first = mix->outcomes[SCRIPT_FAILING]->pdata[0];
 
 		*state = REMEDY_UNTESTABLE;
-		return !first->started ||
-		       mix->outcomes[SCRIPT_FAILING]->len >= RUNS_TO_BELIEVE_FAILURE ||
-		       judge_run(question, mix, PURPOSE_PIN);
+		if (!first->started ||
+		    mix->outcomes[SCRIPT_FAILING]->len >= RUNS_TO_BELIEVE_FAILURE)
+			return STEP_DONE;
+		return judge_run(question, mix, PURPOSE_PIN);
 	}
 	*state = REMEDY_FAILS;
 	if (mix->outcomes[SCRIPT_FAILING]->len < RUNS_TO_BELIEVE_FAILURE ||
 	    (side == SIDE_AFTER && judge_chance_after(question, mix) < sure_of_same_failure))
 		return judge_run(question, mix, PURPOSE_PIN);
-	return TRUE;
+	return STEP_DONE;
 }
 
-gboolean remedy_try(Finding *finding, RemedyState *state)
+Step remedy_try(Finding *finding, RemedyState *state)
 {
-	Mix *pinned;
+	Candidate *pinned;
 
-	if (!pin_back(finding, &pinned))
-		return FALSE;
+	if (pin_back(finding, &pinned) == STEP_WAITING)
+		return STEP_WAITING;
 	*state = REMEDY_UNTESTABLE;
 	if (!pinned || pinned == finding->question.bad)
-		return TRUE;
+		return STEP_DONE;
 	finding->pinned = pinned;
 	return judge_remedy(&finding->question, pinned, state);
 }
 
-gboolean remedy_drop_needless(Search *search)
+Step remedy_drop_needless(Search *search)
 {
 	Findings *findings = search->findings;
 
 	/* The last cause is needed: without its pin is where it was found. */
 	for (guint left = findings->causes->len - 1; left > 0; left--) {
 		const Finding *finding = findings->causes->pdata[left - 1];
-		Mix *unpinned = finding->question.bad;
-		g_autoptr(GArray) slots = mix_differences(unpinned, finding->pinned);
-		Mix *without = pool_blend(search->pool, findings->remedy, unpinned,
-					  (guint *)slots->data, slots->len);
+		Candidate *unpinned = finding->question.bad;
+		g_autoptr(GArray) ids = mix_differences(unpinned, finding->pinned);
+		Candidate *without = mixes_blend(search->mixes, findings->remedy, unpinned, ids);
 		Side side;
 
-		if (!judge_settle(&finding->question, without, PURPOSE_PIN, &side))
-			return FALSE;
+		if (judge_side(&finding->question, without, PURPOSE_PIN, &side) == STEP_WAITING)
+			return STEP_WAITING;
 		if (side == SIDE_BEFORE && without != findings->remedy) {
 			findings->remedy = without;
 			g_ptr_array_remove_index(findings->causes, left - 1);
 		}
 	}
-	return TRUE;
+	return STEP_DONE;
 }
 
 /* A companion that the bad end lacks is only there for as long as something requires it. */
-static gboolean is_essential(const Search *search, guint slot)
+static gboolean is_essential(const Search *search, guint id)
 {
 	const GPtrArray *causes = search->findings->causes;
 
@@ -122,37 +122,36 @@ static gboolean is_essential(const Search *search, guint slot)
 		const Finding *finding = causes->pdata[i];
 		const Edge *pinned = finding->edges->pdata[0];
 
-		if (slot == pinned->lead ||
-		    (finding_blames(finding, slot) && mix_pin(search->bad, slot)))
+		if (id == pinned->lead || (finding_blames(finding, id) && mix_pin(search->bad, id)))
 			return TRUE;
 	}
 	return FALSE;
 }
 
-gboolean remedy_drop_leftovers(Search *search)
+Step remedy_drop_leftovers(Search *search)
 {
 	Findings *findings = search->findings;
 	Pair pair = { search->bad, findings->remedy };
-	g_autoptr(GArray) slots = mix_differences(pair.before, pair.after);
+	g_autoptr(GArray) ids = mix_differences(pair.before, pair.after);
 	g_autoptr(GArray) essential = g_array_new(FALSE, FALSE, sizeof(guint));
 	Side side;
 
-	for (guint i = 0; i < slots->len; i++) {
-		if (is_essential(search, g_array_index(slots, guint, i)))
-			g_array_append_val(essential, g_array_index(slots, guint, i));
+	for (guint i = 0; i < ids->len; i++) {
+		if (is_essential(search, g_array_index(ids, guint, i)))
+			g_array_append_val(essential, g_array_index(ids, guint, i));
 	}
-	if (essential->len == slots->len)
-		return TRUE;
+	if (essential->len == ids->len)
+		return STEP_DONE;
 
 	const Question *question = &((const Finding *)findings->causes->pdata[0])->question;
 	const Changes *changes = changes_between(question, pair);
 	if (!changes)
-		return FALSE;
+		return STEP_WAITING;
 
-	Mix *lean = changes_make(changes, search->pool, essential);
-	if (!judge_settle(question, lean, PURPOSE_PIN, &side))
-		return FALSE;
+	Candidate *lean = changes_make(changes, search->mixes, essential);
+	if (judge_side(question, lean, PURPOSE_PIN, &side) == STEP_WAITING)
+		return STEP_WAITING;
 	if (side == SIDE_BEFORE)
 		findings->remedy = lean;
-	return TRUE;
+	return STEP_DONE;
 }

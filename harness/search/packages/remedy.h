@@ -10,10 +10,10 @@ typedef enum {
 } RemedyState;
 
 /* Sets the finding's `pinned`, unless the pin cannot be resolved, and runs it. */
-gboolean remedy_try(Finding *finding, RemedyState *state);
+Step remedy_try(Finding *finding, RemedyState *state);
 
 /* Drops each cause whose pin the remedy passes without: it was a fault of some mix, not of bad. */
-gboolean remedy_drop_needless(Search *search);
+Step remedy_drop_needless(Search *search);
 
 /* Drops the pins that no blamed one requires, if the remedy passes without them. */
-gboolean remedy_drop_leftovers(Search *search);
+Step remedy_drop_leftovers(Search *search);

@@ -10,35 +10,36 @@ static Line *chain_of(Search *search, const Changes *changes, gboolean lenient)
 {
 	Pair pair = changes->pair;
 	g_autofree char *key =
-		g_strdup_printf("chain %u %u %d", pair.before->id, pair.after->id, lenient);
-	Line *line = line_recall(search, key, lenient ? PURPOSE_CONTEXT : PURPOSE_PACKAGES);
-	Mix *mix = pair.before;
+		g_strdup_printf("chain %u %u %d", pair.before->serial, pair.after->serial, lenient);
+	Line *line = line_recall(search, key, lenient ? PURPOSE_CONTEXT : PURPOSE_PACKAGES,
+				 sizeof(Line));
+	Candidate *mix = pair.before;
 
 	if (line->points->len > 0)
 		return line;
 	line->lenient = lenient;
 	line->yields = TRUE;
 	line->runs_afterwards = lenient ? runs_after_package / 2 : runs_after_package;
-	line_add(line, mix, NULL, 0);
+	line_add(line, mix, 0);
 	for (guint unit = 0; unit < changes->units; unit++) {
-		g_autoptr(GArray) slots = changes_slots(changes, unit, unit + 1);
+		g_autoptr(GArray) ids = changes_ids(changes, unit, unit + 1);
 
-		mix = pool_blend(search->pool, mix, pair.after, (guint *)slots->data, slots->len);
-		line_add(line, mix, NULL, changes_unit_weight(changes, unit));
+		mix = mixes_blend(search->mixes, mix, pair.after, ids);
+		line_add(line, mix, changes_unit_weight(changes, unit));
 	}
 	return line;
 }
 
-static gboolean search_chain(const Question *question, const Changes *changes, gboolean lenient,
-			     Pair *pair)
+static Step search_chain(const Question *question, const Changes *changes, gboolean lenient,
+			 Pair *pair)
 {
 	Line *line = chain_of(question->search, changes, lenient);
 	Bracket bracket;
 
-	if (!line_search(question, line, &bracket))
-		return FALSE;
+	if (line_search(question, line, &bracket) == STEP_WAITING)
+		return STEP_WAITING;
 	*pair = line_pair(line, bracket);
-	return TRUE;
+	return STEP_DONE;
 }
 
 /* Cuts the units into `parts` runs of about equal weight, none empty. Gives where each starts. */
@@ -59,55 +60,55 @@ static void partition(const Changes *changes, guint parts, guint *starts)
 	starts[parts] = changes->units;
 }
 
-gboolean split_at(const Question *question, Mix *mix, Pair *pair)
+Step split_at(const Question *question, Candidate *mix, Pair *pair)
 {
 	Side side;
 
 	if (mix == pair->before || mix == pair->after)
-		return TRUE;
-	if (!judge_settle(question, mix, PURPOSE_PACKAGES, &side))
-		return FALSE;
+		return STEP_DONE;
+	if (judge_side(question, mix, PURPOSE_PACKAGES, &side) == STEP_WAITING)
+		return STEP_WAITING;
 	if (side == SIDE_BEFORE)
 		pair->before = mix;
 	else if (side == SIDE_AFTER)
 		pair->after = mix;
-	return TRUE;
+	return STEP_DONE;
 }
 
 /* Tries each part alone, and all but that part, starting with the parts least likely to matter. */
-static gboolean try_parts(const Question *question, const Changes *changes, guint parts, Pair *pair)
+static Step try_parts(const Question *question, const Changes *changes, guint parts, Pair *pair)
 {
-	MixPool *pool = question->search->pool;
+	MixTable *mixes = question->search->mixes;
 	guint starts[FINEST_SPLIT + 1];
 
 	partition(changes, parts, starts);
 	for (guint part = parts; part > 0 && pair_equal(*pair, changes->pair); part--) {
-		g_autoptr(GArray) slots = changes_slots(changes, starts[part - 1], starts[part]);
+		g_autoptr(GArray) ids = changes_ids(changes, starts[part - 1], starts[part]);
 
-		if (!split_at(question, changes_make(changes, pool, slots), pair))
-			return FALSE;
+		if (split_at(question, changes_make(changes, mixes, ids), pair) == STEP_WAITING)
+			return STEP_WAITING;
 		if (pair_equal(*pair, changes->pair) &&
-		    !split_at(question, changes_undo(changes, pool, slots), pair))
-			return FALSE;
+		    split_at(question, changes_undo(changes, mixes, ids), pair) == STEP_WAITING)
+			return STEP_WAITING;
 	}
-	return TRUE;
+	return STEP_DONE;
 }
 
-gboolean split_changes(const Question *question, const Changes *changes, Pair *pair)
+Step split_changes(const Question *question, const Changes *changes, Pair *pair)
 {
-	if (!search_chain(question, changes, FALSE, pair))
-		return FALSE;
+	if (search_chain(question, changes, FALSE, pair) == STEP_WAITING)
+		return STEP_WAITING;
 
 	/* The chain met an undeclared requirement or another fault. Go round it. */
 	for (guint parts = 2; parts <= FINEST_SPLIT && pair_equal(*pair, changes->pair);
 	     parts *= 2) {
-		if (!try_parts(question, changes, MIN(parts, changes->units), pair))
-			return FALSE;
+		if (try_parts(question, changes, MIN(parts, changes->units), pair) == STEP_WAITING)
+			return STEP_WAITING;
 	}
-	return TRUE;
+	return STEP_DONE;
 }
 
-gboolean split_leniently(const Question *question, const Changes *changes, Pair *pair)
+Step split_leniently(const Question *question, const Changes *changes, Pair *pair)
 {
 	return search_chain(question, changes, TRUE, pair);
 }

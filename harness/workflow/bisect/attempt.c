@@ -1,9 +1,7 @@
 #include "workflow/bisect/attempt.h"
 
 #include "formats/records/target_file.h"
-#include "model/signature.h"
 #include "workflow/bisect/lookups.h"
-#include "workflow/bisect/losses.h"
 #include "workflow/case/inputs.h"
 
 void attempt_free(Attempt *attempt)
@@ -35,6 +33,7 @@ static Search *start_search(const Attempt *attempt)
 		.slower = options->slower,
 		.hints = (const char *const *)attempt->hints,
 		.favourites = options->favourites,
+		.unswappable = ends->unswappable,
 		.dry_run = options->dry_run,
 		.impatient = ends->narrowed,
 		.width = one_at_a_time ? 1 : (guint)ends->workspace->options->jobs,
@@ -170,24 +169,6 @@ static char *good_label(const Attempt *attempt, const Bisection *result)
 	return date ? date : g_strdup("an earlier date");
 }
 
-/* The commonest reason is the user's own project, which no index has. */
-static void advise_on_missing_module(Bisection *result)
-{
-	for (guint i = 0; result->verdict == VERDICT_GOOD_FAILS && i < result->trials->len; i++) {
-		if (!signature_is_missing_package(
-			    ((Trial *)result->trials->pdata[i])->outcome->signature))
-			continue;
-
-		g_autofree char *reason = result->reason;
-		result->reason =
-			g_strconcat(reason,
-				    ". Editable and local installs are left out of trials: "
-				    "put your own project's folder on PYTHONPATH",
-				    NULL);
-		return;
-	}
-}
-
 Bisection *attempt_result(const Attempt *attempt)
 {
 	const Ends *ends = attempt->ends;
@@ -203,19 +184,8 @@ Bisection *attempt_result(const Attempt *attempt)
 	result->good_label = good_label(attempt, result);
 	result->bad_label = g_strdup(ends->given_bad->label);
 	result->command = g_strdup(ends->options->command);
-	losses_withdraw_causes(ends, result);
 	name_commit(result, ends->revisions);
 	add_notes(result, ends->good, result->good_label);
 	add_notes(result, ends->bad, result->bad_label);
-
-	advise_on_missing_module(result);
-	ends_list_unswappable(ends, result->untested_suspects);
-	if (result->verdict == VERDICT_NOT_REPRODUCED && result->untested_suspects->len > 0) {
-		g_autofree char *reason = result->reason;
-
-		result->verdict = VERDICT_INCONCLUSIVE;
-		result->reason = g_strconcat(
-			reason, ", but not all that differs could be rebuilt here", NULL);
-	}
 	return result;
 }

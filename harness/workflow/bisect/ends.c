@@ -1,6 +1,7 @@
 #include "workflow/bisect/ends.h"
 
 #include "base/error.h"
+#include "formats/records/prepared_json.h"
 #include "model/day.h"
 #include "model/requirement.h"
 #include "workflow/environment/form.h"
@@ -20,6 +21,7 @@ void ends_free(Ends *ends)
 	g_clear_pointer(&ends->revisions, g_ptr_array_unref);
 	manifest_unref(ends->good);
 	manifest_unref(ends->bad);
+	g_clear_pointer(&ends->unswappable, g_ptr_array_unref);
 	g_free(ends);
 }
 
@@ -124,7 +126,15 @@ static GPtrArray *prepare(const Ends *ends, const Manifest *first, const Manifes
 				 error);
 }
 
-static gboolean prepare_afresh(Ends *ends, const Journal *journal, gboolean narrow, GError **error)
+/* A first search must see no more of an end than a resumed one finds in the journal. */
+static Manifest *as_recorded(const Manifest *prepared, GError **error)
+{
+	g_autoptr(json_t) json = prepared_to_json(prepared);
+
+	return prepared_from_json(json, "the prepared environment", error);
+}
+
+static gboolean prepare_afresh(Ends *ends, gboolean narrow, GError **error)
 {
 	const Manifest *given_good = ends->given_good ? ends->given_good->manifest : NULL;
 	g_autoptr(GPtrArray) prepared =
@@ -132,38 +142,90 @@ static gboolean prepare_afresh(Ends *ends, const Journal *journal, gboolean narr
 
 	if (!prepared)
 		return FALSE;
-	ends->bad = manifest_ref(prepared->pdata[0]);
-	ends->good = given_good ? manifest_ref(prepared->pdata[1]) : NULL;
-	if (!ends->good && ends->options->seeks_fix) {
-		ends->good = provision_newest(ends->workspace->provisioner, ends->bad, error);
-		if (!ends->good)
+	if (!given_good && ends->options->seeks_fix) {
+		Manifest *newest =
+			provision_newest(ends->workspace->provisioner, prepared->pdata[0], error);
+
+		if (!newest)
 			return FALSE;
+		g_ptr_array_add(prepared, newest);
 	}
-	return journal_put_ends(journal, ends->bad, ends->good, error);
+	ends->bad = as_recorded(prepared->pdata[0], error);
+	if (!ends->bad || prepared->len == 1)
+		return ends->bad != NULL;
+	ends->good = as_recorded(prepared->pdata[1], error);
+	return ends->good != NULL;
 }
 
-static gboolean lost_a_package(const Environment *given, const Manifest *prepared)
+/* A journal of the first release tells no omissions, so each pin that is gone counts as lost. */
+static void complete_omissions(const Environment *given, Manifest *prepared)
 {
 	for (guint i = 0; given && i < given->manifest->packages->len; i++) {
-		const Package *package = given->manifest->packages->pdata[i];
+		const Package *pin = given->manifest->packages->pdata[i];
 
-		if (package->kind == KIND_PYPI &&
-		    !manifest_find(prepared, KIND_PYPI, package->name))
-			return TRUE;
+		if ((pin->kind == KIND_PYPI || pin->kind == KIND_CONDA) &&
+		    !manifest_find(prepared, pin->kind, pin->name) &&
+		    !manifest_find_omission(prepared, pin->kind, pin->name))
+			manifest_omit(prepared, pin, omission_reason_of_lost(pin));
 	}
-	return FALSE;
+}
+
+static gboolean omits_a_package(const Manifest *prepared)
+{
+	return prepared && prepared->omissions->len > 0;
+}
+
+static gboolean is_swappable(const Ends *ends, const Change *change)
+{
+	const Package *subject = change_subject(change);
+	const Package *good = manifest_find(ends->good, subject->kind, subject->name);
+	const Package *bad = manifest_find(ends->bad, subject->kind, subject->name);
+
+	if (!kind_is_rebuildable(subject->kind))
+		return FALSE;
+	/* "3.11" and "3.11.7" are not known to differ. */
+	if (subject->kind == KIND_PYTHON)
+		return !package_same_pin(manifest_interpreter(ends->good),
+					 manifest_interpreter(ends->bad)) ||
+		       g_str_has_prefix(change->from->version, change->to->version) ||
+		       g_str_has_prefix(change->to->version, change->from->version);
+	if (!good && !bad)
+		return ends->narrowed;
+	if (!change->from || !change->to)
+		return TRUE;
+	/* Where just one side had to be substituted, the difference in build is lost. */
+	return !package_same_pin(good, bad) &&
+	       package_same_pin(good, change->from) == package_same_pin(bad, change->to);
+}
+
+static GPtrArray *list_unswappable(const Ends *ends)
+{
+	if (!ends->given_good)
+		return NULL;
+
+	GPtrArray *changes = manifest_diff(ends->given_good->manifest, ends->given_bad->manifest);
+	for (guint i = changes->len; i > 0; i--) {
+		if (is_swappable(ends, changes->pdata[i - 1]))
+			g_ptr_array_remove_index(changes, i - 1);
+	}
+	return changes;
 }
 
 gboolean ends_prepare(Ends *ends, const Journal *journal, gboolean narrow, GError **error)
 {
 	g_clear_pointer(&ends->good, manifest_unref);
 	g_clear_pointer(&ends->bad, manifest_unref);
+	g_clear_pointer(&ends->unswappable, g_ptr_array_unref);
 	if (!journal_get_ends(journal, &ends->bad, &ends->good, error))
 		return FALSE;
-	if (!ends->bad && !prepare_afresh(ends, journal, narrow, error))
+	if (!ends->bad && (!prepare_afresh(ends, narrow, error) ||
+			   !journal_put_ends(journal, ends->bad, ends->good, error)))
 		return FALSE;
-	ends->narrowed = narrow && (lost_a_package(ends->given_bad, ends->bad) ||
-				    lost_a_package(ends->given_good, ends->good));
+
+	complete_omissions(ends->given_bad, ends->bad);
+	complete_omissions(ends->given_good, ends->good);
+	ends->narrowed = narrow && (omits_a_package(ends->bad) || omits_a_package(ends->good));
+	ends->unswappable = list_unswappable(ends);
 	return TRUE;
 }
 
@@ -311,42 +373,4 @@ Manifest *ends_waypoint(const Ends *ends, guint index, GError **error)
 	if (cause)
 		g_propagate_error(error, g_steal_pointer(&cause));
 	return waypoint;
-}
-
-static gboolean is_swappable(const Ends *ends, const Change *change)
-{
-	const Package *subject = change_subject(change);
-	const Package *good = manifest_find(ends->good, subject->kind, subject->name);
-	const Package *bad = manifest_find(ends->bad, subject->kind, subject->name);
-
-	if (!kind_is_rebuildable(subject->kind))
-		return FALSE;
-	/* "3.11" and "3.11.7" are not known to differ. */
-	if (subject->kind == KIND_PYTHON)
-		return !package_same_pin(manifest_interpreter(ends->good),
-					 manifest_interpreter(ends->bad)) ||
-		       g_str_has_prefix(change->from->version, change->to->version) ||
-		       g_str_has_prefix(change->to->version, change->from->version);
-	if (!good && !bad)
-		return ends->narrowed;
-	if (!change->from || !change->to)
-		return TRUE;
-	/* Where just one side had to be substituted, the difference in build is lost. */
-	return !package_same_pin(good, bad) &&
-	       package_same_pin(good, change->from) == package_same_pin(bad, change->to);
-}
-
-void ends_list_unswappable(const Ends *ends, GPtrArray *changes)
-{
-	if (!ends->given_good)
-		return;
-
-	g_autoptr(GPtrArray) all =
-		manifest_diff(ends->given_good->manifest, ends->given_bad->manifest);
-	for (guint i = 0; i < all->len; i++) {
-		const Change *change = all->pdata[i];
-
-		if (!is_swappable(ends, change))
-			g_ptr_array_add(changes, change_new(change->from, change->to));
-	}
 }

@@ -19,6 +19,8 @@ typedef struct {
 	Manifest *good; /* NULL if an earlier date is to be found */
 	Manifest *bad;
 	gboolean narrowed; /* to what the case requires, and something was left out for that */
+	/* Each Change between the given ends that these do not carry out; NULL without `good`. */
+	GPtrArray *unswappable;
 } Ends;
 
 /* Borrows the arguments. The caller owns the result. */
@@ -36,6 +38,3 @@ guint ends_count_waypoints(const Ends *ends);
 
 /* Prepared, with its label as its description. The caller owns the result. */
 Manifest *ends_waypoint(const Ends *ends, guint index, GError **error);
-
-/* Adds each Change between the given ends that the prepared ones do not carry out. */
-void ends_list_unswappable(const Ends *ends, GPtrArray *changes);

@@ -24,10 +24,10 @@ static gboolean mend(const World *world, int *positions, const gboolean *pinned,
 
 static gboolean resolve(const World *world, int *positions, const gboolean *pinned, int direction)
 {
-	gboolean settled = FALSE;
+	gboolean solved = FALSE;
 
-	for (int pass = 0; pass < MOST_RESOLVER_PASSES && !settled; pass++) {
-		settled = TRUE;
+	for (int pass = 0; pass < MOST_RESOLVER_PASSES && !solved; pass++) {
+		solved = TRUE;
 		for (guint i = 0; i < world->projects->len; i++) {
 			if (positions[i] == ABSENT)
 				continue;
@@ -40,12 +40,12 @@ static gboolean resolve(const World *world, int *positions, const gboolean *pinn
 					continue;
 				if (!mend(world, positions, pinned, i, range, direction))
 					return FALSE;
-				settled = FALSE;
+				solved = FALSE;
 				break;
 			}
 		}
 	}
-	return settled;
+	return solved;
 }
 
 static Manifest *move(World *world, const Move *wanted)
@@ -120,8 +120,10 @@ static Outcome *run(World *world, const Request *request)
 	world->runs++;
 	outcome->host_hash = choose_host(world, fault != NULL);
 	outcome->loaded = imported_names(world);
-	if (fault)
+	if (fault) {
 		outcome->signature = g_strdup(fault->signature);
+		outcome->missing_module = g_strdup(fault->missing_module);
+	}
 	if (fault && fault->raised_by != ABSENT)
 		outcome->traceback =
 			g_strsplit(world_project(world, fault->raised_by)->name, " ", 1);

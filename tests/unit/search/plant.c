@@ -114,7 +114,7 @@ static gboolean plant_two_causes(World *world)
 
 static void add_obstacle(World *world, const char *signature, Range first, const Range *second)
 {
-	Fault fault = { { first }, 1, signature, (int)first.project, FALSE };
+	Fault fault = { { first }, 1, signature, (int)first.project, FALSE, NULL };
 
 	if (second)
 		fault.ranges[fault.count++] = *second;
@@ -221,6 +221,23 @@ static gboolean plant_downgrade(World *world)
 	return TRUE;
 }
 
+/* A release comes to import what could not be installed here. The user's own ends both pass. */
+static gboolean plant_needs_lost_pin(World *world)
+{
+	if (!add_cause(world, 1, TRUE, 0, "ModuleNotFoundError: No module named 'gi'"))
+		return FALSE;
+	world->lost = "pygobject";
+	fault_at(world, 0)->missing_module = "gi";
+	fault_at(world, 0)->is_cause = FALSE;
+	return TRUE;
+}
+
+static gboolean plant_beside_lost_pin(World *world)
+{
+	world->lost = "pygobject";
+	return plant_raises(world);
+}
+
 static gboolean plant_flaky(World *world)
 {
 	world->healthy_failure_rate = g_rand_double_range(world->random, 0.03, 0.35);
@@ -260,6 +277,8 @@ const Planting plantings[] = {
 	{ "added", plant_added, FALSE },
 	{ "removed", plant_removed, FALSE },
 	{ "downgrade", plant_downgrade, FALSE },
+	{ "needs-lost-pin", plant_needs_lost_pin, FALSE },
+	{ "beside-lost-pin", plant_beside_lost_pin, FALSE },
 	{ "flaky", plant_flaky, TRUE },
 	{ "intermittent", plant_intermittent, TRUE },
 	{ "noisy-both-ways", plant_noisy_both_ways, TRUE },
@@ -343,6 +362,15 @@ static gboolean pins_work(World *world, const Bisection *result)
 	return result->pins_verified && !world_fault(world, positions);
 }
 
+static gboolean has_cause(const World *world)
+{
+	for (guint i = 0; i < world->faults->len; i++) {
+		if (fault_at(world, i)->is_cause)
+			return TRUE;
+	}
+	return FALSE;
+}
+
 Answer plant_judge(World *world, const Bisection *result)
 {
 	g_autofree guint *found = g_new0(guint, world->faults->len + 1);
@@ -353,7 +381,7 @@ Answer plant_judge(World *world, const Bisection *result)
 			return ANSWER_WRONG;
 		mark_forced(world, result->causes->pdata[i], found);
 	}
-	if (world->faults->len == 0)
+	if (!has_cause(world))
 		return result->verdict == VERDICT_GOOD_FAILS ? ANSWER_MISSED : ANSWER_RIGHT;
 
 	for (guint i = 0; i < world->faults->len; i++) {

@@ -162,12 +162,12 @@ static const Request *next_run(World *world, Search *search)
 	}
 }
 
-static gboolean is_foreseen(World *world, const GPtrArray *forks, const Request *request)
+static gboolean is_foreseen(World *world, const GPtrArray *futures, const Request *request)
 {
 	g_autofree char *wanted = manifest_hash(request->manifest);
 
-	for (guint i = 0; i < forks->len; i++) {
-		const Request *guess = next_run(world, forks->pdata[i]);
+	for (guint i = 0; i < futures->len; i++) {
+		const Request *guess = next_run(world, futures->pdata[i]);
 		g_autofree char *hash = guess ? manifest_hash(guess->manifest) : NULL;
 
 		if (g_strcmp0(hash, wanted) == 0)
@@ -176,7 +176,7 @@ static gboolean is_foreseen(World *world, const GPtrArray *forks, const Request 
 	return FALSE;
 }
 
-static void test_forks_foresee_each_run_and_change_nothing(void)
+static void test_predictions_foresee_each_run_and_change_nothing(void)
 {
 	for (guint seed = 0; seed < SEEDS; seed++) {
 		g_autoptr(World) world = plant_world("pair", seed);
@@ -187,13 +187,13 @@ static void test_forks_foresee_each_run_and_change_nothing(void)
 		g_autoptr(Search) search = search_new(&options);
 
 		for (const Request *request = next_run(world, search); request;) {
-			g_autoptr(GPtrArray) forks = search_predict(search, request);
+			g_autoptr(GPtrArray) futures = search_predict(search, request);
 			gboolean failure_is_known = search_trials(search)->len >= 2;
 
 			world_answer(world, search, request);
 			request = next_run(world, search);
 			if (request && failure_is_known)
-				g_assert_true(is_foreseen(world, forks, request));
+				g_assert_true(is_foreseen(world, futures, request));
 		}
 		g_assert_cmpuint(search_trials(search)->len, ==, plain->trials->len);
 	}
@@ -218,7 +218,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/search/limit-on-runs", test_limit_on_runs_blames_nothing_unconfirmed);
 	g_test_add_func("/search/fix", test_fix_is_the_mirror_of_a_regression);
 	g_test_add_func("/search/favourite", test_a_favourite_saves_runs_and_misleads_nobody);
-	g_test_add_func("/search/forks", test_forks_foresee_each_run_and_change_nothing);
+	g_test_add_func("/search/predictions",
+			test_predictions_foresee_each_run_and_change_nothing);
 	g_test_add_func("/search/dry-run", test_dry_run_makes_no_run);
 	return g_test_run();
 }

@@ -212,7 +212,12 @@ Manifest *world_end(World *world, gboolean bad)
 
 	for (guint i = 0; i < world->projects->len; i++)
 		positions[i] = bad ? world_project(world, i)->bad : world_project(world, i)->good;
-	return world_manifest(world, positions);
+
+	Manifest *end = world_manifest(world, positions);
+	g_autoptr(Package) lost = world->lost ? package_new(KIND_PYPI, world->lost, "1") : NULL;
+	if (lost)
+		manifest_omit(end, lost, OMITTED_UNOBTAINABLE);
+	return end;
 }
 
 const Fault *world_fault(const World *world, const int *positions)

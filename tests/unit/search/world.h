@@ -32,6 +32,7 @@ typedef struct {
 	const char *signature; /* NULL: the environment cannot be installed */
 	int raised_by;         /* the project on the failing stack, or ABSENT */
 	gboolean is_cause;     /* and not merely an obstacle on the way */
+	const char *missing_module;
 } Fault;
 
 /* Which machine each run lands on. */
@@ -48,6 +49,7 @@ typedef struct {
 	GArray *faults;      /* the first that holds is the one that shows */
 	double healthy_failure_rate;
 	double faulty_failure_rate;
+	const char *lost; /* the name of a pin that both ends were built without; or NULL */
 	gboolean shuffles_answers;
 	Hosts hosts;
 	guint runs;
