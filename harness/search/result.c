@@ -131,6 +131,7 @@ static void add_stages(Cause *cause, const Question *question, const Edge *edge)
 {
 	const Blame *culprit = cause->blames->pdata[0];
 	Stage *stage = NULL;
+	const Outcome *first = NULL; /* of that stage */
 
 	for (guint i = 0; i < culprit->marks->len; i++) {
 		const ReleaseMark *mark = culprit->marks->pdata[i];
@@ -139,16 +140,19 @@ static void add_stages(Cause *cause, const Question *question, const Edge *edge)
 			continue;
 
 		const Candidate *mix = find_point(edge, edge->lead, mark->version)->candidate;
-		const char *signature = judge_obstacle(question, mix);
-		if (!signature)
+		const Outcome *failure = judge_typical_failure(question, mix);
+		if (!failure)
 			continue;
-		if (!stage || !fix_same_stage(stage->signature, signature)) {
+
+		const char *signature = judge_signature(question, failure);
+		if (!stage || !fix_same_stage(first, failure)) {
+			first = failure;
 			stage = g_new0(Stage, 1);
 			stage->from = g_strdup(mark->version);
 			stage->signature = g_strdup(signature);
 			g_ptr_array_add(cause->stages, stage);
 		}
-		if (judge_both_crashes(stage->signature, signature) &&
+		if (outcome_crashed(first) && outcome_crashed(failure) &&
 		    !strstr(stage->signature, signature)) {
 			g_autofree char *others = stage->signature;
 

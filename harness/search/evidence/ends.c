@@ -1,6 +1,5 @@
 #include "search/evidence/ends.h"
 
-#include "model/signature.h"
 #include "search/ask.h"
 
 enum {
@@ -88,10 +87,9 @@ static Step check_testable(Question *question)
 }
 
 /* Waiting out timeouts is dear, a module is not missing by chance, and a fix may not exist yet. */
-static guint runs_to_condemn(const Question *question, const char *signature)
+static guint runs_to_condemn(const Question *question, const Outcome *failure)
 {
-	if (question->seeks_fix || strcmp(signature, SIGNATURE_TIMEOUT) == 0 ||
-	    signature_is_missing_package(signature))
+	if (question->seeks_fix || outcome_timed_out(failure) || outcome_lacks_package(failure))
 		return RUNS_TO_CONDEMN_EVIDENT;
 	return RUNS_TO_CONDEMN_GOOD;
 }
@@ -107,12 +105,12 @@ static Step check_good_passes(Question *question)
 
 	const Outcome *failure = judge_typical_failure(question, good);
 	const char *how = failure->reason ? failure->reason : failure->signature;
-	if (runs < patience(question->search, runs_to_condemn(question, failure->signature)))
+	if (runs < patience(question->search, runs_to_condemn(question, failure)))
 		return run_end(question, good);
 
 	gboolean swapped = count_status(question->bad, STATUS_FAIL) == 0;
 	/* The commonest module to be missing is the user's own project, which no index has. */
-	const char *advice = signature_is_missing_package(failure->signature)
+	const char *advice = outcome_lacks_package(failure)
 				     ? ". Editable and local installs are left out of trials: put "
 				       "your own project's folder on PYTHONPATH"
 				     : "";

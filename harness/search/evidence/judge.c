@@ -106,7 +106,7 @@ const char *judge_signature(const Question *question, const Outcome *outcome)
 	if (outcome->status == STATUS_PASS)
 		return timed && cost_of(outcome) >= question->time_limit ? SIGNATURE_SLOWDOWN
 									 : NULL;
-	if (timed && g_strcmp0(outcome->signature, SIGNATURE_TIMEOUT) == 0)
+	if (timed && outcome_timed_out(outcome) && !outcome->by_pattern)
 		return SIGNATURE_SLOWDOWN;
 	return outcome->status == STATUS_FAIL ? outcome->signature : NULL;
 }
@@ -131,29 +131,25 @@ gboolean judge_twin_fails(const Candidate *candidate)
 	return outcomes->len > 0;
 }
 
-gboolean judge_both_crashes(const char *a, const char *b)
-{
-	return g_str_has_prefix(a, SIGNATURE_SIGNAL_PREFIX) &&
-	       g_str_has_prefix(b, SIGNATURE_SIGNAL_PREFIX);
-}
-
-static gboolean has_shown(const Candidate *candidate, const char *signature)
+static gboolean has_crashed_with(const Candidate *candidate, const char *signature)
 {
 	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
 
 	for (guint i = 0; i < outcomes->len; i++) {
-		if (g_strcmp0(((const Outcome *)outcomes->pdata[i])->signature, signature) == 0)
+		const Outcome *outcome = outcomes->pdata[i];
+
+		if (outcome_crashed(outcome) && g_strcmp0(outcome->signature, signature) == 0)
 			return TRUE;
 	}
 	return FALSE;
 }
 
-/* Corrupt memory ends in one signal or another by chance, as one environment may have shown. */
+/* Corrupt memory ends in one signal or another by chance, as one candidate may have shown. */
 static gboolean are_one_crash(const Search *search, const char *a, const char *b)
 {
-	for (guint i = 0; judge_both_crashes(a, b) && i < search->numbered->len; i++) {
-		if (has_shown(search->numbered->pdata[i], a) &&
-		    has_shown(search->numbered->pdata[i], b))
+	for (guint i = 0; i < search->numbered->len; i++) {
+		if (has_crashed_with(search->numbered->pdata[i], a) &&
+		    has_crashed_with(search->numbered->pdata[i], b))
 			return TRUE;
 	}
 	return FALSE;

@@ -36,8 +36,6 @@ Tally judge_tally(const Question *question, const Candidate *candidate);
 const char *judge_host(const Outcome *outcome);
 Tally judge_tally_on(const Question *question, const Candidate *candidate, const char *host);
 
-gboolean judge_both_crashes(const char *a, const char *b);
-
 /* Its commonest failure, whatever the question; NULL if it never failed. */
 const Outcome *judge_typical_failure(const Question *question, const Candidate *candidate);
 

@@ -69,9 +69,11 @@ Step fix_find(Finding *finding)
 	return STEP_DONE;
 }
 
-gboolean fix_same_stage(const char *a, const char *b)
+gboolean fix_same_stage(const Outcome *a, const Outcome *b)
 {
-	return signature_matches(a, b) || judge_both_crashes(a, b);
+	return (outcome_crashed(a) && outcome_crashed(b)) ||
+	       signature_matches(a->signature ? a->signature : "",
+				 b->signature ? b->signature : "");
 }
 
 static gboolean is_untried(const Point *point)
@@ -103,7 +105,7 @@ static Step halve(Search *search, Line *line, Bracket gap)
 
 static Step map_line(const Question *question, Line *line)
 {
-	const char *previous = NULL;
+	const Outcome *previous = NULL;
 	guint previous_index = 0;
 
 	for (guint i = 0; i < line->points->len; i++) {
@@ -112,11 +114,11 @@ static Step map_line(const Question *question, Line *line)
 		if (!mix || judge_tally(question, mix).failures == 0)
 			continue;
 
-		const char *signature = judge_obstacle(question, mix);
-		if (previous && !fix_same_stage(previous, signature) &&
+		const Outcome *failure = judge_typical_failure(question, mix);
+		if (previous && !fix_same_stage(previous, failure) &&
 		    halve(question->search, line, (Bracket){ previous_index, i }) == STEP_WAITING)
 			return STEP_WAITING;
-		previous = signature;
+		previous = failure;
 		previous_index = i;
 	}
 	return STEP_DONE;

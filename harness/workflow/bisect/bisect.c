@@ -1,7 +1,6 @@
 #include "workflow/bisect/bisect.h"
 
 #include "base/error.h"
-#include "model/signature.h"
 #include "workflow/bisect/driver.h"
 #include "workflow/case/extras.h"
 
@@ -30,8 +29,7 @@ static gboolean an_end_lacks_a_package(const Search *search)
 	for (guint i = 0; i < trials->len; i++) {
 		const Trial *trial = trials->pdata[i];
 
-		if (trial->purpose == PURPOSE_ENDS &&
-		    signature_is_missing_package(trial->outcome->signature))
+		if (trial->purpose == PURPOSE_ENDS && outcome_lacks_package(trial->outcome))
 			return TRUE;
 	}
 	return FALSE;
