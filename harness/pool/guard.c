@@ -13,6 +13,7 @@
 #include "tools/mamba.h"
 #include "tools/uv.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -82,6 +83,27 @@ gboolean guard_is_as_sealed(const char *slot)
 	       damage->added->len == 0;
 }
 
+/* Replaces a hard link with a file of its own. */
+static gboolean unshare_file(const char *prefix, const char *name, GError **error)
+{
+	g_autofree char *path = g_build_filename(prefix, name, NULL);
+	g_autofree char *copy = g_strconcat(path, ".unshared", NULL);
+	struct stat status;
+
+	if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_nlink == 1)
+		return TRUE;
+
+	g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+	if (file && !file_write(copy, g_mapped_file_get_contents(file),
+				(gssize)g_mapped_file_get_length(file), error))
+		return FALSE;
+	if (file && chmod(copy, status.st_mode & 0777) == 0 && rename(copy, path) == 0)
+		return TRUE;
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, "cannot copy %s: %s",
+		    path, g_strerror(errno));
+	return FALSE;
+}
+
 /*
  * A case that edited a file once will do so in every trial. With a copy in place of the link, the
  * next edit costs no download and disturbs no other run.
@@ -93,15 +115,51 @@ static gboolean copy_edited_files(const Context *context, const char *prefix, GE
 	g_auto(GStrv) paths = g_strsplit(text ? text : "", "\n", -1);
 
 	for (char **each = paths; *each; each++) {
-		g_autofree char *path = g_build_filename(prefix, *each, NULL);
-		struct stat status;
+		if (!unshare_file(prefix, *each, error))
+			return FALSE;
+	}
+	return TRUE;
+}
 
-		if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_nlink == 1)
-			continue;
+static gboolean note_link(const char *path, const struct stat *status, void *inodes)
+{
+	const guint64 inode = status->st_ino;
 
-		g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-		if (file && !file_write(path, g_mapped_file_get_contents(file),
-					(gssize)g_mapped_file_get_length(file), error))
+	if (S_ISREG(status->st_mode) && status->st_nlink > 1)
+		g_hash_table_insert(inodes, g_strdup(path), g_memdup2(&inode, sizeof(inode)));
+	return TRUE;
+}
+
+static gboolean note_inode(G_GNUC_UNUSED const char *path, const struct stat *status, void *inodes)
+{
+	const guint64 inode = status->st_ino;
+
+	if (S_ISREG(status->st_mode) && status->st_nlink > 1)
+		g_hash_table_add(inodes, g_memdup2(&inode, sizeof(inode)));
+	return TRUE;
+}
+
+/*
+ * micromamba also links from the `pkgs_dirs` of the user's .condarc, which no setting of ours can
+ * override. So each file of a conda environment is copied if it is linked from no cache of ours.
+ */
+static gboolean copy_foreign_files(const Context *context, const char *prefix, GError **error)
+{
+	g_autoptr(GHashTable) links =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_autoptr(GHashTable) ours =
+		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+	g_autofree char *mamba = mamba_root(context);
+	g_autofree char *uv = g_build_filename(context->cache_dir, UV_CACHE, NULL);
+	GHashTableIter each;
+	void *path, *inode;
+
+	walk_tree(prefix, note_link, links);
+	walk_tree(mamba, note_inode, ours);
+	walk_tree(uv, note_inode, ours);
+	g_hash_table_iter_init(&each, links);
+	while (g_hash_table_iter_next(&each, &path, &inode)) {
+		if (!g_hash_table_contains(ours, inode) && !unshare_file(prefix, path, error))
 			return FALSE;
 	}
 	return TRUE;
@@ -112,9 +170,12 @@ gboolean guard_seal(const Context *context, const Lease *lease, GError **error)
 	g_autofree char *slot = g_path_get_dirname(lease->prefix);
 	g_autofree char *seal = g_build_filename(slot, SEAL, NULL);
 
-	return has(slot, SEAL) ||
-	       (copy_edited_files(context, lease->prefix, error) &&
-		seal_write(seal, lease->prefix, error) && drop(slot, FORMER_SEAL, error));
+	if (has(slot, SEAL))
+		return TRUE;
+	if (has(lease->prefix, "conda-meta") && !copy_foreign_files(context, lease->prefix, error))
+		return FALSE;
+	return copy_edited_files(context, lease->prefix, error) &&
+	       seal_write(seal, lease->prefix, error) && drop(slot, FORMER_SEAL, error);
 }
 
 /* What is needed to recognise the other hard links to the files that a run altered. */

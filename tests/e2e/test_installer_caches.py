@@ -8,6 +8,7 @@ from datetime import date
 
 import pytest
 from bisecting import ENDS, RAISES, blames, write_ends
+from conda_channel import PYTHON
 from conftest import Release
 from source_release import SourceRelease
 
@@ -90,6 +91,29 @@ def test_what_a_case_installs_from_the_users_cache_does_not_stay(lastgood, index
         lastgood("run", "--env", pins, "--", "sh", "-c", installs)
         lastgood("run", "--env", "pins.txt", "edits.py")
         assert "edited" not in theirs.read_text()
+
+
+@pytest.mark.parametrize("way", ["variable", ".condarc", "root-prefix"])
+def test_an_edit_reaches_no_conda_environment_of_the_users(lastgood, channel, way):
+    channel.add("beta", "1=0")
+    scratch = lastgood.folder.parent
+    lastgood.environ["MAMBA_ROOT_PREFIX"] = str(scratch / "root")
+    if way == "variable":
+        lastgood.environ["CONDA_PKGS_DIRS"] = str(scratch / "packages")
+    if way == ".condarc":
+        with open(scratch / "home" / ".condarc", "a") as settings:
+            print(f"pkgs_dirs: [{scratch / 'packages'}]", file=settings)
+    create = ["micromamba", "create", "-qy", "-p", scratch / "theirs", "-c", "conda-forge", "beta"]
+    subprocess.run(create, env=lastgood.environ, check=True)
+    file = next(scratch.glob("theirs/lib/*/site-packages/beta/__init__.py"))
+    assert file.stat().st_nlink == 2
+    lastgood.write("env.yml", f"dependencies:\n  - python={PYTHON}=h0_0\n  - beta=1=0\n")
+
+    lastgood("run", "--env", "env.yml", "edits.py")
+    lastgood("run", "--env", "env.yml", "is_pristine.py")
+
+    assert "edited" not in file.read_text()
+    assert file.stat().st_nlink == 2
 
 
 def publish_in_folder(lastgood, *releases):
