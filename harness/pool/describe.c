@@ -5,7 +5,7 @@
 #include "capture/distribution.h"
 #include "model/manifest_pins.h"
 #include "pool/installed.h"
-#include "pool/slot.h"
+#include "pool/pip/slot.h"
 #include "resolve/conda/conda.h"
 #include "resolve/pip/extras.h"
 

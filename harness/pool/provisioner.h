@@ -4,7 +4,7 @@
 #include "base/temp_folder.h"
 #include "index/index.h"
 #include "pool/provision.h"
-#include "resolve/conda/channels.h"
+#include "tools/channels.h"
 #include "tools/interpreter.h"
 
 struct Provisioner {

@@ -1,5 +1,5 @@
 /* Builds an environment outside the pool, for the user to keep. */
-#include "pool/slot.h"
+#include "pool/pip/slot.h"
 
 #include "model/version.h"
 #include "pool/guard.h"

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "model/conda_version.h"
 #include "model/manifest_pins.h"
-#include "resolve/conda/breach.h"
+#include "resolve/conda/conflict.h"
 #include "resolve/move.h"
 
 static Manifest *move_both_layers(Provisioner *provisioner, const Move *move, GError **error)

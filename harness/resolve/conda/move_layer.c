@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "model/conda_version.h"
 #include "model/day.h"
-#include "resolve/conda/breach.h"
+#include "resolve/conda/conflict.h"
 #include "resolve/move.h"
 
 /* How far the packages that are not pinned may go. Each is tried only if the last one fails. */

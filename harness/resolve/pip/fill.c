@@ -1,5 +1,5 @@
 /* The dependencies that a list of pins does not name. */
-#include "resolve/draft.h"
+#include "resolve/pip/draft.h"
 
 #include "base/error.h"
 #include "model/day.h"

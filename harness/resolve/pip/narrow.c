@@ -1,5 +1,5 @@
 /* Only what a case needs, and not all the gigabytes of the machine that it failed on. */
-#include "resolve/draft.h"
+#include "resolve/pip/draft.h"
 
 #include "base/error.h"
 #include "model/manifest_pins.h"

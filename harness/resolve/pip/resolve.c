@@ -1,5 +1,5 @@
 /* Environments that nobody recorded: requirements as of a date, and the newest releases. */
-#include "resolve/draft.h"
+#include "resolve/pip/draft.h"
 
 #include "base/error.h"
 #include "model/manifest_pins.h"

@@ -1,5 +1,5 @@
 /* Pins that cannot be had as they are written. */
-#include "resolve/draft.h"
+#include "resolve/pip/draft.h"
 
 #include "base/error.h"
 #include "model/manifest_pins.h"

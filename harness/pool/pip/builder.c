@@ -5,7 +5,7 @@
 #include "model/manifest_pins.h"
 #include "pool/cache.h"
 #include "pool/guard.h"
-#include "pool/slot.h"
+#include "pool/pip/slot.h"
 #include "resolve/conda/conda.h"
 #include "resolve/pip/pin.h"
 

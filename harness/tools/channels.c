@@ -3,7 +3,7 @@
  * alone, and says nothing. So a channel counts as loaded only once it has shown a package that was
  * built for a platform, and from then on every call is answered from that copy of its listing.
  */
-#include "resolve/conda/channels.h"
+#include "tools/channels.h"
 
 #include "base/error.h"
 #include "formats/environments/conda_record.h"

@@ -1,5 +1,5 @@
 /* Changes a venv in place, so that it ends up as a fresh one would. */
-#include "pool/slot.h"
+#include "pool/pip/slot.h"
 
 #include "base/error.h"
 #include "model/manifest_pins.h"

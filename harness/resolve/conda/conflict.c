@@ -1,4 +1,4 @@
-#include "resolve/conda/breach.h"
+#include "resolve/conda/conflict.h"
 
 #include "model/manifest_pins.h"
 #include "resolve/conda/conda.h"

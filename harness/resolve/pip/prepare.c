@@ -1,4 +1,4 @@
-#include "resolve/draft.h"
+#include "resolve/pip/draft.h"
 
 #include "base/error.h"
 #include "model/manifest_pins.h"

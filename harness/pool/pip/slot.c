@@ -1,4 +1,4 @@
-#include "pool/slot.h"
+#include "pool/pip/slot.h"
 
 #include "base/error.h"
 #include "base/file.h"

@@ -7,7 +7,7 @@
 #include "capture/conda.h"
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
-#include "pool/slot.h"
+#include "pool/pip/slot.h"
 #include "tools/mamba.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 /* A machine's pins that only build where its own compilers and headers are. */
-#include "resolve/draft.h"
+#include "resolve/pip/draft.h"
 
 #include "base/error.h"
 #include "model/manifest_pins.h"
-#include "pool/slot.h"
+#include "pool/pip/slot.h"
 #include "resolve/pip/pin.h"
 
 /* uv keeps the wheel for the environment, unless the index forbids caching its archive. */
