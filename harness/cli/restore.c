@@ -1,8 +1,8 @@
 #include "workflow/environment/restore.h"
 #include "base/json.h"
-#include "base/shell_word.h"
 #include "cli/cli.h"
 #include "model/diff.h"
+#include "pool/pool.h"
 #include "report/text/pins.h"
 #include "report/text/style.h"
 
@@ -41,10 +41,7 @@ static void print_text(const Cli *cli, const Manifest *manifest, const char *fol
 	g_autoptr(GString) out = g_string_new(NULL);
 	g_autoptr(GPtrArray) variables =
 		g_ptr_array_new_with_free_func((GDestroyNotify)change_free);
-	g_autofree char *script = g_build_filename(folder, "bin", "activate", NULL);
-	g_autofree char *prefix = g_canonicalize_filename(folder, NULL);
-	gboolean conda = manifest_is_conda(manifest);
-	g_autofree char *quoted = shell_word_quote(conda ? prefix : script);
+	g_autofree char *activation = pool_activation(manifest, folder);
 	guint count = count_packages(manifest);
 
 	for (guint i = 0; i < manifest->packages->len; i++) {
@@ -58,8 +55,7 @@ static void print_text(const Cli *cli, const Manifest *manifest, const char *fol
 	if (manifest_python(manifest))
 		g_string_append_printf(out, " on Python %s", manifest_python(manifest));
 	g_string_append(out, ". To use it:\n");
-	style_append(out, cli->colour, STYLE_ACCENT, "    %s %s\n",
-		     conda ? "micromamba activate" : ".", quoted);
+	style_append(out, cli->colour, STYLE_ACCENT, "    %s\n", activation);
 	pins_append(out, cli->colour, variables, TRUE);
 	cli_print(cli, out->str);
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/redact.h"
+#include "model/manifest_pins.h"
 
 #define SIMPLE_API                                                                         \
 	"application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, " \
@@ -11,6 +12,7 @@
 struct Index {
 	const Context *context;
 	const Settings *settings;
+	HttpOptions options;
 	Platform platform;
 
 	GMutex fetching; /* guards the client and the pages */
@@ -35,6 +37,7 @@ Index *index_new(const Context *context, const Settings *settings, const HttpOpt
 
 	index->context = context;
 	index->settings = settings;
+	index->options = *options;
 	platform_detect(&index->platform);
 	g_mutex_init(&index->fetching);
 	g_mutex_init(&index->mutex);
@@ -55,6 +58,16 @@ void index_free(Index *index)
 	g_clear_pointer(&index->link_pages, g_ptr_array_unref);
 	g_hash_table_unref(index->listings);
 	g_free(index);
+}
+
+const Settings *index_settings(const Index *index)
+{
+	return index->settings;
+}
+
+HttpClient *index_new_client(const Index *index)
+{
+	return http_client_new(index->context, &index->options);
 }
 
 static gboolean refuse(const char *location, long status, GError **error)
@@ -298,4 +311,40 @@ const Listing *index_listing(Index *index, const char *name, GError **error)
 	if (!index_known_listing(index, name) && !index_prefetch(index, names, error))
 		return NULL;
 	return index_known_listing(index, name);
+}
+
+gboolean index_look_up(Index *index, const GPtrArray *packages, GError **error)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+	for (guint i = 0; i < packages->len; i++) {
+		const Package *package = packages->pdata[i];
+
+		if (package->kind == KIND_PYPI && !package->source)
+			g_ptr_array_add(names, package->name);
+	}
+	return index_prefetch(index, names, error);
+}
+
+const ListedRelease *index_release(Index *index, const Package *pin)
+{
+	const Listing *listing = index_known_listing(index, pin->name);
+
+	return listing && !pin->source ? listing_find(listing, pin->version) : NULL;
+}
+
+gboolean index_newest_upload(Index *index, const Manifest *manifest, gint64 *when, GError **error)
+{
+	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
+
+	*when = 0;
+	if (!index_look_up(index, pins, error))
+		return FALSE;
+	for (guint i = 0; i < pins->len; i++) {
+		const ListedRelease *release = index_release(index, pins->pdata[i]);
+
+		if (release)
+			*when = MAX(*when, release->uploaded);
+	}
+	return TRUE;
 }

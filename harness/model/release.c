@@ -17,3 +17,12 @@ void release_free(Release *release)
 	g_free(release->version);
 	g_free(release);
 }
+
+gboolean move_has_pin(const Move *move, const Package *package)
+{
+	for (guint i = 0; i < move->pins->len; i++) {
+		if (package_compare_names(move->pins->pdata[i], package) == 0)
+			return TRUE;
+	}
+	return FALSE;
+}

@@ -19,3 +19,6 @@ typedef struct {
 	Manifest *towards;
 	GPtrArray *pins; /* Package, of KIND_PYPI, KIND_CONDA or KIND_PYTHON */
 } Move;
+
+/* Whether one of its pins has that kind and name. */
+gboolean move_has_pin(const Move *move, const Package *package);

@@ -1,10 +1,6 @@
-/* Tells one choice of indexes from another, so that answers from two are never mixed. */
+/* The former name of tools_index_identity(), for the callers that still use it. */
 #pragma once
 
 #include "pool/provision.h"
 
-/*
- * Names the indexes and links in force, without credentials. It reads the settings, and asks no
- * index. The caller owns the result.
- */
-char *index_identity(Provisioner *provisioner, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+#define index_identity(p, error) tools_index_identity((p)->tools, error)

@@ -49,6 +49,11 @@ void channels_free(Channels *channels)
 	g_free(channels);
 }
 
+const Context *channels_context(const Channels *channels)
+{
+	return channels->context;
+}
+
 const char *channel_of(const Package *pin)
 {
 	return pin->source ? pin->source : CONDA_FORGE;
@@ -59,22 +64,22 @@ static char *key_of(const Package *pin, const char *version)
 	return g_strconcat(channel_of(pin), "::", pin->name, "=", version, NULL);
 }
 
-static GPtrArray *shelf_of(Channels *channels, const Package *like)
+static GPtrArray *offers_like(Channels *channels, const Package *like)
 {
 	g_autofree char *key = key_of(like, "");
-	GPtrArray *shelf = g_hash_table_lookup(channels->offers, key);
+	GPtrArray *offers = g_hash_table_lookup(channels->offers, key);
 
-	if (!shelf) {
-		shelf = g_ptr_array_new_with_free_func(offer_free);
-		g_hash_table_insert(channels->offers, g_steal_pointer(&key), shelf);
+	if (!offers) {
+		offers = g_ptr_array_new_with_free_func(offer_free);
+		g_hash_table_insert(channels->offers, g_steal_pointer(&key), offers);
 	}
-	return shelf;
+	return offers;
 }
 
-static const Offer *find_on_shelf(const GPtrArray *shelf, const Package *pin)
+static const Offer *find_build(const GPtrArray *offers, const Package *pin)
 {
-	for (guint i = 0; pin->build && i < shelf->len; i++) {
-		const Offer *offer = shelf->pdata[i];
+	for (guint i = 0; pin->build && i < offers->len; i++) {
+		const Offer *offer = offers->pdata[i];
 
 		if (package_same_pin(offer->package, pin))
 			return offer;
@@ -82,7 +87,7 @@ static const Offer *find_on_shelf(const GPtrArray *shelf, const Package *pin)
 	return NULL;
 }
 
-static const Offer *shelve(Channels *channels, json_t *record, const char *source)
+static const Offer *add_offer(Channels *channels, json_t *record, const char *source)
 {
 	g_autoptr(Package) package = conda_record_read(record);
 
@@ -93,8 +98,8 @@ static const Offer *shelve(Channels *channels, json_t *record, const char *sourc
 	if (g_strcmp0(json_get_text(record, "subdir"), "noarch") != 0)
 		g_hash_table_add(channels->loaded, g_strdup(channel_of(package)));
 
-	GPtrArray *shelf = shelf_of(channels, package);
-	const Offer *known = find_on_shelf(shelf, package);
+	GPtrArray *offers = offers_like(channels, package);
+	const Offer *known = find_build(offers, package);
 	if (known)
 		return known;
 
@@ -102,7 +107,7 @@ static const Offer *shelve(Channels *channels, json_t *record, const char *sourc
 	offer->package = g_steal_pointer(&package);
 	offer->uploaded = json_integer_value(json_object_get(record, "timestamp"));
 	offer->record = json_incref(record);
-	g_ptr_array_add(shelf, offer);
+	g_ptr_array_add(offers, offer);
 	return offer;
 }
 
@@ -110,7 +115,7 @@ const Offer *channels_adopt(Channels *channels, json_t *record, const char *sour
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&channels->mutex);
 
-	return shelve(channels, record, source);
+	return add_offer(channels, record, source);
 }
 
 static gboolean was_asked(const Channels *channels, const Package *pin)
@@ -163,7 +168,7 @@ static gboolean search(Channels *channels, const Package *first, const GPtrArray
 	if (!answer)
 		return FALSE;
 	for (size_t i = 0; i < json_array_size(records); i++)
-		shelve(channels, json_array_get(records, i), first->source);
+		add_offer(channels, json_array_get(records, i), first->source);
 	if (!first->source && !g_hash_table_contains(channels->loaded, channel))
 		return refuse_outage(channel, "Python", error);
 	for (guint i = 0; i < keys->len; i++)
@@ -193,7 +198,7 @@ gboolean channels_look_up(Channels *channels, const GPtrArray *pins, GError **er
 	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
 
-		if (!was_asked(channels, pin) && !find_on_shelf(shelf_of(channels, pin), pin) &&
+		if (!was_asked(channels, pin) && !find_build(offers_like(channels, pin), pin) &&
 		    !search(channels, pin, pins, error))
 			return FALSE;
 	}
@@ -217,7 +222,7 @@ GPtrArray *channels_offers(Channels *channels, const Package *like)
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&channels->mutex);
 	GPtrArray *offers = g_ptr_array_new();
 
-	g_ptr_array_extend(offers, shelf_of(channels, like), NULL, NULL);
+	g_ptr_array_extend(offers, offers_like(channels, like), NULL, NULL);
 	g_ptr_array_sort(offers, compare_offers);
 	return offers;
 }
@@ -235,7 +240,7 @@ const Offer *channels_find(Channels *channels, const Package *pin)
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&channels->mutex);
 
-	return find_on_shelf(shelf_of(channels, pin), pin);
+	return find_build(offers_like(channels, pin), pin);
 }
 
 gboolean channels_confirm_absence(Channels *channels, const Package *pin, GError **error)

@@ -16,6 +16,7 @@ typedef struct Channels Channels;
 
 Channels *channels_new(const Context *context);
 void channels_free(Channels *channels);
+const Context *channels_context(const Channels *channels);
 
 /* Fetches the offers of each pin's version and its series; for a version of "", all of them. */
 gboolean channels_look_up(Channels *channels, const GPtrArray *pins, GError **error);

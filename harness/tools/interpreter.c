@@ -275,6 +275,22 @@ const Interpreter *interpreters_get(Interpreters *interpreters, const char *vers
 	return found ? found : find_or_fetch(interpreters, minor, error);
 }
 
+const Interpreter *interpreters_for(Interpreters *interpreters, const Manifest *manifest,
+				    GError **error)
+{
+	const char *version = manifest_python(manifest);
+
+	if (!version)
+		return interpreters_default(interpreters, error);
+
+	const Interpreter *interpreter = interpreters_get(interpreters, version, error);
+	if (!interpreter || interpreter_is(interpreter, version))
+		return interpreter;
+	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
+		    "Python %s is not installed, and could not be fetched", version);
+	return NULL;
+}
+
 GStrv interpreters_alternatives(Interpreters *interpreters, const char *first)
 {
 	g_autoptr(GStrvBuilder) installed = g_strv_builder_new();

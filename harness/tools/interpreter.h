@@ -1,6 +1,7 @@
 /* Finds or fetches CPython. Any thread may call these, and the set owns every Interpreter. */
 #pragma once
 
+#include "model/manifest.h"
 #include "tools/uv.h"
 
 enum {
@@ -26,6 +27,10 @@ const Interpreter *interpreters_find(Interpreters *interpreters, const char *ver
 
 /* Fetches it if need be. For a patch release that cannot be had, the nearest of its minor. */
 const Interpreter *interpreters_get(Interpreters *interpreters, const char *version,
+				    GError **error);
+
+/* Exactly the one that a prepared manifest names, or the default if it names none. */
+const Interpreter *interpreters_for(Interpreters *interpreters, const Manifest *manifest,
 				    GError **error);
 
 /* Adds the arguments that make uv resolve for that version, which need not be installed. */

@@ -5,8 +5,8 @@
 #include "base/process/network.h"
 #include "base/process/process.h"
 #include "capture/layout.h"
-#include "pool/provision.h"
 #include "tools/mamba.h"
+#include "tools/tools.h"
 #include "tools/uv.h"
 #include "workflow/case/corpus.h"
 
@@ -138,12 +138,12 @@ static gboolean check_cache(Doctor *doctor)
 
 static void check_index(Doctor *doctor, const char *index_url)
 {
-	g_autoptr(Provisioner) provisioner = provisioner_new(doctor->context, index_url);
+	g_autoptr(Tools) tools = tools_new(doctor->context, index_url);
 	g_autoptr(GError) error = NULL;
 
 	context_report(doctor->context, PROGRESS_ACTIVITY, "asking the index");
 
-	g_autofree char *indexes = provision_probe_index(provisioner, &error);
+	g_autofree char *indexes = tools_probe_index(tools, &error);
 
 	if (indexes)
 		conclude(doctor, "index", HEALTH_OK, indexes, NULL);

@@ -1,5 +1,4 @@
-/* Installs a prepared conda environment into an empty folder, and checks the result. */
-#include "resolve/conda/conda.h"
+#include "pool/conda/build.h"
 
 #include "base/error.h"
 #include "base/file.h"
@@ -7,7 +6,8 @@
 #include "capture/conda.h"
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
-#include "pool/pip/slot.h"
+#include "pool/pip/sync.h"
+#include "resolve/conda/conda.h"
 #include "tools/mamba.h"
 
 typedef struct {
@@ -69,7 +69,7 @@ static void ask_by_name(GStrvBuilder *arguments, const GPtrArray *packages)
 }
 
 /* micromamba adds it wherever Python is asked for by name. */
-static gboolean remove_unasked_pip(Provisioner *provisioner, const Manifest *offered,
+static gboolean remove_unasked_pip(const Context *context, const Manifest *offered,
 				   const char *prefix, GError **error)
 {
 	const char *arguments[] = { "remove", "--yes", "--force", "--prefix", prefix, "pip", NULL };
@@ -79,34 +79,33 @@ static gboolean remove_unasked_pip(Provisioner *provisioner, const Manifest *off
 	if (!found || !manifest_find(found, KIND_CONDA, "pip"))
 		return TRUE;
 
-	g_autoptr(json_t) answer = mamba_run(provisioner->context, arguments, FALSE, error);
+	g_autoptr(json_t) answer = mamba_run(context, arguments, FALSE, error);
 	return answer != NULL;
 }
 
-static gboolean link_packages(Provisioner *provisioner, const Manifest *offered, const char *prefix,
-			      GError **error)
+static gboolean link_packages(Channels *channels, const Manifest *offered, const char *prefix,
+			      gboolean copy, GError **error)
 {
+	const Context *context = channels_context(channels);
 	g_autoptr(GPtrArray) packages = conda_packages(offered);
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_autofree char *urls = list_urls(provisioner->channels, offered);
+	g_autofree char *urls = list_urls(channels, offered);
 	g_autoptr(TempFolder) scratch = temp_folder_new(error);
 	g_autofree char *path = scratch ? g_build_filename(scratch, "explicit.txt", NULL) : NULL;
 
 	if (!path || !file_write(path, urls, -1, error))
 		return FALSE;
-	context_report(provisioner->context, PROGRESS_ACTIVITY, "installing %u conda packages",
-		       packages->len);
+	context_report(context, PROGRESS_ACTIVITY, "installing %u conda packages", packages->len);
 	g_strv_builder_add_many(builder, "install", "--yes", "--prefix", prefix,
-				provisioner->copies_files ? "--always-copy" : "--no-pyc", NULL);
+				copy ? "--always-copy" : "--no-pyc", NULL);
 	if (strstr(urls, "*****"))
 		ask_by_name(builder, packages);
 	else
 		g_strv_builder_add_many(builder, "--file", path, NULL);
 
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
-	g_autoptr(json_t) answer =
-		mamba_run(provisioner->context, (const char *const *)arguments, FALSE, error);
-	return answer && remove_unasked_pip(provisioner, offered, prefix, error);
+	g_autoptr(json_t) answer = mamba_run(context, (const char *const *)arguments, FALSE, error);
+	return answer && remove_unasked_pip(context, offered, prefix, error);
 }
 
 static gboolean verify(const Manifest *manifest, const char *prefix, GError **error)
@@ -136,18 +135,17 @@ static gboolean verify(const Manifest *manifest, const char *prefix, GError **er
 	return FALSE;
 }
 
-static gboolean add_distributions(Provisioner *provisioner, const Manifest *manifest,
-				  const char *prefix, GError **error)
+static gboolean add_distributions(Tools *tools, const Manifest *manifest, const char *prefix,
+				  gboolean copy, GError **error)
 {
-	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
 	g_autofree char *python = g_build_filename(prefix, "bin", "python", NULL);
-	g_autofree char *site_packages = conda_site_packages(manifest, prefix);
 	const Interpreter interpreter = { (char *)manifest_python(manifest), python };
-	const Slot slot = { .interpreter = &interpreter,
-			    .python = python,
-			    .site_packages = site_packages };
+	g_autoptr(Venv) venv = venv_new(tools, &interpreter, prefix);
 
-	return pins->len == 0 || slot_overlay(provisioner, &slot, manifest, error);
+	g_free(venv->site_packages);
+	venv->site_packages = conda_site_packages(manifest, prefix);
+	venv->copies_files = copy;
+	return manifest_count(manifest, KIND_PYPI) == 0 || venv_overlay(venv, manifest, error);
 }
 
 char *conda_site_packages(const Manifest *manifest, const char *prefix)
@@ -160,8 +158,8 @@ char *conda_site_packages(const Manifest *manifest, const char *prefix)
 			       free_threaded ? "t" : "");
 }
 
-gboolean provision_build_conda(Provisioner *provisioner, const Manifest *manifest,
-			       const char *folder, GError **error)
+gboolean conda_build(Tools *tools, const Manifest *manifest, const char *folder, gboolean copy,
+		     GError **error)
 {
 	g_autofree char *prefix = g_canonicalize_filename(folder, NULL);
 
@@ -170,17 +168,15 @@ gboolean provision_build_conda(Provisioner *provisioner, const Manifest *manifes
 				    "it has conda packages, but not conda's Python");
 		return FALSE;
 	}
-	if (!provisioner_start(provisioner, error))
-		return FALSE;
 
-	g_autoptr(Manifest) offered = conda_as_offered(provisioner, manifest, error);
+	g_autoptr(Manifest) offered = conda_as_offered(tools_channels(tools), manifest, error);
 	if (!offered)
 		return FALSE;
 
 	/* `micromamba create` refuses a folder that is there, and a shell may be standing in it. */
 	g_autofree char *history = g_build_filename(prefix, "conda-meta", "history", NULL);
 	return file_write(history, "", -1, error) &&
-	       link_packages(provisioner, offered, prefix, error) &&
+	       link_packages(tools_channels(tools), offered, prefix, copy, error) &&
 	       verify(offered, prefix, error) &&
-	       add_distributions(provisioner, offered, prefix, error);
+	       add_distributions(tools, offered, prefix, copy, error);
 }

@@ -1,21 +1,24 @@
 /*
- * The pool of conda environments in the cache. Each is built afresh or used as it is: packages
+ * The slots that hold conda's environments. Each is built afresh or used as it is: packages
  * overwrite each other's files, so one that was changed in place may differ from a new one.
  */
-#include "resolve/conda/conda.h"
+#include "pool/builder.h"
 
 #include "base/file.h"
 #include "base/json.h"
 #include "base/lock.h"
+#include "base/shell_word.h"
 #include "capture/conda.h"
 #include "capture/disk.h"
+#include "pool/conda/build.h"
 #include "pool/guard.h"
+#include "resolve/conda/conda.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-	PLACES_KEPT = 4 /* more are made only while all are in use */
+	SLOTS_KEPT = 4 /* more are made only while all are in use */
 };
 
 static char *state_path(const Lease *lease)
@@ -34,12 +37,12 @@ static void hash_names(GChecksum *checksum, const char *folder, const char *suff
 }
 
 /* What was asked for, and what is on disk: the last case may have installed something. */
-static char *describe_state(Provisioner *provisioner, const Manifest *manifest, const Lease *lease)
+static char *describe_state(const Settings *settings, const Manifest *manifest, const Lease *lease)
 {
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 	g_autofree char *records = g_build_filename(lease->prefix, "conda-meta", NULL);
 	g_autofree char *site_packages = conda_site_packages(manifest, lease->prefix);
-	g_autofree char *indexes = settings_describe(provisioner->settings);
+	g_autofree char *indexes = settings_describe(settings);
 
 	g_checksum_update(checksum, (const guchar *)indexes, -1);
 	for (guint i = 0; i < manifest->packages->len; i++) {
@@ -55,17 +58,17 @@ static char *describe_state(Provisioner *provisioner, const Manifest *manifest, 
 	return g_strdup_printf("\"%s\"", g_checksum_get_string(checksum));
 }
 
-static gboolean holds(Provisioner *provisioner, const Manifest *manifest, const Lease *lease)
+static gboolean holds(const Settings *settings, const Manifest *manifest, const Lease *lease)
 {
 	g_autofree char *path = state_path(lease);
 	g_autofree char *recorded = disk_read(path, NULL);
-	g_autofree char *state = describe_state(provisioner, manifest, lease);
+	g_autofree char *state = describe_state(settings, manifest, lease);
 
 	return g_strcmp0(recorded, state) == 0;
 }
 
 /* NULL without an error if it is in use. */
-static Lease *open_place(const char *folder, GError **error)
+static Lease *open_slot(const char *folder, GError **error)
 {
 	g_autofree char *lock_path = g_build_filename(folder, "lock", NULL);
 	int lock_fd = lock_try(lock_path, error);
@@ -92,24 +95,24 @@ static gint64 last_use(const Lease *lease)
 }
 
 /* The free one that holds the manifest, or else the one that has lain unused for longest. */
-static Lease *choose(Provisioner *provisioner, const Manifest *manifest, const char *pool,
+static Lease *choose(const Settings *settings, const Manifest *manifest, const char *parent,
 		     GError **error)
 {
 	g_autoptr(Lease) oldest = NULL;
 	GError *failure = NULL;
 
 	for (guint number = 0;; number++) {
-		g_autofree char *folder = g_strdup_printf("%s/%u", pool, number);
+		g_autofree char *folder = g_strdup_printf("%s/%u", parent, number);
 
-		if (oldest && number >= PLACES_KEPT && !g_file_test(folder, G_FILE_TEST_IS_DIR))
+		if (oldest && number >= SLOTS_KEPT && !g_file_test(folder, G_FILE_TEST_IS_DIR))
 			break;
 
-		g_autoptr(Lease) lease = open_place(folder, &failure);
+		g_autoptr(Lease) lease = open_slot(folder, &failure);
 		if (failure) {
 			g_propagate_error(error, failure);
 			return NULL;
 		}
-		if (lease && holds(provisioner, manifest, lease))
+		if (lease && holds(settings, manifest, lease))
 			return g_steal_pointer(&lease);
 		if (lease && (!oldest || last_use(lease) < last_use(oldest))) {
 			lease_free(oldest);
@@ -120,80 +123,76 @@ static Lease *choose(Provisioner *provisioner, const Manifest *manifest, const c
 	return g_steal_pointer(&oldest);
 }
 
-Lease *conda_lease(Provisioner *provisioner, const Manifest *manifest, GError **error)
+/* Read now, while it is installed, since describing it later would need another build. */
+static void note_packages(PinFacts *facts, const Manifest *manifest, const char *prefix)
 {
-	g_autofree char *pool =
-		g_build_filename(provisioner->context->cache_dir, "environments", "conda", NULL);
-	g_autofree char *lock_path = g_build_filename(pool, "lock", NULL);
-	int lock_fd = lock_wait(provisioner->context, lock_path, error);
+	g_autoptr(GPtrArray) pins = conda_packages(manifest);
+	g_autoptr(Manifest) installed = NULL;
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+		g_autoptr(Package) known = facts_seen(facts, pin, NULL);
+
+		if (known)
+			continue;
+		if (!installed)
+			installed = conda_meta_read(prefix);
+
+		const Package *seen = conda_package(installed, pin->name);
+		if (seen)
+			facts_add_seen(facts, pin, NULL, seen);
+	}
+}
+
+static Lease *lease_prefix(Tools *tools, PinFacts *facts, const Manifest *manifest, GError **error)
+{
+	const Context *context = tools_context(tools);
+	const Settings *settings = index_settings(tools_index(tools));
+	g_autofree char *parent =
+		g_build_filename(context->cache_dir, "environments", "conda", NULL);
+	g_autofree char *lock_path = g_build_filename(parent, "lock", NULL);
+	int lock_fd = lock_wait(context, lock_path, error);
 
 	if (lock_fd < 0)
 		return NULL;
 
-	g_autoptr(Lease) lease = choose(provisioner, manifest, pool, error);
+	g_autoptr(Lease) lease = choose(settings, manifest, parent, error);
 	close(lock_fd);
 	if (!lease)
 		return NULL;
 
 	g_autofree char *path = state_path(lease);
-	g_autofree char *place = g_path_get_dirname(path);
-	if (!guard_recover_slot(provisioner->context, place, error))
+	g_autofree char *slot = g_path_get_dirname(path);
+	if (!guard_recover_slot(context, slot, error))
 		return NULL;
-	lease->changed |= guard_is_dirty(place);
+	lease->changed |= guard_is_dirty(slot);
 	if (lease->changed &&
 	    !(file_remove_tree(path, error) && file_remove_tree(lease->prefix, error) &&
-	      guard_reset(place, error) &&
-	      provision_build_conda(provisioner, manifest, lease->prefix, error)))
+	      guard_reset(slot, error) &&
+	      conda_build(tools, manifest, lease->prefix, FALSE, error)))
 		return NULL;
+	note_packages(facts, manifest, lease->prefix);
 
-	g_autofree char *state = describe_state(provisioner, manifest, lease);
+	g_autofree char *state = describe_state(settings, manifest, lease);
 	return file_write(path, state, -1, error) ? g_steal_pointer(&lease) : NULL;
 }
 
-/* Fills in the files that were seen before, and tells whether that was everything. */
-static gboolean recall(Provisioner *provisioner, const Manifest *offered, const Manifest *installed,
-		       Manifest *manifest)
+static gboolean restore(Tools *tools, Manifest *manifest, const char *folder, GError **error)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&provisioner->mutex);
-	g_autoptr(GPtrArray) pins = conda_packages(offered);
-	gboolean complete = TRUE;
-
-	for (guint i = 0; i < pins->len; i++) {
-		const Package *pin = pins->pdata[i];
-		g_autofree char *key = provisioner_pin_key(pin, "conda");
-		const Package *fresh =
-			installed ? manifest_find(installed, KIND_CONDA, pin->name) : NULL;
-
-		if (fresh)
-			g_hash_table_insert(provisioner->described, g_strdup(key),
-					    package_ref(fresh));
-
-		const Package *seen = g_hash_table_lookup(provisioner->described, key);
-		Package *described = package_copy(pin);
-		if (seen && !described->modules) {
-			described->modules = g_strdupv(seen->modules);
-			described->provides = g_strdupv(seen->provides);
-		}
-		complete &= seen || described->modules;
-		manifest_put(manifest, described);
-	}
-	return complete;
+	return conda_build(tools, manifest, folder, TRUE, error);
 }
 
-gboolean conda_describe(Provisioner *provisioner, Manifest *manifest, GError **error)
+static char *activation(const char *folder)
 {
-	g_autoptr(Manifest) offered = conda_as_offered(provisioner, manifest, error);
+	g_autofree char *prefix = g_canonicalize_filename(folder, NULL);
+	g_autofree char *quoted = shell_word_quote(prefix);
 
-	if (!offered)
-		return FALSE;
-	if (recall(provisioner, offered, NULL, manifest))
-		return TRUE;
-
-	g_autoptr(Lease) lease = conda_lease(provisioner, offered, error);
-	if (!lease)
-		return FALSE;
-
-	g_autoptr(Manifest) installed = conda_meta_read(lease->prefix);
-	recall(provisioner, offered, installed, manifest);
-	return TRUE;
+	return g_strconcat("micromamba activate ", quoted, NULL);
 }
+
+const Builder conda_builder = {
+	.lease = lease_prefix,
+	.restore = restore,
+	.activation = activation,
+	.bundle_note = "conda packages are not in the bundle, so a replay needs their channel",
+};

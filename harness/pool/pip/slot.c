@@ -1,11 +1,9 @@
 #include "pool/pip/slot.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/lock.h"
 #include "model/manifest_pins.h"
-#include "model/version.h"
 #include "pool/guard.h"
 #include "pool/installed.h"
 
@@ -28,12 +26,8 @@ void slot_free(Slot *slot)
 	if (slot->lock_fd >= 0)
 		close(slot->lock_fd);
 	g_free(slot->folder);
-	g_free(slot->prefix);
-	g_free(slot->python);
-	g_free(slot->site_packages);
-	g_clear_pointer(&slot->contents, manifest_unref);
+	venv_free(slot->venv);
 	g_hash_table_unref(slot->kilobytes);
-	g_hash_table_unref(slot->roots);
 	g_free(slot);
 }
 
@@ -58,11 +52,11 @@ static void read_state(Slot *slot)
 		package->source = g_strdup(json_get_text(entry, "source"));
 		manifest_put(contents, package);
 		g_hash_table_insert(slot->kilobytes, g_strdup(name), GUINT_TO_POINTER(kilobytes));
-		g_hash_table_insert(slot->roots, g_strdup(name),
+		g_hash_table_insert(slot->venv->roots, g_strdup(name),
 				    g_strdup(json_get_text(entry, "roots")));
 	}
 	if (json_is_object(state) && !guard_is_dirty(slot->folder))
-		slot->contents = g_steal_pointer(&contents);
+		slot->venv->contents = g_steal_pointer(&contents);
 }
 
 gboolean slot_begin(const Slot *slot, GError **error)
@@ -75,9 +69,9 @@ gboolean slot_begin(const Slot *slot, GError **error)
 static json_t *state_entry(const Slot *slot, const Package *pin, Installed *installed)
 {
 	json_int_t kilobytes = GPOINTER_TO_UINT(g_hash_table_lookup(slot->kilobytes, pin->name));
-	g_autofree char *roots = g_strdup(g_hash_table_lookup(slot->roots, pin->name));
+	g_autofree char *roots = g_strdup(g_hash_table_lookup(slot->venv->roots, pin->name));
 
-	if (installed && !manifest_has_pin(slot->contents, pin)) {
+	if (installed && !manifest_has_pin(slot->venv->contents, pin)) {
 		installed_read_files(installed);
 		kilobytes = installed->bytes / 1024;
 		g_free(roots);
@@ -92,7 +86,7 @@ static json_t *state_entry(const Slot *slot, const Package *pin, Installed *inst
 gboolean slot_commit(const Slot *slot, const Manifest *contents, GError **error)
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(contents);
-	g_autoptr(GPtrArray) on_disk = installed_list(slot->site_packages);
+	g_autoptr(GPtrArray) on_disk = installed_list(slot->venv->site_packages);
 	g_autoptr(json_t) state = json_object();
 
 	for (guint i = 0; i < pins->len; i++) {
@@ -107,55 +101,22 @@ gboolean slot_commit(const Slot *slot, const Manifest *contents, GError **error)
 	return file_write(path, text, -1, error);
 }
 
-gboolean slot_verify(const Slot *slot, const Manifest *manifest, GError **error)
-{
-	g_autoptr(GPtrArray) on_disk = installed_list(slot->site_packages);
-
-	return installed_verify(on_disk, manifest, error);
-}
-
-gboolean installed_verify(const GPtrArray *on_disk, const Manifest *manifest, GError **error)
-{
-	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
-
-	for (guint i = 0; i < pins->len; i++) {
-		const Package *pin = pins->pdata[i];
-		const Installed *found = installed_find(on_disk, pin->name);
-
-		if (found && (pin->source || version_compare(found->version, pin->version) == 0))
-			continue;
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-			    "asked for %s %s, uv installed %s", pin->name, pin->version,
-			    found ? found->version : "nothing of that name");
-		return FALSE;
-	}
-	if (on_disk->len == pins->len)
-		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-		    "asked for %u packages, uv installed %u", pins->len, on_disk->len);
-	return FALSE;
-}
-
 /* NULL without an error if it is in use. */
-static Slot *slot_open(const char *pool, guint number, const Interpreter *interpreter,
-		       GError **error)
+static Slot *slot_open(Tools *tools, const char *parent, guint number,
+		       const Interpreter *interpreter, GError **error)
 {
-	g_autofree char *lock_path = g_strdup_printf("%s/%u/lock", pool, number);
+	g_autofree char *lock_path = g_strdup_printf("%s/%u/lock", parent, number);
 	int lock_fd = lock_try(lock_path, error);
 
 	if (lock_fd < 0)
 		return NULL;
 
+	g_autofree char *prefix = g_strdup_printf("%s/%u/venv", parent, number);
 	Slot *slot = g_new0(Slot, 1);
-	slot->interpreter = interpreter;
 	slot->lock_fd = lock_fd;
 	slot->folder = g_path_get_dirname(lock_path);
-	slot->prefix = g_build_filename(slot->folder, "venv", NULL);
-	slot->python = g_build_filename(slot->prefix, "bin", "python", NULL);
-	slot->site_packages = g_strdup_printf("%s/lib/python3.%u/site-packages", slot->prefix,
-					      (guint)version_release_part(interpreter->version, 1));
+	slot->venv = venv_new(tools, interpreter, prefix);
 	slot->kilobytes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	slot->roots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	read_state(slot);
 	return slot;
 }
@@ -168,8 +129,8 @@ static Overlap measure(const Slot *slot, const Manifest *manifest)
 {
 	Overlap overlap = { 0 };
 
-	for (guint i = 0; slot->contents && i < slot->contents->packages->len; i++) {
-		const Package *package = slot->contents->packages->pdata[i];
+	for (guint i = 0; slot->venv->contents && i < slot->venv->contents->packages->len; i++) {
+		const Package *package = slot->venv->contents->packages->pdata[i];
 		guint64 cost =
 			GPOINTER_TO_UINT(g_hash_table_lookup(slot->kilobytes, package->name));
 
@@ -192,34 +153,34 @@ static gboolean is_nearer(Overlap a, Overlap b)
 	return a.kept != b.kept ? a.kept > b.kept : a.undone < b.undone;
 }
 
-/* One name and version can be two things on two indexes, so each has a pool of its own. */
-static char *pool_path(const Provisioner *provisioner, const Interpreter *interpreter)
+/* One name and version can be two things on two indexes, so each has slots of its own. */
+static char *slots_folder(const Tools *tools, const Interpreter *interpreter)
 {
-	g_autofree char *indexes = settings_describe(provisioner->settings);
+	const Settings *settings = index_settings(tools_index(tools));
+	g_autofree char *indexes = settings_describe(settings);
 	g_autofree char *identity =
-		g_strjoin("\n", interpreter->path, provisioner->settings->strategy, indexes, NULL);
+		g_strjoin("\n", interpreter->path, settings->strategy, indexes, NULL);
 	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
 
-	return g_strdup_printf("%s/environments/%s-%.12s", provisioner->context->cache_dir,
+	return g_strdup_printf("%s/environments/%s-%.12s", tools_context(tools)->cache_dir,
 			       interpreter->version, hash);
 }
 
-static gboolean slot_exists(const char *pool, guint number)
+static gboolean slot_exists(const char *parent, guint number)
 {
-	g_autofree char *folder = g_strdup_printf("%s/%u", pool, number);
+	g_autofree char *folder = g_strdup_printf("%s/%u", parent, number);
 
 	return g_file_test(folder, G_FILE_TEST_IS_DIR);
 }
 
-gboolean slots_hold(const Provisioner *provisioner, const Interpreter *interpreter,
-		    const Package *pin)
+gboolean slots_hold(const Tools *tools, const Interpreter *interpreter, const Package *pin)
 {
-	g_autofree char *pool = pool_path(provisioner, interpreter);
+	g_autofree char *parent = slots_folder(tools, interpreter);
 	gboolean held = FALSE;
 
-	for (guint number = 0; !held && (number < SLOTS_KEPT || slot_exists(pool, number));
+	for (guint number = 0; !held && (number < SLOTS_KEPT || slot_exists(parent, number));
 	     number++) {
-		g_autofree char *path = g_strdup_printf("%s/%u/" STATE_FILE, pool, number);
+		g_autofree char *path = g_strdup_printf("%s/%u/" STATE_FILE, parent, number);
 		g_autoptr(json_t) state = json_load_file(path, 0, NULL);
 		json_t *entry = json_object_get(state, pin->name);
 
@@ -229,18 +190,18 @@ gboolean slots_hold(const Provisioner *provisioner, const Interpreter *interpret
 	return held;
 }
 
-static Slot *choose(const char *pool, const Interpreter *interpreter, const Manifest *manifest,
-		    GError **error)
+static Slot *choose(Tools *tools, const char *parent, const Interpreter *interpreter,
+		    const Manifest *manifest, GError **error)
 {
 	g_autoptr(Slot) best = NULL;
 	GError *failure = NULL;
 
 	for (guint number = 0;; number++) {
-		if (best && !slot_exists(pool, number) &&
+		if (best && !slot_exists(parent, number) &&
 		    (number >= SLOTS_KEPT || !is_worth_keeping(measure(best, manifest))))
 			return g_steal_pointer(&best);
 
-		g_autoptr(Slot) slot = slot_open(pool, number, interpreter, &failure);
+		g_autoptr(Slot) slot = slot_open(tools, parent, number, interpreter, &failure);
 		if (failure) {
 			g_propagate_error(error, failure);
 			return NULL;
@@ -253,37 +214,18 @@ static Slot *choose(const char *pool, const Interpreter *interpreter, const Mani
 	}
 }
 
-Slot *slot_acquire(Provisioner *provisioner, const Interpreter *interpreter,
-		   const Manifest *manifest, GError **error)
+Slot *slot_acquire(Tools *tools, const Interpreter *interpreter, const Manifest *manifest,
+		   GError **error)
 {
-	g_autofree char *pool = pool_path(provisioner, interpreter);
-	g_autofree char *lock_path = g_build_filename(pool, "lock", NULL);
+	g_autofree char *parent = slots_folder(tools, interpreter);
+	g_autofree char *lock_path = g_build_filename(parent, "lock", NULL);
 	/* Choosing locks each slot for a moment, which another chooser would take for use. */
-	int lock_fd = lock_wait(provisioner->context, lock_path, error);
+	int lock_fd = lock_wait(tools_context(tools), lock_path, error);
 
 	if (lock_fd < 0)
 		return NULL;
 
-	Slot *slot = choose(pool, interpreter, manifest, error);
+	Slot *slot = choose(tools, parent, interpreter, manifest, error);
 	close(lock_fd);
 	return slot;
-}
-
-/* The folder that libpython lies in would also bring conda's other libraries. */
-char *slot_expose_libpython(const Slot *slot)
-{
-	guint minor = (guint)version_release_part(slot->interpreter->version, 1);
-	g_autofree char *name =
-		g_strdup_printf("libpython3.%u%s.so.1.0", minor, minor < 8 ? "m" : "");
-	g_autofree char *libraries = g_canonicalize_filename("../../lib", slot->interpreter->path);
-	g_autofree char *target = g_build_filename(libraries, name, NULL);
-	g_autofree char *folder = g_build_filename(slot->prefix, "libpython", NULL);
-	g_autofree char *link = g_build_filename(folder, name, NULL);
-
-	if (!g_file_test(target, G_FILE_TEST_EXISTS))
-		return NULL;
-	if (g_file_test(link, G_FILE_TEST_EXISTS) ||
-	    (file_make_folder(folder, NULL) && symlink(target, link) == 0))
-		return g_steal_pointer(&folder);
-	return NULL;
 }

@@ -1,5 +1,4 @@
-/* Changes a venv in place, so that it ends up as a fresh one would. */
-#include "pool/pip/slot.h"
+#include "pool/pip/sync.h"
 
 #include "base/error.h"
 #include "model/manifest_pins.h"
@@ -23,39 +22,41 @@ static void disturb(Disturbed *disturbed, const Installed *installed)
 }
 
 /* Runs `uv pip VERB` on these pins, and installs those of `afresh` even if they seem there. */
-static gboolean run_installer(Provisioner *provisioner, const Slot *slot, const char *verb,
-			      const GPtrArray *pins, const GPtrArray *afresh, GError **error)
+static gboolean run_installer(const Venv *venv, const char *verb, const GPtrArray *pins,
+			      const GPtrArray *afresh, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autoptr(GString) input = g_string_new(NULL);
 
-	g_strv_builder_add_many(builder, "pip", verb, "--python", slot->python, NULL);
+	g_strv_builder_add_many(builder, "pip", verb, "--python", venv->python, NULL);
 	if (strcmp(verb, "sync") == 0)
 		g_strv_builder_add_many(builder, "--allow-empty-requirements", "-", NULL);
 	else
 		g_strv_builder_add_many(builder, "--no-deps", "--requirements", "-", NULL);
-	pins_limit_own_builds(provisioner, pins, slot->interpreter->version, builder);
+	if (venv->copies_files)
+		g_strv_builder_add_many(builder, "--link-mode", "copy", NULL);
+	pins_limit_own_builds(venv->index, pins, venv->interpreter->version, builder);
 	for (guint i = 0; afresh && i < afresh->len; i++)
 		g_strv_builder_add_many(builder, "--reinstall-package",
 					((const Package *)afresh->pdata[i])->name, NULL);
 	for (guint i = 0; i < pins->len; i++) {
-		g_autofree char *requirement = pin_requirement(provisioner, pins->pdata[i]);
+		g_autofree char *requirement = pin_requirement(venv->index, pins->pdata[i]);
 
 		g_string_append_printf(input, "%s\n", requirement);
 	}
 
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
-	return uv_run(provisioner->uv, (const char *const *)arguments, input->str, error);
+	return uv_run(venv->uv, (const char *const *)arguments, input->str, error);
 }
 
 /* uv is content with 1.0+cpu, or a copy from a URL, where the index's 1.0 is wanted. */
-static GPtrArray *list_lookalikes(const Slot *slot, const GPtrArray *incoming)
+static GPtrArray *list_lookalikes(const Venv *venv, const GPtrArray *incoming)
 {
 	GPtrArray *lookalikes = g_ptr_array_new();
 
 	for (guint i = 0; i < incoming->len; i++) {
 		const Package *pin = incoming->pdata[i];
-		const Package *present = manifest_distribution(slot->contents, pin->name);
+		const Package *present = manifest_distribution(venv->contents, pin->name);
 
 		if (present && (present->source || strchr(present->version, '+')))
 			g_ptr_array_add(lookalikes, incoming->pdata[i]);
@@ -63,10 +64,10 @@ static GPtrArray *list_lookalikes(const Slot *slot, const GPtrArray *incoming)
 	return lookalikes;
 }
 
-static gboolean loses_a_package(const Slot *slot, const Manifest *manifest)
+static gboolean loses_a_package(const Venv *venv, const Manifest *manifest)
 {
-	for (guint i = 0; i < slot->contents->packages->len; i++) {
-		const Package *present = slot->contents->packages->pdata[i];
+	for (guint i = 0; i < venv->contents->packages->len; i++) {
+		const Package *present = venv->contents->packages->pdata[i];
 
 		if (!manifest_distribution(manifest, present->name))
 			return TRUE;
@@ -75,17 +76,17 @@ static gboolean loses_a_package(const Slot *slot, const Manifest *manifest)
 }
 
 /* Without asking the index, which is nearly always enough. */
-static gboolean install_quickly(Provisioner *provisioner, const Slot *slot,
-				const Manifest *manifest, const GPtrArray *incoming, GError **error)
+static gboolean install_quickly(const Venv *venv, const Manifest *manifest,
+				const GPtrArray *incoming, GError **error)
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
-	g_autoptr(GPtrArray) lookalikes = list_lookalikes(slot, incoming);
+	g_autoptr(GPtrArray) lookalikes = list_lookalikes(venv, incoming);
 
 	/* Naming only what is new spares uv from weighing all the rest. */
-	gboolean only_adds = incoming->len > 0 && !loses_a_package(slot, manifest);
-	return run_installer(provisioner, slot, only_adds ? "install" : "sync",
-			     only_adds ? incoming : pins, lookalikes, error) &&
-	       slot_verify(slot, manifest, error);
+	gboolean only_adds = incoming->len > 0 && !loses_a_package(venv, manifest);
+	return run_installer(venv, only_adds ? "install" : "sync", only_adds ? incoming : pins,
+			     lookalikes, error) &&
+	       venv_verify(venv, manifest, error);
 }
 
 /* They cannot help with a download, a build or an installation that failed. */
@@ -96,15 +97,14 @@ static gboolean listings_may_help(const GError *failure)
 }
 
 /* The listings tell which pins may be built and which have local variants. */
-static gboolean install_by_listings(Provisioner *provisioner, const Slot *slot,
-				    const Manifest *manifest, const GPtrArray *incoming,
-				    GError **error)
+static gboolean install_by_listings(const Venv *venv, const Manifest *manifest,
+				    const GPtrArray *incoming, GError **error)
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
 
-	return pins_check(provisioner, incoming, slot->interpreter->version, error) &&
-	       run_installer(provisioner, slot, "sync", pins, incoming, error) &&
-	       slot_verify(slot, manifest, error);
+	return pins_check(venv->index, incoming, venv->interpreter->version, error) &&
+	       run_installer(venv, "sync", pins, incoming, error) &&
+	       venv_verify(venv, manifest, error);
 }
 
 /* A 1.0+cpu that uv took for 1.0 takes its files along when it goes, shared ones too. */
@@ -121,9 +121,9 @@ static void mark_mistaken(const GPtrArray *list, const GPtrArray *incoming, Dist
 	}
 }
 
-static gboolean may_reach(const Slot *slot, const char *name, GHashTable *roots)
+static gboolean may_reach(const Venv *venv, const char *name, GHashTable *roots)
 {
-	const char *known = slot->roots ? g_hash_table_lookup(slot->roots, name) : NULL;
+	const char *known = g_hash_table_lookup(venv->roots, name);
 
 	if (!known)
 		return TRUE;
@@ -138,14 +138,14 @@ static gboolean may_reach(const Slot *slot, const char *name, GHashTable *roots)
 }
 
 /* Only a package that owns a disturbed file can be damaged, so the others stay unread. */
-static void read_owners(const Slot *slot, const GPtrArray *list, Disturbed *disturbed)
+static void read_owners(const Venv *venv, const GPtrArray *list, Disturbed *disturbed)
 {
 	g_autoptr(GHashTable) roots = path_roots(disturbed);
 
 	for (guint i = 0; i < list->len; i++) {
 		Installed *installed = list->pdata[i];
 
-		if (!installed->files && may_reach(slot, installed->name, roots) &&
+		if (!installed->files && may_reach(venv, installed->name, roots) &&
 		    installed_owns_any(installed, disturbed))
 			installed_read_files(installed);
 	}
@@ -168,9 +168,9 @@ static gboolean is_damaged(const GPtrArray *list, guint position, Disturbed *dis
 	g_autoptr(GList) paths = g_hash_table_get_keys(installed->files);
 
 	for (const GList *path = paths; path; path = path->next) {
-		const char *culprit = g_hash_table_lookup(disturbed, path->data);
+		const char *writer = g_hash_table_lookup(disturbed, path->data);
 
-		if (culprit && strcmp(culprit, installed->name) != 0 &&
+		if (writer && strcmp(writer, installed->name) != 0 &&
 		    !is_owned_later(list, position, path->data) &&
 		    !installed_file_is_intact(installed, path->data))
 			return TRUE;
@@ -179,27 +179,24 @@ static gboolean is_damaged(const GPtrArray *list, guint position, Disturbed *dis
 }
 
 /* uv's own --reinstall also refreshes, which from some mirrors is a second download. */
-static gboolean reinstall(Provisioner *provisioner, const Slot *slot, const Package *pin,
-			  GError **error)
+static gboolean reinstall(const Venv *venv, const Package *pin, GError **error)
 {
-	const char *removal[] = { "pip", "uninstall", "--python", slot->python, pin->name, NULL };
+	const char *removal[] = { "pip", "uninstall", "--python", venv->python, pin->name, NULL };
 	g_autoptr(GPtrArray) alone = g_ptr_array_new();
 
 	g_ptr_array_add(alone, (void *)pin);
-	return provisioner_look_up(provisioner, alone, error) &&
-	       uv_run(provisioner->uv, removal, NULL, error) &&
-	       run_installer(provisioner, slot, "install", alone, NULL, error);
+	return index_look_up(venv->index, alone, error) && uv_run(venv->uv, removal, NULL, error) &&
+	       run_installer(venv, "install", alone, NULL, error);
 }
 
 /*
  * A file that several wheels own belongs to the last by name. Reinstalling one can only harm
  * those after it, so one pass mends all.
  */
-static gboolean mend_shared_files(Provisioner *provisioner, const Slot *slot,
-				  const Manifest *manifest, const GPtrArray *after,
-				  Disturbed *disturbed, GError **error)
+static gboolean mend_shared_files(const Venv *venv, const Manifest *manifest,
+				  const GPtrArray *after, Disturbed *disturbed, GError **error)
 {
-	read_owners(slot, after, disturbed);
+	read_owners(venv, after, disturbed);
 	for (guint i = 0; i < after->len; i++) {
 		const Installed *installed = after->pdata[i];
 
@@ -207,11 +204,10 @@ static gboolean mend_shared_files(Provisioner *provisioner, const Slot *slot,
 			continue;
 
 		const Package *pin = manifest_distribution(manifest, installed->name);
-		if (!reinstall(provisioner, slot, pin, error) ||
-		    !installed_forget_bytecode(installed, error))
+		if (!reinstall(venv, pin, error) || !installed_forget_bytecode(installed, error))
 			return FALSE;
 		disturb(disturbed, installed);
-		read_owners(slot, after, disturbed);
+		read_owners(venv, after, disturbed);
 	}
 	return TRUE;
 }
@@ -244,76 +240,73 @@ static void report(const Context *context, const GPtrArray *incoming)
 		context_report(context, PROGRESS_ACTIVITY, "installing %u packages", incoming->len);
 }
 
-gboolean slot_sync(Provisioner *provisioner, const Slot *slot, const Manifest *manifest,
-		   GError **error)
+gboolean venv_sync(const Venv *venv, const Manifest *manifest, GError **error)
 {
 	g_autoptr(GPtrArray) incoming = manifest_distributions(manifest);
-	g_autoptr(GPtrArray) before = installed_list(slot->site_packages);
+	g_autoptr(GPtrArray) before = installed_list(venv->site_packages);
 	g_autoptr(GHashTable) disturbed = g_hash_table_new(g_str_hash, g_str_equal);
 
 	for (guint i = incoming->len; i-- > 0;) {
-		if (manifest_has_pin(slot->contents, incoming->pdata[i]))
+		if (manifest_has_pin(venv->contents, incoming->pdata[i]))
 			g_ptr_array_remove_index(incoming, i);
 	}
-	report(provisioner->context, incoming);
-	if (!mark_changed(before, slot->contents, manifest, disturbed, error))
+	report(venv->uv->context, incoming);
+	if (!mark_changed(before, venv->contents, manifest, disturbed, error))
 		return FALSE;
 
 	g_autoptr(GPtrArray) between = NULL; /* `disturbed` points into each of these lists */
 	g_autoptr(GError) failure = NULL;
-	if (!install_quickly(provisioner, slot, manifest, incoming, &failure)) {
+	if (!install_quickly(venv, manifest, incoming, &failure)) {
 		if (!listings_may_help(failure)) {
 			g_propagate_error(error, g_steal_pointer(&failure));
 			return FALSE;
 		}
-		between = installed_list(slot->site_packages);
+		between = installed_list(venv->site_packages);
 		mark_mistaken(between, incoming, disturbed);
-		if (!install_by_listings(provisioner, slot, manifest, incoming, error))
+		if (!install_by_listings(venv, manifest, incoming, error))
 			return FALSE;
 	}
 
-	g_autoptr(GPtrArray) after = installed_list(slot->site_packages);
-	return mark_changed(after, manifest, slot->contents, disturbed, error) &&
-	       mend_shared_files(provisioner, slot, manifest, after, disturbed, error);
+	g_autoptr(GPtrArray) after = installed_list(venv->site_packages);
+	return mark_changed(after, manifest, venv->contents, disturbed, error) &&
+	       mend_shared_files(venv, manifest, after, disturbed, error);
 }
 
 /* uv would be content with conda's build of the same version. */
-static gboolean remove_namesakes(Provisioner *provisioner, const Slot *slot,
-				 const Manifest *manifest, GError **error)
+static gboolean remove_namesakes(const Venv *venv, const Manifest *manifest, GError **error)
 {
-	g_autoptr(GPtrArray) present = installed_list(slot->site_packages);
+	g_autoptr(GPtrArray) present = installed_list(venv->site_packages);
 
 	for (guint i = 0; i < present->len; i++) {
 		const char *name = ((const Installed *)present->pdata[i])->name;
 		const char *removal[] = {
-			"pip", "uninstall", "--python", slot->python, name, NULL
+			"pip", "uninstall", "--python", venv->python, name, NULL
 		};
 
 		if (manifest_distribution(manifest, name) &&
-		    !uv_run(provisioner->uv, removal, NULL, error))
+		    !uv_run(venv->uv, removal, NULL, error))
 			return FALSE;
 	}
 	return TRUE;
 }
 
-gboolean slot_overlay(Provisioner *provisioner, const Slot *slot, const Manifest *manifest,
-		      GError **error)
+gboolean venv_overlay(const Venv *venv, const Manifest *manifest, GError **error)
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
 	g_autoptr(GHashTable) disturbed = g_hash_table_new(g_str_hash, g_str_equal);
 
-	report(provisioner->context, pins);
-	if (!pins_check(provisioner, pins, slot->interpreter->version, error) ||
-	    !remove_namesakes(provisioner, slot, manifest, error) ||
-	    !run_installer(provisioner, slot, "install", pins, NULL, error))
+	report(venv->uv->context, pins);
+	if (!pins_check(venv->index, pins, venv->interpreter->version, error) ||
+	    !remove_namesakes(venv, manifest, error) ||
+	    !run_installer(venv, "install", pins, NULL, error))
 		return FALSE;
 
-	g_autoptr(GPtrArray) after = installed_list(slot->site_packages);
+	g_autoptr(GPtrArray) after = installed_list(venv->site_packages);
 	for (guint i = after->len; i-- > 0;) {
 		if (!manifest_distribution(manifest, ((const Installed *)after->pdata[i])->name))
 			g_ptr_array_remove_index(after, i);
 	}
 	return installed_verify(after, manifest, error) &&
 	       mark_changed(after, manifest, NULL, disturbed, error) &&
-	       mend_shared_files(provisioner, slot, manifest, after, disturbed, error);
+	       mend_shared_files(venv, manifest, after, disturbed, error);
 }

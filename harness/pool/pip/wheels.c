@@ -1,13 +1,13 @@
-/* Fetches the wheels of a manifest into the cache, and builds those that nobody published. */
-#include "resolve/pip/pylock.h"
+#include "pool/pip/wheels.h"
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/redact.h"
 #include "model/manifest_pins.h"
+#include "resolve/pip/pylock.h"
 
 typedef struct {
-	Provisioner *provisioner;
+	Tools *tools;
 	const Manifest *manifest;
 	HttpClient *client;
 	GPtrArray *wheels;
@@ -34,7 +34,7 @@ static char *cache_folder(const Download *download, const char *identity)
 {
 	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
 
-	return g_strdup_printf("%s/wheels/%.32s", download->provisioner->context->cache_dir, hash);
+	return g_strdup_printf("%s/wheels/%.32s", tools_context(download->tools)->cache_dir, hash);
 }
 
 static gboolean has_hash(const char *path, const char *sha256)
@@ -50,11 +50,12 @@ static char *fetch(const Download *download, const LockedFile *file, GError **er
 	const char *sha256 = file->sha256;
 	g_autofree char *folder = cache_folder(download, sha256 ? sha256 : file->url);
 	g_autofree char *path = g_build_filename(folder, file->filename, NULL);
-	g_autofree char *full = locked_file_address(file, download->provisioner->settings);
+	g_autofree char *full =
+		locked_file_address(file, index_settings(tools_index(download->tools)));
 
 	if (sha256 && has_hash(path, sha256))
 		return g_steal_pointer(&path);
-	context_report(download->provisioner->context, PROGRESS_ACTIVITY, "fetching %s",
+	context_report(tools_context(download->tools), PROGRESS_ACTIVITY, "fetching %s",
 		       file->filename);
 
 	g_autoptr(FileDraft) draft = file_draft_new(path, error);
@@ -86,7 +87,7 @@ static char *build(const Download *download, const Package *pin, const char *arc
 		   GError **error)
 {
 	const Interpreter *python =
-		provisioner_interpreter(download->provisioner, download->manifest, error);
+		interpreters_for(tools_interpreters(download->tools), download->manifest, error);
 
 	if (!python)
 		return NULL;
@@ -99,9 +100,9 @@ static char *build(const Download *download, const Package *pin, const char *arc
 
 	if (wheel)
 		return g_steal_pointer(&wheel);
-	context_report(download->provisioner->context, PROGRESS_ACTIVITY, "building %s %s",
+	context_report(tools_context(download->tools), PROGRESS_ACTIVITY, "building %s %s",
 		       pin->name, pin->version);
-	if (!uv_run(download->provisioner->uv, arguments, NULL, error))
+	if (!uv_run(tools_uv(download->tools), arguments, NULL, error))
 		return NULL;
 	wheel = find_wheel(folder);
 	if (!wheel)
@@ -127,21 +128,20 @@ static gboolean add_file(const Download *download, const Package *pin, const Loc
 }
 
 /* Of several wheels that fit, all are taken: the installer knows best which it prefers. */
-GPtrArray *provision_wheels(Provisioner *provisioner, const Manifest *manifest, GError **error)
+GPtrArray *wheels_fetch(Tools *tools, const Manifest *manifest, GError **error)
 {
-	if (!provisioner_start(provisioner, error))
+	if (!tools_start(tools, error))
 		return NULL;
 
 	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
 	g_autoptr(GPtrArray) files =
-		pylock_list_files(provisioner, pins, manifest_python(manifest), error);
+		pylock_list_files(tools, pins, manifest_python(manifest), error);
 	if (!files)
 		return NULL;
 
-	const HttpOptions options = provisioner_http_options(provisioner);
-	g_autoptr(HttpClient) client = http_client_new(provisioner->context, &options);
+	g_autoptr(HttpClient) client = index_new_client(tools_index(tools));
 	g_autoptr(GPtrArray) wheels = g_ptr_array_new_with_free_func(wheel_free);
-	const Download download = { provisioner, manifest, client, wheels };
+	const Download download = { tools, manifest, client, wheels };
 
 	for (guint i = 0; i < files->len; i++) {
 		const LockedFile *file = files->pdata[i];

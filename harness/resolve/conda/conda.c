@@ -21,21 +21,21 @@ char *python_series(const char *version)
 			       (guint)version_release_part(version, 1));
 }
 
-Manifest *conda_as_offered(Provisioner *provisioner, const Manifest *manifest, GError **error)
+Manifest *conda_as_offered(Channels *channels, const Manifest *manifest, GError **error)
 {
 	g_autoptr(GPtrArray) pins = conda_packages(manifest);
 	g_autoptr(Manifest) offered = manifest_copy(manifest);
 
-	if (!channels_look_up(provisioner->channels, pins, error))
+	if (!channels_look_up(channels, pins, error))
 		return NULL;
 	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
-		const Offer *offer = channels_find(provisioner->channels, pin);
+		const Offer *offer = channels_find(channels, pin);
 
 		if (!offer) {
 			g_autofree char *release = package_release(pin);
 
-			if (channels_confirm_absence(provisioner->channels, pin, error))
+			if (channels_confirm_absence(channels, pin, error))
 				g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
 					    "%s has no %s %s", channel_of(pin), pin->name, release);
 			return NULL;
@@ -59,37 +59,4 @@ gboolean conda_is_required(const Manifest *offered, const char *name)
 			return TRUE;
 	}
 	return FALSE;
-}
-
-char *conda_waivers(const Manifest *manifest)
-{
-	g_autoptr(GPtrArray) packages = conda_packages(manifest);
-	GString *entries = g_string_new(NULL);
-
-	for (guint i = 0; i < packages->len; i++) {
-		for (char **name = ((Package *)packages->pdata[i])->provides; name && *name;
-		     name++) {
-			if (!manifest_distribution(manifest, *name))
-				g_string_append_printf(entries, "'%s',\n", *name);
-		}
-	}
-	return g_string_free(entries, FALSE);
-}
-
-GPtrArray *provision_list_builds(Provisioner *provisioner, const Package *like, GError **error)
-{
-	g_autoptr(GPtrArray) offers = channels_all_offers(provisioner->channels, like, error);
-
-	if (!offers ||
-	    (offers->len == 0 && !channels_confirm_absence(provisioner->channels, like, error)))
-		return NULL;
-
-	GPtrArray *releases = g_ptr_array_new_with_free_func((GDestroyNotify)release_free);
-	for (guint i = 0; i < offers->len; i++) {
-		const Offer *offer = offers->pdata[i];
-		g_autofree char *release = package_release(offer->package);
-
-		g_ptr_array_add(releases, release_new(release, offer->uploaded, FALSE));
-	}
-	return releases;
 }

@@ -3,7 +3,7 @@
 #include "model/manifest_pins.h"
 #include "resolve/conda/conda.h"
 
-const Package *breach_supplier(const Manifest *manifest, const Requirement *requirement)
+const Package *conda_supplier_of(const Manifest *manifest, const Requirement *requirement)
 {
 	return requirement->conda ? conda_package(manifest, requirement->name)
 				  : manifest_find_distribution(manifest, requirement->name);
@@ -17,13 +17,13 @@ static gboolean end_breaks(const Manifest *end, const Package *holder, const cha
 		const Requirement *each = own->dependencies->pdata[i];
 
 		if (g_str_equal(each->name, name) &&
-		    !requirement_admits(each, breach_supplier(end, each)))
+		    !requirement_admits(each, conda_supplier_of(end, each)))
 			return TRUE;
 	}
 	return FALSE;
 }
 
-Breach breach_find(const Move *move, const Manifest *manifest, PackageKind kind)
+CondaConflict conda_conflict_find(const Move *move, const Manifest *manifest, PackageKind kind)
 {
 	g_autoptr(GPtrArray) holders = manifest_packages_of(manifest, kind);
 
@@ -32,14 +32,14 @@ Breach breach_find(const Move *move, const Manifest *manifest, PackageKind kind)
 
 		for (guint j = 0; holder->dependencies && j < holder->dependencies->len; j++) {
 			const Requirement *each = holder->dependencies->pdata[j];
-			const Package *found = breach_supplier(manifest, each);
+			const Package *found = conda_supplier_of(manifest, each);
 
 			if ((each->conda || (found && found->kind == KIND_CONDA)) &&
 			    !requirement_admits(each, found) &&
 			    !end_breaks(move->from, holder, each->name) &&
 			    !end_breaks(move->towards, holder, each->name))
-				return (Breach){ holder, each };
+				return (CondaConflict){ holder, each };
 		}
 	}
-	return (Breach){ 0 };
+	return (CondaConflict){ 0 };
 }

@@ -5,12 +5,12 @@
 #include "model/requirement.h"
 
 typedef struct {
-	const Package *holder; /* NULL if there is no breach */
+	const Package *holder; /* NULL if there is no conflict */
 	const Requirement *requirement;
-} Breach;
+} CondaConflict;
 
 /* The first by a package of that kind. All three manifests must know their dependencies. */
-Breach breach_find(const Move *move, const Manifest *manifest, PackageKind kind);
+CondaConflict conda_conflict_find(const Move *move, const Manifest *manifest, PackageKind kind);
 
 /* The package of the manifest that the requirement is about, or NULL. */
-const Package *breach_supplier(const Manifest *manifest, const Requirement *requirement);
+const Package *conda_supplier_of(const Manifest *manifest, const Requirement *requirement);

@@ -6,7 +6,6 @@
 #include "model/conda_version.h"
 #include "model/day.h"
 #include "resolve/conda/conflict.h"
-#include "resolve/move.h"
 
 /* How far the packages that are not pinned may go. Each is tried only if the last one fails. */
 typedef struct {
@@ -62,15 +61,15 @@ static gboolean keeps_enough(const Move *move, const Manifest *solution, GError 
 	return TRUE;
 }
 
-static Manifest *solve_within(Provisioner *provisioner, const Move *move, const Reach *reach,
+static Manifest *solve_within(Channels *channels, const Move *move, const Reach *reach,
 			      GError **error)
 {
-	g_autoptr(CondaProblem) problem = conda_problem_new(provisioner, move->from);
+	g_autoptr(CondaProblem) problem = conda_problem_new(channels, move->from);
 	g_autoptr(GPtrArray) packages = conda_packages(move->from);
 
 	problem->may_remove = reach->drop;
 	for (guint i = 0; i < move->pins->len; i++) {
-		const Offer *offer = channels_find(provisioner->channels, move->pins->pdata[i]);
+		const Offer *offer = channels_find(channels, move->pins->pdata[i]);
 
 		conda_problem_add_pin(problem, problem->wanted, move->pins->pdata[i]);
 		if (offer && offer->uploaded)
@@ -87,7 +86,7 @@ static Manifest *solve_within(Provisioner *provisioner, const Move *move, const 
 	return solution && keeps_enough(move, solution, error) ? g_steal_pointer(&solution) : NULL;
 }
 
-static Manifest *solve_nearest(Provisioner *provisioner, const Move *move, GError **error)
+static Manifest *solve_nearest(Channels *channels, const Move *move, GError **error)
 {
 	g_autoptr(GPtrArray) packages = conda_packages(move->from);
 	g_autoptr(GError) failure = NULL;
@@ -100,7 +99,7 @@ static Manifest *solve_nearest(Provisioner *provisioner, const Move *move, GErro
 			continue;
 		g_clear_error(&failure);
 
-		Manifest *solution = solve_within(provisioner, move, reach, &failure);
+		Manifest *solution = solve_within(channels, move, reach, &failure);
 		if (solution || !may_try_again(&failure, error))
 			return solution;
 	}
@@ -135,55 +134,53 @@ static void prefer_familiar(const Move *move, Manifest **solution)
 		g_autoptr(Manifest) one = manifest_copy(*solution);
 		manifest_put(one, package_ref(familiar));
 		manifest_put(all, package_ref(familiar));
-		if (!breach_find(move, one, KIND_CONDA).holder) {
+		if (!conda_conflict_find(move, one, KIND_CONDA).holder) {
 			manifest_unref(*solution);
 			*solution = g_steal_pointer(&one);
 		}
 	}
-	if (!breach_find(move, all, KIND_CONDA).holder) {
+	if (!conda_conflict_find(move, all, KIND_CONDA).holder) {
 		manifest_unref(*solution);
 		*solution = g_steal_pointer(&all);
 	}
 }
 
 /* Sets `swapped` to `from` with nothing but the pins changed, if each names its build. */
-static gboolean swap_pins(Provisioner *provisioner, const Move *move, Manifest **swapped,
-			  GError **error)
+static gboolean swap_pins(Channels *channels, const Move *move, Manifest **swapped, GError **error)
 {
 	g_autoptr(Manifest) manifest = manifest_copy(move->from);
 
 	for (guint i = 0; i < move->pins->len; i++) {
 		if (!((const Package *)move->pins->pdata[i])->build)
-			return channels_look_up(provisioner->channels, move->pins, error);
+			return channels_look_up(channels, move->pins, error);
 		manifest_put(manifest, package_ref(move->pins->pdata[i]));
 	}
-	*swapped = conda_as_offered(provisioner, manifest, error);
+	*swapped = conda_as_offered(channels, manifest, error);
 	return *swapped != NULL;
 }
 
-Manifest *conda_move_layer(Provisioner *provisioner, const Move *move, GError **error)
+Manifest *conda_move_layer(Channels *channels, const Move *move, GError **error)
 {
-	g_autoptr(Manifest) from = conda_as_offered(provisioner, move->from, error);
+	g_autoptr(Manifest) from = conda_as_offered(channels, move->from, error);
 	g_autoptr(Manifest) towards =
-		from && move->towards ? conda_as_offered(provisioner, move->towards, error) : NULL;
+		from && move->towards ? conda_as_offered(channels, move->towards, error) : NULL;
 	const Move offered = { from, towards, move->pins };
 	g_autoptr(Manifest) swapped = NULL;
 
-	if (!from || (move->towards && !towards) ||
-	    !swap_pins(provisioner, &offered, &swapped, error))
+	if (!from || (move->towards && !towards) || !swap_pins(channels, &offered, &swapped, error))
 		return NULL;
-	if (swapped && !breach_find(&offered, swapped, KIND_CONDA).holder)
+	if (swapped && !conda_conflict_find(&offered, swapped, KIND_CONDA).holder)
 		return g_steal_pointer(&swapped);
 
-	Manifest *solution = solve_nearest(provisioner, &offered, error);
+	Manifest *solution = solve_nearest(channels, &offered, error);
 	if (solution)
 		prefer_familiar(&offered, &solution);
 	return solution;
 }
 
-Manifest *conda_newest(Provisioner *provisioner, const Manifest *manifest, GError **error)
+Manifest *conda_newest_layer(Channels *channels, const Manifest *manifest, GError **error)
 {
-	g_autoptr(Manifest) offered = conda_as_offered(provisioner, manifest, error);
+	g_autoptr(Manifest) offered = conda_as_offered(channels, manifest, error);
 
 	if (!offered)
 		return NULL;
@@ -193,7 +190,7 @@ Manifest *conda_newest(Provisioner *provisioner, const Manifest *manifest, GErro
 	for (guint i = 0; i < packages->len; i++)
 		manifest_remove(emptied, KIND_CONDA, ((const Package *)packages->pdata[i])->name);
 
-	g_autoptr(CondaProblem) problem = conda_problem_new(provisioner, emptied);
+	g_autoptr(CondaProblem) problem = conda_problem_new(channels, emptied);
 	for (guint i = 0; i < packages->len; i++) {
 		const Package *package = packages->pdata[i];
 		g_autofree char *series = python_series(package->version);

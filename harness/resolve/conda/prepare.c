@@ -6,9 +6,10 @@
 #include "model/day.h"
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
+#include "resolve/pip/pip.h"
 
 typedef struct {
-	Provisioner *provisioner;
+	Channels *channels;
 	const Manifest *given;
 	Manifest *manifest; /* at first with the exact pins alone */
 	GPtrArray *open;    /* Package without a build, for the solver to choose one */
@@ -28,7 +29,7 @@ static void layer_free(void *data)
 static gboolean leave_open(Layer *layer, const Package *like, const char *version)
 {
 	g_autoptr(Package) pin = package_at_release(like, version);
-	g_autoptr(GPtrArray) offers = conda_pin_offers(layer->provisioner, pin);
+	g_autoptr(GPtrArray) offers = conda_pin_offers(layer->channels, pin);
 	gint64 first = G_MAXINT64;
 
 	for (guint i = 0; i < offers->len; i++)
@@ -40,9 +41,10 @@ static gboolean leave_open(Layer *layer, const Package *like, const char *versio
 	return TRUE;
 }
 
-static gboolean settle_missing_version(Layer *layer, const Package *pin, GError **error)
+/* A recorded pin may be left out, and Python may be another patch release. Others are typos. */
+static gboolean accept_missing_version(Layer *layer, const Package *pin, GError **error)
 {
-	g_autoptr(GPtrArray) offers = channels_all_offers(layer->provisioner->channels, pin, error);
+	g_autoptr(GPtrArray) offers = channels_all_offers(layer->channels, pin, error);
 	g_autofree char *series = python_series(pin->version);
 	gboolean is_python = package_is_interpreter(pin);
 
@@ -61,7 +63,7 @@ static gboolean settle_missing_version(Layer *layer, const Package *pin, GError 
 
 static gboolean sort_pin(Layer *layer, const Package *pin, GError **error)
 {
-	Channels *channels = layer->provisioner->channels;
+	Channels *channels = layer->channels;
 	const Offer *offer = channels_find(channels, pin);
 
 	if (offer) {
@@ -77,11 +79,11 @@ static gboolean sort_pin(Layer *layer, const Package *pin, GError **error)
 		return FALSE;
 	return leave_open(layer, pin, pin->version) ||
 	       (channels_confirm_absence(channels, pin, error) &&
-		settle_missing_version(layer, pin, error));
+		accept_missing_version(layer, pin, error));
 }
 
 /* One without conda's Python gets the version that it names, or else that of another manifest. */
-static Layer *layer_new(Provisioner *provisioner, const Manifest *given, const char *usual_python,
+static Layer *layer_new(Channels *channels, const Manifest *given, const char *usual_python,
 			GError **error)
 {
 	const char *named = manifest_python(given);
@@ -89,7 +91,7 @@ static Layer *layer_new(Provisioner *provisioner, const Manifest *given, const c
 	g_autoptr(GPtrArray) pins = conda_packages(given);
 	Layer *layer = g_new0(Layer, 1);
 
-	layer->provisioner = provisioner;
+	layer->channels = channels;
 	layer->given = given;
 	layer->manifest = manifest_copy(given);
 	layer->open = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
@@ -98,7 +100,7 @@ static Layer *layer_new(Provisioner *provisioner, const Manifest *given, const c
 	if (!manifest_find(given, KIND_CONDA, "python"))
 		g_ptr_array_add(pins, python);
 
-	gboolean sorted = channels_look_up(provisioner->channels, pins, error);
+	gboolean sorted = channels_look_up(channels, pins, error);
 	for (guint i = 0; sorted && i < pins->len; i++)
 		sorted = sort_pin(layer, pins->pdata[i], error);
 	if (!sorted)
@@ -141,8 +143,8 @@ static void add_gaps(CondaProblem *problem, const Layer *layer, const Package *p
 static void add_preference(CondaProblem *problem, const Layer *layer, const Package *preferred)
 {
 	const Package *open = find_open(layer, preferred->name);
-	g_autoptr(GPtrArray) offers = open ? conda_pin_offers(layer->provisioner, open) : NULL;
-	const Offer *offer = channels_find(layer->provisioner->channels, preferred);
+	g_autoptr(GPtrArray) offers = open ? conda_pin_offers(layer->channels, open) : NULL;
+	const Offer *offer = channels_find(layer->channels, preferred);
 
 	if (!manifest_find(layer->manifest, KIND_CONDA, preferred->name) &&
 	    (!open || g_ptr_array_find(offers, offer, NULL)))
@@ -152,7 +154,7 @@ static void add_preference(CondaProblem *problem, const Layer *layer, const Pack
 /* With the choices of `earlier` wherever this layer leaves one, unless that is NULL. */
 static Manifest *solve_layer(Layer *layer, const Manifest *earlier, GError **error)
 {
-	g_autoptr(CondaProblem) problem = conda_problem_new(layer->provisioner, layer->manifest);
+	g_autoptr(CondaProblem) problem = conda_problem_new(layer->channels, layer->manifest);
 	g_autoptr(GPtrArray) exact = conda_packages(layer->manifest);
 	g_autoptr(GPtrArray) preferred = earlier ? conda_packages(earlier) : g_ptr_array_new();
 
@@ -224,6 +226,22 @@ static void note_choices(const Layer *layer)
 			      layer->date ? "as of" : "without", layer->date ? day : "a date");
 }
 
+/* Solving for another Python may remove a package, which must not look like a change. */
+static void omit_removed(const Layer *layer, Manifest *moved)
+{
+	g_autoptr(GPtrArray) given = conda_packages(layer->given);
+
+	for (guint i = 0; i < given->len; i++) {
+		const Package *pin = given->pdata[i];
+
+		if (!conda_package(layer->manifest, pin->name) || conda_package(moved, pin->name))
+			continue;
+		manifest_note(moved, "%s %s does not go with Python %s, and is left out", pin->name,
+			      pin->version, manifest_python(moved));
+		manifest_omit(moved, pin, OMITTED_UNOBTAINABLE);
+	}
+}
+
 /* As with --python, the interpreter that is named may not be the one among the packages. */
 static gboolean change_python(Layer *layer, GError **error)
 {
@@ -238,18 +256,19 @@ static gboolean change_python(Layer *layer, GError **error)
 	g_ptr_array_add(pins, package_at_release(own, named->version));
 
 	const Move move = { .from = layer->manifest, .pins = pins };
-	Manifest *moved = conda_move_layer(layer->provisioner, &move, error);
+	Manifest *moved = conda_move_layer(layer->channels, &move, error);
 	if (!moved)
 		return FALSE;
 	manifest_note(moved, "its conda packages were solved again for Python %s",
 		      manifest_python(moved));
+	omit_removed(layer, moved);
 	manifest_unref(layer->manifest);
 	layer->manifest = moved;
 	return TRUE;
 }
 
 /* What pip's packages lack can be filled in only once it is known what conda's supply. */
-static gboolean learn_distributions(Layer *layer, GError **error)
+static gboolean learn_distributions(const Resources *resources, Layer *layer, GError **error)
 {
 	g_autoptr(GPtrArray) on_top = manifest_distributions(layer->manifest);
 	g_autoptr(Manifest) below = manifest_copy(layer->manifest);
@@ -258,11 +277,12 @@ static gboolean learn_distributions(Layer *layer, GError **error)
 		return TRUE;
 	for (guint i = 0; i < on_top->len; i++)
 		manifest_remove(below, KIND_PYPI, ((const Package *)on_top->pdata[i])->name);
-	return conda_describe(layer->provisioner, below, error) &&
-	       conda_describe(layer->provisioner, layer->manifest, error);
+	return conda_describe_layer(resources, below, error) &&
+	       conda_describe_layer(resources, layer->manifest, error);
 }
 
-static gboolean complete(Layer *layer, const Manifest *earlier, GError **error)
+static gboolean complete(const Resources *resources, Layer *layer, const Manifest *earlier,
+			 GError **error)
 {
 	g_autoptr(GError) failure = NULL;
 	Manifest *solution = earlier ? solve_layer(layer, earlier, &failure) : NULL;
@@ -277,7 +297,7 @@ static gboolean complete(Layer *layer, const Manifest *earlier, GError **error)
 	manifest_unref(layer->manifest);
 	layer->manifest = solution;
 	note_choices(layer);
-	return change_python(layer, error) && learn_distributions(layer, error);
+	return change_python(layer, error) && learn_distributions(resources, layer, error);
 }
 
 /* Those with conda packages of their own lead, the oldest first, as in drafts_fill(). */
@@ -290,22 +310,20 @@ static int compare_layers(const void *first, const void *second)
 	return order ? order : (a->date > b->date) - (a->date < b->date);
 }
 
-GPtrArray *conda_prepare(Provisioner *provisioner, const GPtrArray *manifests, GError **error)
+GPtrArray *conda_prepare(const Resources *resources, const GPtrArray *manifests,
+			 const PrepareOptions *options, GError **error)
 {
 	g_autoptr(GPtrArray) layers = g_ptr_array_new_with_free_func(layer_free);
 	g_autoptr(GPtrArray) in_order = g_ptr_array_new();
 	const char *usual_python = "";
-	gboolean any = FALSE;
 
 	for (guint i = 0; i < manifests->len; i++) {
-		any |= manifest_is_conda(manifests->pdata[i]);
 		if (manifest_python(manifests->pdata[i]))
 			usual_python = manifest_python(manifests->pdata[i]);
 	}
-	if (!any)
-		return g_ptr_array_ref((GPtrArray *)manifests);
 	for (guint i = 0; i < manifests->len; i++) {
-		Layer *layer = layer_new(provisioner, manifests->pdata[i], usual_python, error);
+		Layer *layer = layer_new(tools_channels(resources->tools), manifests->pdata[i],
+					 usual_python, error);
 
 		if (!layer)
 			return NULL;
@@ -316,13 +334,16 @@ GPtrArray *conda_prepare(Provisioner *provisioner, const GPtrArray *manifests, G
 	for (guint i = 0; i < in_order->len; i++) {
 		const Layer *earlier = i > 0 ? in_order->pdata[i - 1] : NULL;
 
-		if (!complete(in_order->pdata[i], earlier ? earlier->manifest : NULL, error))
+		if (!complete(resources, in_order->pdata[i], earlier ? earlier->manifest : NULL,
+			      error))
 			return NULL;
 	}
 
-	GPtrArray *prepared = g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);
+	g_autoptr(GPtrArray) below = g_ptr_array_new();
 	for (guint i = 0; i < layers->len; i++)
-		g_ptr_array_add(prepared,
-				manifest_ref(((const Layer *)layers->pdata[i])->manifest));
-	return prepared;
+		g_ptr_array_add(below, ((const Layer *)layers->pdata[i])->manifest);
+
+	/* What conda's packages need of pip's is declared nowhere, so nothing is narrowed. */
+	const PrepareOptions whole = { .fill_machines = options->fill_machines };
+	return pip_prepare_on_top(resources, below, &whole, error);
 }

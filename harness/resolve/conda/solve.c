@@ -10,18 +10,18 @@
 #include "model/requirement.h"
 #include "tools/mamba.h"
 
-CondaProblem *conda_problem_new(Provisioner *provisioner, const Manifest *installed)
+CondaProblem *conda_problem_new(Channels *channels, const Manifest *installed)
 {
 	CondaProblem *problem = g_new0(CondaProblem, 1);
 	g_autoptr(GPtrArray) packages = conda_packages(installed);
 
-	problem->provisioner = provisioner;
+	problem->channels = channels;
 	problem->installed = installed;
 	problem->wanted = g_ptr_array_new_with_free_func(g_free);
 	problem->limits = g_ptr_array_new_with_free_func(g_free);
-	problem->channels = g_ptr_array_new_with_free_func(g_free);
+	problem->channel_names = g_ptr_array_new_with_free_func(g_free);
 	for (guint i = 0; i < packages->len; i++)
-		texts_add_once(problem->channels, channel_of(packages->pdata[i]));
+		texts_add_once(problem->channel_names, channel_of(packages->pdata[i]));
 	return problem;
 }
 
@@ -31,7 +31,7 @@ void conda_problem_free(CondaProblem *problem)
 		return;
 	g_ptr_array_unref(problem->wanted);
 	g_ptr_array_unref(problem->limits);
-	g_ptr_array_unref(problem->channels);
+	g_ptr_array_unref(problem->channel_names);
 	g_free(problem);
 }
 
@@ -41,15 +41,15 @@ void conda_problem_add(CondaProblem *problem, GPtrArray *list, const Package *pa
 	g_autofree char *specification = g_strjoin(" ", package->name, specifier, NULL);
 
 	texts_add_once(list, g_strchomp(specification));
-	texts_add_once(problem->channels, channel_of(package));
+	texts_add_once(problem->channel_names, channel_of(package));
 }
 
-static char *pin_specifier(Provisioner *provisioner, const Package *pin)
+static char *pin_specifier(Channels *channels, const Package *pin)
 {
 	if (pin->build)
 		return g_strdup_printf("==%s %s", pin->version, pin->build);
 
-	g_autoptr(GPtrArray) offers = channels_offers(provisioner->channels, pin);
+	g_autoptr(GPtrArray) offers = channels_offers(channels, pin);
 	for (guint i = 0; i < offers->len; i++) {
 		if (g_str_equal(((const Offer *)offers->pdata[i])->package->version, pin->version))
 			return g_strconcat("==", pin->version, NULL);
@@ -59,15 +59,15 @@ static char *pin_specifier(Provisioner *provisioner, const Package *pin)
 
 void conda_problem_add_pin(CondaProblem *problem, GPtrArray *list, const Package *pin)
 {
-	g_autofree char *specifier = pin_specifier(problem->provisioner, pin);
+	g_autofree char *specifier = pin_specifier(problem->channels, pin);
 
 	conda_problem_add(problem, list, pin, specifier);
 }
 
-GPtrArray *conda_pin_offers(Provisioner *provisioner, const Package *pin)
+GPtrArray *conda_pin_offers(Channels *channels, const Package *pin)
 {
-	g_autofree char *specifier = pin_specifier(provisioner, pin);
-	GPtrArray *offers = channels_offers(provisioner->channels, pin);
+	g_autofree char *specifier = pin_specifier(channels, pin);
+	GPtrArray *offers = channels_offers(channels, pin);
 
 	for (guint i = offers->len; i-- > 0;) {
 		const Package *offered = ((const Offer *)offers->pdata[i])->package;
@@ -81,7 +81,7 @@ GPtrArray *conda_pin_offers(Provisioner *provisioner, const Package *pin)
 static gboolean write_record(const CondaProblem *problem, const char *prefix,
 			     const Package *package, GError **error)
 {
-	const Offer *offer = channels_find(problem->provisioner->channels, package);
+	const Offer *offer = channels_find(problem->channels, package);
 	g_autoptr(json_t) record = json_copy(offer->record);
 	json_t *depends = json_array();
 	json_t *constrains = json_array();
@@ -148,8 +148,9 @@ static GStrv build_arguments(const CondaProblem *problem, const char *prefix)
 				"--no-py-pin", "--allow-downgrade", "--no-channel-priority",
 				problem->may_remove ? "--allow-uninstall" : "--no-allow-uninstall",
 				"--override-channels", NULL);
-	for (guint i = 0; i < problem->channels->len; i++)
-		g_strv_builder_add_many(builder, "--channel", problem->channels->pdata[i], NULL);
+	for (guint i = 0; i < problem->channel_names->len; i++)
+		g_strv_builder_add_many(builder, "--channel", problem->channel_names->pdata[i],
+					NULL);
 	for (guint i = 0; i < problem->wanted->len; i++)
 		g_strv_builder_add(builder, problem->wanted->pdata[i]);
 	if (manifest_find(problem->installed, KIND_CONDA, "pip") && !find_wanted(problem, "pip"))
@@ -164,11 +165,11 @@ static char *source_of(const CondaProblem *problem, const json_t *record)
 	g_autofree char *folder = g_path_get_dirname(url ? url : "");
 	g_autofree char *address = conda_channel_source(folder);
 
-	for (guint i = 0; address && i < problem->channels->len; i++) {
-		const char *channel = problem->channels->pdata[i];
+	for (guint i = 0; address && i < problem->channel_names->len; i++) {
+		const char *channel = problem->channel_names->pdata[i];
 		g_autofree char *ending = g_strconcat("/", channel, NULL);
 
-		if (g_str_has_suffix(address, ending) || problem->channels->len == 1)
+		if (g_str_has_suffix(address, ending) || problem->channel_names->len == 1)
 			return conda_channel_source(channel);
 	}
 	return g_steal_pointer(&address);
@@ -203,7 +204,7 @@ static Manifest *apply(const CondaProblem *problem, const json_t *actions, GErro
 	for (size_t i = 0; i < json_array_size(added); i++) {
 		json_t *record = json_array_get(added, i);
 		g_autofree char *source = source_of(problem, record);
-		const Offer *offer = channels_adopt(problem->provisioner->channels, record, source);
+		const Offer *offer = channels_adopt(problem->channels, record, source);
 
 		if (!offer) {
 			g_set_error_literal(
@@ -224,7 +225,7 @@ static Manifest *apply(const CondaProblem *problem, const json_t *actions, GErro
 
 static Manifest *solve_once(const CondaProblem *problem, GError **error)
 {
-	const Context *context = problem->provisioner->context;
+	const Context *context = channels_context(problem->channels);
 	g_autoptr(TempFolder) prefix = temp_folder_new(error);
 
 	if (!prefix || !write_prefix(problem, prefix, error))
@@ -240,8 +241,7 @@ static Manifest *solve_once(const CondaProblem *problem, GError **error)
 static gboolean limit_to_date(CondaProblem *problem, const Package *chosen, GError **error)
 {
 	const Package *before = manifest_find(problem->installed, KIND_CONDA, chosen->name);
-	g_autoptr(GPtrArray) offers =
-		channels_all_offers(problem->provisioner->channels, chosen, error);
+	g_autoptr(GPtrArray) offers = channels_all_offers(problem->channels, chosen, error);
 	const char *last = NULL;
 
 	for (guint i = 0; offers && i < offers->len; i++) {
@@ -262,7 +262,7 @@ static gboolean limit_to_date(CondaProblem *problem, const Package *chosen, GErr
 
 static gboolean limit_latecomers(CondaProblem *problem, const Manifest *solution, GError **error)
 {
-	Channels *channels = problem->provisioner->channels;
+	Channels *channels = problem->channels;
 	g_autoptr(GPtrArray) packages = conda_packages(solution);
 	g_autoptr(GPtrArray) late = g_ptr_array_new();
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);

@@ -4,20 +4,20 @@
 #include "resolve/conda/conda.h"
 
 typedef struct {
-	Provisioner *provisioner;
+	Channels *channels;
 	/* Borrowed, and as offered. It changes only where it must, and what it breaks is waived. */
 	const Manifest *installed;
 
 	/* Owned match specifications. A limit holds for a package only if it is there. */
 	GPtrArray *wanted;
 	GPtrArray *limits;
-	GPtrArray *channels;
+	GPtrArray *channel_names;
 
 	gint64 date; /* if possible, what is brought in is of no version that came later; or 0 */
 	gboolean may_remove;
 } CondaProblem;
 
-CondaProblem *conda_problem_new(Provisioner *provisioner, const Manifest *installed);
+CondaProblem *conda_problem_new(Channels *channels, const Manifest *installed);
 void conda_problem_free(CondaProblem *problem);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CondaProblem, conda_problem_free)
 
@@ -28,7 +28,7 @@ void conda_problem_add(CondaProblem *problem, GPtrArray *list, const Package *pa
 void conda_problem_add_pin(CondaProblem *problem, GPtrArray *list, const Package *pin);
 
 /* The offers, fetched so far, that such a pin admits. The caller owns the array alone. */
-GPtrArray *conda_pin_offers(Provisioner *provisioner, const Package *pin);
+GPtrArray *conda_pin_offers(Channels *channels, const Package *pin);
 
 /* `installed` with those changes, as offered. Sets `date` to 0 if it had to be given up. */
 Manifest *conda_problem_solve(CondaProblem *problem, GError **error) G_GNUC_WARN_UNUSED_RESULT;

@@ -1,10 +1,10 @@
-/* A manifest on its way through provision_prepare(), and the steps that it takes. */
+/* A manifest on its way through pip_prepare(), and the steps that it takes. */
 #pragma once
 
-#include "pool/provisioner.h"
+#include "resolve/backend.h"
 
 typedef struct {
-	Provisioner *provisioner;
+	Tools *tools;
 	const Manifest *given;
 	Manifest *manifest;
 	gboolean whole_machine; /* recorded by a tool, so a name that no index knows is no typo */
@@ -14,20 +14,20 @@ typedef struct {
 } Draft;
 
 /* Substitutes or leaves out the pins that belong to the machine on which they were recorded. */
-gboolean draft_settle_foreign(Draft *draft, GError **error);
+gboolean draft_replace_foreign(Draft *draft, GError **error);
 
 /*
  * Likewise for a whole machine's pins whose URLs are private or have expired. Tries those that
  * `complaint` names, or all if it is NULL, and counts those that had to go.
  */
-gboolean drafts_settle_urls(const GPtrArray *drafts, const char *complaint, guint *replaced,
-			    GError **error);
+gboolean drafts_replace_dead_urls(const GPtrArray *drafts, const char *complaint, guint *replaced,
+				  GError **error);
 
 /* Looks every pin up, and substitutes, leaves out or refuses those that the index lacks. */
-gboolean draft_settle_unlisted(Draft *draft, GError **error);
+gboolean draft_replace_unlisted(Draft *draft, GError **error);
 
-/* Builds a machine's pins that have no wheel, and leaves out those for which that fails. */
-gboolean drafts_settle_builds(const GPtrArray *drafts, GError **error);
+/* Builds a machine's pins that have no wheel, and leaves out those that fail to build. */
+gboolean drafts_try_builds(Installer *installer, const GPtrArray *drafts, GError **error);
 
 /* Leaves the pin out if there is no stand-in. `why` continues "NAME VERSION ...". */
 void draft_substitute(Draft *draft, const Package *pin, const ListedRelease *stand_in,
@@ -40,10 +40,10 @@ void draft_substitute(Draft *draft, const Package *pin, const ListedRelease *sta
 gboolean drafts_narrow(const GPtrArray *drafts, const char *const *needed, GError **error);
 
 /* Adds the dependencies that they lack. */
-gboolean drafts_fill(const GPtrArray *drafts, GError **error);
+gboolean drafts_fill(const Resources *resources, const GPtrArray *drafts, GError **error);
 
 /* Fails with INPUT, for a package or (unless it is NULL) a version that the index lacks. */
-gboolean refuse_unknown(Provisioner *provisioner, const Listing *listing, const char *version,
+gboolean refuse_unknown(const Index *index, const Listing *listing, const char *version,
 			GError **error);
 
 /* Says why `chosen` is not the interpreter that was `named`, or the `first` that was tried. */

@@ -3,22 +3,24 @@
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
 
-void provision_use_extras(Provisioner *provisioner, const char *const *requirements)
+GPtrArray *extras_new(const char *const *requirements)
 {
-	g_ptr_array_set_size(provisioner->extras, 0);
+	GPtrArray *extras = g_ptr_array_new_with_free_func((GDestroyNotify)requirement_free);
+
 	for (size_t i = 0; requirements && requirements[i]; i++) {
 		g_autoptr(Requirement) requirement = requirement_parse(requirements[i], NULL);
 
 		if (requirement && requirement->extras[0])
-			g_ptr_array_add(provisioner->extras, g_steal_pointer(&requirement));
+			g_ptr_array_add(extras, g_steal_pointer(&requirement));
 	}
+	return extras;
 }
 
-static gboolean is_brought(const Provisioner *provisioner, const Package *package,
+static gboolean is_brought(const GPtrArray *extras, const Package *package,
 			   const Requirement *optional, const char *python)
 {
-	for (guint i = 0; i < provisioner->extras->len; i++) {
-		const Requirement *asked = provisioner->extras->pdata[i];
+	for (guint i = 0; i < extras->len; i++) {
+		const Requirement *asked = extras->pdata[i];
 
 		for (size_t j = 0; strcmp(asked->name, package->name) == 0 && asked->extras[j];
 		     j++) {
@@ -29,27 +31,26 @@ static gboolean is_brought(const Provisioner *provisioner, const Package *packag
 	return FALSE;
 }
 
-GPtrArray *extras_dependencies(const Provisioner *provisioner, const Package *seen,
-			       const char *python)
+GPtrArray *extras_dependencies(const GPtrArray *extras, const Package *seen, const char *python)
 {
 	GPtrArray *all = g_ptr_array_new_with_free_func((GDestroyNotify)requirement_free);
 
 	for (guint i = 0; seen->dependencies && i < seen->dependencies->len; i++)
 		g_ptr_array_add(all, requirement_copy(seen->dependencies->pdata[i]));
 	for (guint i = 0; seen->optional && i < seen->optional->len; i++) {
-		if (is_brought(provisioner, seen, seen->optional->pdata[i], python))
+		if (is_brought(extras, seen, seen->optional->pdata[i], python))
 			g_ptr_array_add(all, requirement_copy(seen->optional->pdata[i]));
 	}
 	return all;
 }
 
-void extras_require(const Provisioner *provisioner, const Manifest *manifest, GString *requirements)
+void extras_require(const GPtrArray *extras, const Manifest *manifest, GString *requirements)
 {
-	for (guint i = 0; i < provisioner->extras->len; i++) {
-		const Requirement *asked = provisioner->extras->pdata[i];
-		g_autofree char *extras = g_strjoinv(",", asked->extras);
+	for (guint i = 0; i < extras->len; i++) {
+		const Requirement *asked = extras->pdata[i];
+		g_autofree char *names = g_strjoinv(",", asked->extras);
 
 		if (manifest_distribution(manifest, asked->name))
-			g_string_append_printf(requirements, "%s[%s]\n", asked->name, extras);
+			g_string_append_printf(requirements, "%s[%s]\n", asked->name, names);
 	}
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "model/day.h"
 #include "model/manifest_pins.h"
+#include "resolve/pip/pip.h"
 #include "resolve/pip/solve.h"
 #include "resolve/pip/waiver.h"
 
@@ -12,6 +13,7 @@ enum {
 };
 
 typedef struct {
+	const Resources *resources;
 	Draft *draft;
 	gint64 date; /* 0 if there is none, or it had to be given up */
 	const Manifest *preferences;
@@ -22,7 +24,7 @@ typedef struct {
 static Problem *pose(const Filling *filling, gboolean forced)
 {
 	const Manifest *pins = filling->draft->manifest;
-	Problem *problem = problem_new(filling->draft->provisioner, manifest_python(pins));
+	Problem *problem = problem_new(filling->draft->tools, manifest_python(pins));
 
 	problem->known = pins;
 	problem->date = filling->date;
@@ -94,8 +96,7 @@ static Manifest *solve_leniently(Filling *filling, GError **error)
 	} attempts[] = { { TRUE, FALSE }, { TRUE, TRUE }, { FALSE, FALSE }, { FALSE, TRUE } };
 	const Draft *draft = filling->draft;
 	const gint64 date = filling->date;
-	g_autoptr(Manifest) described =
-		provision_describe(draft->provisioner, draft->manifest, error);
+	g_autoptr(Manifest) described = pip_describe(filling->resources, draft->manifest, error);
 
 	if (!described)
 		return NULL;
@@ -153,7 +154,7 @@ static gboolean fill(Filling *filling, GError **error)
 {
 	g_autoptr(GError) failure = NULL;
 
-	context_report(filling->draft->provisioner->context, PROGRESS_ACTIVITY,
+	context_report(tools_context(filling->draft->tools), PROGRESS_ACTIVITY,
 		       "filling in dependencies");
 	filling->waivers = draft_waive_left_out(filling->draft);
 
@@ -178,20 +179,22 @@ static int compare_dates(const void *a, const void *b)
  * The oldest goes first, and the others prefer what it got. Never the other way round: a release
  * from after its date might break an end that worked, for all that its requirements allow it.
  */
-gboolean drafts_fill(const GPtrArray *drafts, GError **error)
+gboolean drafts_fill(const Resources *resources, const GPtrArray *drafts, GError **error)
 {
 	g_autoptr(GArray) fillings = g_array_new(FALSE, FALSE, sizeof(Filling));
 	g_autoptr(Manifest) preferences = manifest_new();
 
 	for (guint i = 0; i < drafts->len; i++) {
 		Draft *draft = drafts->pdata[i];
-		Filling filling = { .draft = draft, .preferences = preferences };
+		Filling filling = { .resources = resources,
+				    .draft = draft,
+				    .preferences = preferences };
 
 		manifest_put_all(preferences, draft->manifest);
 		if (!draft->may_lack)
 			continue;
-		if (!provisioner_newest_upload(draft->provisioner, draft->manifest, &filling.date,
-					       error))
+		if (!index_newest_upload(tools_index(draft->tools), draft->manifest, &filling.date,
+					 error))
 			return FALSE;
 		filling.date = filling.date ? date_end_of_day(filling.date) : 0;
 		g_array_append_val(fillings, filling);

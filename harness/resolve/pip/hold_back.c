@@ -7,7 +7,7 @@
 #include "model/version.h"
 
 /* Gives the constraint that holds a companion back, or NULL. The caller owns the result. */
-typedef char *(*Brake)(const Mover *mover, const Package *chosen);
+typedef char *(*FindCeiling)(const Mover *mover, const Package *chosen);
 
 /* Whether the resolver, left to itself, went up. */
 static gboolean went_up(const Mover *mover, const Package *chosen)
@@ -20,18 +20,18 @@ static gboolean went_up(const Mover *mover, const Package *chosen)
 	return !before || version_compare(chosen->version, before->version) > 0;
 }
 
-static char *brake_at_date(const Mover *mover, const Package *chosen)
+static char *ceiling_at_date(const Mover *mover, const Package *chosen)
 {
-	const ListedRelease *release = provisioner_release(mover->provisioner, chosen);
+	const ListedRelease *release = index_release(tools_index(mover->tools), chosen);
 
 	if (!mover->date || !release || release->uploaded <= mover->date)
 		return NULL;
 	return listing_requirement_until(
-		index_known_listing(mover->provisioner->index, chosen->name), mover->date);
+		index_known_listing(tools_index(mover->tools), chosen->name), mover->date);
 }
 
 /* One companion that must leave its range is no reason for the others to. */
-static char *brake_at_far_end(const Mover *mover, const Package *chosen)
+static char *ceiling_at_far_end(const Mover *mover, const Package *chosen)
 {
 	const Package *before = manifest_distribution(mover->from, chosen->name);
 	const Package *other = manifest_distribution(mover->towards, chosen->name);
@@ -59,28 +59,28 @@ static gboolean gains_prerelease(const Manifest *solution, const Manifest *held_
 }
 
 /* Again and again, since an older companion may bring in others. */
-static gboolean hold_back(Mover *mover, Brake brake, const Reach *reach,
+static gboolean hold_back(Mover *mover, FindCeiling find_ceiling, const Reach *reach,
 			  const Manifest *preferences, Manifest **solution, GError **error)
 {
 	for (;;) {
 		g_autoptr(GError) failure = NULL;
-		guint length = mover->cut_offs->len;
+		guint length = mover->ceilings->len;
 
 		for (guint i = 0; i < (*solution)->packages->len; i++) {
 			const Package *chosen = (*solution)->packages->pdata[i];
-			g_autofree char *cut_off =
-				went_up(mover, chosen) ? brake(mover, chosen) : NULL;
+			g_autofree char *ceiling =
+				went_up(mover, chosen) ? find_ceiling(mover, chosen) : NULL;
 
-			if (cut_off)
-				texts_add_once(mover->cut_offs, cut_off);
+			if (ceiling)
+				texts_add_once(mover->ceilings, ceiling);
 		}
-		if (mover->cut_offs->len == length)
+		if (mover->ceilings->len == length)
 			return TRUE;
 
 		g_autoptr(Manifest) earlier =
 			mover_solve_within(mover, reach, preferences, &failure);
 		if (!earlier || gains_prerelease(*solution, earlier)) {
-			g_ptr_array_set_size(mover->cut_offs, (int)length);
+			g_ptr_array_set_size(mover->ceilings, (int)length);
 			return may_try_again(&failure, error);
 		}
 		manifest_unref(*solution);
@@ -91,6 +91,6 @@ static gboolean hold_back(Mover *mover, Brake brake, const Reach *reach,
 gboolean mover_hold_back(Mover *mover, const Reach *reach, const Manifest *preferences,
 			 Manifest **solution, GError **error)
 {
-	return hold_back(mover, brake_at_far_end, reach, preferences, solution, error) &&
-	       hold_back(mover, brake_at_date, reach, preferences, solution, error);
+	return hold_back(mover, ceiling_at_far_end, reach, preferences, solution, error) &&
+	       hold_back(mover, ceiling_at_date, reach, preferences, solution, error);
 }

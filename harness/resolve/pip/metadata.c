@@ -1,16 +1,16 @@
-/* What pins require, from the metadata that an index serves beside each wheel (PEP 658). */
-#include "resolve/pip/pylock.h"
+#include "resolve/pip/metadata.h"
 
 #include "capture/disk.h"
 #include "capture/distribution.h"
 #include "model/manifest_pins.h"
 #include "model/marker.h"
 #include "model/requirement.h"
+#include "resolve/pip/pylock.h"
 
 typedef struct {
 	Manifest *manifest;
 	GPtrArray *names; /* by the position of their URL */
-} Inquiry;
+} Requests;
 
 /* A requirement that depends on a Python which the manifest does not name is left out. */
 static GPtrArray *read_requirements(const char *metadata, const char *python)
@@ -34,20 +34,20 @@ static GPtrArray *read_requirements(const char *metadata, const char *python)
 static gboolean take_metadata(guint position, const HttpResponse *response, void *data,
 			      G_GNUC_UNUSED GError **error)
 {
-	const Inquiry *inquiry = data;
+	const Requests *requests = data;
 
 	if (response->status != 200 || !strstr(response->body, "Metadata-Version:"))
 		return TRUE;
 
 	Package *pin = package_copy(
-		manifest_distribution(inquiry->manifest, inquiry->names->pdata[position]));
-	pin->dependencies = read_requirements(response->body, manifest_python(inquiry->manifest));
-	manifest_put(inquiry->manifest, pin);
+		manifest_distribution(requests->manifest, requests->names->pdata[position]));
+	pin->dependencies = read_requirements(response->body, manifest_python(requests->manifest));
+	manifest_put(requests->manifest, pin);
 	return TRUE;
 }
 
-static GPtrArray *choose_pins(Provisioner *provisioner, const Manifest *manifest,
-			      const char *python, GError **error)
+static GPtrArray *choose_pins(Index *index, const Manifest *manifest, const char *python,
+			      GError **error)
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
 
@@ -57,10 +57,10 @@ static GPtrArray *choose_pins(Provisioner *provisioner, const Manifest *manifest
 		if (pin->dependencies || pin->origin != ORIGIN_INDEX)
 			g_ptr_array_remove_index(pins, i);
 	}
-	if (!provisioner_look_up(provisioner, pins, error))
+	if (!index_look_up(index, pins, error))
 		return NULL;
 	for (guint i = pins->len; i-- > 0;) {
-		const ListedRelease *release = provisioner_release(provisioner, pins->pdata[i]);
+		const ListedRelease *release = index_release(index, pins->pdata[i]);
 
 		if (!release || !minors_contain(release->wheel_minors, python))
 			g_ptr_array_remove_index(pins, i);
@@ -68,18 +68,16 @@ static GPtrArray *choose_pins(Provisioner *provisioner, const Manifest *manifest
 	return g_steal_pointer(&pins);
 }
 
-static gboolean ask(Provisioner *provisioner, const GPtrArray *files, Manifest *manifest,
-		    GError **error)
+static gboolean ask(Index *index, const GPtrArray *files, Manifest *manifest, GError **error)
 {
-	const HttpOptions options = provisioner_http_options(provisioner);
-	g_autoptr(HttpClient) client = http_client_new(provisioner->context, &options);
+	g_autoptr(HttpClient) client = index_new_client(index);
 	g_autoptr(GPtrArray) urls = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
-	Inquiry inquiry = { manifest, names };
+	Requests requests = { manifest, names };
 
 	for (guint i = 0; i < files->len; i++) {
 		const LockedFile *file = files->pdata[i];
-		g_autofree char *address = locked_file_address(file, provisioner->settings);
+		g_autofree char *address = locked_file_address(file, index_settings(index));
 
 		if (!g_str_has_prefix(address, "http") ||
 		    (names->len > 0 && g_str_equal(names->pdata[names->len - 1], file->name)))
@@ -89,25 +87,24 @@ static gboolean ask(Provisioner *provisioner, const GPtrArray *files, Manifest *
 	}
 	g_ptr_array_add(urls, NULL);
 	return http_get_all(client, (const char *const *)urls->pdata, "*/*", take_metadata,
-			    &inquiry, error);
+			    &requests, error);
 }
 
-Manifest *provision_ask_requirements(Provisioner *provisioner, const Manifest *manifest,
-				     GError **error)
+Manifest *metadata_ask_requirements(Tools *tools, const Manifest *manifest, GError **error)
 {
-	if (!provisioner_start(provisioner, error))
+	if (!tools_start(tools, error))
 		return NULL;
 
-	const Interpreter *usual = interpreters_default(provisioner->interpreters, error);
+	const Interpreter *usual = interpreters_default(tools_interpreters(tools), error);
 	if (!usual)
 		return NULL;
 
 	const char *python = manifest_python(manifest) ? manifest_python(manifest) : usual->version;
-	g_autoptr(GPtrArray) pins = choose_pins(provisioner, manifest, python, error);
-	g_autoptr(GPtrArray) files =
-		pins ? pylock_list_files(provisioner, pins, python, error) : NULL;
+	g_autoptr(GPtrArray) pins = choose_pins(tools_index(tools), manifest, python, error);
+	g_autoptr(GPtrArray) files = pins ? pylock_list_files(tools, pins, python, error) : NULL;
 	g_autoptr(Manifest) described = manifest_copy(manifest);
 
-	return files && ask(provisioner, files, described, error) ? g_steal_pointer(&described)
-								  : NULL;
+	return files && ask(tools_index(tools), files, described, error)
+		       ? g_steal_pointer(&described)
+		       : NULL;
 }

@@ -5,9 +5,8 @@
 #include "model/day.h"
 #include "model/manifest_pins.h"
 #include "model/version.h"
-#include "resolve/conda/conda.h"
-#include "resolve/move.h"
 #include "resolve/pip/pin.h"
+#include "resolve/pip/pip.h"
 #include "resolve/pip/waiver.h"
 
 static void mover_clear(Mover *mover)
@@ -18,7 +17,7 @@ static void mover_clear(Mover *mover)
 	g_clear_pointer(&mover->preferences, manifest_unref);
 	g_clear_pointer(&mover->known, manifest_unref);
 	g_free(mover->waivers);
-	g_ptr_array_unref(mover->cut_offs);
+	g_ptr_array_unref(mover->ceilings);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mover, mover_clear)
 
@@ -29,37 +28,16 @@ static gboolean is_on_minor(const Manifest *manifest, const char *python)
 	return own && version_release_part(own, 1) == version_release_part(python, 1);
 }
 
-gboolean move_has_pin(const Move *move, const Package *package)
+static gboolean take_ends(Mover *mover, const Resources *resources, const Move *move,
+			  GError **error)
 {
-	for (guint i = 0; i < move->pins->len; i++) {
-		if (package_compare_names(move->pins->pdata[i], package) == 0)
-			return TRUE;
-	}
-	return FALSE;
-}
-
-gboolean move_describe_ends(Provisioner *provisioner, const Move *move, Manifest **from,
-			    Manifest **towards, GError **error)
-{
-	g_autoptr(GError) failure = NULL;
-
-	*from = provision_describe(provisioner, move->from, error);
-	if (!*from || !move->towards)
-		return *from != NULL;
-	*towards = provision_describe(provisioner, move->towards, &failure);
-	if (!*towards)
-		*towards = manifest_ref(move->towards);
-	return may_try_again(&failure, error);
-}
-
-static gboolean take_ends(Mover *mover, const Move *move, GError **error)
-{
-	if (!move_describe_ends(mover->provisioner, move, &mover->from, &mover->towards, error))
+	if (!move_describe_ends(resources, pip_describe, move, &mover->from, &mover->towards,
+				error))
 		return FALSE;
 
 	g_autofree char *broken =
 		waivers_write(mover->from, mover->towards, WAIVE_CONFLICTS_AND_GAPS);
-	g_autofree char *supplied = conda_waivers(mover->from);
+	g_autofree char *supplied = waivers_of_provided(mover->from);
 	mover->waivers = g_strconcat(broken, supplied, NULL);
 	mover->preferences = manifest_new();
 	manifest_put_all(mover->preferences, mover->towards);
@@ -70,23 +48,23 @@ static gboolean take_ends(Mover *mover, const Move *move, GError **error)
 /* On another Python, what has no wheel prefers its other version, or the nearest that has one. */
 static gboolean prefer_wheels(Mover *mover, GError **error)
 {
-	Provisioner *provisioner = mover->provisioner;
+	Index *index = tools_index(mover->tools);
 	g_autoptr(GPtrArray) packages = manifest_distributions(mover->from);
 
-	if (!provisioner_look_up(provisioner, packages, error))
+	if (!index_look_up(index, packages, error))
 		return FALSE;
 	for (guint i = 0; i < packages->len; i++) {
 		const Package *package = packages->pdata[i];
 		const Package *other = manifest_distribution(mover->towards, package->name);
 
-		if (pin_check(provisioner, package, mover->python, NULL))
+		if (pin_check(index, package, mover->python, NULL))
 			continue;
 
-		const Listing *listing = index_known_listing(provisioner->index, package->name);
+		const Listing *listing = index_known_listing(index, package->name);
 		const ListedRelease *nearest =
 			listing_nearest_fit(listing, package->version, mover->python);
 
-		if (other && pin_check(provisioner, other, mover->python, NULL))
+		if (other && pin_check(index, other, mover->python, NULL))
 			manifest_put(mover->preferences, package_ref(other));
 		else if (nearest)
 			manifest_put(mover->preferences,
@@ -102,7 +80,7 @@ static Manifest *pins_to_build(const Mover *mover)
 	Manifest *buildable = manifest_new();
 
 	for (guint i = 0; i < packages->len; i++) {
-		if (pin_needs_build(mover->provisioner, packages->pdata[i], mover->python))
+		if (pin_needs_build(tools_index(mover->tools), packages->pdata[i], mover->python))
 			manifest_put(buildable, package_ref(packages->pdata[i]));
 	}
 	return buildable;
@@ -110,7 +88,7 @@ static Manifest *pins_to_build(const Mover *mover)
 
 static gboolean take_pins(Mover *mover, const GPtrArray *pins, GError **error)
 {
-	Provisioner *provisioner = mover->provisioner;
+	Index *index = tools_index(mover->tools);
 	const char *python = manifest_python(mover->from);
 
 	mover->pins = manifest_new();
@@ -123,15 +101,16 @@ static gboolean take_pins(Mover *mover, const GPtrArray *pins, GError **error)
 			manifest_put(mover->pins, package_ref(pin));
 	}
 
-	if (!manifest_is_conda(mover->from)) {
+	/* An interpreter that is one of the packages below comes with them. */
+	if (manifest_find(mover->from, KIND_PYTHON, "python")) {
 		const Interpreter *interpreter =
-			interpreters_get(provisioner->interpreters, python, error);
+			interpreters_get(tools_interpreters(mover->tools), python, error);
 
 		python = interpreter ? interpreter->version : NULL;
 	}
 
 	g_autoptr(GPtrArray) distributions = manifest_distributions(mover->pins);
-	if (!python || !pins_check(provisioner, distributions, python, error))
+	if (!python || !pins_check(index, distributions, python, error))
 		return FALSE;
 	mover->python = python;
 
@@ -142,7 +121,7 @@ static gboolean take_pins(Mover *mover, const GPtrArray *pins, GError **error)
 
 	const Manifest *dating =
 		distributions->len > 0 || same_minor ? mover->pins : mover->preferences;
-	if (!provisioner_newest_upload(provisioner, dating, &mover->date, error))
+	if (!index_newest_upload(index, dating, &mover->date, error))
 		return FALSE;
 	mover->date = mover->date ? date_end_of_day(mover->date) : 0;
 	return TRUE;
@@ -169,7 +148,7 @@ static Package *adopt(const Mover *mover, const Package *chosen)
 static gboolean conflicts(const Mover *mover, const Package *package, const Manifest *result)
 {
 	if (!is_on_minor(mover->from, mover->python) &&
-	    !pin_check(mover->provisioner, package, mover->python, NULL))
+	    !pin_check(tools_index(mover->tools), package, mover->python, NULL))
 		return TRUE;
 	for (guint i = 0; package->dependencies && i < package->dependencies->len; i++) {
 		const Requirement *requirement = package->dependencies->pdata[i];
@@ -211,22 +190,15 @@ static Manifest *assemble(const Mover *mover, const Manifest *solution)
 	return result;
 }
 
-Manifest *move_distributions(Provisioner *provisioner, const Move *move, GError **error)
+Manifest *pip_move(const Resources *resources, const Move *move, GError **error)
 {
-	g_auto(Mover) mover = { .provisioner = provisioner,
-				.cut_offs = g_ptr_array_new_with_free_func(g_free) };
+	g_auto(Mover) mover = { .tools = resources->tools,
+				.extras = resources->extras,
+				.ceilings = g_ptr_array_new_with_free_func(g_free) };
 
-	if (!provisioner_start(provisioner, error) || !take_ends(&mover, move, error) ||
-	    !take_pins(&mover, move->pins, error))
+	if (!take_ends(&mover, resources, move, error) || !take_pins(&mover, move->pins, error))
 		return NULL;
 
 	g_autoptr(Manifest) solution = mover_solve(&mover, error);
 	return solution ? assemble(&mover, solution) : NULL;
-}
-
-Manifest *provision_move(Provisioner *provisioner, const Move *move, GError **error)
-{
-	if (manifest_is_conda(move->from))
-		return conda_move(provisioner, move, error);
-	return move_distributions(provisioner, move, error);
 }

@@ -1,7 +1,7 @@
-/* A move of pip's packages on its way through move_distributions(), and the steps that it takes. */
+/* A move of pip's packages on its way through pip_move(), and the steps that it takes. */
 #pragma once
 
-#include "pool/provisioner.h"
+#include "tools/tools.h"
 
 /* How far the packages that are not pinned may go. Each is tried only if the last one fails. */
 typedef struct {
@@ -11,7 +11,8 @@ typedef struct {
 } Reach;
 
 typedef struct {
-	Provisioner *provisioner;
+	Tools *tools;
+	const GPtrArray *extras;
 	const char *python;
 	Manifest *from; /* described, as `towards` is if it can be built */
 	Manifest *towards;
@@ -19,12 +20,15 @@ typedef struct {
 	Manifest *preferences;
 	Manifest *known;
 	char *waivers;
-	GPtrArray *cut_offs; /* constraints that hold companions back */
+	GPtrArray *ceilings; /* constraints that hold companions back */
 	gint64 date;         /* the end of the day of the newest pin, or 0 */
 } Mover;
 
 /* The solution that is nearest to `from`. The caller owns it. */
 Manifest *mover_solve(Mover *mover, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/* Whether the move may remove it, because `towards` lacks it and it is not pinned. */
+gboolean mover_may_drop(const Mover *mover, const Package *package);
 
 /* One question for the resolver. The caller owns the result. */
 Manifest *mover_solve_within(const Mover *mover, const Reach *reach, const Manifest *preferences,

@@ -10,7 +10,7 @@
 /* A pin that keeps the extras which were asked of its package. */
 static void add_root(Problem *problem, GString *list, const Package *pin, GHashTable *roots)
 {
-	g_autofree char *requirement = pin_requirement(problem->provisioner, pin);
+	g_autofree char *requirement = pin_requirement(tools_index(problem->tools), pin);
 	const char *extras = g_hash_table_lookup(roots, pin->name);
 
 	g_string_append_printf(list, "%s%s%s\n", pin->name, extras ? extras : "",
@@ -20,8 +20,7 @@ static void add_root(Problem *problem, GString *list, const Package *pin, GHashT
 static Manifest *solve_closure(const Draft *draft, GHashTable *roots, gboolean forced,
 			       GError **error)
 {
-	g_autoptr(Problem) problem =
-		problem_new(draft->provisioner, manifest_python(draft->manifest));
+	g_autoptr(Problem) problem = problem_new(draft->tools, manifest_python(draft->manifest));
 	g_autoptr(GPtrArray) pins = manifest_distributions(draft->manifest);
 	g_autofree char *waivers = draft_waive_left_out(draft);
 
@@ -46,7 +45,7 @@ static gboolean grow(Draft *draft, GHashTable *roots, GError **error)
 	g_autoptr(GError) failure = NULL;
 	g_autoptr(Manifest) closure = solve_closure(draft, roots, FALSE, &failure);
 
-	if (!closure && may_try_again(&failure, error) && draft_settle_unlisted(draft, error))
+	if (!closure && may_try_again(&failure, error) && draft_replace_unlisted(draft, error))
 		closure = solve_closure(draft, roots, TRUE, error);
 	if (!closure)
 		return FALSE;
@@ -141,7 +140,7 @@ gboolean drafts_narrow(const GPtrArray *drafts, const char *const *needed, GErro
 
 		if (narrow(drafts, needed, &failure))
 			return TRUE;
-		if (!drafts_settle_urls(drafts, failure->message, &replaced, error))
+		if (!drafts_replace_dead_urls(drafts, failure->message, &replaced, error))
 			return FALSE;
 		if (replaced == 0)
 			return may_try_again(&failure, error);

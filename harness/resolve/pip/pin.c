@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/version.h"
+#include "tools/interpreter.h"
 
 static gboolean has_local_variant(const Listing *listing, const ListedRelease *release)
 {
@@ -16,38 +17,37 @@ static gboolean has_local_variant(const Listing *listing, const ListedRelease *r
 	return FALSE;
 }
 
-char *pin_requirement(Provisioner *provisioner, const Package *pin)
+char *pin_requirement(Index *index, const Package *pin)
 {
-	const ListedRelease *release = provisioner_release(provisioner, pin);
+	const ListedRelease *release = index_release(index, pin);
 
 	/* "==1.0" would also select 1.0+cpu. */
-	if (release &&
-	    has_local_variant(index_known_listing(provisioner->index, pin->name), release))
+	if (release && has_local_variant(index_known_listing(index, pin->name), release))
 		return g_strconcat(pin->name, "===", release->version, NULL);
 	return package_pin(pin);
 }
 
-gboolean pin_has_only_source(Provisioner *provisioner, const Package *pin, const char *python)
+gboolean pin_has_only_source(Index *index, const Package *pin, const char *python)
 {
-	const ListedRelease *release = pin->source ? NULL : provisioner_release(provisioner, pin);
+	const ListedRelease *release = pin->source ? NULL : index_release(index, pin);
 
 	return release && !minors_contain(release->wheel_minors, python) &&
 	       minors_contain(release->source_minors, python);
 }
 
-static gboolean is_built_by_choice(Provisioner *provisioner, const Package *pin, const char *python)
+static gboolean is_built_by_choice(Index *index, const Package *pin, const char *python)
 {
 	return g_strcmp0(pin->build, BUILD_FROM_SOURCE) == 0 &&
-	       pin_has_only_source(provisioner, pin, python);
+	       pin_has_only_source(index, pin, python);
 }
 
-gboolean pin_needs_build(Provisioner *provisioner, const Package *pin, const char *python)
+gboolean pin_needs_build(Index *index, const Package *pin, const char *python)
 {
-	const ListedRelease *release = provisioner_release(provisioner, pin);
+	const ListedRelease *release = index_release(index, pin);
 
 	if (pin->source)
 		return !g_regex_match_simple("\\.whl([#?]|$)", pin->source, 0, 0);
-	return (release && !release->has_wheel) || is_built_by_choice(provisioner, pin, python);
+	return (release && !release->has_wheel) || is_built_by_choice(index, pin, python);
 }
 
 static char *describe_minors(Minors minors)
@@ -64,12 +64,12 @@ static char *describe_minors(Minors minors)
 	return g_strdup_printf(" (it needs 3.%d to 3.%d)", lowest, highest);
 }
 
-gboolean pin_check(Provisioner *provisioner, const Package *pin, const char *python, GError **error)
+gboolean pin_check(Index *index, const Package *pin, const char *python, GError **error)
 {
-	const ListedRelease *release = provisioner_release(provisioner, pin);
+	const ListedRelease *release = index_release(index, pin);
 
 	if (pin->source || (release && listed_release_fits(release, python)) ||
-	    is_built_by_choice(provisioner, pin, python))
+	    is_built_by_choice(index, pin, python))
 		return TRUE;
 	if (!release) {
 		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
@@ -85,36 +85,35 @@ gboolean pin_check(Provisioner *provisioner, const Package *pin, const char *pyt
 	return FALSE;
 }
 
-gboolean pins_check(Provisioner *provisioner, const GPtrArray *pins, const char *python,
-		    GError **error)
+gboolean pins_check(Index *index, const GPtrArray *pins, const char *python, GError **error)
 {
-	if (!provisioner_look_up(provisioner, pins, error))
+	if (!index_look_up(index, pins, error))
 		return FALSE;
 	for (guint i = 0; i < pins->len; i++) {
-		if (!pin_check(provisioner, pins->pdata[i], python, error))
+		if (!pin_check(index, pins->pdata[i], python, error))
 			return FALSE;
 	}
 	return TRUE;
 }
 
-void pins_limit_builds(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+void pins_limit_builds(Index *index, const GPtrArray *pins, const char *python,
 		       GStrvBuilder *arguments)
 {
 	g_strv_builder_add_many(arguments, "--only-binary", ":all:", NULL);
 	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
 
-		if (pin_needs_build(provisioner, pin, python))
+		if (pin_needs_build(index, pin, python))
 			g_strv_builder_add_many(arguments, "--no-binary", pin->name, NULL);
 	}
 }
 
-void pins_limit_own_builds(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+void pins_limit_own_builds(Index *index, const GPtrArray *pins, const char *python,
 			   GStrvBuilder *arguments)
 {
 	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
-		gboolean is_built = pin_needs_build(provisioner, pin, python);
+		gboolean is_built = pin_needs_build(index, pin, python);
 
 		g_strv_builder_add_many(arguments, is_built ? "--no-binary" : "--only-binary",
 					pin->name, NULL);

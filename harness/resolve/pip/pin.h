@@ -1,10 +1,10 @@
 /* What the listings fetched so far say about one exact pin. */
 #pragma once
 
-#include "pool/provisioner.h"
+#include "index/index.h"
 
 /* The requirement that makes uv choose exactly it. The caller owns the result. */
-char *pin_requirement(Provisioner *provisioner, const Package *pin);
+char *pin_requirement(Index *index, const Package *pin);
 
 /*
  * The `build` of a pin that the user put on a Python for which it has no wheel. They must have
@@ -13,23 +13,21 @@ char *pin_requirement(Provisioner *provisioner, const Package *pin);
 #define BUILD_FROM_SOURCE "source"
 
 /* Whether it has no wheel for that Python, but a source archive that allows it. */
-gboolean pin_has_only_source(Provisioner *provisioner, const Package *pin, const char *python);
+gboolean pin_has_only_source(Index *index, const Package *pin, const char *python);
 
 /* Whether it is known that it must be built, and may be. */
-gboolean pin_needs_build(Provisioner *provisioner, const Package *pin, const char *python);
+gboolean pin_needs_build(Index *index, const Package *pin, const char *python);
 
 /* Fails with UNAVAILABLE if its listing lacks it, or has nothing of it for that Python. */
-gboolean pin_check(Provisioner *provisioner, const Package *pin, const char *python,
-		   GError **error);
+gboolean pin_check(Index *index, const Package *pin, const char *python, GError **error);
 
 /* Looks all the pins up, and checks each. */
-gboolean pins_check(Provisioner *provisioner, const GPtrArray *pins, const char *python,
-		    GError **error);
+gboolean pins_check(Index *index, const GPtrArray *pins, const char *python, GError **error);
 
 /* Makes uv use wheels only, but for those of the pins that need a build. */
-void pins_limit_builds(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+void pins_limit_builds(Index *index, const GPtrArray *pins, const char *python,
 		       GStrvBuilder *arguments);
 
 /* Likewise where uv takes nothing but the pins. What a build requires may then be built too. */
-void pins_limit_own_builds(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+void pins_limit_own_builds(Index *index, const GPtrArray *pins, const char *python,
 			   GStrvBuilder *arguments);

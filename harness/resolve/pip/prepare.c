@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "model/manifest_pins.h"
-#include "resolve/conda/conda.h"
 #include "resolve/pip/pin.h"
+#include "resolve/pip/pip.h"
 #include "resolve/pip/solve.h"
 
 /* Nobody writes this many pins by hand. */
@@ -21,17 +21,16 @@ static gboolean is_whole_machine(const Manifest *manifest)
 		if (pin->origin == ORIGIN_SYSTEM)
 			return TRUE;
 	}
-	return !manifest->partial || manifest_is_conda(manifest) ||
-	       pins->len >= MACHINE_FREEZE_PINS;
+	return !manifest->partial || pins->len >= MACHINE_FREEZE_PINS;
 }
 
-static Draft *draft_new(Provisioner *provisioner, const Manifest *given)
+static Draft *draft_new(Tools *tools, const Manifest *given, gboolean on_top)
 {
 	Draft *draft = g_new0(Draft, 1);
 
-	draft->provisioner = provisioner;
+	draft->tools = tools;
 	draft->given = given;
-	draft->whole_machine = is_whole_machine(given);
+	draft->whole_machine = on_top || is_whole_machine(given);
 	draft->may_lack = given->partial;
 	draft->left_out = g_ptr_array_new_with_free_func(g_free);
 	draft->manifest = manifest_copy(given);
@@ -73,7 +72,7 @@ static gboolean take_named_python(Draft *draft, const Interpreter **chosen, GErr
 
 	if (!named)
 		return TRUE;
-	*chosen = interpreters_get(draft->provisioner->interpreters, named->version, error);
+	*chosen = interpreters_get(tools_interpreters(draft->tools), named->version, error);
 	if (!*chosen)
 		return FALSE;
 	if (named->build && strcmp(named->build, "cpython") != 0)
@@ -84,10 +83,10 @@ static gboolean take_named_python(Draft *draft, const Interpreter **chosen, GErr
 }
 
 /* Gives the interpreter of those that name none: one that another names, else the default. */
-static const Interpreter *assign_pythons(Provisioner *provisioner, const GPtrArray *drafts,
+static const Interpreter *assign_pythons(Interpreters *interpreters, const GPtrArray *drafts,
 					 GError **error)
 {
-	const Interpreter *shared = interpreters_default(provisioner->interpreters, error);
+	const Interpreter *shared = interpreters_default(interpreters, error);
 
 	for (guint i = 0; shared && i < drafts->len; i++) {
 		if (!take_named_python(drafts->pdata[i], &shared, error))
@@ -105,13 +104,12 @@ static const Interpreter *assign_pythons(Provisioner *provisioner, const GPtrArr
 /* The usual case in one call of uv: every pin has a wheel, and nothing is missing. */
 static gboolean check_quickly(Draft *draft, GError **error)
 {
-	g_autoptr(Problem) problem =
-		problem_new(draft->provisioner, manifest_python(draft->manifest));
+	g_autoptr(Problem) problem = problem_new(draft->tools, manifest_python(draft->manifest));
 	g_autoptr(GPtrArray) pins = manifest_distributions(draft->manifest);
 	g_autofree char *waivers = draft_waive_left_out(draft);
 	g_autoptr(GError) failure = NULL;
 
-	context_report(draft->provisioner->context, PROGRESS_ACTIVITY, "checking %u pins",
+	context_report(tools_context(draft->tools), PROGRESS_ACTIVITY, "checking %u pins",
 		       pins->len);
 	problem->known = draft->manifest;
 	problem->waivers = waivers;
@@ -138,7 +136,7 @@ static gboolean check_wheels(const Draft *draft, const char *python, GError **er
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(draft->manifest);
 
-	return pins_check(draft->provisioner, pins, python, error);
+	return pins_check(tools_index(draft->tools), pins, python, error);
 }
 
 static gboolean all_have_wheels(const GPtrArray *drafts, const char *python, GError **error)
@@ -151,17 +149,17 @@ static gboolean all_have_wheels(const GPtrArray *drafts, const char *python, GEr
 }
 
 /* Moves the drafts, which name no Python, to one that has wheels for them all, if there is one. */
-static gboolean share_another_python(Provisioner *provisioner, const GPtrArray *drafts,
+static gboolean share_another_python(Interpreters *interpreters, const GPtrArray *drafts,
 				     const Interpreter *first, GError **error)
 {
-	g_auto(GStrv) others = interpreters_alternatives(provisioner->interpreters, first->version);
+	g_auto(GStrv) others = interpreters_alternatives(interpreters, first->version);
 	const Interpreter *chosen = NULL;
 
 	for (size_t i = 0; others[i] && !chosen; i++) {
 		g_autoptr(GError) failure = NULL;
 
 		if (all_have_wheels(drafts, others[i], &failure))
-			chosen = interpreters_get(provisioner->interpreters, others[i], &failure);
+			chosen = interpreters_get(interpreters, others[i], &failure);
 		if (!may_try_again(&failure, error))
 			return FALSE;
 	}
@@ -187,12 +185,12 @@ static gboolean find_wheels(Draft *draft, const GPtrArray *unnamed, const Interp
 	if (!may_try_again(&failure, error))
 		return FALSE;
 
+	Interpreters *interpreters = tools_interpreters(draft->tools);
 	g_ptr_array_add(alone, draft);
 	if (!manifest_python(draft->given)) {
-		if (!share_another_python(draft->provisioner, unnamed, first, error))
+		if (!share_another_python(interpreters, unnamed, first, error))
 			return FALSE;
-		if (!draft->installable &&
-		    !share_another_python(draft->provisioner, alone, first, error))
+		if (!draft->installable && !share_another_python(interpreters, alone, first, error))
 			return FALSE;
 	}
 	if (!draft->installable)
@@ -230,10 +228,10 @@ static void allow_builds(const GPtrArray *drafts, Draft *draft)
 	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
 
-		if (pin_check(draft->provisioner, pin, python, NULL) ||
-		    !pin_has_only_source(draft->provisioner, pin, python))
+		if (pin_check(tools_index(draft->tools), pin, python, NULL) ||
+		    !pin_has_only_source(tools_index(draft->tools), pin, python))
 			continue;
-		context_report(draft->provisioner->context, PROGRESS_EVENT,
+		context_report(tools_context(draft->tools), PROGRESS_EVENT,
 			       "%s %s has no wheel for Python %s, so it is built from source",
 			       pin->name, pin->version, python);
 		manifest_note(draft->manifest, "%s %s must be built from source", pin->name,
@@ -251,7 +249,7 @@ static gboolean make_installable(const GPtrArray *drafts, const Interpreter *fir
 
 		if (!check_quickly(draft, error))
 			return FALSE;
-		if (!draft->installable && !draft_settle_unlisted(draft, error))
+		if (!draft->installable && !draft_replace_unlisted(draft, error))
 			return FALSE;
 		if (!manifest_python(draft->given))
 			g_ptr_array_add(unnamed, draft);
@@ -265,38 +263,38 @@ static gboolean make_installable(const GPtrArray *drafts, const Interpreter *fir
 	return TRUE;
 }
 
-static GPtrArray *prepare(Provisioner *provisioner, const GPtrArray *manifests,
-			  const char *const *needed, gboolean fill, GError **error)
+static GPtrArray *prepare(const Resources *resources, const GPtrArray *manifests,
+			  const PrepareOptions *options, gboolean on_top, GError **error)
 {
 	g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func(draft_free);
+	gboolean fill = TRUE;
 
-	if (!provisioner_start(provisioner, error))
-		return NULL;
+	for (guint i = 0; i < manifests->len; i++) {
+		Draft *draft = draft_new(resources->tools, manifests->pdata[i], on_top);
 
-	g_autoptr(GPtrArray) given = conda_prepare(provisioner, manifests, error);
-	if (!given)
-		return NULL;
-	for (guint i = 0; i < given->len; i++) {
-		g_ptr_array_add(drafts, draft_new(provisioner, given->pdata[i]));
-		/* What conda's packages need of pip's is declared nowhere. */
-		needed = manifest_is_conda(given->pdata[i]) ? NULL : needed;
+		g_ptr_array_add(drafts, draft);
+		fill &= options->fill_machines || !draft->whole_machine;
 	}
 
-	const Interpreter *first = assign_pythons(provisioner, drafts, error);
+	const Interpreter *first =
+		assign_pythons(tools_interpreters(resources->tools), drafts, error);
 	if (!first)
 		return NULL;
 	for (guint i = 0; i < drafts->len; i++) {
-		if (!draft_settle_foreign(drafts->pdata[i], error))
+		if (!draft_replace_foreign(drafts->pdata[i], error))
 			return NULL;
 	}
-	if (needed && *needed && !drafts_narrow(drafts, needed, error))
+	if (options->needed && *options->needed && !drafts_narrow(drafts, options->needed, error))
 		return NULL;
 
 	guint replaced;
-	if (!drafts_settle_urls(drafts, NULL, &replaced, error) ||
+	if (!drafts_replace_dead_urls(drafts, NULL, &replaced, error) ||
 	    !make_installable(drafts, first, error))
 		return NULL;
-	if (fill && (!drafts_settle_builds(drafts, error) || !drafts_fill(drafts, error)))
+	/* Packages below bring their own headers, so a build without them proves nothing. */
+	if (fill && !on_top && !drafts_try_builds(resources->installer, drafts, error))
+		return NULL;
+	if (fill && !drafts_fill(resources, drafts, error))
 		return NULL;
 
 	GPtrArray *prepared = g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);
@@ -306,19 +304,14 @@ static GPtrArray *prepare(Provisioner *provisioner, const GPtrArray *manifests,
 	return prepared;
 }
 
-GPtrArray *provision_prepare(Provisioner *provisioner, const GPtrArray *manifests,
-			     const char *const *needed, GError **error)
+GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,
+		       const PrepareOptions *options, GError **error)
 {
-	return prepare(provisioner, manifests, needed, TRUE, error);
+	return prepare(resources, manifests, options, FALSE, error);
 }
 
-Manifest *provision_settle(Provisioner *provisioner, const Manifest *manifest, GError **error)
+GPtrArray *pip_prepare_on_top(const Resources *resources, const GPtrArray *manifests,
+			      const PrepareOptions *options, GError **error)
 {
-	g_autoptr(GPtrArray) given = g_ptr_array_new();
-
-	g_ptr_array_add(given, (void *)manifest);
-
-	g_autoptr(GPtrArray) prepared =
-		prepare(provisioner, given, NULL, !is_whole_machine(manifest), error);
-	return prepared ? manifest_ref(prepared->pdata[0]) : NULL;
+	return prepare(resources, manifests, options, TRUE, error);
 }

@@ -8,30 +8,29 @@
 #include "model/version.h"
 #include "resolve/pip/pin.h"
 
-static char *write_lock(Provisioner *provisioner, const GPtrArray *pins, const char *python,
-			GError **error)
+static char *write_lock(Tools *tools, const GPtrArray *pins, const char *python, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autoptr(GString) input = g_string_new(NULL);
 	g_autoptr(TempFolder) scratch = temp_folder_new(error);
 
-	if (!scratch || !pins_check(provisioner, pins, python, error))
+	if (!scratch || !pins_check(tools_index(tools), pins, python, error))
 		return NULL;
 
 	g_autofree char *path = g_build_filename(scratch, "pylock.toml", NULL);
 	g_strv_builder_add_many(builder, "pip", "compile", "-", "--no-deps", "--no-header",
 				"--output-file", path, NULL);
-	if (!interpreters_pass(provisioner->interpreters, python, builder, error))
+	if (!interpreters_pass(tools_interpreters(tools), python, builder, error))
 		return NULL;
-	pins_limit_own_builds(provisioner, pins, python, builder);
+	pins_limit_own_builds(tools_index(tools), pins, python, builder);
 	for (guint i = 0; i < pins->len; i++) {
-		g_autofree char *requirement = pin_requirement(provisioner, pins->pdata[i]);
+		g_autofree char *requirement = pin_requirement(tools_index(tools), pins->pdata[i]);
 
 		g_string_append_printf(input, "%s\n", requirement);
 	}
 
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
-	if (!uv_run(provisioner->uv, (const char *const *)arguments, input->str, error))
+	if (!uv_run(tools_uv(tools), (const char *const *)arguments, input->str, error))
 		return NULL;
 	return file_read_text(path, error);
 }
@@ -46,15 +45,15 @@ static char *limit_python(const char *lock, const char *python)
 	return g_regex_replace_literal(line, lock, -1, 0, exact, 0, NULL);
 }
 
-char *provision_pylock(Provisioner *provisioner, const Manifest *manifest, GError **error)
+char *pylock_write(Tools *tools, const Manifest *manifest, GError **error)
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
 	const char *python = manifest_python(manifest);
 
-	if (!provisioner_start(provisioner, error))
+	if (!tools_start(tools, error))
 		return NULL;
 
-	g_autofree char *lock = write_lock(provisioner, pins, python, error);
+	g_autofree char *lock = write_lock(tools, pins, python, error);
 	g_autofree char *public = redact_urls(lock);
 	return lock ? limit_python(public, python) : NULL;
 }
@@ -105,10 +104,10 @@ static void add_files(GPtrArray *files, const json_t *package)
 	add_file(files, package, json_object_get(package, "archive"));
 }
 
-GPtrArray *pylock_list_files(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+GPtrArray *pylock_list_files(Tools *tools, const GPtrArray *pins, const char *python,
 			     GError **error)
 {
-	g_autofree char *text = write_lock(provisioner, pins, python, error);
+	g_autofree char *text = write_lock(tools, pins, python, error);
 	guint line;
 	g_autoptr(json_t) lock = text ? toml_parse(text, &line, error) : NULL;
 

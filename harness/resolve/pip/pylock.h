@@ -1,7 +1,11 @@
 /* Asks uv which files hold some pins. */
 #pragma once
 
-#include "pool/provisioner.h"
+#include "tools/tools.h"
+
+/* The text of a pylock.toml for a prepared manifest, on its Python and on this platform. */
+char *pylock_write(Tools *tools, const Manifest *manifest,
+		   GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
 typedef struct {
 	char *name;   /* of its package */
@@ -15,7 +19,7 @@ typedef struct {
  * Each LockedFile of the pins, for a Python that need not be installed: of one pin the wheels that
  * fit, or else its source archive. A pin of a repository has none. The caller owns the result.
  */
-GPtrArray *pylock_list_files(Provisioner *provisioner, const GPtrArray *pins, const char *python,
+GPtrArray *pylock_list_files(Tools *tools, const GPtrArray *pins, const char *python,
 			     GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
 /* With the credentials of an index on the same server, if there is one. The caller owns it. */

@@ -1,10 +1,10 @@
 /* Environments that nobody recorded: requirements as of a date, and the newest releases. */
-#include "resolve/pip/draft.h"
+#include "resolve/pip/pip.h"
 
 #include "base/error.h"
 #include "model/manifest_pins.h"
 #include "model/version.h"
-#include "resolve/conda/conda.h"
+#include "resolve/pip/draft.h"
 #include "resolve/pip/solve.h"
 #include "resolve/pip/waiver.h"
 
@@ -20,10 +20,10 @@ static gboolean has_upload_times(const Listing *listing)
 	return FALSE;
 }
 
-static gboolean check_requirements(Provisioner *provisioner, const char *const *requirements,
-				   gint64 when, GError **error)
+static gboolean check_requirements(Index *index, const char *const *requirements, gint64 when,
+				   GError **error)
 {
-	g_autofree char *indexes = settings_describe(provisioner->settings);
+	g_autofree char *indexes = settings_describe(index_settings(index));
 	gboolean dated = FALSE;
 	gboolean listed = FALSE;
 
@@ -35,12 +35,11 @@ static gboolean check_requirements(Provisioner *provisioner, const char *const *
 		if (requirement->url)
 			continue;
 
-		const Listing *listing =
-			index_listing(provisioner->index, requirement->name, error);
+		const Listing *listing = index_listing(index, requirement->name, error);
 		if (!listing)
 			return FALSE;
 		if (listing->releases->len == 0 && !requirement->marker)
-			return refuse_unknown(provisioner, listing, NULL, error);
+			return refuse_unknown(index, listing, NULL, error);
 		listed = TRUE;
 		dated |= has_upload_times(listing);
 	}
@@ -56,7 +55,7 @@ static gboolean check_requirements(Provisioner *provisioner, const char *const *
 /* A yanked release that was the newest on that day, and so fresh that it probably still stood. */
 static const ListedRelease *find_fresh_yanked(const Problem *problem, const Package *chosen)
 {
-	const Listing *listing = index_known_listing(problem->provisioner->index, chosen->name);
+	const Listing *listing = index_known_listing(tools_index(problem->tools), chosen->name);
 
 	for (guint i = listing && !chosen->source ? listing->releases->len : 0; i-- > 0;) {
 		const ListedRelease *release = listing->releases->pdata[i];
@@ -120,24 +119,23 @@ static Manifest *solve_on_any_python(Problem *problem, const char *const *others
 	return problem_solve(problem, error);
 }
 
-Manifest *provision_resolve(Provisioner *provisioner, const char *const *requirements, gint64 when,
-			    const char *python, GError **error)
+Manifest *pip_resolve(Tools *tools, const char *const *requirements, gint64 when,
+		      const char *python, GError **error)
 {
-	if (!provisioner_start(provisioner, error) ||
-	    !check_requirements(provisioner, requirements, when, error))
+	if (!check_requirements(tools_index(tools), requirements, when, error))
 		return NULL;
 
-	Interpreters *interpreters = provisioner->interpreters;
+	Interpreters *interpreters = tools_interpreters(tools);
 	const Interpreter *first = python ? interpreters_get(interpreters, python, error)
 					  : interpreters_default(interpreters, error);
 	if (!first)
 		return NULL;
 
-	g_autoptr(Problem) problem = problem_new(provisioner, first->version);
+	g_autoptr(Problem) problem = problem_new(tools, first->version);
 	g_auto(GStrv) others =
 		python ? NULL : interpreters_alternatives(interpreters, first->version);
 
-	context_report(provisioner->context, PROGRESS_ACTIVITY, "resolving the requirements");
+	context_report(tools_context(tools), PROGRESS_ACTIVITY, "resolving the requirements");
 	problem->date = when;
 	for (size_t i = 0; requirements[i]; i++)
 		g_string_append_printf(problem->requirements, "%s\n", requirements[i]);
@@ -170,12 +168,12 @@ static gboolean is_top_level(const GPtrArray *packages, const Package *package)
 	return TRUE;
 }
 
-static Manifest *solve_newest(Provisioner *provisioner, const Manifest *described,
-			      gboolean never_older, GError **error)
+static Manifest *solve_newest(Tools *tools, const Manifest *described, gboolean never_older,
+			      GError **error)
 {
-	g_autoptr(Problem) problem = problem_new(provisioner, manifest_python(described));
+	g_autoptr(Problem) problem = problem_new(tools, manifest_python(described));
 	g_autoptr(GPtrArray) packages = manifest_distributions(described);
-	g_autofree char *supplied = conda_waivers(described);
+	g_autofree char *supplied = waivers_of_provided(described);
 
 	problem->waivers = supplied;
 	for (guint i = 0; i < packages->len; i++) {
@@ -195,21 +193,19 @@ static Manifest *solve_newest(Provisioner *provisioner, const Manifest *describe
 	return problem_solve(problem, error);
 }
 
-Manifest *provision_newest(Provisioner *provisioner, const Manifest *manifest, GError **error)
+Manifest *pip_newest(const Resources *resources, const Manifest *manifest, GError **error)
 {
-	g_autoptr(Manifest) base = manifest_is_conda(manifest)
-					   ? conda_newest(provisioner, manifest, error)
-					   : manifest_ref(manifest);
-	g_autoptr(Manifest) described = base ? provision_describe(provisioner, base, error) : NULL;
+	Tools *tools = resources->tools;
+	g_autoptr(Manifest) described = pip_describe(resources, manifest, error);
 	g_autoptr(GError) failure = NULL;
 
 	if (!described)
 		return NULL;
-	context_report(provisioner->context, PROGRESS_ACTIVITY, "resolving the newest releases");
+	context_report(tools_context(tools), PROGRESS_ACTIVITY, "resolving the newest releases");
 
-	Manifest *newest = solve_newest(provisioner, described, TRUE, &failure);
+	Manifest *newest = solve_newest(tools, described, TRUE, &failure);
 	if (!newest && may_try_again(&failure, error))
-		newest = solve_newest(provisioner, described, FALSE, error);
+		newest = solve_newest(tools, described, FALSE, error);
 	if (!newest)
 		return NULL;
 

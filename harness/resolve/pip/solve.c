@@ -18,11 +18,11 @@ typedef struct {
 	GHashTable *cut_off;     /* the requirement that keeps the date, by name */
 } Solver;
 
-Problem *problem_new(Provisioner *provisioner, const char *python)
+Problem *problem_new(Tools *tools, const char *python)
 {
 	Problem *problem = g_new0(Problem, 1);
 
-	problem->provisioner = provisioner;
+	problem->tools = tools;
 	problem->python = python;
 	problem->requirements = g_string_new(NULL);
 	problem->constraints = g_string_new(NULL);
@@ -42,7 +42,7 @@ void problem_free(Problem *problem)
 
 void problem_add_pin(Problem *problem, GString *list, const Package *pin)
 {
-	g_autofree char *requirement = pin_requirement(problem->provisioner, pin);
+	g_autofree char *requirement = pin_requirement(tools_index(problem->tools), pin);
 
 	g_string_append_printf(list, "%s\n", requirement);
 }
@@ -165,7 +165,7 @@ static Manifest *compile(const Solver *solver, GError **error)
 
 	g_strv_builder_add_many(builder, "pip", "compile", "-", "--no-header", "--no-annotate",
 				NULL);
-	if (!interpreters_pass(problem->provisioner->interpreters, problem->python, builder,
+	if (!interpreters_pass(tools_interpreters(problem->tools), problem->python, builder,
 			       error) ||
 	    !pass_files(solver, builder, error))
 		return NULL;
@@ -174,13 +174,13 @@ static Manifest *compile(const Solver *solver, GError **error)
 	if (problem->builds == BUILDS_NEVER) {
 		g_autoptr(GPtrArray) known = manifest_distributions(problem->known);
 
-		pins_limit_builds(problem->provisioner, known, problem->python, builder);
+		pins_limit_builds(tools_index(problem->tools), known, problem->python, builder);
 	}
 	for (const GList *name = wheels_only; name; name = name->next)
 		g_strv_builder_add_many(builder, "--only-binary", name->data, NULL);
 
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
-	if (!uv_run(problem->provisioner->uv, (const char *const *)arguments,
+	if (!uv_run(tools_uv(problem->tools), (const char *const *)arguments,
 		    problem->requirements->str, error))
 		return NULL;
 	return read_solution(solver, error);
@@ -195,13 +195,13 @@ static gboolean review_choice(Solver *solver, Manifest *solution, const Package 
 			      GError **error)
 {
 	const Problem *problem = solver->problem;
-	Provisioner *provisioner = problem->provisioner;
-	const ListedRelease *release = provisioner_release(provisioner, choice);
+	Index *index = tools_index(problem->tools);
+	const ListedRelease *release = index_release(index, choice);
 
 	if (!release)
 		return TRUE;
 
-	const Listing *listing = index_known_listing(provisioner->index, choice->name);
+	const Listing *listing = index_known_listing(index, choice->name);
 	if (problem->date && release->uploaded > problem->date) {
 		g_hash_table_insert(solver->cut_off, listing->name,
 				    listing_requirement_until(listing, problem->date));
@@ -212,7 +212,7 @@ static gboolean review_choice(Solver *solver, Manifest *solution, const Package 
 			      "%s %s has no upload time, so it may be newer than the date",
 			      choice->name, choice->version);
 	if (problem->builds == BUILDS_WITHOUT_DETOUR)
-		return pin_check(provisioner, choice, problem->python, error);
+		return pin_check(index, choice, problem->python, error);
 	if (!listed_release_fits(release, problem->python))
 		g_hash_table_add(solver->wheels_only, listing->name);
 	return TRUE;
@@ -230,7 +230,7 @@ static gboolean review(Solver *solver, Manifest *solution, GError **error)
 		if (!manifest_has_pin(problem->known, solution->packages->pdata[i]))
 			g_ptr_array_add(choices, solution->packages->pdata[i]);
 	}
-	if (!provisioner_look_up(problem->provisioner, choices, error))
+	if (!index_look_up(tools_index(problem->tools), choices, error))
 		return FALSE;
 	for (guint i = 0; i < choices->len; i++) {
 		if (!review_choice(solver, solution, choices->pdata[i], error))
@@ -255,16 +255,15 @@ static Manifest *solve_by_the_rules(Solver *solver, GError **error)
 /* uv drops every file that its listing does not date, where we can ask the JSON API. */
 static gboolean uv_can_keep_date(const Problem *problem)
 {
-	Provisioner *provisioner = problem->provisioner;
+	Index *index = tools_index(problem->tools);
 	g_auto(GStrv) lines = g_strsplit(problem->requirements->str, "\n", -1);
 
-	if (!problem->date || provisioner->settings->indexes->len != 1)
+	if (!problem->date || index_settings(index)->indexes->len != 1)
 		return FALSE;
 	for (size_t i = 0; lines[i]; i++) {
 		g_autoptr(Requirement) requirement = requirement_parse(lines[i], NULL);
 		const Listing *listing =
-			requirement ? index_known_listing(provisioner->index, requirement->name)
-				    : NULL;
+			requirement ? index_known_listing(index, requirement->name) : NULL;
 
 		if (listing && listing->releases->len > 0 && !listing->undated)
 			return TRUE;

@@ -1,7 +1,7 @@
 /* One question for uv's resolver. */
 #pragma once
 
-#include "pool/provisioner.h"
+#include "tools/tools.h"
 
 typedef enum {
 	/* Nothing is built unless it has no wheel at all. Looks up what is not in `known`. */
@@ -13,7 +13,7 @@ typedef enum {
 } Builds;
 
 typedef struct {
-	Provisioner *provisioner;
+	Tools *tools;
 	const char *python; /* need not be installed */
 
 	/* Owned, and a requirement a line. */
@@ -30,7 +30,7 @@ typedef struct {
 	gboolean without_dependencies;
 } Problem;
 
-Problem *problem_new(Provisioner *provisioner, const char *python);
+Problem *problem_new(Tools *tools, const char *python);
 void problem_free(Problem *problem);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
 

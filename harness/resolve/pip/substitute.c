@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "model/manifest_pins.h"
 #include "model/version.h"
-#include "resolve/conda/conda.h"
 #include "resolve/pip/solve.h"
+#include "resolve/pip/waiver.h"
 
 /* In uv's words: a busy server or a full disk, which say nothing about a URL. */
 #define PASSING_TROUBLE "HTTP status server error|429 Too Many Requests|ran out of room"
@@ -33,10 +33,10 @@ static char *describe_neighbours(const Listing *listing, const char *version)
 	return g_strdup_printf("the nearest is %s", before ? before : after);
 }
 
-gboolean refuse_unknown(Provisioner *provisioner, const Listing *listing, const char *version,
+gboolean refuse_unknown(const Index *index, const Listing *listing, const char *version,
 			GError **error)
 {
-	g_autofree char *indexes = settings_describe(provisioner->settings);
+	g_autofree char *indexes = settings_describe(index_settings(index));
 
 	if (listing->releases->len == 0) {
 		g_set_error(
@@ -91,7 +91,7 @@ void draft_substitute(Draft *draft, const Package *pin, const ListedRelease *sta
 /* With the index's release of that version, if it has one for this Python. */
 static gboolean replace(Draft *draft, const Package *pin, const char *why, GError **error)
 {
-	const Listing *listing = index_listing(draft->provisioner->index, pin->name, error);
+	const Listing *listing = index_listing(tools_index(draft->tools), pin->name, error);
 
 	if (!listing)
 		return FALSE;
@@ -117,7 +117,7 @@ static const char *why_foreign(const Package *pin)
 	return reasons[pin->origin];
 }
 
-gboolean draft_settle_foreign(Draft *draft, GError **error)
+gboolean draft_replace_foreign(Draft *draft, GError **error)
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(draft->given);
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -128,7 +128,7 @@ gboolean draft_settle_foreign(Draft *draft, GError **error)
 		if (why_foreign(pin))
 			g_ptr_array_add(names, pin->name);
 	}
-	if (!index_prefetch(draft->provisioner->index, names, error))
+	if (!index_prefetch(tools_index(draft->tools), names, error))
 		return FALSE;
 	for (guint i = 0; i < names->len; i++) {
 		const Package *pin = manifest_distribution(draft->given, names->pdata[i]);
@@ -139,13 +139,12 @@ gboolean draft_settle_foreign(Draft *draft, GError **error)
 	return TRUE;
 }
 
-static gboolean settle_url(Draft *draft, const Package *pin, guint *replaced, GError **error)
+static gboolean try_url(Draft *draft, const Package *pin, guint *replaced, GError **error)
 {
-	g_autoptr(Problem) problem =
-		problem_new(draft->provisioner, manifest_python(draft->manifest));
+	g_autoptr(Problem) problem = problem_new(draft->tools, manifest_python(draft->manifest));
 	g_autoptr(GError) failure = NULL;
 
-	context_report(draft->provisioner->context, PROGRESS_ACTIVITY, "trying the URL of %s",
+	context_report(tools_context(draft->tools), PROGRESS_ACTIVITY, "trying the URL of %s",
 		       pin->name);
 	problem->builds = BUILDS_UNCHECKED;
 	problem->without_dependencies = TRUE;
@@ -154,7 +153,7 @@ static gboolean settle_url(Draft *draft, const Package *pin, guint *replaced, GE
 	g_autoptr(Manifest) solution = problem_solve(problem, &failure);
 	if (solution)
 		return TRUE;
-	if (!context_check(draft->provisioner->context, error))
+	if (!context_check(tools_context(draft->tools), error))
 		return FALSE;
 	if (g_regex_match_simple(PASSING_TROUBLE, failure->message, G_REGEX_RAW, 0)) {
 		g_propagate_error(error, g_steal_pointer(&failure));
@@ -174,8 +173,8 @@ static gboolean names_package(const char *text, const char *name)
 	return g_regex_match_simple(word, normalised, G_REGEX_RAW, 0);
 }
 
-gboolean drafts_settle_urls(const GPtrArray *drafts, const char *complaint, guint *replaced,
-			    GError **error)
+gboolean drafts_replace_dead_urls(const GPtrArray *drafts, const char *complaint, guint *replaced,
+				  GError **error)
 {
 	*replaced = 0;
 	for (guint d = 0; d < drafts->len; d++) {
@@ -188,25 +187,25 @@ gboolean drafts_settle_urls(const GPtrArray *drafts, const char *complaint, guin
 			const Package *pin = pins->pdata[i];
 
 			if (pin->source && (!complaint || names_package(complaint, pin->name)) &&
-			    !settle_url(draft, pin, replaced, error))
+			    !try_url(draft, pin, replaced, error))
 				return FALSE;
 		}
 	}
 	return TRUE;
 }
 
-gboolean draft_settle_unlisted(Draft *draft, GError **error)
+gboolean draft_replace_unlisted(Draft *draft, GError **error)
 {
-	Provisioner *provisioner = draft->provisioner;
+	Index *index = tools_index(draft->tools);
 	g_autoptr(Manifest) before = manifest_copy(draft->manifest);
 	g_autoptr(GPtrArray) pins = manifest_distributions(before);
 	guint unknown = 0;
 
-	if (!provisioner_look_up(provisioner, pins, error))
+	if (!index_look_up(index, pins, error))
 		return FALSE;
 	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
-		const ListedRelease *release = provisioner_release(provisioner, pin);
+		const ListedRelease *release = index_release(index, pin);
 
 		if (release && draft->whole_machine && !release->has_wheel &&
 		    !release->source_minors)
@@ -214,18 +213,18 @@ gboolean draft_settle_unlisted(Draft *draft, GError **error)
 		if (pin->source || release)
 			continue;
 
-		const Listing *listing = index_known_listing(provisioner->index, pin->name);
+		const Listing *listing = index_known_listing(index, pin->name);
 		const ListedRelease *stand_in = find_stand_in(listing, pin->version);
 
 		if (!stand_in && !draft->whole_machine && !strchr(pin->version, '+'))
-			return refuse_unknown(provisioner, listing, pin->version, error);
+			return refuse_unknown(index, listing, pin->version, error);
 		unknown += listing->releases->len == 0;
 		draft_substitute(draft, pin, stand_in, "is on no index");
 	}
 	if (unknown < SUSPICIOUSLY_MANY || unknown <= pins->len / 2)
 		return TRUE;
 
-	g_autofree char *indexes = settings_describe(provisioner->settings);
+	g_autofree char *indexes = settings_describe(index_settings(index));
 	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 		    "%u of %u packages were not found on %s; check that address, or name another "
 		    "with --index-url",
@@ -235,7 +234,7 @@ gboolean draft_settle_unlisted(Draft *draft, GError **error)
 
 char *draft_waive_left_out(const Draft *draft)
 {
-	g_autofree char *supplied = conda_waivers(draft->manifest);
+	g_autofree char *supplied = waivers_of_provided(draft->manifest);
 	GString *entries = g_string_new(supplied);
 
 	for (guint i = 0; i < draft->left_out->len; i++)

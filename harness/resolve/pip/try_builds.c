@@ -3,23 +3,7 @@
 
 #include "base/error.h"
 #include "model/manifest_pins.h"
-#include "pool/pip/slot.h"
 #include "resolve/pip/pin.h"
-
-/* uv keeps the wheel for the environment, unless the index forbids caching its archive. */
-static gboolean try_building(Provisioner *provisioner, const Interpreter *interpreter,
-			     const Package *pin, GError **error)
-{
-	g_autoptr(TempFolder) scratch = temp_folder_new(error);
-	g_autofree char *requirement = pin_requirement(provisioner, pin);
-	const char *arguments[] = { "pip",      "install", "--python",  interpreter->path,
-				    "--target", scratch,   "--no-deps", "--requirements",
-				    "-",        NULL };
-
-	context_report(provisioner->context, PROGRESS_ACTIVITY, "building %s %s", pin->name,
-		       pin->version);
-	return scratch && uv_run(provisioner->uv, arguments, requirement, error);
-}
 
 /* Of a build that ran, only its own last error is worth reading, if it gave one. */
 static char *describe_failure(const char *message)
@@ -32,48 +16,38 @@ static char *describe_failure(const char *message)
 		       : g_strdup("failed to build");
 }
 
-static gboolean settle_build(Draft *draft, const Package *pin, GError **error)
+static gboolean try_build(Installer *installer, Draft *draft, const Package *pin, GError **error)
 {
-	Provisioner *provisioner = draft->provisioner;
 	const Interpreter *interpreter =
-		provisioner_interpreter(provisioner, draft->manifest, error);
-
-	if (!interpreter || slots_hold(provisioner, interpreter, pin))
-		return interpreter != NULL;
-
-	g_autofree char *message =
-		provisioner_recall_failure(provisioner, pin, interpreter->version);
+		interpreters_for(tools_interpreters(draft->tools), draft->manifest, error);
 	g_autoptr(GError) failure = NULL;
 
-	if (!message) {
-		if (try_building(provisioner, interpreter, pin, &failure))
-			return TRUE;
-		if (!may_try_again(&failure, error))
-			return FALSE;
-		message = g_strdup(failure->message);
-		provisioner_remember_failure(provisioner, pin, interpreter->version, message);
-	}
+	if (!interpreter)
+		return FALSE;
+	if (installer->try_build(installer, interpreter, pin, &failure))
+		return TRUE;
+	if (!may_try_again(&failure, error))
+		return FALSE;
 
-	g_autofree char *why = describe_failure(message);
+	g_autofree char *why = describe_failure(failure->message);
 	draft_substitute(draft, pin, NULL, why);
 	return TRUE;
 }
 
-/* What was resolved for a date or a track needs all its packages. Conda brings its own headers. */
-static gboolean has_bystanders(const Draft *draft)
+/* What was resolved for a date or a track needs all its packages.  */
+static gboolean may_have_unused_pins(const Draft *draft)
 {
 	const Manifest *given = draft->given;
 
-	return draft->whole_machine && (given->partial || given->recorded[KIND_HOST]) &&
-	       !manifest_is_conda(given);
+	return draft->whole_machine && (given->partial || given->recorded[KIND_HOST]);
 }
 
-gboolean drafts_settle_builds(const GPtrArray *drafts, GError **error)
+gboolean drafts_try_builds(Installer *installer, const GPtrArray *drafts, GError **error)
 {
 	for (guint d = 0; d < drafts->len; d++) {
 		Draft *draft = drafts->pdata[d];
 
-		if (!has_bystanders(draft))
+		if (!may_have_unused_pins(draft))
 			continue;
 
 		g_autoptr(Manifest) before = manifest_copy(draft->manifest);
@@ -82,8 +56,9 @@ gboolean drafts_settle_builds(const GPtrArray *drafts, GError **error)
 		for (guint i = 0; i < pins->len; i++) {
 			const Package *pin = pins->pdata[i];
 
-			if (pin_needs_build(draft->provisioner, pin, manifest_python(before)) &&
-			    !settle_build(draft, pin, error))
+			if (pin_needs_build(tools_index(draft->tools), pin,
+					    manifest_python(before)) &&
+			    !try_build(installer, draft, pin, error))
 				return FALSE;
 		}
 	}

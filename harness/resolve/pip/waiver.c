@@ -93,3 +93,18 @@ char *waivers_write(const Manifest *first, const Manifest *second, Waive waive)
 	}
 	return g_string_free(text, FALSE);
 }
+
+char *waivers_of_provided(const Manifest *manifest)
+{
+	const GPtrArray *packages = manifest->packages;
+	GString *entries = g_string_new(NULL);
+
+	for (guint i = 0; i < packages->len; i++) {
+		for (char **name = ((Package *)packages->pdata[i])->provides; name && *name;
+		     name++) {
+			if (!manifest_distribution(manifest, *name))
+				g_string_append_printf(entries, "'%s',\n", *name);
+		}
+	}
+	return g_string_free(entries, FALSE);
+}

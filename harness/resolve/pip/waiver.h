@@ -15,6 +15,9 @@ typedef enum {
  */
 char *waivers_write(const Manifest *first, const Manifest *second, Waive waive);
 
+/* Likewise for the distributions that packages of another kind hold, which uv must not add. */
+char *waivers_of_provided(const Manifest *manifest);
+
 /* Whether the manifest has the package, at a version that the requirement admits. */
 gboolean requirement_is_met(const Requirement *requirement, const Manifest *manifest);
 

@@ -6,6 +6,8 @@
 #include "formats/archives/bundle_contents.h"
 #include "formats/records/manifest_json.h"
 #include "model/version.h"
+#include "pool/pip/wheels.h"
+#include "pool/pool.h"
 
 /* A wheel from a URL can have the name of another from the index. */
 static char *member_path(const Wheel *wheel)
@@ -33,10 +35,10 @@ static void add_wheel(BundleWriter *writer, const Wheel *wheel, json_t *list)
 
 static void note_missing(const Manifest *manifest, GPtrArray *notes)
 {
-	if (manifest_is_conda(manifest))
-		texts_add_once(
-			notes,
-			"conda packages are not in the bundle, so a replay needs their channel");
+	const char *general = pool_bundle_note(manifest);
+
+	if (general)
+		texts_add_once(notes, general);
 	for (guint i = 0; i < manifest->packages->len; i++) {
 		const Package *package = manifest->packages->pdata[i];
 
@@ -57,7 +59,7 @@ json_t *bundle_add_wheels(BundleWriter *writer, Provisioner *provisioner,
 
 	for (guint i = 0; i < manifests->len; i++) {
 		g_autoptr(GPtrArray) wheels =
-			provision_wheels(provisioner, manifests->pdata[i], error);
+			wheels_fetch(provisioner->tools, manifests->pdata[i], error);
 
 		if (!wheels)
 			return NULL;

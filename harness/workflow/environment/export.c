@@ -1,6 +1,7 @@
 #include "workflow/environment/export.h"
 
 #include "base/error.h"
+#include "resolve/pip/pylock.h"
 
 /* Preparing drops these in silence, but the format is to name them. */
 static void put_back_host(Manifest *prepared, const Manifest *recorded)
@@ -31,14 +32,15 @@ char *export_environment(Workspace *workspace, Environment *environment, ExportF
 			 gboolean as_recorded, GError **error)
 {
 	g_autoptr(Manifest) recorded = manifest_ref(environment->manifest);
-	g_autoptr(Manifest) settled =
+	g_autoptr(Manifest) prepared =
 		as_recorded ? manifest_ref(recorded)
-			    : provision_settle(workspace->provisioner, recorded, error);
+			    : resolver_prepare_for_export(workspace->provisioner->resolver,
+							  recorded, error);
 
-	if (!settled)
+	if (!prepared)
 		return NULL;
 
-	g_autoptr(Manifest) whole = manifest_copy(settled);
+	g_autoptr(Manifest) whole = manifest_copy(prepared);
 	put_back_host(whole, recorded);
 	manifest_unref(environment->manifest);
 	environment->manifest = export_narrow(whole, format);
@@ -50,6 +52,6 @@ char *export_environment(Workspace *workspace, Environment *environment, ExportF
 		return export_conda(environment->manifest);
 
 	g_autofree char *lock =
-		provision_pylock(workspace->provisioner, environment->manifest, error);
+		pylock_write(workspace->provisioner->tools, environment->manifest, error);
 	return lock ? export_pylock(environment->manifest, lock) : NULL;
 }

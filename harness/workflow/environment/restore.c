@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/lock.h"
-#include "pool/cache.h"
+#include "pool/pool.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -64,34 +64,17 @@ static void remove_made_folders(const char *folder, const char *existing)
 	remove_made_folders(parent, existing);
 }
 
-static gboolean keep_python(const Context *context, Manifest *manifest, const char *folder,
-			    const char *base, GError **error)
-{
-	g_autofree char *cache = realpath(context->cache_dir, NULL);
-	g_autofree char *python = g_build_filename(folder, "bin", "python", NULL);
-
-	if (!base || !cache || !path_below(base, cache))
-		return TRUE;
-	manifest_note(manifest,
-		      "its Python is in %s; `lastgood gc` spares it, but do not remove that folder",
-		      cache);
-	return cache_lend_python(context, python, error);
-}
-
 /* In place, since an environment has its own path written all over it. */
 static gboolean build(Workspace *workspace, Manifest *manifest, const char *folder, GError **error)
 {
 	int lock = claim(workspace->context, folder, error);
-	const char *base = NULL;
 
 	if (lock < 0)
 		return FALSE;
 
 	g_autofree char *existing = find_existing(folder);
-	gboolean built =
-		file_make_folder(folder, error) &&
-		provision_restore(workspace->provisioner, manifest, folder, &base, error) &&
-		keep_python(workspace->context, manifest, folder, base, error);
+	gboolean built = file_make_folder(folder, error) &&
+			 pool_restore(workspace->provisioner->pool, manifest, folder, error);
 	if (!built) {
 		empty_out(folder);
 		remove_made_folders(folder, existing);

@@ -54,6 +54,9 @@ void shop_switch(Shop *shop, const char *manner)
 
 	provisioner_free(shop->provisioner);
 	shop->provisioner = provisioner_new(&shop->context, url);
+	shop->tools = shop->provisioner->tools;
+	shop->pool = shop->provisioner->pool;
+	shop->resolver = shop->provisioner->resolver;
 }
 
 void shop_close(Shop *shop)

@@ -1,4 +1,4 @@
-/* A provisioner with a cache of its own, and an index on loopback (see serve_index.py). */
+/* A resolver and a pool with a cache of its own, and an index on loopback (see serve_index.py). */
 #pragma once
 
 #include "pool/provision.h"
@@ -9,7 +9,10 @@ typedef struct {
 	GPid server;
 	int server_input;
 	Context context;
-	Provisioner *provisioner;
+	Tools *tools;
+	Pool *pool;
+	Resolver *resolver;
+	Provisioner *provisioner; /* the three above */
 } Shop;
 
 /* Call it first, in place of g_test_init(): it hides the machine's settings from uv and pip. */
@@ -19,7 +22,7 @@ Shop *shop_open(const char *catalogue);
 void shop_close(Shop *shop);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shop, shop_close)
 
-/* Takes a new provisioner, which asks the index in that manner. */
+/* Starts anew, with tools that ask the index in that manner. */
 void shop_switch(Shop *shop, const char *manner);
 
 /* From "a==1 b==2", where "-e:" before a pin makes it editable. The caller owns the result. */

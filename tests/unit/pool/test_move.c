@@ -1,6 +1,5 @@
 #include "base/error.h"
 #include "model/version.h"
-#include "pool/provisioner.h"
 #include "shop.h"
 
 #define CATALOGUE                     \
@@ -85,7 +84,7 @@ static void test_move(const void *data)
 	manifest_put(from, package_new(KIND_VARIABLE, "XLA_FLAGS", "--fast"));
 
 	g_autoptr(Manifest) moved =
-		provision_move(shop->provisioner, &(Move){ from, towards, pins->packages }, &error);
+		resolver_move(shop->resolver, &(Move){ from, towards, pins->packages }, &error);
 	if (!c->moved) {
 		g_assert_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE);
 		return;
@@ -101,9 +100,9 @@ static void test_another_python(void)
 {
 	g_autoptr(Shop) survey = shop_open("");
 
-	g_assert_true(provisioner_start(survey->provisioner, NULL));
+	g_assert_true(tools_start(survey->tools, NULL));
 
-	Interpreters *interpreters = survey->provisioner->interpreters;
+	Interpreters *interpreters = tools_interpreters(survey->tools);
 	const Interpreter *usual = interpreters_default(interpreters, NULL);
 	g_auto(GStrv) others = interpreters_alternatives(interpreters, usual->version);
 	const Interpreter *other = interpreters_find(interpreters, others[0]);
@@ -120,7 +119,7 @@ static void test_another_python(void)
 	g_autoptr(Manifest) pins = pins_parse(pin);
 	g_autoptr(Manifest) from = pins_parse("native==1 pure==1");
 	g_autoptr(Manifest) moved =
-		provision_move(shop->provisioner, &(Move){ from, NULL, pins->packages }, NULL);
+		resolver_move(shop->resolver, &(Move){ from, NULL, pins->packages }, NULL);
 	g_autofree char *text = pins_format(moved);
 
 	g_assert_cmpstr(text, ==, "native==2 pure==1");

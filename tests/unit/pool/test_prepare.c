@@ -122,6 +122,17 @@ static void assert_says(const char *text, const char *part)
 		g_error("'%s' is not in: %s", part, text);
 }
 
+/* Each pin that was given is either still there, or recorded as left out. */
+static void assert_accounted_for(const Manifest *given, const Manifest *prepared)
+{
+	for (guint i = 0; i < given->packages->len; i++) {
+		const Package *pin = given->packages->pdata[i];
+
+		if (pin->kind == KIND_PYPI && !manifest_find(prepared, pin->kind, pin->name))
+			g_assert_nonnull(manifest_find_omission(prepared, pin->kind, pin->name));
+	}
+}
+
 static void test_prepare(const void *data)
 {
 	const struct prepare_case *c = data;
@@ -140,8 +151,8 @@ static void test_prepare(const void *data)
 		g_ptr_array_add(given, manifest);
 	}
 
-	g_autoptr(GPtrArray) prepared = provision_prepare(
-		shop->provisioner, given, (const char *[]){ c->needed, NULL }, &error);
+	g_autoptr(GPtrArray) prepared = resolver_prepare(
+		shop->resolver, given, (const char *[]){ c->needed, NULL }, &error);
 	if (!c->prepared[0]) {
 		g_assert_error(error, LASTGOOD_ERROR, (int)c->code);
 		assert_says(error->message, c->says);
@@ -155,6 +166,7 @@ static void test_prepare(const void *data)
 		g_assert_nonnull(manifest_python(prepared->pdata[i]));
 		g_assert_nonnull(manifest_find(prepared->pdata[i], KIND_VARIABLE, "XLA_FLAGS"));
 		g_assert_null(manifest_find(prepared->pdata[i], KIND_DEB, "libc6"));
+		assert_accounted_for(given->pdata[i], prepared->pdata[i]);
 	}
 
 	g_autofree char *notes = notes_format(prepared->pdata[0]);
@@ -184,8 +196,8 @@ static void test_resolve(const void *data)
 
 	shop_switch(shop, c->manner);
 
-	g_autoptr(Manifest) manifest = provision_resolve(
-		shop->provisioner, (const char *[]){ c->requirement, NULL }, c->when, NULL, &error);
+	g_autoptr(Manifest) manifest = resolver_resolve(
+		shop->resolver, (const char *[]){ c->requirement, NULL }, c->when, NULL, &error);
 	if (!c->pins) {
 		g_assert_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT);
 		return;
@@ -201,7 +213,7 @@ static void test_newest(void)
 	g_autoptr(Shop) shop = shop_open(CATALOGUE);
 	g_autoptr(Manifest) old = pins_parse("app==1 lib==1 tool==1");
 	g_autoptr(GError) error = NULL;
-	g_autoptr(Manifest) newest = provision_newest(shop->provisioner, old, &error);
+	g_autoptr(Manifest) newest = resolver_newest(shop->resolver, old, &error);
 
 	g_assert_no_error(error);
 
@@ -216,8 +228,8 @@ static void test_listing_is_retried(void)
 
 	shop_switch(shop, "flaky");
 
-	g_autoptr(GPtrArray) releases =
-		provision_list_releases(shop->provisioner, KIND_PYPI, "Tool", &error);
+	g_autoptr(GPtrArray) releases = resolver_list_releases(
+		shop->resolver, &(Package){ .kind = KIND_PYPI, .name = "Tool" }, &error);
 	g_assert_no_error(error);
 	g_assert_cmpuint(releases->len, ==, 3);
 	g_assert_true(((const Release *)releases->pdata[1])->yanked);
@@ -228,8 +240,9 @@ static void test_refused_listing(const void *manner)
 	g_autoptr(Shop) shop = shop_open(CATALOGUE);
 	g_autoptr(GError) error = NULL;
 
+	const Package tool = { .kind = KIND_PYPI, .name = "tool" };
 	shop_switch(shop, manner);
-	g_assert_null(provision_list_releases(shop->provisioner, KIND_PYPI, "tool", &error));
+	g_assert_null(resolver_list_releases(shop->resolver, &tool, &error));
 	g_assert_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE);
 }
 

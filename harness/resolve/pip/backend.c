@@ -1,0 +1,64 @@
+#include "resolve/pip/pip.h"
+
+#include "base/error.h"
+#include "model/version.h"
+
+static void add_minors(Interpreters *interpreters, GPtrArray *releases)
+{
+	for (int minor = OLDEST_MINOR;; minor++) {
+		g_autofree char *version = g_strdup_printf("3.%d", minor);
+
+		if (minor > NEWEST_MINOR && !interpreters_find(interpreters, version))
+			return;
+		g_ptr_array_add(releases, release_new(version, 0, FALSE));
+	}
+}
+
+static GPtrArray *list_releases(Tools *tools, const Package *package, GError **error)
+{
+	g_autoptr(GPtrArray) releases =
+		g_ptr_array_new_with_free_func((GDestroyNotify)release_free);
+
+	if (package->kind == KIND_PYTHON)
+		add_minors(tools_interpreters(tools), releases);
+	if (package->kind != KIND_PYPI)
+		return g_steal_pointer(&releases);
+
+	g_autofree char *normalised = name_normalise(package->name);
+	const Listing *listing = index_listing(tools_index(tools), normalised, error);
+	if (!listing)
+		return NULL;
+	for (guint i = 0; i < listing->releases->len; i++) {
+		const ListedRelease *each = listing->releases->pdata[i];
+
+		g_ptr_array_add(releases, release_new(each->version, each->uploaded, each->yanked));
+	}
+	return g_steal_pointer(&releases);
+}
+
+static gboolean newest_upload(Tools *tools, const Manifest *manifest, gint64 *when, GError **error)
+{
+	Index *index = tools_index(tools);
+
+	if (!index_newest_upload(index, manifest, when, error))
+		return FALSE;
+	if (*when)
+		return TRUE;
+
+	g_autofree char *indexes = settings_describe(index_settings(index));
+	g_set_error(
+		error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		"%s gives no upload time for any of these pins, so they have no date; name both "
+		"environments, or use an index that gives times",
+		indexes);
+	return FALSE;
+}
+
+const Backend pip_backend = {
+	.list_releases = list_releases,
+	.newest_upload = newest_upload,
+	.prepare = pip_prepare,
+	.describe = pip_describe,
+	.move = pip_move,
+	.newest = pip_newest,
+};

@@ -1,0 +1,60 @@
+#include "resolve/pip/mover.h"
+
+#include "model/manifest_pins.h"
+#include "model/version.h"
+#include "resolve/pip/extras.h"
+#include "resolve/pip/solve.h"
+
+gboolean mover_may_drop(const Mover *mover, const Package *package)
+{
+	return mover->towards && !manifest_distribution(mover->towards, package->name) &&
+	       !manifest_distribution(mover->pins, package->name);
+}
+
+static void require_between(Problem *problem, const Package *one, const Package *other)
+{
+	if (!other || other->source || package_same_pin(one, other)) {
+		problem_add_pin(problem, problem->requirements, one);
+		return;
+	}
+
+	gboolean rising = version_compare(one->version, other->version) < 0;
+	g_autofree char *low = version_public(rising ? one->version : other->version);
+	g_autofree char *high = version_public(rising ? other->version : one->version);
+
+	g_string_append_printf(problem->requirements, "%s>=%s,<=%s\n", one->name, low, high);
+}
+
+Manifest *mover_solve_within(const Mover *mover, const Reach *reach, const Manifest *preferences,
+			     GError **error)
+{
+	g_autoptr(Problem) problem = problem_new(mover->tools, mover->python);
+	g_autoptr(GPtrArray) candidates = manifest_distributions(mover->preferences);
+
+	problem->known = mover->known;
+	problem->waivers = mover->waivers;
+	problem->preferences = preferences;
+	for (guint i = 0; i < mover->ceilings->len; i++)
+		g_string_append_printf(problem->constraints, "%s\n",
+				       (const char *)mover->ceilings->pdata[i]);
+	problem_add_pins(problem, problem->requirements, mover->pins);
+	extras_require(mover->extras, mover->from, problem->requirements);
+	for (guint i = 0; i < candidates->len; i++) {
+		const Package *package = candidates->pdata[i];
+		gboolean stays = manifest_distribution(mover->from, package->name) &&
+				 !(reach->drop && mover_may_drop(mover, package));
+
+		if (manifest_distribution(mover->pins, package->name))
+			continue;
+		if (package->source)
+			problem_add_pin(problem,
+					stays ? problem->requirements : problem->constraints,
+					package);
+		else if (stays && reach->inside)
+			require_between(problem, package,
+					manifest_distribution(mover->towards, package->name));
+		else if (stays)
+			g_string_append_printf(problem->requirements, "%s\n", package->name);
+	}
+	return problem_solve(problem, error);
+}

@@ -1,0 +1,156 @@
+#include "tools/tools.h"
+
+#include "base/file.h"
+#include "base/temp_folder.h"
+
+struct Tools {
+	const Context *context;
+	char *index_url;
+	Channels *channels;
+
+	/* Set by tools_start(), and then left alone. */
+	GMutex starting;
+	Uv *uv;
+	Interpreters *interpreters;
+	Settings *settings;
+	TempFolder *scratch;
+	char *certificates;
+	Index *index;
+};
+
+Tools *tools_new(const Context *context, const char *index_url)
+{
+	Tools *tools = g_new0(Tools, 1);
+
+	tools->context = context;
+	tools->index_url = g_strdup(index_url);
+	tools->channels = channels_new(context);
+	g_mutex_init(&tools->starting);
+	return tools;
+}
+
+static void stop(Tools *tools)
+{
+	g_clear_pointer(&tools->index, index_free);
+	g_clear_pointer(&tools->certificates, g_free);
+	g_clear_pointer(&tools->scratch, temp_folder_free);
+	g_clear_pointer(&tools->settings, settings_free);
+	g_clear_pointer(&tools->interpreters, interpreters_free);
+	g_clear_pointer(&tools->uv, uv_free);
+}
+
+void tools_free(Tools *tools)
+{
+	if (!tools)
+		return;
+	stop(tools);
+	g_mutex_clear(&tools->starting);
+	channels_free(tools->channels);
+	g_free(tools->index_url);
+	g_free(tools);
+}
+
+/* uv and libcurl each take one bundle, and the user may have named several. */
+static gboolean gather_certificates(Tools *tools, GError **error)
+{
+	const GPtrArray *paths = tools->settings->certificates;
+	g_autoptr(GString) bundle = g_string_new(NULL);
+
+	if (paths->len <= 1) {
+		tools->certificates = paths->len ? g_strdup(paths->pdata[0]) : NULL;
+		return TRUE;
+	}
+	for (guint i = 0; i < paths->len; i++) {
+		g_autofree char *text = file_read_text(paths->pdata[i], error);
+
+		if (!text)
+			return FALSE;
+		g_string_append_printf(bundle, "%s\n", text);
+	}
+	tools->scratch = temp_folder_new(error);
+	if (!tools->scratch)
+		return FALSE;
+	tools->certificates = g_build_filename(tools->scratch, "bundle.pem", NULL);
+	return file_write(tools->certificates, bundle->str, -1, error);
+}
+
+static gboolean start(Tools *tools, GError **error)
+{
+	tools->uv = uv_new(tools->context, error);
+	if (!tools->uv)
+		return FALSE;
+	tools->interpreters = interpreters_new(tools->uv);
+
+	const Interpreter *python = interpreters_default(tools->interpreters, error);
+	if (!python)
+		return FALSE;
+
+	Settings *settings = uv_read_settings(tools->uv, python->path, tools->index_url, error);
+	tools->settings = settings;
+	if (!settings || !gather_certificates(tools, error))
+		return FALSE;
+
+	const HttpOptions options = {
+		.certificates = tools->certificates,
+		.client_certificate = settings->client_certificate,
+		.proxy = settings->proxy,
+		.trusted_hosts = (const char *const *)settings->trusted_hosts->pdata,
+	};
+	uv_use_settings(tools->uv, settings, tools->certificates);
+	tools->index = index_new(tools->context, settings, &options);
+	return TRUE;
+}
+
+gboolean tools_start(Tools *tools, GError **error)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tools->starting);
+
+	if (tools->index || start(tools, error))
+		return TRUE;
+	stop(tools);
+	return FALSE;
+}
+
+const Context *tools_context(const Tools *tools)
+{
+	return tools->context;
+}
+
+Channels *tools_channels(const Tools *tools)
+{
+	return tools->channels;
+}
+
+const Uv *tools_uv(const Tools *tools)
+{
+	return tools->uv;
+}
+
+Interpreters *tools_interpreters(const Tools *tools)
+{
+	return tools->interpreters;
+}
+
+Index *tools_index(const Tools *tools)
+{
+	return tools->index;
+}
+
+char *tools_probe_index(Tools *tools, GError **error)
+{
+	if (!tools_start(tools, error) || !index_listing(tools->index, "pip", error))
+		return NULL;
+	return settings_describe(tools->settings);
+}
+
+char *tools_index_identity(Tools *tools, GError **error)
+{
+	if (!tools_start(tools, error))
+		return NULL;
+
+	/* An address means the same with and without a slash at its end. */
+	g_autoptr(GRegex) last_slash = g_regex_new("/+(?= |$)", G_REGEX_RAW, 0, NULL);
+	g_autofree char *indexes = settings_describe(tools->settings);
+
+	return g_regex_replace_literal(last_slash, indexes, -1, 0, "", 0, error);
+}

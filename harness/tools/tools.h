@@ -1,0 +1,36 @@
+/*
+ * The programs and the lists of releases that environments are made with, set up as the user's
+ * settings for pip and uv say. Any thread may call these.
+ */
+#pragma once
+
+#include "index/index.h"
+#include "tools/channels.h"
+#include "tools/interpreter.h"
+
+typedef struct Tools Tools;
+
+/* Does no work until asked. A NULL `index_url` leaves the user's pip and uv settings in force. */
+Tools *tools_new(const Context *context, const char *index_url);
+void tools_free(Tools *tools);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tools, tools_free)
+
+const Context *tools_context(const Tools *tools);
+Channels *tools_channels(const Tools *tools);
+
+/* Finds or fetches uv and an interpreter, and reads the settings, unless that was done before. */
+gboolean tools_start(Tools *tools, GError **error);
+
+/* These need tools_start(). */
+const Uv *tools_uv(const Tools *tools);
+Interpreters *tools_interpreters(const Tools *tools);
+Index *tools_index(const Tools *tools);
+
+/* Asks the indexes in force about one package, and names them for people if they answer. */
+char *tools_probe_index(Tools *tools, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/*
+ * Names the indexes and links in force, without credentials. It reads the settings, and asks no
+ * index. The caller owns the result.
+ */
+char *tools_index_identity(Tools *tools, GError **error) G_GNUC_WARN_UNUSED_RESULT;
