@@ -1,5 +1,5 @@
+#include "../table.h"
 #include "index/listing.h"
-#include "shop.h"
 
 static const Platform platform = { .machine = "x86_64", .glibc_minor = 28 };
 

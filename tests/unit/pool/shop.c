@@ -109,10 +109,3 @@ char *notes_format(const Manifest *manifest)
 		g_string_append_printf(text, "%s\n", (const char *)manifest->notes->pdata[i]);
 	return g_string_free(text, FALSE);
 }
-
-void add_row(const char *path, const char *label, const void *row, GTestDataFunc function)
-{
-	g_autofree char *full = g_strconcat(path, "/", label, NULL);
-
-	g_test_add_data_func(full, row, function);
-}

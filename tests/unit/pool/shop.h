@@ -1,6 +1,7 @@
 /* A resolver and a pool with a cache of its own, and an index on loopback (see serve_index.py). */
 #pragma once
 
+#include "../table.h"
 #include "pool/provision.h"
 
 typedef struct {
@@ -33,9 +34,3 @@ char *pins_format(const Manifest *manifest);
 
 /* Its notes, a line each. */
 char *notes_format(const Manifest *manifest);
-
-/* Adds a test for each row of a table whose rows start with a label. */
-#define ADD_TABLE(path, table, function)                       \
-	for (size_t row = 0; row < G_N_ELEMENTS(table); row++) \
-	add_row(path, (table)[row].label, &(table)[row], function)
-void add_row(const char *path, const char *label, const void *row, GTestDataFunc function);
