@@ -3,9 +3,6 @@
 #include "base/error.h"
 #include "executors/slurm/slurm.h"
 
-/* Enough to be worth a cluster, and few enough that a bisection wastes little on guesses. */
-#define SLURM_DEFAULT_JOBS 8
-
 static const struct resource {
 	const char *name, *sbatch_name, *help, *value;
 } resources[SLURM_RESOURCE_COUNT] = {
@@ -80,8 +77,8 @@ static GStrv gather_sbatch_options(const ExecutorOptions *typed, GError **error)
 
 gboolean executor_options_apply(const ExecutorOptions *typed, BuildOptions *options, GError **error)
 {
-	options->on_slurm = g_strcmp0(typed->executor, "slurm") == 0;
-	if (typed->executor && !options->on_slurm && strcmp(typed->executor, "local") != 0) {
+	options->executor = executor_kind_find(typed->executor);
+	if (!options->executor) {
 		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 			    "--executor takes local or slurm, not '%s'", typed->executor);
 		return FALSE;
@@ -90,13 +87,13 @@ gboolean executor_options_apply(const ExecutorOptions *typed, BuildOptions *opti
 	options->sbatch_options = gather_sbatch_options(typed, error);
 	if (!options->sbatch_options)
 		return FALSE;
-	/* With `--executor local` they are let be, so that a bisection can be resumed here. */
+	/* With `--executor local` they are ignored, so that a bisection can be resumed here. */
 	if (!typed->executor && options->sbatch_options[0]) {
 		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 				    "the --slurm options need --executor slurm");
 		return FALSE;
 	}
-	if (options->on_slurm && options->jobs == 0)
-		options->jobs = SLURM_DEFAULT_JOBS;
+	if (options->jobs == 0)
+		options->jobs = options->executor->default_width;
 	return TRUE;
 }

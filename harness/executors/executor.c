@@ -1,14 +1,23 @@
 #include "executors/executor.h"
 
+static const ExecutorKind kinds[] = {
+	{ "local", 0, local_executor_new },
+	/* Enough to be worth a cluster, and few enough that a bisection wastes little on guesses.
+	 */
+	{ "slurm", 8, slurm_executor_new },
+};
+
+const ExecutorKind *executor_kind_find(const char *name)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+		if (!name || strcmp(name, kinds[i].name) == 0)
+			return &kinds[i];
+	}
+	return NULL;
+}
+
 void executor_free(Executor *executor)
 {
 	if (executor)
 		executor->free(executor);
-}
-
-double job_timeout(const Job *job)
-{
-	if (job->timeout > 0)
-		return job->timeout;
-	return job->subject->timeout > 0 ? job->subject->timeout : JOB_DEFAULT_TIMEOUT;
 }

@@ -1,54 +1,54 @@
 /* Runs jobs somewhere. One thread submits and waits; the jobs run side by side. */
 #pragma once
 
-#include "model/case.h"
-#include "model/outcome.h"
+#include "model/job.h"
 #include "pool/provision.h"
 
-/* Plain data, so that it can be sent to another machine. The submitter keeps it alive. */
+/* A job in an executor's hands. The submitter keeps both alive until it has them back. */
 typedef struct {
-	const Manifest *manifest; /* prepared, unless `live_python` is set */
-	const char *live_python;  /* run in this environment as it is; NULL builds the manifest */
-	const Case *subject;
-	Script script;
-	double timeout;             /* seconds; 0 takes the case's, else the default */
-	gboolean without_isolation; /* the user accepts a target's run on the host's network */
-	gint *launched;             /* set atomically to 1 as its script starts here; or NULL */
-	void *tag;                  /* the submitter's own */
-} Job;
-
-#define JOB_DEFAULT_TIMEOUT 600.0
-
-/* The seconds that its run may take. */
-double job_timeout(const Job *job);
+	const Job *job;
+	void *tag;     /* the submitter's own */
+	gint launched; /* set atomically to 1 as its script starts, if that is on this machine */
+} Submission;
 
 typedef struct Executor Executor;
 
 struct Executor {
-	void (*submit)(Executor *executor, const Job *job);
+	void (*submit)(Executor *executor, Submission *submission);
 	/*
-	 * Waits for any submitted job to end, and names it in `job` even on error. An environment
+	 * Waits for any submitted job to end, and names it in `ended` even on error. An environment
 	 * that cannot be built, or a target that cannot run here, is an untestable outcome.
 	 * Infrastructure errors were already retried.
 	 */
-	Outcome *(*wait)(Executor *executor, const Job **job, GError **error);
+	Outcome *(*wait)(Executor *executor, Submission **ended, GError **error);
 	/* Drops the jobs that have not started, and waits for the others or cancels them. */
 	void (*free)(Executor *executor);
 };
 
-/* Runs up to `width` jobs at once on this machine. */
-Executor *local_executor_new(const Context *context, Provisioner *provisioner, guint width);
-
-/* Its strings are borrowed for the executor's life. */
+/* An executor borrows all of it for its life, and uses what it needs. */
 typedef struct {
+	const Context *context;
+	Provisioner *provisioner;
+	guint width;                       /* jobs under way at once */
 	const char *folder;                /* for job files */
-	const char *const *sbatch_options; /* may be NULL */
 	const char *index_url;             /* may be NULL */
-	guint width;                       /* jobs in Slurm's queue at once */
-} SlurmOptions;
+	const char *const *sbatch_options; /* may be NULL */
+} ExecutorSetup;
+
+/* Runs the jobs on this machine. */
+Executor *local_executor_new(const ExecutorSetup *setup);
 
 /* Runs each job as a batch job, on nodes that share the current folder and this program. */
-Executor *slurm_executor_new(const Context *context, const SlurmOptions *options);
+Executor *slurm_executor_new(const ExecutorSetup *setup);
+
+typedef struct {
+	const char *name;
+	int default_width; /* 0 leaves it to the command */
+	Executor *(*create)(const ExecutorSetup *setup);
+} ExecutorKind;
+
+/* The local one for NULL, and NULL for a name that none has. */
+const ExecutorKind *executor_kind_find(const char *name);
 
 void executor_free(Executor *executor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Executor, executor_free)

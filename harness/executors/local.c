@@ -1,3 +1,4 @@
+#include "executors/executor.h"
 #include "run/job.h"
 
 typedef struct {
@@ -8,13 +9,14 @@ typedef struct {
 	guint width;
 	/* Not a GThreadPool, whose threads would still be ending while OpenSSL shuts down. */
 	GPtrArray *workers;
-	GAsyncQueue *waiting;  /* Job; or the executor itself, which tells one worker to end */
+	GAsyncQueue
+		*waiting; /* Submission; or the executor itself, which tells one worker to end */
 	GAsyncQueue *finished; /* Finished */
 	guint outstanding;     /* submitted, and not yet given to the submitter */
 } LocalExecutor;
 
 typedef struct {
-	const Job *job;
+	Submission *submission;
 	Outcome *outcome; /* NULL if there is an error */
 	GError *error;
 } Finished;
@@ -32,30 +34,32 @@ static void *work(void *data)
 {
 	LocalExecutor *local = data;
 
-	for (void *job; (job = g_async_queue_pop(local->waiting)) != local;) {
+	for (void *next; (next = g_async_queue_pop(local->waiting)) != local;) {
+		Submission *submission = next;
 		Finished *finished = g_new0(Finished, 1);
 
-		finished->job = job;
-		finished->outcome = job_run(local->context, local->provisioner, local->host, job,
-					    &finished->error);
+		finished->submission = submission;
+		finished->outcome =
+			job_run(local->context, local->provisioner, local->host, submission->job,
+				&submission->launched, &finished->error);
 		g_async_queue_push(local->finished, finished);
 	}
 	return NULL;
 }
 
-static void local_submit(Executor *executor, const Job *job)
+static void local_submit(Executor *executor, Submission *submission)
 {
 	LocalExecutor *local = (LocalExecutor *)executor;
 
 	if (!local->host)
 		local->host = job_measure_host();
 	local->outstanding++;
-	g_async_queue_push(local->waiting, (Job *)job);
+	g_async_queue_push(local->waiting, submission);
 	if (local->workers->len < MIN(local->outstanding, local->width))
 		g_ptr_array_add(local->workers, g_thread_new("worker", work, local));
 }
 
-static Outcome *local_wait(Executor *executor, const Job **job, GError **error)
+static Outcome *local_wait(Executor *executor, Submission **ended, GError **error)
 {
 	LocalExecutor *local = (LocalExecutor *)executor;
 
@@ -64,7 +68,7 @@ static Outcome *local_wait(Executor *executor, const Job **job, GError **error)
 
 	g_autofree Finished *finished = g_async_queue_pop(local->finished);
 
-	*job = finished->job;
+	*ended = finished->submission;
 	if (finished->error)
 		g_propagate_error(error, finished->error);
 	return finished->outcome;
@@ -85,15 +89,15 @@ static void local_free(Executor *executor)
 	g_free(local);
 }
 
-Executor *local_executor_new(const Context *context, Provisioner *provisioner, guint width)
+Executor *local_executor_new(const ExecutorSetup *setup)
 {
 	LocalExecutor *local = g_new0(LocalExecutor, 1);
 
 	local->interface = (Executor){ local_submit, local_wait, local_free };
-	local->context = context;
-	local->provisioner = provisioner;
+	local->context = setup->context;
+	local->provisioner = setup->provisioner;
 	local->finished = g_async_queue_new_full(finished_free);
-	local->width = MAX(width, 1);
+	local->width = MAX(setup->width, 1);
 	local->workers = g_ptr_array_new();
 	local->waiting = g_async_queue_new();
 	return &local->interface;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "executors/job_file.h"
 #include "run/job.h"
+#include "run/job_inputs.h"
 
 #include <signal.h>
 
@@ -31,10 +32,10 @@ static Outcome *run_despite_suspension(const Context *context, Provisioner *prov
 
 	was_suspended();
 	for (int tried = 1; tried <= ATTEMPTS; tried++) {
-		g_autoptr(Outcome) outcome = job_run(context, provisioner, host, job, error);
+		g_autoptr(Outcome) outcome = job_run(context, provisioner, host, job, NULL, error);
 
 		if (!outcome || outcome->status == STATUS_PASS || !was_suspended() ||
-		    (tried == ATTEMPTS && outcome->seconds < job_timeout(job)))
+		    (tried == ATTEMPTS && outcome->seconds < job->timeout))
 			return g_steal_pointer(&outcome);
 	}
 	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
@@ -54,16 +55,15 @@ static gboolean check_undisturbed(const Context *context, const Outcome *outcome
 gboolean worker_run(const Context *context, const char *index_url, const char *job_path,
 		    const char *result_path, GError **error)
 {
-	g_autoptr(JobFile) file = job_file_read(job_path, error);
-	if (!file)
+	g_autoptr(Job) job = job_file_read(job_path, error);
+	if (!job)
 		return FALSE;
 
 	g_autoptr(Provisioner) provisioner = provisioner_new(context, index_url);
 	g_auto(JobResult) result = { 0 };
 
-	if (job_file_verify(file, &result.failure))
-		result.outcome =
-			run_despite_suspension(context, provisioner, &file->job, &result.failure);
+	if (job_verify(job, &result.failure))
+		result.outcome = run_despite_suspension(context, provisioner, job, &result.failure);
 	return check_undisturbed(context, result.outcome, error) &&
 	       job_result_write(result_path, &result, error);
 }

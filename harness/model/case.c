@@ -185,6 +185,11 @@ gboolean case_set_pattern(Case *subject, const char *pattern, GError **error)
 	return TRUE;
 }
 
+gboolean word_names_script(const char *word)
+{
+	return g_str_has_suffix(word, ".py") || g_str_has_suffix(word, ".sh");
+}
+
 const char *script_name(Script script)
 {
 	return script == SCRIPT_TWIN ? "twin" : "failing";

@@ -75,4 +75,8 @@ gboolean pattern_check(const char *pattern, GError **error);
 /* Checks and sets the pattern, and gives the case a new hash. */
 gboolean case_set_pattern(Case *subject, const char *pattern, GError **error);
 
+/* Whether a word of a command counts as an input. Others may name its output, or gigabytes of data.
+ */
+gboolean word_names_script(const char *word);
+
 const char *script_name(Script script); /* "failing" or "twin" */

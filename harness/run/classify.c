@@ -2,6 +2,7 @@
 
 #include "base/excerpt.h"
 #include "base/redact.h"
+#include "model/case.h"
 #include "model/signature.h"
 
 #include <math.h>
@@ -233,7 +234,7 @@ static char *shorten_log(const char *log)
 Outcome *classify_run(const FinishedRun *run)
 {
 	const ProcessResult *process = run->process;
-	const char *pattern = run->subject->pattern;
+	const char *pattern = run->pattern;
 	g_autofree char *whole_log = redact_urls(process->out);
 	Outcome *outcome = outcome_new(STATUS_PASS);
 

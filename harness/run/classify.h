@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/process/process.h"
-#include "model/case.h"
+#include "model/outcome.h"
 #include "model/target.h"
 #include "run/record.h"
 
 typedef struct {
-	const Case *subject;
+	const char *pattern; /* the job's; or NULL */
 	const Target *target;
 	const ProcessResult *process; /* with its output merged */
 	const Record *record;

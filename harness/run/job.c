@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "capture/capture.h"
-#include "formats/records/target_file.h"
+#include "run/job_inputs.h"
 #include "run/launch.h"
 
 #include <unistd.h>
@@ -62,13 +62,13 @@ static Outcome *launch_in_turn(const Context *context, const Job *job, const Tar
 }
 
 static Outcome *launch_guarded(const Context *context, const Job *job, const Target *target,
-			       const Lease *lease, GError **error)
+			       const Lease *lease, gint *launched, GError **error)
 {
 	if (!lease_begin_run(lease, error))
 		return NULL;
 
-	if (job->launched)
-		g_atomic_int_set(job->launched, 1);
+	if (launched)
+		g_atomic_int_set(launched, 1);
 
 	/* After an error, the next lease looks into what the run did. */
 	g_autoptr(Outcome) outcome = launch_in_turn(context, job, target, lease, error);
@@ -76,29 +76,29 @@ static Outcome *launch_guarded(const Context *context, const Job *job, const Tar
 	return outcome && lease_end_run(context, lease, error) ? g_steal_pointer(&outcome) : NULL;
 }
 
-static Outcome *attempt(const Context *context, Provisioner *provisioner, const Job *job,
-			const Target *target, GError **error)
+static Outcome *run_once(const Context *context, Provisioner *provisioner, const Job *job,
+			 const Target *target, gint *launched, GError **error)
 {
-	if (job->live_python)
+	if (job->place.live_python)
 		return launch_in_turn(context, job, target, NULL, error);
 
 	g_autoptr(GError) cause = NULL;
 	g_autoptr(Lease) lease = provision_lease(provisioner, job->manifest, &cause);
 
 	if (lease)
-		return launch_guarded(context, job, target, lease, error);
+		return launch_guarded(context, job, target, lease, launched, error);
 	if (g_error_matches(cause, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))
 		return outcome_new_untestable(cause->message);
 	g_propagate_error(error, g_steal_pointer(&cause));
 	return NULL;
 }
 
-static Outcome *persist(const Context *context, Provisioner *provisioner, const Job *job,
-			const Target *target, GError **error)
+static Outcome *run_with_retries(const Context *context, Provisioner *provisioner, const Job *job,
+				 const Target *target, gint *launched, GError **error)
 {
 	for (int tried = 1;; tried++) {
 		g_autoptr(GError) cause = NULL;
-		Outcome *outcome = attempt(context, provisioner, job, target, &cause);
+		Outcome *outcome = run_once(context, provisioner, job, target, launched, &cause);
 
 		if (!cause)
 			return outcome;
@@ -116,31 +116,28 @@ static Outcome *persist(const Context *context, Provisioner *provisioner, const 
 /* Why the job cannot run here, which is worth knowing before anything is built; or NULL. */
 static char *find_obstacle(const Job *job, const Target *target, const Manifest *host)
 {
-	const Case *subject = job->subject;
-
 	if (target->accelerator && !manifest_find(host, KIND_ACCELERATOR, target->accelerator))
 		return g_strdup_printf("the target %s needs a %s, and this machine has none",
 				       target->name, target->accelerator);
-	if (job->script == SCRIPT_TWIN && !subject->scripts[SCRIPT_TWIN])
-		return g_strdup("the case has no twin");
-	if (subject->command && (target->prelude || target->check))
+	if (job->command && (target->prelude || target->check))
 		return g_strdup_printf("the target %s runs scripts, not commands", target->name);
 	return NULL;
 }
 
 Outcome *job_run(const Context *context, Provisioner *provisioner, const Host *host, const Job *job,
-		 GError **error)
+		 gint *launched, GError **error)
 {
 	if (!context_check(context, error))
 		return NULL;
 
-	g_autoptr(Target) target = target_load(job->subject->target, error);
+	g_autoptr(Target) target = job_load_target(job, error);
 	if (!target)
 		return NULL;
 
 	g_autofree char *obstacle = find_obstacle(job, target, host->layers);
-	Outcome *outcome = obstacle ? outcome_new_untestable(obstacle)
-				    : persist(context, provisioner, job, target, error);
+	Outcome *outcome =
+		obstacle ? outcome_new_untestable(obstacle)
+			 : run_with_retries(context, provisioner, job, target, launched, error);
 
 	if (outcome)
 		outcome->host_hash = g_strdup(host->hash);

@@ -26,12 +26,12 @@ static GStrv build_argv(const Job *job, const Target *target, const char *python
 	g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
 
 	g_strv_builder_addv(argv, (const char **)target->wrapper);
-	if (job->subject->command) {
-		g_strv_builder_addv(argv, (const char **)job->subject->command);
+	if (job->command) {
+		g_strv_builder_addv(argv, (const char **)job->command);
 		return g_strv_builder_end(argv);
 	}
 
-	const char *script = job->subject->scripts[job->script];
+	g_autofree char *script = job_script_path(job);
 	g_autofree char *folder = real_folder(script);
 
 	g_strv_builder_add_many(argv, python, scratch->runner, script, folder, scratch->prelude,
@@ -61,14 +61,15 @@ static GStrv build_envp(const Context *context, const Job *job, const Target *ta
 			const Lease *lease, GError **error)
 {
 	GStrv envp = lease ? variables_for_lease(lease, job->manifest)
-			   : variables_for_live(job->live_python, job->manifest);
+			   : variables_for_live(job->place.live_python, job->manifest);
 
-	if (!activation_apply(context, lease ? lease->python : job->live_python, &envp, error)) {
+	if (!activation_apply(context, lease ? lease->python : job->place.live_python, &envp,
+			      error)) {
 		g_strfreev(envp);
 		return NULL;
 	}
 	/* A case's folder stands alone; what runs in the user's folder may need their modules. */
-	if (!job->subject->directory)
+	if (!job->place.directory)
 		envp = g_environ_unsetenv(envp, "PYTHONPATH");
 	/* The whole cache, since it also holds the standard library of fetched interpreters. */
 	envp = g_environ_setenv(envp, "LASTGOOD_BYTECODE", lease ? context->cache_dir : "", TRUE);
@@ -153,12 +154,11 @@ static Record *read_record(const Scratch *scratch, GError **error)
 }
 
 /* A case whose pattern matches is about just that. A full cache may have cut our record short. */
-static gboolean met_full_disk(const Outcome *outcome, const Case *subject, const Scratch *scratch)
+static gboolean met_full_disk(const Outcome *outcome, const Scratch *scratch)
 {
 	struct statvfs disk;
 
-	if (outcome->status == STATUS_PASS ||
-	    (subject->pattern && failure_matches_pattern(outcome, subject->pattern)))
+	if (outcome->status == STATUS_PASS || outcome->by_pattern)
 		return FALSE;
 	return g_regex_match_simple(NO_ROOM, outcome->reason, G_REGEX_RAW, 0) ||
 	       (statvfs(scratch->root, &disk) == 0 && disk.f_blocks > 0 && disk.f_bfree == 0);
@@ -167,14 +167,14 @@ static gboolean met_full_disk(const Outcome *outcome, const Case *subject, const
 Outcome *launch_job(const Context *context, const Job *job, const Target *target,
 		    const Lease *lease, GError **error)
 {
-	const Case *subject = job->subject;
-	const char *python = lease ? lease->python : job->live_python;
+	g_autofree char *script = job_script_path(job);
+	const char *python = lease ? lease->python : job->place.live_python;
 
-	if (subject->command && !variables_can_activate(python, error))
+	if (job->command && !variables_can_activate(python, error))
 		return NULL;
 
 	g_autoptr(Scratch) scratch = scratch_new(context, target, error);
-	if (!scratch || !scratch_convert_notebook(scratch, subject->scripts[job->script], error))
+	if (!scratch || !scratch_convert_notebook(scratch, script, error))
 		return NULL;
 
 	g_auto(GStrv) argv = build_argv(job, target, python, scratch);
@@ -183,14 +183,14 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	if (!envp)
 		return explain_no_start(target, cause, error);
 	envp = add_recorder(envp, scratch);
-	if (subject->command || target->wrapper[0])
+	if (job->command || target->wrapper[0])
 		envp = add_site(envp, scratch);
 
 	const ProcessSpec spec = {
 		.argv = (const char *const *)argv,
 		.envp = (const char *const *)envp,
-		.directory = subject->directory ? subject->directory : scratch->work,
-		.timeout = job_timeout(job),
+		.directory = job->place.directory ? job->place.directory : scratch->work,
+		.timeout = job->timeout,
 		.output_limit = SEARCHED_LOG_SIZE,
 		.merge_output = TRUE,
 		.abort_first = TRUE,
@@ -205,19 +205,19 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	if (!record)
 		return NULL;
 
-	const FinishedRun run = { subject, target, process, record, !subject->command };
+	const FinishedRun run = { job->pattern, target, process, record, !job->command };
 	Outcome *outcome = classify_run(&run);
 
-	if (met_full_disk(outcome, subject, scratch)) {
+	if (met_full_disk(outcome, scratch)) {
 		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
 			    "a disk was full while %s ran (%s); free some room, perhaps with "
 			    "`lastgood gc --limit 0`, then try again",
-			    subject->name, outcome->reason);
+			    job->name, outcome->reason);
 		outcome_unref(outcome);
 		return NULL;
 	}
 	outcome->cold = lease && lease->changed;
-	if (lease && subject->command)
+	if (lease && job->command)
 		reject_foreign_python(outcome, record, lease);
 	return outcome;
 }

@@ -1,8 +1,9 @@
 /* Starts a job's script or command in an environment that is ready, and judges it. */
 #pragma once
 
-#include "executors/executor.h"
+#include "model/job.h"
 #include "model/target.h"
+#include "pool/provision.h"
 
 /* `lease` is NULL for a live environment. The caller owns the result. */
 Outcome *launch_job(const Context *context, const Job *job, const Target *target,

@@ -1,6 +1,7 @@
 /* Records a run of cases in environments, cell by cell. store/grid.h reads it back. */
 #pragma once
 
+#include "model/job.h"
 #include "model/target.h"
 #include "store/grid.h"
 
@@ -19,6 +20,7 @@ typedef struct {
 
 	Judgement judgement;
 	const char *detail;
+	const Job *jobs[2];         /* those that had the outcomes; or NULL */
 	const Outcome *outcomes[2]; /* by Script; or NULL */
 	gint64 results[2];          /* where an outcome is in the store already, its id; else 0 */
 } CellRecord;
@@ -36,6 +38,9 @@ gint64 store_put_result(Store *store, gint64 run, const CellRecord *cell, Script
 
 /* Adds how it failed to the outcome that store_load_outcome() gave for that result. */
 gboolean store_load_failure(Store *store, gint64 result, Outcome *outcome, GError **error);
+
+/* The job_hash() of a result's job, which the caller frees. An older result leaves it NULL. */
+gboolean store_load_job_hash(Store *store, gint64 result, char **hash, GError **error);
 
 /* Keeps a manifest that no cell may come to use. */
 gboolean store_put_manifest(Store *store, const char *hash, const char *text, GError **error);

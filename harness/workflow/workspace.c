@@ -1,21 +1,23 @@
 #include "workflow/workspace.h"
 
+#include "run/job_inputs.h"
+
 #define STORE_FOLDER ".lastgood"
 
 static Executor *make_executor(const Workspace *workspace)
 {
 	const BuildOptions *options = workspace->options;
-	guint width = (guint)MAX(options->jobs, 1);
-	const SlurmOptions slurm = {
+	const ExecutorKind *kind = options->executor ? options->executor : executor_kind_find(NULL);
+	const ExecutorSetup setup = {
+		.context = workspace->context,
+		.provisioner = workspace->provisioner,
+		.width = (guint)MAX(options->jobs, 1),
 		.folder = STORE_FOLDER,
-		.sbatch_options = (const char *const *)options->sbatch_options,
 		.index_url = options->index_url,
-		.width = width,
+		.sbatch_options = (const char *const *)options->sbatch_options,
 	};
 
-	if (options->on_slurm)
-		return slurm_executor_new(workspace->context, &slurm);
-	return local_executor_new(workspace->context, workspace->provisioner, width);
+	return kind->create(&setup);
 }
 
 Workspace *workspace_new(const Context *context, const BuildOptions *options)
@@ -38,6 +40,18 @@ void workspace_free(Workspace *workspace)
 	g_clear_pointer(&workspace->provisioner, provisioner_free);
 	g_clear_pointer(&workspace->store, store_close);
 	g_free(workspace);
+}
+
+Job *workspace_make_job(const Workspace *workspace, const Case *subject, const Target *target,
+			Script script, const Manifest *manifest)
+{
+	Job *job = job_from_case(subject, target, script);
+
+	job->manifest = manifest_ref(manifest);
+	job->without_isolation = workspace->options->without_isolation && target->isolated;
+	if (workspace->options->timeout > 0)
+		job->timeout = workspace->options->timeout;
+	return job;
 }
 
 Store *workspace_store(Workspace *workspace, GError **error)

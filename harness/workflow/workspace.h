@@ -2,6 +2,8 @@
 #pragma once
 
 #include "executors/executor.h"
+#include "model/case.h"
+#include "model/target.h"
 #include "store/store.h"
 
 /* The options of every command that builds environments. All may be NULL or 0. */
@@ -12,7 +14,7 @@ typedef struct {
 	double timeout;
 	int jobs;
 	gboolean without_isolation;
-	gboolean on_slurm;
+	const ExecutorKind *executor;
 	GStrv sbatch_options;
 } BuildOptions;
 
@@ -28,6 +30,10 @@ typedef struct {
 Workspace *workspace_new(const Context *context, const BuildOptions *options);
 void workspace_free(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
+
+/* A job that follows the workspace's options. `target` is the case's. The caller owns it. */
+Job *workspace_make_job(const Workspace *workspace, const Case *subject, const Target *target,
+			Script script, const Manifest *manifest);
 
 /* The store in .lastgood/ of the current folder, opened on first use. The workspace owns it. */
 Store *workspace_store(Workspace *workspace, GError **error);

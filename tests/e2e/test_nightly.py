@@ -2,6 +2,8 @@
 
 import json
 import signal
+import sqlite3
+from contextlib import closing
 from urllib.parse import urljoin
 
 import pytest
@@ -209,6 +211,30 @@ def test_only_what_changed_is_run_again(lastgood, index):
     follow(lastgood, "alpha", variables={"XLA_FLAGS": "--fast"})
     assert "XLA_FLAGS --fast added" in lastgood("nightly").stdout
     assert take_starts(lastgood) == ["fit 1", "load 1"]
+
+
+def test_an_edited_helper_makes_another_job(lastgood, index):
+    quiet_night(lastgood, index, "fit", "load")
+    for text in ("RATE = 1\n", "RATE = 2\n"):
+        lastgood.write("cases/fit/helper.py", text)
+        lastgood("nightly")
+        assert take_starts(lastgood) == ["fit 1"]
+    lastgood("nightly", "--timeout", 500)
+    assert take_starts(lastgood) == []
+
+
+def test_a_result_of_the_first_format_is_reused_where_it_covers_the_job(lastgood, index):
+    known = [{"kind": "crash"}]
+    lastgood.write_case("crash", "import os\nos.abort()\n", known_failures=known)
+    lastgood.write("cases/load/helper.py", "")
+    quiet_night(lastgood, index, "fit", "load")
+    with closing(sqlite3.connect(lastgood.folder / ".lastgood" / "results.db")) as store, store:
+        store.execute("UPDATE results SET job_hash = NULL, failure = NULL")
+
+    results = {result["case"]: result for result in lastgood.json("nightly")["results"]}
+
+    assert take_starts(lastgood) == ["load 1"]
+    assert (results["crash"]["reused"], results["crash"]["known"]) == (True, True)
 
 
 def test_the_next_night_takes_up_what_the_budget_left(lastgood, index):

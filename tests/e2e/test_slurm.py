@@ -291,11 +291,11 @@ def test_a_worker_runs_only_the_script_that_was_submitted(lastgood, job):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"schema": 2}, "one version of lastgood"),
-        ({"script": "third"}, "failing or twin"),
-        ({"case": {"name": "c"}}, "neither a script nor a command"),
-        ({"options": {}}, "timeout"),
-        ({"manifest": None, "live_python": None}, "no 'manifest'"),
+        ({"schema": 1}, "one version of lastgood"),
+        ({"command": ["true"]}, "both a script and a command"),
+        ({"script": None}, "neither a script nor a command"),
+        ({"timeout": None}, "timeout"),
+        ({"manifest": None, "place": {"folder": "/"}}, "no 'manifest'"),
     ],
 )
 def test_a_worker_refuses_a_bad_job_file(lastgood, job, change, words):

@@ -79,7 +79,7 @@ static void job_files(const char *text)
 
 	put_file("job/input.json", text);
 
-	g_autoptr(JobFile) job = job_file_read("job/input.json", &error);
+	g_autoptr(Job) job = job_file_read("job/input.json", &error);
 	fuzz_check(job, error);
 	if (job_result_read("job/input.json", &result, NULL))
 		fuzz_check(result.outcome, result.failure);

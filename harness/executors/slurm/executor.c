@@ -4,32 +4,20 @@
  */
 #include "base/error.h"
 #include "base/file.h"
+#include "executors/pace.h"
 #include "executors/slurm/task.h"
 
 #include <signal.h>
 
-#define TICK_MS 200
-
-/* In microseconds. */
-#define SECONDS(count) ((gint64)(count)*G_USEC_PER_SEC)
-#define SHORTEST_INTERVAL SECONDS(1)
-#define LONGEST_INTERVAL SECONDS(30)
-#define RESULT_PATIENCE SECONDS(90) /* NFS may remember for 60 that a file was not there */
-#define PENDING_PATIENCE SECONDS(120)
-#define CONTROLLER_PATIENCE SECONDS(15 * 60)
+/* NFS may remember for 60 seconds that a file was not there. */
+#define RESULT_PATIENCE (90 * G_TIME_SPAN_SECOND)
+#define PENDING_PATIENCE (2 * G_TIME_SPAN_MINUTE)
 
 static const SlurmLoss killed = { .fate = "was killed" };
 static const SlurmLoss unanswered = {
 	.fate = "ended, but its result never came",
 	.advice = "the nodes must share the current folder",
 };
-
-/* Calls to the controller, which grow rarer while nothing happens. */
-typedef struct {
-	gint64 last;
-	gint64 interval;
-	gint64 failing_since; /* or 0 */
-} Pace;
 
 typedef struct {
 	Executor interface;
@@ -45,47 +33,10 @@ typedef struct {
 	GQueue finished;
 	Pace submitting;
 	Pace polling;
-	gboolean has_strays; /* an sbatch failed, and may have queued its job all the same */
+	gboolean may_have_unknown_jobs; /* an sbatch failed, but may have queued its job */
 	gboolean told_of_wait;
 	GError *failure; /* ends every job that has not finished */
 } SlurmExecutor;
-
-static gboolean pace_is_due(const Pace *pace)
-{
-	return g_get_monotonic_time() >= pace->last + pace->interval;
-}
-
-static void pace_slow_down(Pace *pace)
-{
-	pace->last = g_get_monotonic_time();
-	pace->interval = CLAMP(pace->interval * 3 / 2, SHORTEST_INTERVAL, LONGEST_INTERVAL);
-}
-
-/* The next call comes a tick from now at the latest, unless the controller is in trouble. */
-static void pace_hurry(Pace *pace)
-{
-	if (pace->failing_since)
-		return;
-	pace->last = MIN(pace->last + pace->interval,
-			 g_get_monotonic_time() + TICK_MS * G_TIME_SPAN_MILLISECOND);
-	pace->interval = 0;
-}
-
-/* Bears with a controller that does not answer, for a while. Any other trouble is the end. */
-static void endure(SlurmExecutor *self, Pace *pace, const GError *trouble)
-{
-	pace_slow_down(pace);
-	if (!g_error_matches(trouble, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE)) {
-		self->failure = g_error_copy(trouble);
-	} else if (!pace->failing_since) {
-		pace->failing_since = pace->last;
-		context_report(self->slurm.context, PROGRESS_WARNING, "%s; waiting for Slurm",
-			       trouble->message);
-	} else if (pace->last - pace->failing_since > CONTROLLER_PATIENCE) {
-		self->failure = g_error_copy(trouble);
-		g_prefix_error(&self->failure, "gave up waiting for Slurm: ");
-	}
-}
 
 static void submit_next(SlurmExecutor *self)
 {
@@ -101,16 +52,16 @@ static void submit_next(SlurmExecutor *self)
 		task->latest.began = g_get_monotonic_time();
 		if (g_queue_is_empty(&self->open))
 			self->polling.last = task->latest.began;
-		self->polling.interval = MIN(self->polling.interval, 2 * SHORTEST_INTERVAL);
+		self->polling.interval = MIN(self->polling.interval, 2 * PACE_SHORTEST_INTERVAL);
 		self->submitting = (Pace){ 0 };
 		g_queue_push_tail(&self->open, task);
 		return;
 	}
 
-	/* Without its job file, a stray ends as soon as it starts. */
+	/* If sbatch queued the job after all, it finds no job file, and ends at once. */
 	slurm_task_reset(task);
 	g_queue_push_head(&self->waiting, task);
-	self->has_strays = TRUE;
+	self->may_have_unknown_jobs = TRUE;
 	if (g_error_matches(trouble, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE)) {
 		trouble->code = LASTGOOD_ERROR_INFRASTRUCTURE;
 		if (self->open.length > 0) {
@@ -118,7 +69,7 @@ static void submit_next(SlurmExecutor *self)
 			return;
 		}
 	}
-	endure(self, &self->submitting, trouble);
+	pace_note_failure(&self->submitting, self->slurm.context, "Slurm", trouble, &self->failure);
 }
 
 static void finish(SlurmExecutor *self, SlurmTask *task)
@@ -219,11 +170,11 @@ static void poll_controller(SlurmExecutor *self)
 	g_autoptr(GHashTable) statuses = slurm_list(&self->slurm, &trouble);
 
 	if (!statuses) {
-		endure(self, &self->polling, trouble);
+		pace_note_failure(&self->polling, self->slurm.context, "Slurm", trouble,
+				  &self->failure);
 		return;
 	}
-	self->polling.failing_since = 0;
-	pace_slow_down(&self->polling);
+	pace_note_answer(&self->polling);
 	for (GList *link = self->open.head, *next; link; link = next) {
 		SlurmTask *task = link->data;
 
@@ -240,7 +191,7 @@ static void advance(SlurmExecutor *self)
 		submit_next(self);
 		return;
 	}
-	if (!context_sleep(self->slurm.context, TICK_MS, &self->failure))
+	if (!context_sleep(self->slurm.context, PACE_TICK_MS, &self->failure))
 		return;
 	look_for_results(self);
 	if (self->open.length > 0 && pace_is_due(&self->polling))
@@ -251,26 +202,27 @@ static void cancel_jobs(SlurmExecutor *self)
 {
 	g_autoptr(GError) trouble = NULL;
 
-	if ((self->open.length > 0 || self->has_strays) && !slurm_cancel(&self->slurm, &trouble) &&
+	if ((self->open.length > 0 || self->may_have_unknown_jobs) &&
+	    !slurm_cancel(&self->slurm, &trouble) &&
 	    trouble->code == LASTGOOD_ERROR_INFRASTRUCTURE && self->open.length > 0)
 		context_report(self->slurm.context, PROGRESS_WARNING,
 			       "%s; cancel the jobs with `scancel --name=%s`", trouble->message,
 			       self->name);
-	self->has_strays = FALSE;
+	self->may_have_unknown_jobs = FALSE;
 	while (self->open.length > 0)
 		g_queue_push_tail(&self->waiting, g_queue_pop_head(&self->open));
 }
 
-static void executor_submit(Executor *executor, const Job *job)
+static void executor_submit(Executor *executor, Submission *submission)
 {
 	SlurmExecutor *self = (SlurmExecutor *)executor;
 	SlurmTask *task = g_new0(SlurmTask, 1);
 
-	task->job = job;
+	task->submission = submission;
 	g_queue_push_tail(&self->waiting, task);
 }
 
-static Outcome *executor_wait(Executor *executor, const Job **job, GError **error)
+static Outcome *executor_wait(Executor *executor, Submission **ended, GError **error)
 {
 	SlurmExecutor *self = (SlurmExecutor *)executor;
 
@@ -289,7 +241,7 @@ static Outcome *executor_wait(Executor *executor, const Job **job, GError **erro
 
 	Outcome *outcome = g_steal_pointer(&task->result.outcome);
 
-	*job = task->job;
+	*ended = task->submission;
 	if (!outcome)
 		g_propagate_error(error, g_steal_pointer(&task->result.failure));
 	slurm_task_free(task);
@@ -312,7 +264,7 @@ static void executor_close(Executor *executor)
 	g_free(self);
 }
 
-Executor *slurm_executor_new(const Context *context, const SlurmOptions *options)
+Executor *slurm_executor_new(const ExecutorSetup *setup)
 {
 	SlurmExecutor *self = g_new0(SlurmExecutor, 1);
 	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
@@ -320,15 +272,15 @@ Executor *slurm_executor_new(const Context *context, const SlurmOptions *options
 	self->interface = (Executor){ executor_submit, executor_wait, executor_close };
 	self->name = g_strdup_printf("lastgood-%08x%08x", g_random_int(), g_random_int());
 	self->program = g_strdup(program ? program : "lastgood");
-	self->folder = g_build_filename(options->folder, self->name, NULL);
-	self->width = MAX(options->width, 1);
-	self->polling.interval = SHORTEST_INTERVAL;
+	self->folder = g_build_filename(setup->folder, self->name, NULL);
+	self->width = MAX(setup->width, 1);
+	self->polling.interval = PACE_SHORTEST_INTERVAL;
 	self->slurm = (Slurm){
-		.context = context,
+		.context = setup->context,
 		.name = self->name,
 		.program = self->program,
-		.options = options->sbatch_options,
-		.index_url = options->index_url,
+		.options = setup->sbatch_options,
+		.index_url = setup->index_url,
 	};
 	return &self->interface;
 }

@@ -29,12 +29,12 @@ gboolean slurm_task_write(SlurmTask *task, const char *folder, guint serial, GEr
 	};
 	/* Private where it can be made at all; where not, the write below says why. */
 	g_mkdir(folder, 0700);
-	return job_file_write(task->latest.files.job, task->job, error);
+	return job_file_write(task->latest.files.job, task->submission->job, error);
 }
 
 void slurm_task_reset(SlurmTask *task)
 {
-	SlurmSubmission *latest = &task->latest;
+	SlurmAttempt *latest = &task->latest;
 	char *paths[] = { latest->files.job, latest->files.result, latest->files.log };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
@@ -44,15 +44,15 @@ void slurm_task_reset(SlurmTask *task)
 	}
 	g_free(latest->id);
 	g_free(latest->node);
-	*latest = (SlurmSubmission){ 0 };
+	*latest = (SlurmAttempt){ 0 };
 }
 
 char *slurm_task_name(const SlurmTask *task)
 {
 	const char *node = task->latest.node ? task->latest.node : "";
 
-	return g_strdup_printf("Slurm job %s (%s%s%s)", task->latest.id, task->job->subject->name,
-			       *node ? ", on " : "", node);
+	return g_strdup_printf("Slurm job %s (%s%s%s)", task->latest.id,
+			       task->submission->job->name, *node ? ", on " : "", node);
 }
 
 static char *quote_log(const char *path)

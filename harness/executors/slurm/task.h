@@ -1,10 +1,11 @@
-/* One job on its way through Slurm: its files, and what became of its submissions. */
+/* One job on its way through Slurm: its files, and what became of each attempt. */
 #pragma once
 
+#include "executors/executor.h"
 #include "executors/job_file.h"
 #include "executors/slurm/slurm.h"
 
-/* Each has files of its own, which no earlier one can write. */
+/* One batch job. It has files of its own, which no earlier attempt can write. */
 typedef struct {
 	SlurmFiles files;
 	char *id;
@@ -13,11 +14,11 @@ typedef struct {
 	gint64 ended;         /* when we learnt of it; or 0 */
 	gboolean completed;   /* Slurm said so, as opposed to forgetting the job */
 	gboolean result_seen; /* its file has appeared */
-} SlurmSubmission;
+} SlurmAttempt;
 
 typedef struct {
-	const Job *job;
-	SlurmSubmission latest;
+	Submission *submission;
+	SlurmAttempt latest;
 	int evictions;
 	int other_losses;
 	JobResult result;
@@ -25,10 +26,10 @@ typedef struct {
 
 void slurm_task_free(void *data);
 
-/* Begins a submission, whose files are FOLDER/SERIAL.*. Makes the folder if need be. */
+/* Begins an attempt, whose files are FOLDER/SERIAL.*. Makes the folder if need be. */
 gboolean slurm_task_write(SlurmTask *task, const char *folder, guint serial, GError **error);
 
-/* Forgets the latest submission, and deletes its files. */
+/* Forgets the latest attempt, and deletes its files. */
 void slurm_task_reset(SlurmTask *task);
 
 /* "Slurm job 12 (CASE, on NODE)". The caller owns it. */

@@ -20,8 +20,8 @@ struct Lookahead {
 	GThread *thread;
 
 	GMutex mutex;
-	const Job *job; /* NULL once released */
-	char *building; /* the hash of the manifest that is being built, or NULL */
+	const Submission *run; /* NULL once released */
+	char *building;        /* the hash of the manifest that is being built, or NULL */
 };
 
 /* An epoll descriptor is readable while any of those that it watches is. Gives -1 on failure. */
@@ -107,22 +107,22 @@ static gboolean await_long_run(Lookahead *ahead)
 			return FALSE;
 
 		g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
-		if (!ahead->job)
+		if (!ahead->run)
 			return FALSE;
-		ticks += g_atomic_int_get(ahead->job->launched);
+		ticks += g_atomic_int_get(&ahead->run->launched);
 	}
 	return TRUE;
 }
 
-/* NULL if the run has ended, or must be left in peace. */
+/* NULL if the run has ended, or if a build beside it could change its outcome. */
 static GPtrArray *predict_searches(Lookahead *ahead)
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
 	const Search *search = ahead->attempt->search;
 
-	if (!ahead->job || !was_seen_to_be_untimed(search, job_timeout(ahead->job)))
+	if (!ahead->run || !was_seen_to_be_untimed(search, ahead->run->job->timeout))
 		return NULL;
-	return search_predict(search, ahead->job->tag);
+	return search_predict(search, ahead->run->tag);
 }
 
 /* Notes what the next step builds, if anything. FALSE if the run has ended meanwhile. */
@@ -131,17 +131,18 @@ static gboolean begin_step(Lookahead *ahead, const Manifest *manifest)
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
 
 	g_free(ahead->building);
-	ahead->building = manifest && ahead->job ? manifest_hash(manifest) : NULL;
-	return ahead->job != NULL;
+	ahead->building = manifest && ahead->run ? manifest_hash(manifest) : NULL;
+	return ahead->run != NULL;
 }
 
-static gboolean look_up(Lookahead *ahead, Search *future, const Request *request)
+static gboolean look_up(Lookahead *ahead, Search *predicted, const Request *request)
 {
 	const Journal no_journal = { 0 };
 	Ends ends = *ahead->attempt->ends;
 
 	ends.workspace = ahead->workspace;
-	return begin_step(ahead, NULL) && lookups_answer(&ends, &no_journal, future, request, NULL);
+	return begin_step(ahead, NULL) &&
+	       lookups_answer(&ends, &no_journal, predicted, request, NULL);
 }
 
 static void build(Lookahead *ahead, const Request *request)
@@ -153,11 +154,11 @@ static void build(Lookahead *ahead, const Request *request)
 		lease_free(provision_lease(ahead->workspace->provisioner, request->manifest, NULL));
 }
 
-/* Answers the future until it asks for runs, and builds their environments. */
-static void follow(Lookahead *ahead, Search *future)
+/* Answers a predicted search until it asks for runs, and builds their environments. */
+static void follow(Lookahead *ahead, Search *predicted)
 {
 	for (gboolean wants_runs = FALSE; !wants_runs;) {
-		g_autoptr(GPtrArray) requests = search_next(future);
+		g_autoptr(GPtrArray) requests = search_next(predicted);
 
 		if (requests->len == 0)
 			return;
@@ -167,7 +168,7 @@ static void follow(Lookahead *ahead, Search *future)
 			wants_runs |= request->kind == REQUEST_RUN;
 			if (request->kind == REQUEST_RUN)
 				build(ahead, request);
-			else if (!look_up(ahead, future, request))
+			else if (!look_up(ahead, predicted, request))
 				return;
 		}
 	}
@@ -176,20 +177,20 @@ static void follow(Lookahead *ahead, Search *future)
 static void *look_ahead(void *data)
 {
 	Lookahead *ahead = data;
-	g_autoptr(GPtrArray) futures = await_long_run(ahead) ? predict_searches(ahead) : NULL;
+	g_autoptr(GPtrArray) predictions = await_long_run(ahead) ? predict_searches(ahead) : NULL;
 
-	for (guint i = 0; futures && i < futures->len; i++)
-		follow(ahead, futures->pdata[i]);
+	for (guint i = 0; predictions && i < predictions->len; i++)
+		follow(ahead, predictions->pdata[i]);
 	begin_step(ahead, NULL);
 	return NULL;
 }
 
-void lookahead_begin(Lookahead *ahead, const Job *job)
+void lookahead_begin(Lookahead *ahead, const Submission *run)
 {
 	if (ahead->context.cancel_fd < 0 || is_known_to_be_timed(ahead->attempt->ends->options))
 		return;
 	g_assert(!ahead->thread);
-	ahead->job = job;
+	ahead->run = run;
 	ahead->thread = g_thread_try_new("lookahead", look_ahead, ahead, NULL);
 }
 
@@ -197,7 +198,7 @@ void lookahead_release(Lookahead *ahead)
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
 
-	ahead->job = NULL;
+	ahead->run = NULL;
 }
 
 static gboolean is_building_for(Lookahead *ahead, const GPtrArray *requests)

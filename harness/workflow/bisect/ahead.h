@@ -14,10 +14,10 @@ void lookahead_free(Lookahead *ahead);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lookahead, lookahead_free)
 
 /*
- * Begins beside the one job that is out, whose tag is its Request. The job and the search must be
+ * Begins beside the one run under way, whose tag is its Request. The run and the search must be
  * left alone until lookahead_release(), after which only a build that is under way goes on.
  */
-void lookahead_begin(Lookahead *ahead, const Job *job);
+void lookahead_begin(Lookahead *ahead, const Submission *run);
 void lookahead_release(Lookahead *ahead);
 
 /* Waits for that build if one of the Requests needs it, and else cancels it. */

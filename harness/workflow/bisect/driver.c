@@ -1,5 +1,6 @@
 #include "workflow/bisect/driver.h"
 
+#include "formats/records/target_file.h"
 #include "report/text/bisection.h"
 #include "workflow/bisect/ahead.h"
 
@@ -36,55 +37,47 @@ static gboolean record_run(Driver *driver, const Request *request, const Outcome
 	return TRUE;
 }
 
-/* A job, and what the driver must remember of it. */
-typedef struct {
-	Job job; /* first, so that the executor's pointer leads back here */
-	gint launched;
-	gboolean is_out;
-} Run;
-
-static void submit(const Driver *driver, const Request *request, Run *run)
+/* `submission` has a job from now until collect() has its outcome. */
+static void submit(const Driver *driver, const Target *target, Request *request,
+		   Submission *submission)
 {
 	const Ends *ends = driver->attempt->ends;
 	Workspace *workspace = ends->workspace;
 
-	run->is_out = TRUE;
-	run->job = (Job){
-		.manifest = request->manifest,
-		.subject = ends->options->subject,
-		.script = request->script,
-		.timeout = workspace->options->timeout,
-		.without_isolation = workspace->options->without_isolation,
-		.launched = &run->launched,
-		.tag = (void *)request,
-	};
+	submission->job = workspace_make_job(workspace, ends->options->subject, target,
+					     request->script, request->manifest);
+	submission->tag = request;
 	context_report(workspace->context, PROGRESS_ACTIVITY, "Running %s", request->label);
-	workspace->executor->submit(workspace->executor, &run->job);
+	workspace->executor->submit(workspace->executor, submission);
 }
 
 static void collect(Driver *driver, GError **error)
 {
 	Executor *executor = driver->attempt->ends->workspace->executor;
-	const Job *job;
-	g_autoptr(Outcome) outcome = executor->wait(executor, &job, error);
+	Submission *ended;
+	g_autoptr(Outcome) outcome = executor->wait(executor, &ended, error);
 
-	((Run *)job)->is_out = FALSE;
 	lookahead_release(driver->ahead);
+	job_free((Job *)g_steal_pointer(&ended->job));
 	if (outcome)
-		record_run(driver, job->tag, outcome, error);
+		record_run(driver, ended->tag, outcome, error);
 }
 
-static const Job *first_out(const Run *runs)
+static const Submission *first_under_way(const Submission *runs)
 {
-	while (!runs->is_out)
+	while (!runs->job)
 		runs++;
-	return &runs->job;
+	return runs;
 }
 
 gboolean driver_run(Driver *driver, const GPtrArray *requests, GError **error)
 {
 	const Ends *ends = driver->attempt->ends;
-	g_autofree Run *runs = g_new0(Run, requests->len);
+	g_autoptr(Target) target = target_load(ends->options->subject->target, error);
+	if (!target)
+		return FALSE;
+
+	g_autofree Submission *runs = g_new0(Submission, requests->len);
 	guint width = ends->options->slower > 0 ? 1 : MAX((guint)ends->workspace->options->jobs, 1);
 	g_autoptr(GError) first_error = NULL;
 	guint submitted = 0;
@@ -93,10 +86,10 @@ gboolean driver_run(Driver *driver, const GPtrArray *requests, GError **error)
 	     ended++) {
 		lookahead_end(driver->ahead, requests);
 		for (; submitted < MIN(requests->len, ended + width) && !first_error; submitted++)
-			submit(driver, requests->pdata[submitted], &runs[submitted]);
-		/* Beside several runs there are too many futures, and no job to spare. */
+			submit(driver, target, requests->pdata[submitted], &runs[submitted]);
+		/* With several runs under way, too many things could come next to build them. */
 		if (submitted == ended + 1 && !first_error)
-			lookahead_begin(driver->ahead, first_out(runs));
+			lookahead_begin(driver->ahead, first_under_way(runs));
 		collect(driver, first_error ? NULL : &first_error);
 	}
 	if (!first_error)

@@ -3,7 +3,6 @@
 #include "formats/notebook/script_file.h"
 #include "model/requirement.h"
 
-/* Only scripts: a command may also name its own output, or gigabytes of data. */
 static GPtrArray *read_scripts(const Case *subject)
 {
 	GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
@@ -11,8 +10,7 @@ static GPtrArray *read_scripts(const Case *subject)
 	const char *const *paths = subject->command ? (const char *const *)subject->command : lone;
 
 	for (size_t i = 0; paths[i]; i++) {
-		gboolean is_script = !subject->command || g_str_has_suffix(paths[i], ".py") ||
-				     g_str_has_suffix(paths[i], ".sh");
+		gboolean is_script = !subject->command || word_names_script(paths[i]);
 		char *text = is_script ? script_read_source(paths[i], NULL) : NULL;
 
 		if (text)

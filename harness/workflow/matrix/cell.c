@@ -6,18 +6,27 @@
 #include "model/signature.h"
 #include "store/runs.h"
 
+const Job *matrix_cell_job(const Workspace *workspace, PlannedCell *cell, Script script)
+{
+	if (!cell->jobs[script]) {
+		cell->jobs[script] = workspace_make_job(workspace, cell->subject, cell->target,
+							script, cell->manifest);
+		cell->jobs[script]->place.live_python = g_strdup(cell->live_python);
+	}
+	return cell->jobs[script];
+}
+
 void matrix_cell_submit(const Workspace *workspace, PlannedCell *cell, Script script, void *tag)
 {
-	cell->jobs[script] = (Job){
-		.manifest = cell->manifest,
-		.live_python = cell->live_python,
-		.subject = cell->subject,
-		.script = script,
-		.timeout = workspace->options->timeout,
-		.without_isolation = workspace->options->without_isolation,
-		.tag = tag,
-	};
-	workspace->executor->submit(workspace->executor, &cell->jobs[script]);
+	Submission *submission = &cell->submissions[script];
+
+	*submission = (Submission){ .job = matrix_cell_job(workspace, cell, script), .tag = tag };
+	workspace->executor->submit(workspace->executor, submission);
+}
+
+Script matrix_cell_script(const PlannedCell *cell, const Submission *submission)
+{
+	return submission == &cell->submissions[SCRIPT_TWIN] ? SCRIPT_TWIN : SCRIPT_FAILING;
 }
 
 /* What is wrong with the twin, or NULL. */
@@ -119,6 +128,7 @@ gint64 matrix_cell_store_result(Store *store, gint64 run, const PlannedCell *cel
 		.manifest_text = manifest_text,
 	};
 
+	record.jobs[script] = cell->jobs[script];
 	record.outcomes[script] = outcome;
 	return store_put_result(store, run, &record, script, error);
 }
@@ -143,6 +153,7 @@ gboolean matrix_cell_store(Store *store, gint64 run, const PlannedCell *cell, GE
 		.notes = (const char *const *)notes,
 		.judgement = judgement,
 		.detail = detail,
+		.jobs = { cell->jobs[SCRIPT_FAILING], cell->jobs[SCRIPT_TWIN] },
 		.outcomes = { cell->outcomes[SCRIPT_FAILING], cell->outcomes[SCRIPT_TWIN] },
 		.results = { cell->results[SCRIPT_FAILING], cell->results[SCRIPT_TWIN] },
 	};

@@ -3,11 +3,16 @@
 
 #include "workflow/matrix/plan.h"
 
-/* The job is the cell's own, so a script can have only one under way. */
+/* The cell's job for a script, which is made on first use. */
+const Job *matrix_cell_job(const Workspace *workspace, PlannedCell *cell, Script script);
+
+/* The submission is the cell's own, so a script can have only one under way. */
 void matrix_cell_submit(const Workspace *workspace, PlannedCell *cell, Script script, void *tag);
 
-/* The cell has an obstacle, or its outcomes. Sets `detail`, which the caller frees, or leaves it.
- */
+/* The script that one of the cell's submissions ran. */
+Script matrix_cell_script(const PlannedCell *cell, const Submission *submission);
+
+/* For a cell with an obstacle or its outcomes. It may set `detail`, which the caller frees. */
 Judgement matrix_cell_judge(const PlannedCell *cell, char **detail);
 
 /* Keeps an outcome before the cell is complete. Returns its id, or 0 on error. */

@@ -51,14 +51,14 @@ static gboolean record_cell(Replay *replay, PlannedCell *cell, GError **error)
 static gboolean collect_outcome(Replay *replay, GError **error)
 {
 	Executor *executor = replay->workspace->executor;
-	const Job *job = NULL;
-	Outcome *outcome = executor->wait(executor, &job, error);
+	Submission *ended = NULL;
+	Outcome *outcome = executor->wait(executor, &ended, error);
 
 	if (!outcome)
 		return FALSE;
 
-	PlannedCell *cell = job->tag;
-	cell->outcomes[job->script] = outcome;
+	PlannedCell *cell = ended->tag;
+	cell->outcomes[matrix_cell_script(cell, ended)] = outcome;
 	return !is_complete(cell) || record_cell(replay, cell, error);
 }
 

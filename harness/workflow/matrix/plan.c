@@ -19,6 +19,8 @@ void planned_cell_clear(PlannedCell *cell)
 	g_free(cell->manifest_hash);
 	g_free(cell->live_python);
 	g_free(cell->obstacle);
+	job_free(cell->jobs[SCRIPT_FAILING]);
+	job_free(cell->jobs[SCRIPT_TWIN]);
 	outcome_unref(cell->outcomes[SCRIPT_FAILING]);
 	outcome_unref(cell->outcomes[SCRIPT_TWIN]);
 }

@@ -22,8 +22,9 @@ typedef struct {
 	char *live_python;
 	char *obstacle; /* why it cannot be run; or NULL */
 
-	/* For whoever runs it, by Script. The plan frees the outcomes. */
-	Job jobs[2];
+	/* For whoever runs it, by Script. The plan frees the jobs and the outcomes. */
+	Job *jobs[2]; /* NULL until matrix_cell_job() */
+	Submission submissions[2];
 	Outcome *outcomes[2];
 	gint64 results[2]; /* where an outcome is in the store already, its id */
 } PlannedCell;

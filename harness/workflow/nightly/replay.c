@@ -4,9 +4,6 @@
 #include "store/runs.h"
 #include "workflow/matrix/cell.h"
 
-/* A clock does not stop a run at the very second of its limit. */
-#define TIMEOUT_TOLERANCE 1.0
-
 typedef struct {
 	Nightly *nightly;
 	char *host_hash;
@@ -28,40 +25,37 @@ static void take_outcome(NightlyCell *cell, Script script, const Outcome *outcom
 	runs->failures += outcome->status == STATUS_FAIL;
 }
 
-/* Whether it would have ended the same way under tonight's time limit. */
-static gboolean fits_timeout(const Outcome *outcome, double timeout)
+/* A result that has no job's hash was kept by the case's scripts, and vouches for no other file. */
+static gboolean is_same_job(const Job *job, const Case *subject, const char *stored_hash)
 {
-	if (outcome_timed_out(outcome))
-		return outcome->seconds + TIMEOUT_TOLERANCE >= timeout;
-	return outcome->seconds <= timeout + TIMEOUT_TOLERANCE;
+	g_autofree char *hash = job_hash(job);
+	int scripts = subject->scripts[SCRIPT_TWIN] ? 2 : 1;
+
+	if (stored_hash)
+		return strcmp(stored_hash, hash) == 0;
+	return g_tree_nnodes(job->files) <= scripts && g_tree_nnodes(job->target_files) == 0;
 }
 
-static gboolean is_reusable(const GPtrArray *results, double timeout)
-{
-	for (guint i = 0; i < results->len; i++) {
-		if (!fits_timeout(((const StoredResult *)results->pdata[i])->outcome, timeout))
-			return FALSE;
-	}
-	return TRUE;
-}
-
+/* Takes the earlier results, if all of them hold for tonight's job. */
 static gboolean recall(const Nightly *nightly, NightlyCell *cell, const ResultKey *key,
 		       GError **error)
 {
-	const Job job = { .subject = key->subject,
-			  .timeout = nightly->workspace->options->timeout };
+	const Job *job = matrix_cell_job(nightly->workspace, &cell->planned, key->script);
 	g_autoptr(GPtrArray) results = store_recall_results(nightly->store, key, error);
 
 	if (!results)
 		return FALSE;
 	for (guint i = 0; i < results->len; i++) {
 		const StoredResult *result = results->pdata[i];
+		g_autofree char *hash = NULL;
 
-		if (!store_load_failure(nightly->store, result->id, result->outcome, error))
+		if (!store_load_job_hash(nightly->store, result->id, &hash, error) ||
+		    !store_load_failure(nightly->store, result->id, result->outcome, error))
 			return FALSE;
+		if (!is_same_job(job, key->subject, hash) ||
+		    !job_timeout_allows(job, result->outcome))
+			return TRUE;
 	}
-	if (!is_reusable(results, job_timeout(&job)))
-		return TRUE;
 	for (guint i = 0; i < results->len; i++) {
 		const StoredResult *result = results->pdata[i];
 
@@ -132,14 +126,16 @@ static gboolean advance(Replay *replay, NightlyCell *cell, GError **error)
 	return cell->running > 0 || record(replay, cell, error);
 }
 
-static gboolean keep(const Nightly *nightly, const Job *job, const Outcome *outcome, GError **error)
+static gboolean keep(const Nightly *nightly, const Submission *ended, const Outcome *outcome,
+		     GError **error)
 {
-	NightlyCell *cell = job->tag;
+	NightlyCell *cell = ended->tag;
+	Script script = matrix_cell_script(&cell->planned, ended);
 	gint64 id = matrix_cell_store_result(nightly->store, nightly->night->id, &cell->planned,
-					     job->script, outcome, error);
+					     script, outcome, error);
 
 	if (id)
-		take_outcome(cell, job->script, outcome, id);
+		take_outcome(cell, script, outcome, id);
 	return id != 0;
 }
 
@@ -156,13 +152,13 @@ static gboolean collect(Replay *replay, GError **error)
 {
 	const Nightly *nightly = replay->nightly;
 	Executor *executor = nightly->workspace->executor;
-	const Job *job = NULL;
+	Submission *ended = NULL;
 	g_autoptr(GError) problem = NULL;
-	g_autoptr(Outcome) outcome = executor->wait(executor, &job, &problem);
-	NightlyCell *cell = job->tag;
+	g_autoptr(Outcome) outcome = executor->wait(executor, &ended, &problem);
+	NightlyCell *cell = ended->tag;
 	PlannedCell *planned = &cell->planned;
 
-	if (outcome ? !keep(nightly, job, outcome, error)
+	if (outcome ? !keep(nightly, ended, outcome, error)
 		    : !nightly_note_problem(nightly, cell->track, problem, error))
 		return FALSE;
 	if (problem && !planned->obstacle)

@@ -4,6 +4,7 @@
 #include "base/process/process.h"
 #include "formats/records/case_file.h"
 #include "formats/records/target_file.h"
+#include "run/job_inputs.h"
 #include "run/launch.h"
 
 #define MAKE_VENV                                                     \
@@ -81,10 +82,26 @@ Case *bench_case(const Bench *bench, const char *source, const char *command)
 	return subject;
 }
 
-Outcome *bench_launch(const Bench *bench, const Job *job)
+Job *bench_job(const Bench *bench, const Case *subject)
+{
+	g_autoptr(Target) target = target_load(subject->target, NULL);
+	Job *job = job_from_case(subject, target, SCRIPT_FAILING);
+
+	job->place.live_python = g_strdup(bench->lease.python);
+	return job;
+}
+
+Outcome *bench_launch(const Bench *bench, const Case *subject)
+{
+	g_autoptr(Job) job = bench_job(bench, subject);
+
+	return bench_launch_job(bench, job);
+}
+
+Outcome *bench_launch_job(const Bench *bench, const Job *job)
 {
 	g_autoptr(GError) error = NULL;
-	g_autoptr(Target) target = target_load(job->subject->target, &error);
+	g_autoptr(Target) target = job_load_target(job, &error);
 
 	g_assert_no_error(error);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "executors/executor.h"
+#include "model/case.h"
 
 typedef struct {
 	char *root;
@@ -22,8 +23,12 @@ gboolean bench_has(const char *folder, const char *name);
 /* case.py in the user's folder: a lone script, or with a shell-quoted `command`, what that runs. */
 Case *bench_case(const Bench *bench, const char *source, const char *command);
 
-/* Runs it in the venv, as if that had just been built. */
-Outcome *bench_launch(const Bench *bench, const Job *job);
+/* The job of its script or command, with the venv as a live environment. */
+Job *bench_job(const Bench *bench, const Case *subject);
+
+/* Each runs it in the venv, as if that had just been built. */
+Outcome *bench_launch_job(const Bench *bench, const Job *job);
+Outcome *bench_launch(const Bench *bench, const Case *subject);
 
 /* Fails unless the text matches the glob. */
 void assert_glob(const char *text, const char *glob);

@@ -19,16 +19,15 @@ static void set_target(const Bench *bench, Case *subject, const char *fields)
 
 static Outcome *run_live(const Bench *bench, const Case *subject, gboolean without_isolation)
 {
-	const Job job = { .subject = subject,
-			  .live_python = bench->lease.python,
-			  .without_isolation = without_isolation };
+	g_autoptr(Job) job = bench_job(bench, subject);
 	g_autoptr(Manifest) layers = manifest_new();
 	g_autoptr(GError) error = NULL;
 
+	job->without_isolation = without_isolation;
 	manifest_put(layers, package_new(KIND_ACCELERATOR, "abacus", "1"));
 
 	Outcome *outcome =
-		job_run(&bench->context, NULL, &(Host){ .layers = layers }, &job, &error);
+		job_run(&bench->context, NULL, &(Host){ .layers = layers }, job, NULL, &error);
 
 	g_assert_no_error(error);
 	return outcome;
@@ -123,26 +122,28 @@ static void run_side_by_side(const char *script, const char *fields)
 {
 	g_autoptr(Bench) bench = bench_new();
 	g_autoptr(Case) subject = bench_case(bench, script, NULL);
-	g_autoptr(Executor) executor = local_executor_new(&bench->context, NULL, 3);
+	g_autoptr(Executor) executor =
+		local_executor_new(&(ExecutorSetup){ &bench->context, .width = 3 });
 	g_autoptr(Host) host = job_measure_host();
 	gboolean ended[3] = { 0 };
-	Job jobs[G_N_ELEMENTS(ended)];
+	Submission submissions[G_N_ELEMENTS(ended)];
 
 	set_target(bench, subject, fields);
-	for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
-		jobs[i] = (Job){ .subject = subject,
-				 .live_python = bench->lease.python,
-				 .timeout = 60,
-				 .tag = &ended[i] };
-		executor->submit(executor, &jobs[i]);
+	subject->timeout = 60;
+
+	g_autoptr(Job) job = bench_job(bench, subject);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(submissions); i++) {
+		submissions[i] = (Submission){ .job = job, .tag = &ended[i] };
+		executor->submit(executor, &submissions[i]);
 	}
-	for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
-		const Job *job;
-		g_autoptr(Outcome) outcome = executor->wait(executor, &job, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(submissions); i++) {
+		Submission *next;
+		g_autoptr(Outcome) outcome = executor->wait(executor, &next, NULL);
 
 		g_assert_cmpint(outcome->status, ==, STATUS_PASS);
 		g_assert_cmpstr(outcome->host_hash, ==, host->hash);
-		*(gboolean *)job->tag = TRUE;
+		*(gboolean *)next->tag = TRUE;
 	}
 	g_assert_true(ended[0] && ended[1] && ended[2]);
 }
@@ -171,17 +172,19 @@ static void test_infrastructure_error_is_retried(void)
 					     "    os.remove(os.environ['LASTGOOD_RECORD'])\n",
 					     NULL);
 	g_autoptr(Outcome) outcome = run_live(bench, subject, FALSE);
-	const Job job = { .subject = subject, .live_python = bench->lease.python };
+	g_autoptr(Job) job = bench_job(bench, subject);
+	Submission submission = { .job = job };
 	const Context no_cache = { .cache_dir = "/dev/null/cache", .cancel_fd = -1 };
-	g_autoptr(Executor) executor = local_executor_new(&no_cache, NULL, 1);
+	g_autoptr(Executor) executor =
+		local_executor_new(&(ExecutorSetup){ &no_cache, .width = 1 });
 	g_autoptr(GError) error = NULL;
-	const Job *failed = NULL;
+	Submission *failed = NULL;
 
 	g_assert_cmpint(outcome->status, ==, STATUS_PASS);
-	executor->submit(executor, &job);
+	executor->submit(executor, &submission);
 	g_assert_null(executor->wait(executor, &failed, &error));
 	g_assert_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE);
-	g_assert_true(failed == &job);
+	g_assert_true(failed == &submission);
 }
 
 /* Runs only where test_without_namespaces() puts it. */

@@ -50,9 +50,9 @@ static void check_ending(const Bench *bench, const struct ending *c, const char 
 	g_autoptr(Case) subject = bench_case(bench, "import outer\nouter.work()\n", command);
 
 	subject->pattern = g_strdup(c->pattern);
+	subject->timeout = c->timeout;
 
-	g_autoptr(Outcome) outcome =
-		bench_launch(bench, &(Job){ .subject = subject, .timeout = c->timeout });
+	g_autoptr(Outcome) outcome = bench_launch(bench, subject);
 	g_autofree char *traceback =
 		outcome->traceback ? g_strjoinv(" ", outcome->traceback) : NULL;
 
@@ -105,7 +105,7 @@ static void test_structure_outlasts_a_pattern(const void *data)
 
 	subject->pattern = g_strdup("gone|Abort");
 
-	g_autoptr(Outcome) outcome = bench_launch(bench, &(Job){ .subject = subject });
+	g_autoptr(Outcome) outcome = bench_launch(bench, subject);
 
 	g_assert_true(outcome->by_pattern);
 	g_assert_cmpstr(outcome->signature, ==, subject->pattern);
@@ -127,7 +127,7 @@ static void test_chain(void)
 	bench_write(bench->packages, "a/b.py",
 		    "def work(n):\n    return work(n - 1) if n else {}[0]\n");
 
-	g_autoptr(Outcome) outcome = bench_launch(bench, &(Job){ .subject = subject });
+	g_autoptr(Outcome) outcome = bench_launch(bench, subject);
 
 	g_assert_cmpuint(outcome->exceptions->len, ==, 2);
 
@@ -162,7 +162,7 @@ static void test_script_is_main(void)
 
 	bench_write(bench->folder, "sibling.py", "");
 
-	g_autoptr(Outcome) outcome = bench_launch(bench, &(Job){ .subject = subject });
+	g_autoptr(Outcome) outcome = bench_launch(bench, subject);
 
 	g_assert_cmpstr(outcome->signature, ==, "SystemExit: done");
 	g_assert_cmpfloat(outcome->metric, ==, 0.5);
@@ -192,7 +192,7 @@ static void test_compilation(const void *data)
 	const struct compilation *c = data;
 	g_autoptr(Bench) bench = bench_new();
 	g_autoptr(Case) subject = bench_case(bench, c->source, NULL);
-	g_autoptr(Outcome) outcome = bench_launch(bench, &(Job){ .subject = subject });
+	g_autoptr(Outcome) outcome = bench_launch(bench, subject);
 
 	assert_glob(outcome->log, c->log);
 	g_assert_null(strstr(outcome->log, "_lastgood_"));
@@ -210,7 +210,7 @@ static void test_an_audit_hook_may_forbid_the_shortcut(void)
 		    "def forbid(event, arguments): assert event != 'sys.setprofile'\n"
 		    "getattr(sys, 'addaudithook', id)(forbid)\n");
 
-	g_autoptr(Outcome) outcome = bench_launch(bench, &(Job){ .subject = subject });
+	g_autoptr(Outcome) outcome = bench_launch(bench, subject);
 
 	g_assert_null(outcome->signature);
 	assert_glob(outcome->log, "*ran\n");
@@ -228,7 +228,7 @@ static void test_children_of_a_script_are_recorded(void)
 	bench_write(modules, "theirs.py", "print('imported')");
 	g_setenv("PYTHONPATH", modules, TRUE);
 
-	g_autoptr(Outcome) outcome = bench_launch(bench, &(Job){ .subject = subject });
+	g_autoptr(Outcome) outcome = bench_launch(bench, subject);
 
 	g_unsetenv("PYTHONPATH");
 	g_assert_cmpstr(outcome->log, ==, "customised\ncustomised\nimported\n");
@@ -248,17 +248,16 @@ static void test_bytecode_is_kept_but_never_stale(void)
 {
 	g_autoptr(Bench) bench = bench_new();
 	g_autoptr(Case) subject = bench_case(bench, "import library, sibling", "python -v case.py");
-	const Job job = { .subject = subject };
 
 	bench_write(bench->folder, "sibling.py", "");
 	write_release(bench, "assert 1");
 
-	g_autoptr(Outcome) first = bench_launch(bench, &job);
-	g_autoptr(Outcome) second = bench_launch(bench, &job);
+	g_autoptr(Outcome) first = bench_launch(bench, subject);
+	g_autoptr(Outcome) second = bench_launch(bench, subject);
 
 	write_release(bench, "assert 0");
 
-	g_autoptr(Outcome) third = bench_launch(bench, &job);
+	g_autoptr(Outcome) third = bench_launch(bench, subject);
 
 	g_assert_cmpint(first->status, ==, STATUS_PASS);
 	g_assert_true(g_regex_match_simple("code object from .*/library\\.[^/]*\\.pyc", second->log,
@@ -278,19 +277,20 @@ static void test_variables(void)
 			   "assert os.environ['VIRTUAL_ENV'] == sys.prefix\n"
 			   "print(*map(os.getenv, ['XLA_FLAGS', 'JAX_PLATFORMS', 'CHAINED']))\n",
 			   "python case.py");
-	const Job job = { .subject = subject, .manifest = manifest };
+	g_autoptr(Job) job = bench_job(bench, subject);
 
+	job->manifest = manifest_ref(manifest);
 	bench_write(modules, "sitecustomize.py", "import os; os.environ['CHAINED'] = 'yes'");
 	g_setenv("PYTHONPATH", modules, TRUE);
 	g_setenv("PYTHONHOME", "/no/such/folder", TRUE);
 	g_setenv("XLA_FLAGS", "ours", TRUE);
 	g_unsetenv("JAX_PLATFORMS");
 
-	g_autoptr(Outcome) inherited = bench_launch(bench, &job);
+	g_autoptr(Outcome) inherited = bench_launch_job(bench, job);
 
 	manifest_put(manifest, package_new(KIND_VARIABLE, "JAX_PLATFORMS", "cpu"));
 
-	g_autoptr(Outcome) recorded = bench_launch(bench, &job);
+	g_autoptr(Outcome) recorded = bench_launch_job(bench, job);
 
 	g_unsetenv("PYTHONPATH");
 	g_unsetenv("PYTHONHOME");
@@ -306,8 +306,8 @@ static void test_command_is_not_in_the_trial(void)
 	g_autofree char *command = g_strconcat(base ? base : bench_python(), " case.py", NULL);
 	g_autoptr(Case) missing = bench_case(bench, "", "no-such-tool -x");
 	g_autoptr(Case) foreign = bench_case(bench, "", command);
-	g_autoptr(Outcome) not_found = bench_launch(bench, &(Job){ .subject = missing });
-	g_autoptr(Outcome) elsewhere = bench_launch(bench, &(Job){ .subject = foreign });
+	g_autoptr(Outcome) not_found = bench_launch(bench, missing);
+	g_autoptr(Outcome) elsewhere = bench_launch(bench, foreign);
 
 	g_assert_cmpint(not_found->status, ==, STATUS_UNTESTABLE);
 	g_assert_false(not_found->started);

@@ -1,0 +1,132 @@
+#include "formats/records/job_json.h"
+
+#include "base/error.h"
+#include "base/json.h"
+#include "formats/records/manifest_json.h"
+#include "model/case.h"
+
+static gboolean refuse(const char *problem, GError **error)
+{
+	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, problem);
+	return FALSE;
+}
+
+static json_t *files_to_json(GTree *files)
+{
+	json_t *json = json_object();
+
+	for (GTreeNode *file = g_tree_node_first(files); file; file = g_tree_node_next(file))
+		json_object_set_new(json, g_tree_node_key(file),
+				    json_text(g_tree_node_value(file)));
+	return json;
+}
+
+static json_t *place_to_json(const JobPlace *place)
+{
+	json_t *json = json_object();
+
+	json_set_if_known(json, "folder", place->folder);
+	json_set_if_known(json, "target_folder", place->target_folder);
+	json_set_if_known(json, "directory", place->directory);
+	json_set_if_known(json, "live_python", place->live_python);
+	return json;
+}
+
+json_t *job_to_json(const Job *job, GError **error)
+{
+	for (char **word = job->command; word && *word; word++) {
+		if (!g_utf8_validate(*word, -1, NULL)) {
+			refuse("the command: only UTF-8 can be sent to a node", error);
+			return NULL;
+		}
+	}
+
+	g_autofree char *manifest = job->manifest ? manifest_to_text(job->manifest) : NULL;
+	json_t *json = json_object();
+
+	json_object_set_new(json, "name", json_text(job->name));
+	json_object_set_new(json, "script", json_text(job->script));
+	json_object_set_new(json, "command", json_from_strv((const char *const *)job->command));
+	json_object_set_new(json, "pattern", json_text(job->pattern));
+	json_object_set_new(json, "timeout", json_real(job->timeout));
+	json_object_set_new(json, "target", json_text(job->target));
+	json_object_set_new(json, "target_hash", json_text(job->target_hash));
+	json_object_set_new(json, "without_isolation", json_boolean(job->without_isolation));
+	json_object_set_new(json, "files", files_to_json(job->files));
+	json_object_set_new(json, "target_files", files_to_json(job->target_files));
+	json_object_set_new(json, "place", place_to_json(&job->place));
+	json_object_set_new(json, "manifest",
+			    manifest ? json_loads(manifest, 0, NULL) : json_null());
+	return json;
+}
+
+static gboolean read_files(GTree *files, json_t *json, GError **error)
+{
+	const char *path;
+	json_t *hash;
+
+	json_object_foreach (json, path, hash) {
+		if (!json_is_string(hash))
+			return refuse("each file must have a hash", error);
+		g_tree_insert(files, g_strdup(path), g_strdup(json_string_value(hash)));
+	}
+	return TRUE;
+}
+
+static void read_texts(Job *job, const json_t *json)
+{
+	const json_t *command = json_object_get(json, "command");
+	const json_t *place = json_object_get(json, "place");
+
+	if (json_is_string(json_array_get(command, 0)))
+		job->command = json_to_strv(command);
+	job->script = g_strdup(json_get_text(json, "script"));
+	job->pattern = g_strdup(json_get_text(json, "pattern"));
+	job->target = g_strdup(json_get_text(json, "target"));
+	job->target_hash = g_strdup(json_get_text(json, "target_hash"));
+	job->place.folder = g_strdup(json_get_text(place, "folder"));
+	job->place.target_folder = g_strdup(json_get_text(place, "target_folder"));
+	job->place.directory = g_strdup(json_get_text(place, "directory"));
+	job->place.live_python = g_strdup(json_get_text(place, "live_python"));
+}
+
+static gboolean check_job(const Job *job, GError **error)
+{
+	if (!job->name || !job->target || !job->target_hash || !job->place.folder)
+		return refuse("it needs a 'name', 'target', 'target_hash' and 'place.folder'",
+			      error);
+	if (!job->script && !job->command)
+		return refuse("it has neither a script nor a command", error);
+	if (job->script && job->command)
+		return refuse("it has both a script and a command", error);
+	if (job->timeout <= 0)
+		return refuse("its 'timeout' must be a number of seconds", error);
+	if (g_tree_nnodes(job->target_files) > 0 && !job->place.target_folder)
+		return refuse("its 'target_files' need a 'place.target_folder'", error);
+	return !job->pattern || pattern_check(job->pattern, error);
+}
+
+static gboolean read_manifest(Job *job, const json_t *json, GError **error)
+{
+	if (!json_is_object(json))
+		return job->place.live_python || refuse("it has no 'manifest'", error);
+
+	g_autofree char *text = json_to_text(json, 0);
+
+	job->manifest = manifest_from_text(text, "its 'manifest'", error);
+	return job->manifest != NULL;
+}
+
+Job *job_from_json(json_t *json, GError **error)
+{
+	g_autoptr(Job) job = job_new(json_get_text(json, "name"));
+
+	read_texts(job, json);
+	job->timeout = json_number_value(json_object_get(json, "timeout"));
+	job->without_isolation = json_is_true(json_object_get(json, "without_isolation"));
+	if (!read_files(job->files, json_object_get(json, "files"), error) ||
+	    !read_files(job->target_files, json_object_get(json, "target_files"), error) ||
+	    !check_job(job, error) || !read_manifest(job, json_object_get(json, "manifest"), error))
+		return NULL;
+	return g_steal_pointer(&job);
+}

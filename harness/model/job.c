@@ -1,0 +1,87 @@
+#include "model/job.h"
+
+/* A clock does not stop a run at the very second of its limit. */
+#define TIMEOUT_TOLERANCE 1.0
+
+static int compare_paths(const void *a, const void *b, G_GNUC_UNUSED void *data)
+{
+	return strcmp(a, b);
+}
+
+Job *job_new(const char *name)
+{
+	Job *job = g_new0(Job, 1);
+
+	job->name = g_strdup(name);
+	job->timeout = JOB_DEFAULT_TIMEOUT;
+	job->files = g_tree_new_full(compare_paths, NULL, g_free, g_free);
+	job->target_files = g_tree_new_full(compare_paths, NULL, g_free, g_free);
+	return job;
+}
+
+void job_free(Job *job)
+{
+	if (!job)
+		return;
+	g_free(job->name);
+	manifest_unref(job->manifest);
+	g_free(job->script);
+	g_strfreev(job->command);
+	g_free(job->pattern);
+	g_free(job->target);
+	g_free(job->target_hash);
+	g_tree_unref(job->files);
+	g_tree_unref(job->target_files);
+	g_free(job->place.folder);
+	g_free(job->place.target_folder);
+	g_free(job->place.directory);
+	g_free(job->place.live_python);
+	g_free(job);
+}
+
+/* With its NUL, so that texts cannot run into each other. NULL adds nothing. */
+static void hash_field(GChecksum *checksum, const char *name, const char *text)
+{
+	if (!text)
+		return;
+	g_checksum_update(checksum, (const guchar *)name, (gssize)strlen(name) + 1);
+	g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static void hash_files(GChecksum *checksum, const char *name, GTree *files)
+{
+	for (GTreeNode *file = g_tree_node_first(files); file; file = g_tree_node_next(file)) {
+		hash_field(checksum, name, g_tree_node_key(file));
+		hash_field(checksum, "content", g_tree_node_value(file));
+	}
+}
+
+char *job_hash(const Job *job)
+{
+	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+	g_autofree char *environment = job->manifest ? manifest_hash(job->manifest) : NULL;
+
+	hash_field(checksum, "environment", environment);
+	hash_field(checksum, "script", job->script);
+	for (char **word = job->command; word && *word; word++)
+		hash_field(checksum, "word", *word);
+	hash_field(checksum, "pattern", job->pattern);
+	hash_field(checksum, "target", job->target);
+	hash_field(checksum, "target hash", job->target_hash);
+	hash_field(checksum, "isolation", job->without_isolation ? "declined" : NULL);
+	hash_files(checksum, "file", job->files);
+	hash_files(checksum, "target file", job->target_files);
+	return g_strdup(g_checksum_get_string(checksum));
+}
+
+gboolean job_timeout_allows(const Job *job, const Outcome *outcome)
+{
+	if (outcome_timed_out(outcome))
+		return outcome->seconds + TIMEOUT_TOLERANCE >= job->timeout;
+	return outcome->seconds <= job->timeout + TIMEOUT_TOLERANCE;
+}
+
+char *job_script_path(const Job *job)
+{
+	return job->script ? g_build_filename(job->place.folder, job->script, NULL) : NULL;
+}

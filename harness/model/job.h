@@ -1,0 +1,52 @@
+/* All that one run needs, as plain data that can be sent to another machine. */
+#pragma once
+
+#include "model/manifest.h"
+#include "model/outcome.h"
+
+#define JOB_DEFAULT_TIMEOUT 600.0
+
+/* Where a job's files lie on this machine, as absolute paths. It is no part of the job's hash. */
+typedef struct {
+	char *folder;        /* of `files` */
+	char *target_folder; /* of `target_files`; NULL for a built-in target */
+	char *directory;     /* where it runs; NULL asks for an empty folder */
+	char *live_python;   /* run in this environment as it is; NULL builds the manifest */
+} JobPlace;
+
+/* It owns all that it points to, and is not changed once it is submitted. */
+typedef struct {
+	char *name;         /* the case's, for messages */
+	Manifest *manifest; /* prepared; for a live environment, what it holds, or NULL */
+	char *script;       /* one of `files`; NULL if there is a command */
+	GStrv command;
+	char *pattern;  /* a failure that matches has this as its signature; or NULL */
+	double timeout; /* seconds */
+
+	char *target; /* its name */
+	char *target_hash;
+	gboolean without_isolation; /* the target asks for isolation, and the user declined */
+
+	/* The SHA-256 of each of the user's files, by its path from the folder in `place`. */
+	GTree *files;
+	GTree *target_files;
+	JobPlace place;
+} Job;
+
+/* Empty, with the default timeout. */
+Job *job_new(const char *name);
+void job_free(Job *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+
+/*
+ * Equal for two jobs that do the same, wherever their files lie and whatever their names. It leaves
+ * out the timeout, since most outcomes hold under many: see job_timeout_allows(). The caller owns
+ * it.
+ */
+char *job_hash(const Job *job);
+
+/* Whether a run that had that outcome would have ended the same way under this job's timeout. */
+gboolean job_timeout_allows(const Job *job, const Outcome *outcome);
+
+/* Where its script lies here; NULL for a command. The caller owns it. */
+char *job_script_path(const Job *job);
