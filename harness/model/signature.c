@@ -188,15 +188,3 @@ gboolean signature_matches(const char *a, const char *b)
 	return elaborates(first_words, second_words) || elaborates(second_words, first_words) ||
 	       renames_one_word(first_words, second_words);
 }
-
-gboolean signature_is_missing_package(const char *signature)
-{
-	static const char *const errors[] = { "ModuleNotFoundError", "PackageNotFoundError",
-					      "DistributionNotFound" };
-
-	for (size_t i = 0; signature && i < G_N_ELEMENTS(errors); i++) {
-		if (g_str_has_prefix(signature, errors[i]))
-			return TRUE;
-	}
-	return FALSE;
-}

@@ -9,9 +9,6 @@
  */
 gboolean signature_matches(const char *a, const char *b);
 
-/* Whether it tells of a module or a distribution that is not installed. */
-gboolean signature_is_missing_package(const char *signature);
-
 #define SIGNATURE_TIMEOUT "timeout"
 #define SIGNATURE_SIGNAL_PREFIX "signal "
 

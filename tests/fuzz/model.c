@@ -98,7 +98,6 @@ static void signature(const char *text)
 
 	g_assert_true(signature_matches(made, made));
 	signature_matches(pair[0], pair[1]);
-	signature_is_missing_package(made);
 }
 
 static void run_log(const char *text)
