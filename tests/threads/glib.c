@@ -45,13 +45,31 @@ const char *__tsan_default_options(void)
 #define READ __tsan_read1(it)
 #define WRITE __tsan_write1(it)
 
+/*
+ * GRecMutex and GRWLock point to locks of the C library, which the sanitizer knows. But GLib
+ * allocates that lock on first use, and hands it to other threads unseen, so this does it first.
+ */
+#define ALLOCATE(kind)                                                             \
+	if (!g_atomic_pointer_get(&it->p)) {                                       \
+		__typeof__(*it) fresh;                                             \
+		kind##_init(&fresh);                                               \
+		if (!g_atomic_pointer_compare_and_exchange(&it->p, NULL, fresh.p)) \
+			kind##_clear(&fresh);                                      \
+	}
+
 /* clang-format off */
-/* GRecMutex and GRWLock are those of the C library, which the sanitizer knows. */
 WRAP_VOID(g_mutex_lock, (GMutex *it), (it), , ACQUIRE)
 WRAP_VOID(g_mutex_unlock, (GMutex *it), (it), RELEASE, )
 WRAP(g_mutex_trylock, gboolean, (GMutex *it), (it), , if (result) ACQUIRE)
 WRAP_VOID(g_cond_wait, (GCond *cond, GMutex *it), (cond, it), RELEASE, ACQUIRE)
 WRAP(g_cond_wait_until, gboolean, (GCond *cond, GMutex *it, gint64 end), (cond, it, end), RELEASE, ACQUIRE)
+
+WRAP_VOID(g_rec_mutex_lock, (GRecMutex *it), (it), ALLOCATE(g_rec_mutex), )
+WRAP(g_rec_mutex_trylock, gboolean, (GRecMutex *it), (it), ALLOCATE(g_rec_mutex), )
+WRAP_VOID(g_rw_lock_reader_lock, (GRWLock *it), (it), ALLOCATE(g_rw_lock), )
+WRAP(g_rw_lock_reader_trylock, gboolean, (GRWLock *it), (it), ALLOCATE(g_rw_lock), )
+WRAP_VOID(g_rw_lock_writer_lock, (GRWLock *it), (it), ALLOCATE(g_rw_lock), )
+WRAP(g_rw_lock_writer_trylock, gboolean, (GRWLock *it), (it), ALLOCATE(g_rw_lock), )
 
 /* Whoever drops the last reference frees what the other holders have used. */
 WRAP(g_atomic_ref_count_dec, gboolean, (gatomicrefcount *it), (it), RELEASE, if (result) ACQUIRE)
