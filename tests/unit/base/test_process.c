@@ -12,6 +12,13 @@
 #define NOBODY 65534
 #define MIB (1L << 20)
 
+/* ThreadSanitizer starts a thread after each fork, and then no user namespace can be made. */
+#ifdef __SANITIZE_THREAD__
+#define HAS_SANITIZER_THREAD TRUE
+#else
+#define HAS_SANITIZER_THREAD FALSE
+#endif
+
 /* Prints the id of a grandchild that has its own session and holds the output pipe. */
 #define START_DAEMON "(setsid sleep 300 & echo $!); "
 
@@ -334,7 +341,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/process/cancel", test_cancel);
 	g_test_add_func("/process/threads", test_threads);
 	g_test_add_func("/process/private-network", test_private_network);
-	g_test_add_func("/process/private-network-without-privileges",
-			test_private_network_without_privileges);
+	if (!HAS_SANITIZER_THREAD)
+		g_test_add_func("/process/private-network-without-privileges",
+				test_private_network_without_privileges);
 	return g_test_run();
 }
