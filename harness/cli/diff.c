@@ -2,6 +2,7 @@
 
 #include "report/json/diff.h"
 #include "report/text/diff.h"
+#include "resolve/pip/metadata.h"
 #include "workflow/environment/environment.h"
 
 static gboolean parse(Cli *cli, char **argv, gboolean *ask, GError **error)
@@ -35,7 +36,7 @@ static Environment *load(Workspace *workspace, const char *argument, gboolean as
 		return g_steal_pointer(&environment);
 
 	g_autoptr(Manifest) recorded = environment->manifest;
-	environment->manifest = provision_ask_requirements(workspace->provisioner, recorded, error);
+	environment->manifest = metadata_ask_requirements(workspace->tools, recorded, error);
 	return environment->manifest ? g_steal_pointer(&environment) : NULL;
 }
 

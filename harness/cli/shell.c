@@ -62,8 +62,7 @@ int command_shell(Cli *cli, char **argv)
 
 	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
 	g_autoptr(Manifest) manifest = prepare(workspace, cli->operands[0], &error);
-	g_autoptr(Lease) lease =
-		manifest ? provision_lease(workspace->provisioner, manifest, &error) : NULL;
+	g_autoptr(Lease) lease = manifest ? pool_lease(workspace->pool, manifest, &error) : NULL;
 	if (!lease || !variables_can_activate(lease->python, &error) ||
 	    !lease_give_away(lease, &error))
 		return cli_fail(cli, error);

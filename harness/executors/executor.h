@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/job.h"
-#include "pool/provision.h"
+#include "pool/pool.h"
 
 /* A job in an executor's hands. The submitter keeps both alive until it has them back. */
 typedef struct {
@@ -28,7 +28,7 @@ struct Executor {
 /* An executor borrows all of it for its life, and uses what it needs. */
 typedef struct {
 	const Context *context;
-	Provisioner *provisioner;
+	Pool *pool;
 	guint width;                       /* jobs under way at once */
 	const char *folder;                /* for job files */
 	const char *index_url;             /* may be NULL */

@@ -4,7 +4,7 @@
 typedef struct {
 	Executor interface;
 	const Context *context;
-	Provisioner *provisioner;
+	Pool *pool;
 	Host *host; /* measured when the first job comes */
 	guint width;
 	/* Not a GThreadPool, whose threads would still be ending while OpenSSL shuts down. */
@@ -40,7 +40,7 @@ static void *work(void *data)
 
 		finished->submission = submission;
 		finished->outcome =
-			job_run(local->context, local->provisioner, local->host, submission->job,
+			job_run(local->context, local->pool, local->host, submission->job,
 				&submission->launched, &finished->error);
 		g_async_queue_push(local->finished, finished);
 	}
@@ -95,7 +95,7 @@ Executor *local_executor_new(const ExecutorSetup *setup)
 
 	local->interface = (Executor){ local_submit, local_wait, local_free };
 	local->context = setup->context;
-	local->provisioner = setup->provisioner;
+	local->pool = setup->pool;
 	local->finished = g_async_queue_new_full(finished_free);
 	local->width = MAX(setup->width, 1);
 	local->workers = g_ptr_array_new();

@@ -25,14 +25,14 @@ static gboolean was_suspended(void)
  * Clocks run on while a scheduler suspends us, so a failure after that may be a missed deadline.
  * One that comes back every time counts, unless it is our own timeout.
  */
-static Outcome *run_despite_suspension(const Context *context, Provisioner *provisioner,
-				       const Job *job, GError **error)
+static Outcome *run_despite_suspension(const Context *context, Pool *pool, const Job *job,
+				       GError **error)
 {
 	g_autoptr(Host) host = job_measure_host();
 
 	was_suspended();
 	for (int tried = 1; tried <= ATTEMPTS; tried++) {
-		g_autoptr(Outcome) outcome = job_run(context, provisioner, host, job, NULL, error);
+		g_autoptr(Outcome) outcome = job_run(context, pool, host, job, NULL, error);
 
 		if (!outcome || outcome->status == STATUS_PASS || !was_suspended() ||
 		    (tried == ATTEMPTS && outcome->seconds < job->timeout))
@@ -59,11 +59,12 @@ gboolean worker_run(const Context *context, const char *index_url, const char *j
 	if (!job)
 		return FALSE;
 
-	g_autoptr(Provisioner) provisioner = provisioner_new(context, index_url);
+	g_autoptr(Tools) tools = tools_new(context, index_url);
+	g_autoptr(Pool) pool = pool_open(tools);
 	g_auto(JobResult) result = { 0 };
 
 	if (job_verify(job, &result.failure))
-		result.outcome = run_despite_suspension(context, provisioner, job, &result.failure);
+		result.outcome = run_despite_suspension(context, pool, job, &result.failure);
 	return check_undisturbed(context, result.outcome, error) &&
 	       job_result_write(result_path, &result, error);
 }

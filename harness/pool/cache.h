@@ -19,7 +19,7 @@ typedef struct {
 
 gboolean cache_sweep(const Context *context, guint64 limit, Sweep *sweep, GError **error);
 
-/* Spares the wheels of provision_wheels() until the descriptor is closed. -1 with an error. */
+/* Spares the wheels of wheels_fetch() until the descriptor is closed. -1 with an error. */
 int cache_hold_wheels(const Context *context, GError **error);
 
 /* Spares an interpreter in the cache for as long as `python`, of the user's venv, leads to it. */

@@ -76,14 +76,14 @@ static Outcome *launch_guarded(const Context *context, const Job *job, const Tar
 	return outcome && lease_end_run(context, lease, error) ? g_steal_pointer(&outcome) : NULL;
 }
 
-static Outcome *run_once(const Context *context, Provisioner *provisioner, const Job *job,
-			 const Target *target, gint *launched, GError **error)
+static Outcome *run_once(const Context *context, Pool *pool, const Job *job, const Target *target,
+			 gint *launched, GError **error)
 {
 	if (job->place.live_python)
 		return launch_in_turn(context, job, target, NULL, error);
 
 	g_autoptr(GError) cause = NULL;
-	g_autoptr(Lease) lease = provision_lease(provisioner, job->manifest, &cause);
+	g_autoptr(Lease) lease = pool_lease(pool, job->manifest, &cause);
 
 	if (lease)
 		return launch_guarded(context, job, target, lease, launched, error);
@@ -93,12 +93,12 @@ static Outcome *run_once(const Context *context, Provisioner *provisioner, const
 	return NULL;
 }
 
-static Outcome *run_with_retries(const Context *context, Provisioner *provisioner, const Job *job,
+static Outcome *run_with_retries(const Context *context, Pool *pool, const Job *job,
 				 const Target *target, gint *launched, GError **error)
 {
 	for (int tried = 1;; tried++) {
 		g_autoptr(GError) cause = NULL;
-		Outcome *outcome = run_once(context, provisioner, job, target, launched, &cause);
+		Outcome *outcome = run_once(context, pool, job, target, launched, &cause);
 
 		if (!cause)
 			return outcome;
@@ -124,7 +124,7 @@ static char *find_obstacle(const Job *job, const Target *target, const Manifest 
 	return NULL;
 }
 
-Outcome *job_run(const Context *context, Provisioner *provisioner, const Host *host, const Job *job,
+Outcome *job_run(const Context *context, Pool *pool, const Host *host, const Job *job,
 		 gint *launched, GError **error)
 {
 	if (!context_check(context, error))
@@ -135,9 +135,8 @@ Outcome *job_run(const Context *context, Provisioner *provisioner, const Host *h
 		return NULL;
 
 	g_autofree char *obstacle = find_obstacle(job, target, host->layers);
-	Outcome *outcome =
-		obstacle ? outcome_new_untestable(obstacle)
-			 : run_with_retries(context, provisioner, job, target, launched, error);
+	Outcome *outcome = obstacle ? outcome_new_untestable(obstacle)
+				    : run_with_retries(context, pool, job, target, launched, error);
 
 	if (outcome)
 		outcome->host_hash = g_strdup(host->hash);

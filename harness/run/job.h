@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/job.h"
-#include "pool/provision.h"
+#include "pool/pool.h"
 
 /* What cannot be rebuilt of this machine. */
 typedef struct {
@@ -16,8 +16,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Host, host_free)
 
 /*
  * Blocks until the job has ended; any thread may call it. Infrastructure errors are retried.
- * `provisioner` may be NULL for a live environment. `launched`, which may be NULL, is set
+ * `pool` may be NULL for a live environment. `launched`, which may be NULL, is set
  * atomically to 1 once the environment is built and the script starts. The caller owns the result.
  */
-Outcome *job_run(const Context *context, Provisioner *provisioner, const Host *host, const Job *job,
+Outcome *job_run(const Context *context, Pool *pool, const Host *host, const Job *job,
 		 gint *launched, GError **error) G_GNUC_WARN_UNUSED_RESULT;

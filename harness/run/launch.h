@@ -3,7 +3,7 @@
 
 #include "model/job.h"
 #include "model/target.h"
-#include "pool/provision.h"
+#include "pool/pool.h"
 
 /* `lease` is NULL for a live environment. The caller owns the result. */
 Outcome *launch_job(const Context *context, const Job *job, const Target *target,

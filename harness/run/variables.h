@@ -1,7 +1,8 @@
 /* The environment variables that a case runs with. */
 #pragma once
 
-#include "pool/provision.h"
+#include "model/manifest.h"
+#include "pool/lease.h"
 
 /* Fails with INPUT if a command would find some other Python on the PATH that these give. */
 gboolean variables_can_activate(const char *python, GError **error);

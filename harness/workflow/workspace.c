@@ -10,7 +10,7 @@ static Executor *make_executor(const Workspace *workspace)
 	const ExecutorKind *kind = options->executor ? options->executor : executor_kind_find(NULL);
 	const ExecutorSetup setup = {
 		.context = workspace->context,
-		.provisioner = workspace->provisioner,
+		.pool = workspace->pool,
 		.width = (guint)MAX(options->jobs, 1),
 		.folder = STORE_FOLDER,
 		.index_url = options->index_url,
@@ -26,7 +26,9 @@ Workspace *workspace_new(const Context *context, const BuildOptions *options)
 
 	workspace->context = context;
 	workspace->options = options;
-	workspace->provisioner = provisioner_new(context, options->index_url);
+	workspace->tools = tools_new(context, options->index_url);
+	workspace->pool = pool_open(workspace->tools);
+	workspace->resolver = resolver_new(workspace->tools, pool_installer(workspace->pool));
 	workspace->executor = make_executor(workspace);
 	return workspace;
 }
@@ -35,9 +37,11 @@ void workspace_free(Workspace *workspace)
 {
 	if (!workspace)
 		return;
-	/* Running jobs still use the provisioner. */
+	/* Running jobs still use the pool. */
 	g_clear_pointer(&workspace->executor, executor_free);
-	g_clear_pointer(&workspace->provisioner, provisioner_free);
+	resolver_free(workspace->resolver);
+	pool_close(workspace->pool);
+	tools_free(workspace->tools);
 	g_clear_pointer(&workspace->store, store_close);
 	g_free(workspace);
 }

@@ -4,6 +4,8 @@
 #include "executors/executor.h"
 #include "model/case.h"
 #include "model/target.h"
+#include "pool/pool.h"
+#include "resolve/resolver.h"
 #include "store/store.h"
 
 /* The options of every command that builds environments. All may be NULL or 0. */
@@ -21,7 +23,9 @@ typedef struct {
 typedef struct {
 	const Context *context;
 	const BuildOptions *options;
-	Provisioner *provisioner;
+	Tools *tools;
+	Pool *pool;
+	Resolver *resolver;
 	Executor *executor;
 	Store *store; /* NULL until workspace_store() */
 } Workspace;

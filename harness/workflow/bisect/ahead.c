@@ -51,7 +51,7 @@ Lookahead *lookahead_new(const Attempt *attempt)
 		.cancel_fd = watch_either(ahead->stop_fd, real->context->cancel_fd),
 	};
 	ahead->workspace = workspace_new(&ahead->context, real->options);
-	ends_use_extras(attempt->ends, ahead->workspace->provisioner);
+	ends_use_extras(attempt->ends, ahead->workspace->resolver);
 	g_mutex_init(&ahead->mutex);
 	return ahead;
 }
@@ -151,7 +151,7 @@ static void build(Lookahead *ahead, const Request *request)
 	if (request->repeat > 0 || request->script == SCRIPT_TWIN)
 		return;
 	if (begin_step(ahead, request->manifest))
-		lease_free(provision_lease(ahead->workspace->provisioner, request->manifest, NULL));
+		lease_free(pool_lease(ahead->workspace->pool, request->manifest, NULL));
 }
 
 /* Answers a predicted search until it asks for runs, and builds their environments. */

@@ -89,9 +89,9 @@ static GStrv asked_requirements(const Ends *ends)
 	return asked && asked[0] ? asked : ends->options->subject->requirements;
 }
 
-void ends_use_extras(const Ends *ends, Provisioner *provisioner)
+void ends_use_extras(const Ends *ends, Resolver *resolver)
 {
-	provision_use_extras(provisioner, (const char *const *)asked_requirements(ends));
+	resolver_use_extras(resolver, (const char *const *)asked_requirements(ends));
 }
 
 Ends *ends_load(Workspace *workspace, const BisectOptions *options, GError **error)
@@ -100,7 +100,7 @@ Ends *ends_load(Workspace *workspace, const BisectOptions *options, GError **err
 
 	ends->workspace = workspace;
 	ends->options = options;
-	ends_use_extras(ends, workspace->provisioner);
+	ends_use_extras(ends, workspace->resolver);
 	ends->given_bad =
 		load_end(ends, options->bad, options->bad_manifest, options->bad_python, error);
 	if (!ends->given_bad || (options->good && !load_good(ends, error)))
@@ -122,8 +122,8 @@ static GPtrArray *prepare(const Ends *ends, const Manifest *first, const Manifes
 	g_ptr_array_add(given, (void *)first);
 	if (second)
 		g_ptr_array_add(given, (void *)second);
-	return provision_prepare(ends->workspace->provisioner, given, needed_by_case(ends, narrow),
-				 error);
+	return resolver_prepare(ends->workspace->resolver, given, needed_by_case(ends, narrow),
+				error);
 }
 
 /* A first search must see no more of an end than a resumed one finds in the journal. */
@@ -144,7 +144,7 @@ static gboolean prepare_afresh(Ends *ends, gboolean narrow, GError **error)
 		return FALSE;
 	if (!given_good && ends->options->seeks_fix) {
 		Manifest *newest =
-			provision_newest(ends->workspace->provisioner, prepared->pdata[0], error);
+			resolver_newest(ends->workspace->resolver, prepared->pdata[0], error);
 
 		if (!newest)
 			return FALSE;
@@ -258,8 +258,7 @@ static GStrv requirements_for_dates(const Ends *ends, GError **error)
 	if (asked && asked[0])
 		return g_strdupv(asked);
 
-	g_autoptr(Manifest) bad =
-		provision_describe(ends->workspace->provisioner, ends->bad, error);
+	g_autoptr(Manifest) bad = resolver_describe(ends->workspace->resolver, ends->bad, error);
 	if (!bad)
 		return NULL;
 
@@ -275,10 +274,10 @@ static GStrv requirements_for_dates(const Ends *ends, GError **error)
 
 static Manifest *resolve_earlier(const Ends *ends, guint index, GError **error)
 {
-	Provisioner *provisioner = ends->workspace->provisioner;
+	Resolver *resolver = ends->workspace->resolver;
 	gint64 when = ends->given_bad->date;
 
-	if (when == 0 && !provision_newest_upload(provisioner, ends->bad, &when, error))
+	if (when == 0 && !resolver_newest_upload(resolver, ends->bad, &when, error))
 		return NULL;
 
 	g_autoptr(GDateTime) day =
@@ -288,8 +287,8 @@ static Manifest *resolve_earlier(const Ends *ends, guint index, GError **error)
 	if (!requirements)
 		return NULL;
 
-	Manifest *manifest = provision_resolve(provisioner, (const char *const *)requirements,
-					       day_end(date), manifest_python(ends->bad), error);
+	Manifest *manifest = resolver_resolve(resolver, (const char *const *)requirements,
+					      day_end(date), manifest_python(ends->bad), error);
 	if (manifest) {
 		g_free(manifest->description);
 		manifest->description = g_steal_pointer(&date);

@@ -4,11 +4,8 @@
 
 static GPtrArray *list_releases(const Ends *ends, const Package *package, GError **error)
 {
-	Provisioner *provisioner = ends->workspace->provisioner;
-	g_autoptr(GPtrArray) releases =
-		package->kind == KIND_CONDA
-			? provision_list_builds(provisioner, package, error)
-			: provision_list_releases(provisioner, package->kind, package->name, error);
+	Resolver *resolver = ends->workspace->resolver;
+	g_autoptr(GPtrArray) releases = resolver_list_releases(resolver, package, error);
 
 	/* An end was installed from the index, so this is an outage, and not a lack of releases. */
 	if (releases && releases->len == 0 && package->kind == KIND_PYPI && !package->source) {
@@ -39,12 +36,12 @@ static gboolean answer_releases(const Ends *ends, const Journal *journal, Search
 
 static Manifest *make_manifest(const Ends *ends, const Request *request, GError **error)
 {
-	Provisioner *provisioner = ends->workspace->provisioner;
+	Resolver *resolver = ends->workspace->resolver;
 
 	if (request->kind == REQUEST_DESCRIBE)
-		return provision_describe(provisioner, request->manifest, error);
+		return resolver_describe(resolver, request->manifest, error);
 	if (request->kind == REQUEST_MOVE)
-		return provision_move(provisioner, &request->move, error);
+		return resolver_move(resolver, &request->move, error);
 	return ends_waypoint(ends, request->waypoint, error);
 }
 

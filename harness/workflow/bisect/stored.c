@@ -2,7 +2,6 @@
 #include "workflow/bisect/attempt.h"
 
 #include "base/error.h"
-#include "pool/index_identity.h"
 #include "report/json/bisection.h"
 #include "workflow/bundle/case.h"
 #include "workflow/case/inputs.h"
@@ -105,7 +104,7 @@ gboolean attempt_open_journal(Attempt *attempt, const Target *target, GError **e
 		return FALSE;
 
 	g_autofree char *key = key_of(attempt, target);
-	g_autofree char *indexes = index_identity(workspace->provisioner, error);
+	g_autofree char *indexes = tools_index_identity(workspace->tools, error);
 
 	if (!indexes || (options->resume && !resume_journal(attempt, key, indexes, error)))
 		return FALSE;

@@ -285,7 +285,7 @@ static gboolean pack(const Packing *packing, const BundleRequest *request, GPtrA
 	g_autoptr(json_t) replay =
 		json_pack("{s:o}", "case", recipe_from_case(packing->subject, "/"));
 	if (request->with_wheels) {
-		json_t *wheels = bundle_add_wheels(packing->writer, packing->workspace->provisioner,
+		json_t *wheels = bundle_add_wheels(packing->writer, packing->workspace->tools,
 						   packing->replayed, notes, error);
 
 		if (!wheels)

@@ -52,14 +52,13 @@ static void note_missing(const Manifest *manifest, GPtrArray *notes)
 	}
 }
 
-json_t *bundle_add_wheels(BundleWriter *writer, Provisioner *provisioner,
-			  const GPtrArray *manifests, GPtrArray *notes, GError **error)
+json_t *bundle_add_wheels(BundleWriter *writer, Tools *tools, const GPtrArray *manifests,
+			  GPtrArray *notes, GError **error)
 {
 	g_autoptr(json_t) list = json_array();
 
 	for (guint i = 0; i < manifests->len; i++) {
-		g_autoptr(GPtrArray) wheels =
-			wheels_fetch(provisioner->tools, manifests->pdata[i], error);
+		g_autoptr(GPtrArray) wheels = wheels_fetch(tools, manifests->pdata[i], error);
 
 		if (!wheels)
 			return NULL;

@@ -18,18 +18,18 @@ static gboolean is_lacking(const Requirement *requirement, const Manifest *manif
 }
 
 /* A pin in the notebook may be newer than the environment. */
-static Manifest *resolve(Provisioner *provisioner, const char *requirement, gint64 date,
+static Manifest *resolve(Resolver *resolver, const char *requirement, gint64 date,
 			 const char *python, GError **error)
 {
 	const char *const alone[] = { requirement, NULL };
 	g_autoptr(GError) failure = NULL;
-	Manifest *resolved = provision_resolve(provisioner, alone, date, python, &failure);
+	Manifest *resolved = resolver_resolve(resolver, alone, date, python, &failure);
 
 	if (resolved)
 		return resolved;
 	if (date && failure->code != LASTGOOD_ERROR_INFRASTRUCTURE &&
 	    failure->code != LASTGOOD_ERROR_CANCELLED)
-		return resolve(provisioner, requirement, 0, python, error);
+		return resolve(resolver, requirement, 0, python, error);
 	g_propagate_prefixed_error(error, g_steal_pointer(&failure),
 				   "the notebook installs %s: ", requirement);
 	return NULL;
@@ -62,12 +62,12 @@ gboolean case_extras_supply(Workspace *workspace, const Case *subject, Environme
 
 		if (!is_lacking(requirement, environment->manifest))
 			continue;
-		if (!date && !provision_newest_upload(workspace->provisioner, environment->manifest,
-						      &date, error))
+		if (!date && !resolver_newest_upload(workspace->resolver, environment->manifest,
+						     &date, error))
 			return FALSE;
 
 		g_autoptr(Manifest) resolved =
-			resolve(workspace->provisioner, *text, date,
+			resolve(workspace->resolver, *text, date,
 				manifest_python(environment->manifest), error);
 		if (!resolved)
 			return FALSE;

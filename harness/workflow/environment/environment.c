@@ -140,9 +140,9 @@ static gboolean load_date(const Request *request, const char *date, Environment 
 			date);
 		return FALSE;
 	}
-	environment->manifest = provision_resolve(
-		request->workspace->provisioner, (const char *const *)requirements,
-		environment->date, request->python ? request->python : request->fallback, error);
+	environment->manifest = resolver_resolve(
+		request->workspace->resolver, (const char *const *)requirements, environment->date,
+		request->python ? request->python : request->fallback, error);
 	return environment->manifest != NULL;
 }
 
@@ -241,8 +241,7 @@ gboolean environment_prepare(Workspace *workspace, Environment *environment, GEr
 
 	g_ptr_array_add(given, environment->manifest);
 
-	g_autoptr(GPtrArray) prepared =
-		provision_prepare(workspace->provisioner, given, NULL, error);
+	g_autoptr(GPtrArray) prepared = resolver_prepare(workspace->resolver, given, NULL, error);
 	if (!prepared)
 		return FALSE;
 	manifest_unref(environment->manifest);

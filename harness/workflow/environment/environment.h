@@ -25,7 +25,7 @@ Environment *environment_load(Workspace *workspace, const char *argument, const 
 /* Whether one that was loaded for another case need not be loaded again for this. */
 gboolean environment_serves(const Environment *environment, const Case *subject);
 
-/* Replaces its manifest with one that provision_prepare() made of it. */
+/* Replaces its manifest with one that resolver_prepare() made of it. */
 gboolean environment_prepare(Workspace *workspace, Environment *environment, GError **error);
 
 /* Warns of what reading it left out, for a command that has no other place for the notes. */

@@ -34,8 +34,7 @@ char *export_environment(Workspace *workspace, Environment *environment, ExportF
 	g_autoptr(Manifest) recorded = manifest_ref(environment->manifest);
 	g_autoptr(Manifest) prepared =
 		as_recorded ? manifest_ref(recorded)
-			    : resolver_prepare_for_export(workspace->provisioner->resolver,
-							  recorded, error);
+			    : resolver_prepare_for_export(workspace->resolver, recorded, error);
 
 	if (!prepared)
 		return NULL;
@@ -51,7 +50,6 @@ char *export_environment(Workspace *workspace, Environment *environment, ExportF
 	if (format == EXPORT_CONDA)
 		return export_conda(environment->manifest);
 
-	g_autofree char *lock =
-		pylock_write(workspace->provisioner->tools, environment->manifest, error);
+	g_autofree char *lock = pylock_write(workspace->tools, environment->manifest, error);
 	return lock ? export_pylock(environment->manifest, lock) : NULL;
 }

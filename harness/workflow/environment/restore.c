@@ -74,7 +74,7 @@ static gboolean build(Workspace *workspace, Manifest *manifest, const char *fold
 
 	g_autofree char *existing = find_existing(folder);
 	gboolean built = file_make_folder(folder, error) &&
-			 pool_restore(workspace->provisioner->pool, manifest, folder, error);
+			 pool_restore(workspace->pool, manifest, folder, error);
 	if (!built) {
 		empty_out(folder);
 		remove_made_folders(folder, existing);

@@ -67,8 +67,8 @@ static const Manifest *prepare(Planner *planner, const Manifest *recorded, const
 	g_autoptr(GPtrArray) alone = g_ptr_array_new();
 	g_ptr_array_add(alone, (void *)recorded);
 
-	g_autoptr(GPtrArray) prepared = provision_prepare(planner->workspace->provisioner, alone,
-							  (const char *const *)needed, error);
+	g_autoptr(GPtrArray) prepared = resolver_prepare(planner->workspace->resolver, alone,
+							 (const char *const *)needed, error);
 	if (!prepared)
 		return NULL;
 	g_hash_table_insert(planner->prepared, g_steal_pointer(&key),

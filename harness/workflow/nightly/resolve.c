@@ -44,8 +44,8 @@ static Manifest *resolve(const Workspace *workspace, const Track *track, GError 
 {
 	const char *python = workspace->options->python;
 	g_autoptr(Manifest) resolved =
-		provision_resolve(workspace->provisioner, (const char *const *)track->requirements,
-				  0, python ? python : track->python, error);
+		resolver_resolve(workspace->resolver, (const char *const *)track->requirements, 0,
+				 python ? python : track->python, error);
 
 	if (!resolved)
 		return NULL;
@@ -55,8 +55,7 @@ static Manifest *resolve(const Workspace *workspace, const Track *track, GError 
 	g_autoptr(GPtrArray) alone = g_ptr_array_new();
 	g_ptr_array_add(alone, resolved);
 
-	g_autoptr(GPtrArray) prepared =
-		provision_prepare(workspace->provisioner, alone, NULL, error);
+	g_autoptr(GPtrArray) prepared = resolver_prepare(workspace->resolver, alone, NULL, error);
 	if (!prepared)
 		return NULL;
 

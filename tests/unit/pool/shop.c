@@ -52,16 +52,19 @@ void shop_switch(Shop *shop, const char *manner)
 {
 	g_autofree char *url = g_strdup_printf("%s/%s/simple", shop->address, manner);
 
-	provisioner_free(shop->provisioner);
-	shop->provisioner = provisioner_new(&shop->context, url);
-	shop->tools = shop->provisioner->tools;
-	shop->pool = shop->provisioner->pool;
-	shop->resolver = shop->provisioner->resolver;
+	resolver_free(shop->resolver);
+	pool_close(shop->pool);
+	tools_free(shop->tools);
+	shop->tools = tools_new(&shop->context, url);
+	shop->pool = pool_open(shop->tools);
+	shop->resolver = resolver_new(shop->tools, pool_installer(shop->pool));
 }
 
 void shop_close(Shop *shop)
 {
-	provisioner_free(shop->provisioner);
+	resolver_free(shop->resolver);
+	pool_close(shop->pool);
+	tools_free(shop->tools);
 	close(shop->server_input);
 	waitpid(shop->server, NULL, 0);
 	g_assert_true(file_remove_tree(shop->folder, NULL));

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "../table.h"
-#include "pool/provision.h"
+#include "pool/pool.h"
+#include "resolve/resolver.h"
 
 typedef struct {
 	char *folder;
@@ -13,7 +14,6 @@ typedef struct {
 	Tools *tools;
 	Pool *pool;
 	Resolver *resolver;
-	Provisioner *provisioner; /* the three above */
 } Shop;
 
 /* Call it first, in place of g_test_init(): it hides the machine's settings from uv and pip. */

@@ -24,7 +24,7 @@ static Lease *try_lease(Shop *shop, const char *pins, GError **error)
 {
 	g_autoptr(Manifest) manifest = pins_parse(pins);
 
-	return provision_lease(shop->provisioner, manifest, error);
+	return pool_lease(shop->pool, manifest, error);
 }
 
 static Lease *lease(Shop *shop, const char *pins)
@@ -106,7 +106,7 @@ static void require_output(Shop *shop, const Manifest *manifest, const char *cod
 			   const char *expected)
 {
 	g_autoptr(GError) error = NULL;
-	g_autoptr(Lease) leased = provision_lease(shop->provisioner, manifest, &error);
+	g_autoptr(Lease) leased = pool_lease(shop->pool, manifest, &error);
 
 	g_assert_no_error(error);
 
@@ -255,7 +255,7 @@ static void test_describe(void)
 {
 	g_autoptr(Shop) shop = shop_open(CATALOGUE);
 	g_autoptr(Manifest) manifest = pins_parse("app==1 lib==1");
-	g_autoptr(Manifest) described = provision_describe(shop->provisioner, manifest, NULL);
+	g_autoptr(Manifest) described = resolver_describe(shop->resolver, manifest, NULL);
 	const Package *app = manifest_find(described, KIND_PYPI, "app");
 
 	g_assert_cmpuint(app->dependencies->len, ==, 1);
