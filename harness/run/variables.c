@@ -82,5 +82,7 @@ GStrv variables_for_lease(const Lease *lease, const Manifest *manifest)
 
 		envp = g_environ_setenv(envp, "LD_LIBRARY_PATH", libraries, TRUE);
 	}
+	/* What a case installs with the user's uv must not be linked to the user's cache. */
+	envp = g_environ_setenv(envp, "UV_LINK_MODE", "copy", TRUE);
 	return g_environ_setenv(envp, "PYTHONNOUSERSITE", "1", TRUE);
 }

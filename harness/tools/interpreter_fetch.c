@@ -69,12 +69,13 @@ static char *fetch_with_micromamba(Fetch *fetch)
 	g_autofree char *root = mamba_root(fetch->uv->context);
 	g_autofree char *wanted = g_strconcat("python=", fetch->version, NULL);
 	const char *argv[] = {
-		program,    "create",      "--yes",     "--root-prefix", root,
-		"--prefix", fetch->folder, "--channel", "conda-forge",   "--override-channels",
-		wanted,     NULL
+		program,         "create",      "--yes",     "--root-prefix", root,
+		"--prefix",      fetch->folder, "--channel", "conda-forge",   "--override-channels",
+		"--always-copy", wanted,        NULL
 	};
 
-	gboolean fetched = run_tool(fetch, "micromamba", argv, NULL);
+	g_auto(GStrv) envp = mamba_environment(root);
+	gboolean fetched = run_tool(fetch, "micromamba", argv, envp);
 	close(turn);
 	return fetched ? g_strdup(fetch->folder) : NULL;
 }

@@ -43,19 +43,26 @@ int mamba_wait_turn(const Context *context, GError **error)
 static const char settings[] = "add_pip_as_python_dependency: false\n"
 			       "use_sharded_repodata: false\n";
 
+GStrv mamba_environment(const char *root)
+{
+	g_autofree char *packages = g_build_filename(root, "pkgs", NULL);
+	GStrv envp = g_environ_unsetenv(g_get_environ(), "CONDA_PREFIX");
+
+	envp = g_environ_setenv(envp, "CONDA_PKGS_DIRS", packages, TRUE);
+	/* An edit through a symbolic link would change the package cache unseen. */
+	envp = g_environ_setenv(envp, "MAMBA_ALWAYS_SOFTLINK", "false", TRUE);
+	return g_environ_setenv(envp, "MAMBA_ROOT_PREFIX", root, TRUE);
+}
+
 /* Not every setting has a variable. micromamba reads this file before the user's own. */
 static GStrv configure(const char *root, const char *path, gboolean refresh, GError **error)
 {
-	g_autofree char *packages = g_build_filename(root, "pkgs", NULL);
 	g_autofree char *text =
 		g_strconcat(settings, refresh ? NULL : "local_repodata_ttl: " TEN_YEARS "\n", NULL);
 
 	if (!file_write(path, text, -1, error))
 		return NULL;
-
-	GStrv envp = g_environ_unsetenv(g_get_environ(), "CONDA_PREFIX");
-	envp = g_environ_setenv(envp, "CONDA_PKGS_DIRS", packages, FALSE);
-	return g_environ_setenv(envp, "MAMBA_ROOT_PREFIX", root, TRUE);
+	return mamba_environment(root);
 }
 
 /* Newer releases put their errors into the answer, and older ones print them. */

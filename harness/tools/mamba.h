@@ -17,6 +17,9 @@ char *mamba_locate(void);
 /* Where it keeps its packages. The caller owns the path. */
 char *mamba_root(const Context *context);
 
+/* Our variables, changed so that it keeps its packages below `root`. The caller owns them. */
+GStrv mamba_environment(const char *root);
+
 /*
  * Only one may run at a time, since its own locks give up, or let two unpack the same package.
  * Gives a descriptor to close, or -1.
