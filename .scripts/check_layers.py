@@ -34,6 +34,9 @@ def find_faults(path: Path, uses: dict[str, list[str]]) -> Iterator[str]:
         if parts[0] not in uses[layer] or ".." in parts:
             yield f"{path}:{line_of(include)}: {layer}/ may not include {include[1]}"
 
+    if path.is_relative_to(HARNESS / "search/evidence") and '"search/packages/' in source:
+        yield f"{path}: search/evidence/ serves any candidates, and may not know of packages"
+
     if layer != "cli":
         code = NOT_CODE.sub(lambda match: " " + "\n" * match[0].count("\n"), source)
         for use in PRINTS_OR_EXITS.finditer(code):
