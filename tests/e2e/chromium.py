@@ -37,7 +37,7 @@ def chromium():
             browser.close()
 
 
-def settle(page):
+def wait_until_drawn(page):
     """Wait until the view that the address names is drawn, pictures and all."""
     page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
     for part in ("#summary", "#view"):

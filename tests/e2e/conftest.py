@@ -47,6 +47,7 @@ class Lastgood:
             "PIP_CONFIG_FILE": os.devnull,
             "XDG_CONFIG_DIRS": str(scratch / "etc"),
             "ASAN_OPTIONS": sanitizer,
+            "TSAN_OPTIONS": sanitizer,
             "UBSAN_OPTIONS": f"{sanitizer}:print_stacktrace=1",
             "G_DEBUG": "fatal-criticals",
             "G_SLICE": "always-malloc",

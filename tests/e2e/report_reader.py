@@ -2,7 +2,7 @@
 
 import re
 
-from chromium import settle
+from chromium import wait_until_drawn
 
 LEAKS = re.compile(r"\b(undefined|null|NaN|false)\b|\[object")
 
@@ -28,7 +28,7 @@ class Reader:
 
     def go(self, address=""):
         self.page.goto(self.path.as_uri() + address)
-        settle(self.page)
+        wait_until_drawn(self.page)
         return self
 
     def find(self, selector):
@@ -39,16 +39,16 @@ class Reader:
 
     def click(self, selector):
         self.find(selector).first.click()
-        settle(self.page)
+        wait_until_drawn(self.page)
 
     def choose(self, label, text):
         self.page.get_by_label(label, exact=True).select_option(label=text)
-        settle(self.page)
+        wait_until_drawn(self.page)
 
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
-            settle(self.page)
+            wait_until_drawn(self.page)
 
     def copy(self, caption):
         self.click(f".copyable:has(figcaption:has-text('{caption}')) button")
@@ -61,7 +61,7 @@ class Reader:
 
     def check_view(self):
         self.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
-        settle(self.page)
+        wait_until_drawn(self.page)
         where = self.page.url
         assert self.texts("h1") != ["Not in this report"], where
         assert not LEAKS.search(self.find("main").inner_text()), where

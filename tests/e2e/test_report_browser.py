@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from chromium import chromium, settle
+from chromium import chromium, wait_until_drawn
 from conftest import LoopbackIndex, new_lastgood, serve
 from made_up_nights import make_up_nights
 from nights import follow
@@ -101,7 +101,7 @@ def test_from_the_cause_to_its_evidence_and_back(reader, project):
     assert "another failure" in reader.texts(".trials .badge")
     assert reader.copy("Repeat") == result["command"]
     reader.go("#/history").page.go_back()
-    settle(reader.page)
+    wait_until_drawn(reader.page)
     assert reader.copy("bug report") == project("show", "--format", "markdown", name).stdout
 
     reader.click(".bars .fail")
@@ -137,7 +137,7 @@ def test_the_grid_is_searched_and_filtered(reader):
     reader.choose("Environment", "pinned")
     assert reader.texts(".empty") == ["No case matches."]
     reader.page.reload()
-    settle(reader.page)
+    wait_until_drawn(reader.page)
     assert cases() == []
     reader.click("button.new")
     assert (cases(), reader.texts(".grid thead span")) == (["fit", "load", "plot"], ["pinned"])
@@ -157,7 +157,7 @@ def test_a_case_shows_its_log_scripts_and_history(reader):
     reader.choose("Version changes to mark", "Mark beta")
     assert reader.texts(".plot text.mark") == ["beta 2"] * 2
     reader.find(".plot").first.click(position={"x": 100, "y": 60})
-    settle(reader.page)
+    wait_until_drawn(reader.page)
     assert reader.texts(".case h2")[0] == "passing in newest"
     assert reader.texts("mark") == []
 
@@ -231,7 +231,7 @@ def test_light_and_dark(read, project):
     assert is_dark(reader)
     reader.click(".theme")
     reader.page.reload()
-    settle(reader.page)
+    wait_until_drawn(reader.page)
     assert not is_dark(reader)
 
 
