@@ -13,8 +13,13 @@ enum lastgood_error {
 	LASTGOOD_ERROR_CANCELLED,
 };
 
-/* Sets an INPUT error, and gives FALSE. */
-gboolean error_refuse(GError **error, const char *problem);
+/* Each sets an error and gives FALSE. The codes are INPUT, INFRASTRUCTURE and UNAVAILABLE. */
+gboolean error_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+gboolean error_infrastructure(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+gboolean error_unavailable(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Moves `*failure` to `error`, and gives FALSE. */
+gboolean error_pass_on(GError **error, GError **failure);
 
 /*
  * For trying one thing after another: TRUE if `failure` is unset or UNAVAILABLE. Any other error
