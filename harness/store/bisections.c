@@ -3,10 +3,8 @@
 #include "base/error.h"
 #include "store/sql.h"
 
-void stored_bisection_free(StoredBisection *bisection)
+static void stored_bisection_free(StoredBisection *bisection)
 {
-	if (!bisection)
-		return;
 	g_free(bisection->key);
 	g_free(bisection->indexes);
 	bisect_request_free(bisection->request);
@@ -87,10 +85,7 @@ GPtrArray *store_list_bisections(Store *store, const char *key, GError **error)
 {
 	const char *sql = "SELECT request, arguments, manual, id, key, indexes, started, result"
 			  " FROM bisections WHERE ?1 IS NULL OR key = ?1 ORDER BY id DESC";
-	g_autoptr(GPtrArray) bisections =
-		g_ptr_array_new_with_free_func((GDestroyNotify)stored_bisection_free);
 
-	if (!sql_run(store, sql, SQL_VALUES(sql_text(key)), read_bisection, bisections, error))
-		return NULL;
-	return g_steal_pointer(&bisections);
+	return sql_list(store, sql, SQL_VALUES(sql_text(key)), read_bisection,
+			(GDestroyNotify)stored_bisection_free, error);
 }

@@ -13,9 +13,6 @@ typedef struct {
 	char *result;   /* JSON, as `bisect --format json` prints it; NULL until it has a verdict */
 } StoredBisection;
 
-void stored_bisection_free(StoredBisection *bisection);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredBisection, stored_bisection_free)
-
 /* Returns its id, or 0 on error. */
 gint64 store_begin_bisection(Store *store, const char *key, const char *indexes,
 			     const BisectRequest *request, GError **error);

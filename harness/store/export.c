@@ -48,9 +48,7 @@ static void append_value(GString *out, sqlite3_stmt *row, int column)
 	int type = sqlite3_column_type(row, column);
 	const char *text = (const char *)sqlite3_column_text(row, column);
 
-	if (!text)
-		g_string_append(out, "null");
-	else if (type == SQLITE_INTEGER || type == SQLITE_FLOAT)
+	if (type == SQLITE_INTEGER || type == SQLITE_FLOAT)
 		g_string_append(out, text);
 	else
 		append_text(out, text);

@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "formats/records/outcome_json.h"
 #include "store/sql.h"
 
 static GStrv column_list(sqlite3_stmt *row, int column)
 {
-	const char *text = (const char *)sqlite3_column_text(row, column);
-	g_autoptr(json_t) array = text ? json_loads(text, 0, NULL) : NULL;
+	g_autoptr(json_t) array = sql_column_json(row, column);
 
 	return array ? json_to_strv(array) : NULL;
 }
@@ -18,12 +18,15 @@ static const char select_outcome[] =
 	" metric, cold, host_hash,"
 	" (SELECT content FROM texts WHERE id = log AND (?2 OR status != 'pass')),"
 	" (SELECT content FROM texts WHERE id = traceback AND ?2),"
-	" (SELECT content FROM texts WHERE id = loaded AND ?2)"
+	" (SELECT content FROM texts WHERE id = loaded AND ?2),"
+	" (SELECT content FROM texts WHERE id = failure AND ?2), ?2"
 	" FROM results WHERE id = ?1";
 
 static void read_outcome(sqlite3_stmt *row, void *result)
 {
 	Outcome *outcome = outcome_new(STATUS_UNTESTABLE);
+	g_autoptr(json_t) failure = sql_column_json(row, 14);
+	gboolean is_whole = sqlite3_column_int(row, 15);
 
 	status_from_name((const char *)sqlite3_column_text(row, 0), &outcome->status);
 	outcome->started = sqlite3_column_int(row, 1);
@@ -39,6 +42,8 @@ static void read_outcome(sqlite3_stmt *row, void *result)
 	outcome->log = sql_column_text(row, 11);
 	outcome->traceback = column_list(row, 12);
 	outcome->loaded = column_list(row, 13);
+	if (is_whole)
+		outcome_failure_from_json(outcome, failure);
 	*(Outcome **)result = outcome;
 }
 
@@ -55,28 +60,14 @@ Outcome *store_load_outcome(Store *store, gint64 result, GError **error)
 	return g_steal_pointer(&outcome);
 }
 
-typedef struct {
-	Store *store;
-	Grid *grid;
-	gint64 last_line;
-	GError *error;
-} GridReader;
-
-static void load_script(GridReader *reader, Cell *cell, Script script, gint64 result)
-{
-	const SqlValue *values = SQL_VALUES(sql_integer(result), sql_integer(FALSE));
-
-	cell->results[script] = result;
-	if (result && !reader->error)
-		sql_run(reader->store, select_outcome, values, read_outcome,
-			(void *)&cell->outcomes[script], &reader->error);
-}
-
+/* The first column counts the lines from 1, without those that have no cell. */
 static const char select_cells[] =
-	"SELECT line, name, workaround, target, target_title, boundary,"
-	" environment, judgement, detail, (SELECT hash FROM manifests WHERE id = manifest),"
+	"SELECT dense_rank() OVER (ORDER BY line), name, workaround, target, target_title,"
+	" boundary, environment, judgement, detail,"
+	" (SELECT hash FROM manifests WHERE id = manifest),"
 	" (SELECT content FROM texts WHERE id = notes), failing, twin"
-	" FROM cells JOIN cases ON cases.id = subject WHERE run = ? ORDER BY line";
+	" FROM cells JOIN cases ON cases.id = subject"
+	" WHERE run = ? AND environment BETWEEN 0 AND ? - 1 ORDER BY line";
 
 static GridLine *read_line(sqlite3_stmt *row, guint columns)
 {
@@ -92,16 +83,10 @@ static GridLine *read_line(sqlite3_stmt *row, guint columns)
 
 static void read_cell(sqlite3_stmt *row, void *data)
 {
-	GridReader *reader = data;
-	Grid *grid = reader->grid;
-	gint64 number = sqlite3_column_int64(row, 0);
-	gint64 column = sqlite3_column_int64(row, 6);
+	Grid *grid = data;
 
-	if (column < 0 || column >= grid->labels->len)
-		return;
-	if (grid->lines->len == 0 || number != reader->last_line)
+	if (sqlite3_column_int64(row, 0) > grid->lines->len)
 		g_ptr_array_add(grid->lines, read_line(row, grid->labels->len));
-	reader->last_line = number;
 
 	GridLine *line = grid->lines->pdata[grid->lines->len - 1];
 	Cell *cell = g_new0(Cell, 1);
@@ -110,10 +95,23 @@ static void read_cell(sqlite3_stmt *row, void *data)
 	cell->detail = sql_column_text(row, 8);
 	cell->manifest_hash = sql_column_text(row, 9);
 	cell->notes = column_list(row, 10);
-	load_script(reader, cell, SCRIPT_FAILING, sqlite3_column_int64(row, 11));
-	load_script(reader, cell, SCRIPT_TWIN, sqlite3_column_int64(row, 12));
-	line->cells->pdata[column] = cell;
+	cell->results[SCRIPT_FAILING] = sqlite3_column_int64(row, 11);
+	cell->results[SCRIPT_TWIN] = sqlite3_column_int64(row, 12);
+	line->cells->pdata[sqlite3_column_int(row, 6)] = cell;
 	grid->counts[cell->judgement]++;
+}
+
+static gboolean load_outcomes(Store *store, Cell *cell, GError **error)
+{
+	for (Script script = SCRIPT_FAILING; cell && script <= SCRIPT_TWIN; script++) {
+		const SqlValue *values =
+			SQL_VALUES(sql_integer(cell->results[script]), sql_integer(FALSE));
+
+		if (!sql_run(store, select_outcome, values, read_outcome,
+			     (void *)&cell->outcomes[script], error))
+			return FALSE;
+	}
+	return TRUE;
 }
 
 static void read_run(sqlite3_stmt *row, void *data)
@@ -133,18 +131,21 @@ Grid *store_load_grid(Store *store, gint64 run, GError **error)
 		"SELECT label FROM environments WHERE run = ? ORDER BY position";
 	const SqlValue *id = SQL_VALUES(sql_integer(run));
 	g_autoptr(Grid) grid = grid_new();
-	GridReader reader = { .store = store, .grid = grid };
 
 	grid->id = run;
 	if (!sql_run(store, select_run, id, read_run, grid, error) ||
 	    !sql_run(store, select_labels, id, sql_collect_text, grid->labels, error) ||
-	    !sql_run(store, select_cells, id, read_cell, &reader, error)) {
-		g_clear_error(&reader.error);
+	    !sql_run(store, select_cells,
+		     SQL_VALUES(sql_integer(run), sql_integer(grid->labels->len)), read_cell, grid,
+		     error))
 		return NULL;
-	}
-	if (reader.error) {
-		g_propagate_error(error, reader.error);
-		return NULL;
+	for (guint i = 0; i < grid->lines->len; i++) {
+		const GridLine *line = grid->lines->pdata[i];
+
+		for (guint column = 0; column < line->cells->len; column++) {
+			if (!load_outcomes(store, line->cells->pdata[column], error))
+				return NULL;
+		}
 	}
 	if (!grid->command) {
 		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,

@@ -67,11 +67,10 @@ GPtrArray *store_list_entries(Store *store, EntryKind kind, gint64 number, guint
 {
 	const SqlValue *values =
 		SQL_VALUES(sql_text(entry_kind_name(kind)), sql_integer(number), sql_limit(limit));
-	g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
+	g_autoptr(GPtrArray) entries = sql_list(store, select_entries, values, read_entry,
+						(GDestroyNotify)entry_free, error);
 
-	if (!sql_run(store, select_entries, values, read_entry, entries, error))
-		return NULL;
-	for (guint i = 0; i < entries->len; i++) {
+	for (guint i = 0; entries && i < entries->len; i++) {
 		Entry *entry = entries->pdata[i];
 
 		if (entry->kind != ENTRY_BISECTION && !load_cells(store, entry, error))
@@ -120,24 +119,19 @@ static void read_sighting(sqlite3_stmt *row, void *sightings)
 
 GPtrArray *store_list_sightings(Store *store, const char *name, guint limit, GError **error)
 {
-	g_autoptr(GPtrArray) sightings =
-		g_ptr_array_new_with_free_func((GDestroyNotify)sighting_free);
-
-	if (!sql_run(store, select_sightings, SQL_VALUES(sql_text(name), sql_limit(limit)),
-		     read_sighting, sightings, error))
-		return NULL;
-	return g_steal_pointer(&sightings);
+	return sql_list(store, select_sightings, SQL_VALUES(sql_text(name), sql_limit(limit)),
+			read_sighting, (GDestroyNotify)sighting_free, error);
 }
 
 GStrv store_list_case_names(Store *store, GError **error)
 {
-	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+	const char *sql = "SELECT DISTINCT name FROM cases ORDER BY name";
+	GPtrArray *names = sql_list(store, sql, NULL, sql_collect_text, g_free, error);
 
-	if (!sql_run(store, "SELECT DISTINCT name FROM cases ORDER BY name", NULL, sql_collect_text,
-		     names, error))
+	if (!names)
 		return NULL;
 	g_ptr_array_add(names, NULL);
-	return (GStrv)g_ptr_array_free(g_steal_pointer(&names), FALSE);
+	return (GStrv)g_ptr_array_free(names, FALSE);
 }
 
 static void read_scripts(sqlite3_stmt *row, void *data)
@@ -148,19 +142,13 @@ static void read_scripts(sqlite3_stmt *row, void *data)
 	scripts[SCRIPT_TWIN] = sql_column_text(row, 1);
 }
 
-gboolean store_find_scripts(Store *store, const char *name, char **failing, char **twin,
-			    GError **error)
+gboolean store_find_scripts(Store *store, const char *name, char **scripts, GError **error)
 {
 	const char *sql =
 		"SELECT (SELECT content FROM texts WHERE id = failing_script),"
 		" (SELECT content FROM texts WHERE id = twin_script)"
 		" FROM cases WHERE name = ?"
 		" ORDER BY (SELECT max(run) FROM cells WHERE subject = cases.id) DESC LIMIT 1";
-	char *scripts[2] = { NULL };
-	gboolean done =
-		sql_run(store, sql, SQL_VALUES(sql_text(name)), read_scripts, scripts, error);
 
-	*failing = scripts[SCRIPT_FAILING];
-	*twin = scripts[SCRIPT_TWIN];
-	return done;
+	return sql_run(store, sql, SQL_VALUES(sql_text(name)), read_scripts, scripts, error);
 }

@@ -16,6 +16,5 @@ GPtrArray *store_list_sightings(Store *store, const char *name, guint limit,
 /* Of every case that a run or a night recorded. */
 GStrv store_list_case_names(Store *store, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
-/* The text of the scripts last recorded under that name. Each is set to NULL if there is none. */
-gboolean store_find_scripts(Store *store, const char *name, char **failing, char **twin,
-			    GError **error);
+/* Fills `scripts`, by Script, with the texts last recorded under that name, if there are any. */
+gboolean store_find_scripts(Store *store, const char *name, char **scripts, GError **error);

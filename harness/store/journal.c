@@ -24,10 +24,11 @@ static gboolean get(const Journal *journal, const char *question, json_t **answe
 
 	*answer = json_loads(text, 0, NULL);
 	if (!*answer)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "the stored bisection is damaged at '%s'; start again without --resume",
-			    question);
-	return *answer != NULL;
+		return error_refuse(
+			error,
+			"the stored bisection is damaged at '%s'; start again without --resume",
+			question);
+	return TRUE;
 }
 
 static gboolean put(const Journal *journal, const char *question, const json_t *answer,
@@ -181,12 +182,13 @@ GPtrArray *journal_list_runs(const Journal *journal, const Manifest *manifest, S
 	const char *sql = "SELECT answer FROM answers WHERE bisection = ?"
 			  " AND instr(question, ?) = 1 ORDER BY id";
 	g_autofree char *prefix = runs_prefix(manifest, script);
-	g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func(g_free);
+	const SqlValue *values = SQL_VALUES(sql_integer(journal->id), sql_text(prefix));
+	g_autoptr(GPtrArray) answers =
+		sql_list(journal->store, sql, values, sql_collect_text, g_free, error);
 	g_autoptr(GPtrArray) outcomes =
 		g_ptr_array_new_with_free_func((GDestroyNotify)outcome_unref);
 
-	if (!sql_run(journal->store, sql, SQL_VALUES(sql_integer(journal->id), sql_text(prefix)),
-		     sql_collect_text, answers, error))
+	if (!answers)
 		return NULL;
 	for (guint i = 0; i < answers->len; i++) {
 		g_autoptr(json_t) json = json_loads(answers->pdata[i], 0, NULL);

@@ -65,15 +65,17 @@ gboolean store_find_history(Store *store, const char *track, const char *case_na
 
 static void stored_result_free(StoredResult *result)
 {
+	g_free(result->job_hash);
 	outcome_unref(result->outcome);
 	g_free(result);
 }
 
-static void read_result_id(sqlite3_stmt *row, void *results)
+static void read_result(sqlite3_stmt *row, void *results)
 {
 	StoredResult *result = g_new0(StoredResult, 1);
 
 	result->id = sqlite3_column_int64(row, 0);
+	result->job_hash = sql_column_text(row, 1);
 	g_ptr_array_add(results, result);
 }
 
@@ -102,20 +104,19 @@ gboolean store_find_flakiness(Store *store, const ResultKey *key, gboolean *flak
 }
 
 static const char select_results[] =
-	"WITH alike AS (SELECT results.id, run,"
+	"WITH alike AS (SELECT results.id, job_hash, run,"
 	" run > (SELECT coalesce(max(run), 0) FROM nights) AS killed" FROM_RESULTS_OF_KEY
 	" AND (host_hash = ? OR killed))"
-	" SELECT id FROM alike WHERE killed OR run = (SELECT max(run) FROM alike) ORDER BY id";
+	" SELECT id, job_hash FROM alike"
+	" WHERE killed OR run = (SELECT max(run) FROM alike) ORDER BY id";
 
 GPtrArray *store_recall_results(Store *store, const ResultKey *key, GError **error)
 {
 	const SqlValue *values = SQL_VALUES(VALUES_OF_KEY(key), sql_text(key->host_hash));
-	g_autoptr(GPtrArray) results =
-		g_ptr_array_new_with_free_func((GDestroyNotify)stored_result_free);
+	g_autoptr(GPtrArray) results = sql_list(store, select_results, values, read_result,
+						(GDestroyNotify)stored_result_free, error);
 
-	if (!sql_run(store, select_results, values, read_result_id, results, error))
-		return NULL;
-	for (guint i = 0; i < results->len; i++) {
+	for (guint i = 0; results && i < results->len; i++) {
 		StoredResult *result = results->pdata[i];
 
 		result->outcome = store_load_outcome(store, result->id, error);

@@ -45,6 +45,7 @@ gboolean store_find_flakiness(Store *store, const ResultKey *key, gboolean *flak
 
 typedef struct {
 	gint64 id;
+	char *job_hash; /* NULL for a result from before the store kept it */
 	Outcome *outcome;
 } StoredResult;
 

@@ -58,14 +58,9 @@ static char *changes_to_text(const GPtrArray *changes)
 	return json_to_text(array, JSON_COMPACT);
 }
 
-static json_t *column_json(sqlite3_stmt *row, int column)
-{
-	return json_loads((const char *)sqlite3_column_text(row, column), 0, NULL);
-}
-
 static void column_changes(sqlite3_stmt *row, int column, GPtrArray *changes)
 {
-	g_autoptr(json_t) array = column_json(row, column);
+	g_autoptr(json_t) array = sql_column_json(row, column);
 
 	for (size_t i = 0; i < json_array_size(array); i++) {
 		g_autoptr(Package) from = read_side(json_array_get(array, i), from_keys);
@@ -148,7 +143,7 @@ static void copy_from_grid(NightResult *result, const GridLine *line, guint colu
 
 static void column_causes(sqlite3_stmt *row, int column, const Night *night, GPtrArray *causes)
 {
-	g_autoptr(json_t) positions = column_json(row, column);
+	g_autoptr(json_t) positions = sql_column_json(row, column);
 
 	for (size_t i = 0; i < json_array_size(positions); i++) {
 		json_int_t position = json_integer_value(json_array_get(positions, i));

@@ -157,28 +157,6 @@ gint64 store_put_result(Store *store, gint64 run, const CellRecord *cell, Script
 	return transaction_commit(&transaction, error) ? result : 0;
 }
 
-gboolean store_load_failure(Store *store, gint64 result, Outcome *outcome, GError **error)
-{
-	const char *sql = "SELECT content FROM results JOIN texts ON texts.id = failure"
-			  " WHERE results.id = ?";
-	g_autofree char *text = NULL;
-
-	if (!sql_run(store, sql, SQL_VALUES(sql_integer(result)), sql_read_text, (void *)&text,
-		     error))
-		return FALSE;
-
-	g_autoptr(json_t) failure = text ? json_loads(text, 0, NULL) : NULL;
-
-	outcome_failure_from_json(outcome, failure);
-	return TRUE;
-}
-
-gboolean store_load_job_hash(Store *store, gint64 result, char **hash, GError **error)
-{
-	return sql_run(store, "SELECT job_hash FROM results WHERE id = ?",
-		       SQL_VALUES(sql_integer(result)), sql_read_text, (void *)hash, error);
-}
-
 gboolean store_put_manifest(Store *store, const char *hash, const char *text, GError **error)
 {
 	return sql_run(store, insert_manifest, SQL_VALUES(sql_text(hash), sql_text(text)), NULL,

@@ -36,12 +36,6 @@ gboolean store_put_cell(Store *store, gint64 run, const CellRecord *cell, GError
 gint64 store_put_result(Store *store, gint64 run, const CellRecord *cell, Script script,
 			GError **error);
 
-/* Adds how it failed to the outcome that store_load_outcome() gave for that result. */
-gboolean store_load_failure(Store *store, gint64 result, Outcome *outcome, GError **error);
-
-/* The job_hash() of a result's job, which the caller frees. An older result leaves it NULL. */
-gboolean store_load_job_hash(Store *store, gint64 result, char **hash, GError **error);
-
 /* Keeps a manifest that no cell may come to use. */
 gboolean store_put_manifest(Store *store, const char *hash, const char *text, GError **error);
 

@@ -32,6 +32,13 @@ char *sql_column_text(sqlite3_stmt *row, int column)
 	return g_strdup((const char *)sqlite3_column_text(row, column));
 }
 
+json_t *sql_column_json(sqlite3_stmt *row, int column)
+{
+	const char *text = (const char *)sqlite3_column_text(row, column);
+
+	return text ? json_loads(text, 0, NULL) : NULL;
+}
+
 gboolean sql_column_is(sqlite3_stmt *row, int column, const char *text)
 {
 	return g_strcmp0((const char *)sqlite3_column_text(row, column), text) == 0;
@@ -122,6 +129,14 @@ gboolean sql_run(Store *store, const char *sql, const SqlValue *values, SqlRowFu
 	sqlite3_clear_bindings(statement);
 	g_hash_table_replace(store->prepared, g_strdup(sql), statement);
 	return done;
+}
+
+GPtrArray *sql_list(Store *store, const char *sql, const SqlValue *values, SqlRowFunc add_row,
+		    GDestroyNotify free_element, GError **error)
+{
+	g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(free_element);
+
+	return sql_run(store, sql, values, add_row, list, error) ? g_steal_pointer(&list) : NULL;
 }
 
 Transaction transaction_begin(Store *store)

@@ -1,6 +1,7 @@
 /* How the files of store/ talk to SQLite. Values are always bound, never part of the SQL. */
 #pragma once
 
+#include "base/json.h"
 #include "store/store.h"
 
 #include <sqlite3.h>
@@ -28,6 +29,7 @@ SqlValue sql_now(void);            /* with its fraction, which keeps quick comma
 
 /* A copy that the caller owns, or NULL. */
 char *sql_column_text(sqlite3_stmt *row, int column);
+json_t *sql_column_json(sqlite3_stmt *row, int column);
 gboolean sql_column_is(sqlite3_stmt *row, int column, const char *text);
 
 typedef void (*SqlRowFunc)(sqlite3_stmt *row, void *data);
@@ -35,6 +37,10 @@ typedef void (*SqlRowFunc)(sqlite3_stmt *row, void *data);
 /* Runs one statement. `values` and `on_row` may be NULL. */
 gboolean sql_run(Store *store, const char *sql, const SqlValue *values, SqlRowFunc on_row,
 		 void *data, GError **error);
+
+/* Runs a query, whose rows `add_row` adds to a new array. The caller owns the array. */
+GPtrArray *sql_list(Store *store, const char *sql, const SqlValue *values, SqlRowFunc add_row,
+		    GDestroyNotify free_element, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
 /* Each is an SqlRowFunc that puts the first column into a gint64, a char *, or a GPtrArray. */
 void sql_read_integer(sqlite3_stmt *row, void *integer);

@@ -187,8 +187,7 @@ BisectionRecord *history_load_record(Store *store, const Bisection *bisection, G
 	const Journal journal = { store, bisection->id };
 	g_autoptr(BisectionRecord) record = bisection_record_new();
 
-	if (!store_find_scripts(store, bisection->case_name, &record->scripts[SCRIPT_FAILING],
-				&record->scripts[SCRIPT_TWIN], error))
+	if (!store_find_scripts(store, bisection->case_name, record->scripts, error))
 		return NULL;
 	for (guint i = 0; i < bisection->trials->len; i++) {
 		const Trial *trial = bisection->trials->pdata[i];

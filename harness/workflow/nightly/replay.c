@@ -1,7 +1,6 @@
 #include "workflow/nightly/steps.h"
 
 #include "run/job.h"
-#include "store/runs.h"
 #include "workflow/matrix/cell.h"
 
 typedef struct {
@@ -47,12 +46,8 @@ static gboolean recall(const Nightly *nightly, NightlyCell *cell, const ResultKe
 		return FALSE;
 	for (guint i = 0; i < results->len; i++) {
 		const StoredResult *result = results->pdata[i];
-		g_autofree char *hash = NULL;
 
-		if (!store_load_job_hash(nightly->store, result->id, &hash, error) ||
-		    !store_load_failure(nightly->store, result->id, result->outcome, error))
-			return FALSE;
-		if (!is_same_job(job, key->subject, hash) ||
+		if (!is_same_job(job, key->subject, result->job_hash) ||
 		    !job_timeout_allows(job, result->outcome))
 			return TRUE;
 	}

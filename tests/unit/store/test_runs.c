@@ -100,8 +100,6 @@ static void test_round_trip(ScratchStore *scratch, G_GNUC_UNUSED const void *dat
 
 	g_autoptr(Outcome) whole =
 		store_load_outcome(scratch->store, cell->results[SCRIPT_FAILING], NULL);
-	g_assert_true(
-		store_load_failure(scratch->store, cell->results[SCRIPT_FAILING], whole, NULL));
 	assert_is_the_failure(whole);
 }
 
