@@ -105,19 +105,13 @@ static int run_unattended(Cli *cli, Workspace *workspace, const BisectOptions *o
 	return cli_fail(cli, error);
 }
 
-static gboolean parse(BisectCommand *command, Cli *cli, char **argv, const ManualWord *word,
-		      GError **error)
+static GStrv without_manual_word(char **argv, const ManualWord *word)
 {
 	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
 
 	g_strv_builder_add(words, argv[0]);
 	g_strv_builder_addv(words, (const char **)argv + (word ? 2 : 1));
-
-	g_auto(GStrv) options = g_strv_builder_end(words);
-	if (!bisect_command_parse(command, cli, options, error))
-		return FALSE;
-	command->request->manual = word != NULL;
-	return TRUE;
+	return g_strv_builder_end(words);
 }
 
 static gboolean continue_latest(BisectCommand *command, const Cli *cli, GError **error)
@@ -165,11 +159,13 @@ static int bisect(Cli *cli, const BisectCommand *command, char **shown, const Ma
 int command_bisect(Cli *cli, char **argv)
 {
 	const ManualWord *word = find_manual_word(argv[1]);
+	g_auto(GStrv) options = without_manual_word(argv, word);
 	g_auto(BisectCommand) command = { 0 };
 	g_autoptr(GError) error = NULL;
 
-	if (!parse(&command, cli, argv, word, &error))
+	if (!bisect_command_parse(&command, cli, options, &error))
 		return cli_fail(cli, error);
+	command.request->manual = word != NULL;
 
 	gboolean names_index = command.request->index_url != NULL;
 	gboolean names_ends = command.request->bad || command.request->broken;

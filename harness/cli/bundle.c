@@ -5,47 +5,6 @@
 
 #define CASE_FILES_SHOWN 20
 
-typedef struct {
-	char *output;
-	GStrv included;
-	gboolean wheels;
-} BundleOptions;
-
-static void bundle_options_clear(BundleOptions *options)
-{
-	g_free(options->output);
-	g_strfreev(options->included);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BundleOptions, bundle_options_clear)
-
-static gboolean parse(Cli *cli, char **argv, BundleOptions *options, GError **error)
-{
-	const GOptionEntry entries[] = {
-		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
-		  "Where to write it (default: bisection-N.tar.gz)", "FILE" },
-		{ "wheels", 0, 0, G_OPTION_ARG_NONE, &options->wheels,
-		  "Add the wheels, so that a replay needs no index", NULL },
-		{ "include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->included,
-		  "Add a file or folder that the case reads; may be repeated", "PATH" },
-		{ "index-url", 0, 0, G_OPTION_ARG_STRING, &cli->options.index_url,
-		  "Where the wheels come from (default: the index of uv or pip)", "URL" },
-		G_OPTION_ENTRY_NULL,
-	};
-	const CliUsage usage = {
-		.operands = "[bisection:N]",
-		.summary =
-			"Pack a bisection (default: the latest) into one archive, with its case,\n"
-			"environments, logs and result. `lastgood run ARCHIVE` replays it.",
-		.examples = "lastgood bundle\n"
-			    "lastgood bundle bisection:3 --wheels -o repro.tar.gz\n"
-			    "lastgood bundle --include config.yaml --include data/sample",
-		.entries = entries,
-		.groups = CLI_FORMAT,
-	};
-
-	return cli_parse(cli, &usage, argv, error);
-}
-
 static guint count_below(const BundleSummary *summary, const char *folder)
 {
 	guint count = 0;
@@ -94,15 +53,37 @@ static json_t *summary_to_json(const BundleSummary *summary)
 
 int command_bundle(Cli *cli, char **argv)
 {
-	g_auto(BundleOptions) options = { 0 };
+	g_autofree char *output = NULL;
+	g_auto(GStrv) included = NULL;
+	gboolean wheels = FALSE;
+	const GOptionEntry entries[] = {
+		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+		  "Where to write it (default: bisection-N.tar.gz)", "FILE" },
+		{ "wheels", 0, 0, G_OPTION_ARG_NONE, &wheels,
+		  "Add the wheels, so that a replay needs no index", NULL },
+		{ "include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &included,
+		  "Add a file or folder that the case reads; may be repeated", "PATH" },
+		{ "index-url", 0, 0, G_OPTION_ARG_STRING, &cli->options.index_url,
+		  "Where the wheels come from (default: the index of uv or pip)", "URL" },
+		G_OPTION_ENTRY_NULL,
+	};
+	const CliUsage usage = {
+		.operands = "[bisection:N]",
+		.summary =
+			"Pack a bisection (default: the latest) into one archive, with its case,\n"
+			"environments, logs and result. `lastgood run ARCHIVE` replays it.",
+		.examples = "lastgood bundle\n"
+			    "lastgood bundle bisection:3 --wheels -o repro.tar.gz\n"
+			    "lastgood bundle --include config.yaml --include data/sample",
+		.entries = entries,
+		.groups = CLI_FORMAT,
+	};
 	g_autoptr(GError) error = NULL;
 
-	if (!parse(cli, argv, &options, &error))
+	if (!cli_parse(cli, &usage, argv, &error))
 		return cli_fail(cli, error);
 	if (g_strv_length(cli->operands) > 1 || cli->command)
 		return cli_fail_usage(cli, argv[0], "bundle takes at most one bisection");
-
-	const char *output = options.output;
 	if (output && (!cli_names_file(output) || g_str_equal(output, "-") ||
 		       (g_file_test(output, G_FILE_TEST_EXISTS) &&
 			!g_file_test(output, G_FILE_TEST_IS_REGULAR))))
@@ -112,8 +93,8 @@ int command_bundle(Cli *cli, char **argv)
 	const BundleRequest request = {
 		.id = cli->operands[0],
 		.output = output,
-		.included = (const char *const *)options.included,
-		.with_wheels = options.wheels,
+		.included = (const char *const *)included,
+		.with_wheels = wheels,
 	};
 	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
 	g_autoptr(BundleSummary) summary = bundle_make(workspace, &request, &error);

@@ -58,8 +58,8 @@ static char *read_input(const Context *context, GError **error)
 		if (size > 0) {
 			g_string_append_len(bytes, block, size);
 		} else if (errno != EINTR && errno != EAGAIN) {
-			g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "cannot read " STANDARD_INPUT ": %s", g_strerror(errno));
+			error_refuse(error, "cannot read " STANDARD_INPUT ": %s",
+				     g_strerror(errno));
 			return NULL;
 		}
 	}
@@ -102,8 +102,7 @@ static json_t *check_stream(Cli *cli, const GPtrArray *cases, const char *text, 
 
 	json_t *findings = try_as_log(cases, text);
 	if (!findings)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s; if it is a log, give it with --log", refusal->message);
+		error_refuse(error, "%s; if it is a log, give it with --log", refusal->message);
 	return findings;
 }
 

@@ -5,28 +5,6 @@
 #include "resolve/pip/metadata.h"
 #include "workflow/environment/environment.h"
 
-static gboolean parse(Cli *cli, char **argv, gboolean *ask, GError **error)
-{
-	const GOptionEntry entries[] = {
-		{ "requirements", 0, 0, G_OPTION_ARG_NONE, ask,
-		  "Ask the index what the pins require, to mark what is broken", NULL },
-		G_OPTION_ENTRY_NULL,
-	};
-	const CliUsage usage = {
-		.operands = "ENV ENV",
-		.summary = "Show what differs between two environments, with what is likeliest to\n"
-			   "matter first.",
-		.examples =
-			"lastgood diff good.json .venv\n"
-			"lastgood diff --requirements HEAD~10:requirements.txt requirements.txt\n"
-			"lastgood diff 2024-01-15 2024-06-01 --with jax\n",
-		.entries = entries,
-		.groups = CLI_FORMAT | CLI_RESOLVE,
-	};
-
-	return cli_parse(cli, &usage, argv, error);
-}
-
 static Environment *load(Workspace *workspace, const char *argument, gboolean ask, GError **error)
 {
 	g_autoptr(Environment) environment =
@@ -42,10 +20,26 @@ static Environment *load(Workspace *workspace, const char *argument, gboolean as
 
 int command_diff(Cli *cli, char **argv)
 {
-	g_autoptr(GError) error = NULL;
 	gboolean ask = FALSE;
+	const GOptionEntry entries[] = {
+		{ "requirements", 0, 0, G_OPTION_ARG_NONE, &ask,
+		  "Ask the index what the pins require, to mark what is broken", NULL },
+		G_OPTION_ENTRY_NULL,
+	};
+	const CliUsage usage = {
+		.operands = "ENV ENV",
+		.summary = "Show what differs between two environments, with what is likeliest to\n"
+			   "matter first.",
+		.examples =
+			"lastgood diff good.json .venv\n"
+			"lastgood diff --requirements HEAD~10:requirements.txt requirements.txt\n"
+			"lastgood diff 2024-01-15 2024-06-01 --with jax\n",
+		.entries = entries,
+		.groups = CLI_FORMAT | CLI_RESOLVE,
+	};
+	g_autoptr(GError) error = NULL;
 
-	if (!parse(cli, argv, &ask, &error))
+	if (!cli_parse(cli, &usage, argv, &error))
 		return cli_fail(cli, error);
 	if (g_strv_length(cli->operands) != 2 || cli->command)
 		return cli_fail_usage(cli, argv[0], "diff takes two environments");

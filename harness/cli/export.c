@@ -16,36 +16,6 @@ static void export_options_clear(ExportOptions *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ExportOptions, export_options_clear)
 
-static gboolean parse(Cli *cli, char **argv, ExportOptions *options, GError **error)
-{
-	const GOptionEntry entries[] = {
-		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
-		  "Where to write it (default: standard output)", "FILE" },
-		{ "as", 0, 0, G_OPTION_ARG_STRING, &options->as,
-		  "requirements, pylock or conda (default: by the file's ending)", "KIND" },
-		{ "no-check", 0, 0, G_OPTION_ARG_NONE, &options->as_recorded,
-		  "Write the pins as they are, and ask no index", NULL },
-		G_OPTION_ENTRY_NULL,
-	};
-	const CliUsage usage = {
-		.operands = "[ENV]",
-		.summary =
-			"Write an environment (default: the current one) for pip, uv or conda to\n"
-			"install, and name whatever the file cannot hold.",
-		.examples = "lastgood export good.json -o requirements.txt\n"
-			    "lastgood export trial:7 -o pylock.toml\n"
-			    "lastgood export .venv --as conda\n",
-		.entries = entries,
-		.groups = CLI_FORMAT | CLI_RESOLVE,
-	};
-
-	if (!cli_parse(cli, &usage, argv, error))
-		return FALSE;
-	if (g_strcmp0(options->output, "-") == 0)
-		g_clear_pointer(&options->output, g_free);
-	return TRUE;
-}
-
 static ExportFormat format_by_ending(const char *path)
 {
 	if (path && g_str_has_suffix(path, ".toml"))
@@ -85,11 +55,33 @@ static void warn_of_name(const Cli *cli, const char *path, ExportFormat format)
 int command_export(Cli *cli, char **argv)
 {
 	g_auto(ExportOptions) options = { 0 };
-	g_autoptr(GError) error = NULL;
 	ExportFormat format;
+	const GOptionEntry entries[] = {
+		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
+		  "Where to write it (default: standard output)", "FILE" },
+		{ "as", 0, 0, G_OPTION_ARG_STRING, &options.as,
+		  "requirements, pylock or conda (default: by the file's ending)", "KIND" },
+		{ "no-check", 0, 0, G_OPTION_ARG_NONE, &options.as_recorded,
+		  "Write the pins as they are, and ask no index", NULL },
+		G_OPTION_ENTRY_NULL,
+	};
+	const CliUsage usage = {
+		.operands = "[ENV]",
+		.summary =
+			"Write an environment (default: the current one) for pip, uv or conda to\n"
+			"install, and name whatever the file cannot hold.",
+		.examples = "lastgood export good.json -o requirements.txt\n"
+			    "lastgood export trial:7 -o pylock.toml\n"
+			    "lastgood export .venv --as conda\n",
+		.entries = entries,
+		.groups = CLI_FORMAT | CLI_RESOLVE,
+	};
+	g_autoptr(GError) error = NULL;
 
-	if (!parse(cli, argv, &options, &error))
+	if (!cli_parse(cli, &usage, argv, &error))
 		return cli_fail(cli, error);
+	if (g_strcmp0(options.output, "-") == 0)
+		g_clear_pointer(&options.output, g_free);
 
 	const char *conflict = find_conflict(cli, &options, &format);
 	if (conflict)

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "cli/cli.h"
 #include "pool/cache.h"
 
@@ -28,10 +29,8 @@ static gboolean parse(Cli *cli, char **argv, guint64 *limit, GError **error)
 
 static json_t *to_json(const char *cache, guint64 limit, const Sweep *sweep)
 {
-	g_autofree char *path = g_utf8_make_valid(cache, -1);
-
-	return json_pack("{s:i, s:s, s:o, s:I, s:I, s:i, s:i}", "schema", 1, "cache", path,
-			 "limit_bytes",
+	return json_pack("{s:i, s:o, s:o, s:I, s:I, s:i, s:i}", "schema", 1, "cache",
+			 json_text(cache), "limit_bytes",
 			 limit == CACHE_UNLIMITED ? json_null() : json_integer((json_int_t)limit),
 			 "size_bytes", (json_int_t)sweep->after, "freed_bytes",
 			 (json_int_t)(sweep->before - sweep->after), "removed", (int)sweep->removed,

@@ -62,7 +62,5 @@ gboolean github_add_summary(const char *markdown, GError **error)
 
 	if (file && fclose(file) == 0 && written)
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, "cannot add to %s: %s",
-		    path, g_strerror(errno));
-	return FALSE;
+	return error_infrastructure(error, "cannot add to %s: %s", path, g_strerror(errno));
 }

@@ -4,40 +4,6 @@
 #include "cli/cli.h"
 #include "report/text/style.h"
 
-static gboolean parse(Cli *cli, char **argv, char **ci, GError **error)
-{
-	const GOptionEntry entries[] = {
-		{ "with", 0, 0, G_OPTION_ARG_STRING_ARRAY, &cli->options.requirements,
-		  "What to follow, in place of the project's own; may be repeated", "REQUIREMENT" },
-		{ "python", 0, 0, G_OPTION_ARG_STRING, &cli->options.python,
-		  "The track's Python (default: each night's python3)", "VERSION" },
-		{ "ci", 0, 0, G_OPTION_ARG_STRING, (void *)ci,
-		  "Workflow to write (default: github, unless on GitLab)", "github|none" },
-		G_OPTION_ENTRY_NULL,
-	};
-	const CliUsage usage = {
-		.summary = "Set this folder up for `lastgood nightly`: a track that follows the\n"
-			   "newest releases of its requirements, and a CI workflow.\n"
-			   "No file is ever replaced.",
-		.examples = "lastgood init\n"
-			    "lastgood init --with 'jax[tpu]' --with flax --python 3.12\n"
-			    "lastgood init --ci none",
-		.entries = entries,
-		.groups = CLI_FORMAT,
-	};
-
-	return cli_parse(cli, &usage, argv, error);
-}
-
-static json_t *paths_to_json(const GPtrArray *paths)
-{
-	json_t *list = json_array();
-
-	for (guint i = 0; i < paths->len; i++)
-		json_array_append_new(list, json_text(paths->pdata[i]));
-	return list;
-}
-
 static void append_next_steps(GString *out, const InitResult *result)
 {
 	g_string_append(out, "\nNext:\n");
@@ -67,8 +33,8 @@ static void print_result(const Cli *cli, const InitResult *result)
 
 	if (cli->json) {
 		cli_print_json(cli, json_pack("{s:i, s:o, s:o}", "schema", 1, "written",
-					      paths_to_json(result->written), "kept",
-					      paths_to_json(result->kept)));
+					      json_from_texts(result->written), "kept",
+					      json_from_texts(result->kept)));
 		return;
 	}
 	for (guint i = 0; i < result->written->len; i++)
@@ -84,10 +50,29 @@ static void print_result(const Cli *cli, const InitResult *result)
 int command_init(Cli *cli, char **argv)
 {
 	g_autofree char *ci_name = NULL;
-	g_autoptr(GError) error = NULL;
 	InitCi ci = INIT_CI_AS_FOUND;
+	const GOptionEntry entries[] = {
+		{ "with", 0, 0, G_OPTION_ARG_STRING_ARRAY, &cli->options.requirements,
+		  "What to follow, in place of the project's own; may be repeated", "REQUIREMENT" },
+		{ "python", 0, 0, G_OPTION_ARG_STRING, &cli->options.python,
+		  "The track's Python (default: each night's python3)", "VERSION" },
+		{ "ci", 0, 0, G_OPTION_ARG_STRING, &ci_name,
+		  "Workflow to write (default: github, unless on GitLab)", "github|none" },
+		G_OPTION_ENTRY_NULL,
+	};
+	const CliUsage usage = {
+		.summary = "Set this folder up for `lastgood nightly`: a track that follows the\n"
+			   "newest releases of its requirements, and a CI workflow.\n"
+			   "No file is ever replaced.",
+		.examples = "lastgood init\n"
+			    "lastgood init --with 'jax[tpu]' --with flax --python 3.12\n"
+			    "lastgood init --ci none",
+		.entries = entries,
+		.groups = CLI_FORMAT,
+	};
+	g_autoptr(GError) error = NULL;
 
-	if (!parse(cli, argv, &ci_name, &error))
+	if (!cli_parse(cli, &usage, argv, &error))
 		return cli_fail(cli, error);
 	if (cli->operands[0] || cli->command)
 		return cli_fail_usage(cli, argv[0], "init takes only options, such as --with jax");

@@ -3,32 +3,6 @@
 
 #define USUAL_LIMIT 20
 
-typedef struct {
-	int limit;
-	gboolean all;
-} ListOptions;
-
-static gboolean parse(Cli *cli, char **argv, ListOptions *options, GError **error)
-{
-	const GOptionEntry entries[] = {
-		{ "limit", 'n', 0, G_OPTION_ARG_INT, &options->limit,
-		  "How many to list (default: " G_STRINGIFY(USUAL_LIMIT) ")", "N" },
-		{ "all", 0, 0, G_OPTION_ARG_NONE, &options->all, "List all of them", NULL },
-		G_OPTION_ENTRY_NULL,
-	};
-	const CliUsage usage = {
-		.operands = "[CASE]",
-		.summary = "List the runs, nights and bisections of this folder, newest first; or\n"
-			   "the results of one case, with the versions that changed before each.",
-		.examples = "lastgood list\n"
-			    "lastgood list --all cutout",
-		.entries = entries,
-		.groups = CLI_FORMAT,
-	};
-
-	return cli_parse(cli, &usage, argv, error);
-}
-
 /* A list is asked for one more than its limit, which tells whether there are more. */
 static void apply_limit(const Cli *cli, GPtrArray *list, guint limit)
 {
@@ -39,8 +13,14 @@ static void apply_limit(const Cli *cli, GPtrArray *list, guint limit)
 		       limit);
 }
 
-static void print_entries(const Cli *cli, const GPtrArray *entries)
+static gboolean list_entries(const Cli *cli, Store *store, guint limit, GError **error)
 {
+	g_autoptr(GPtrArray) entries =
+		store ? history_list(store, limit ? limit + 1 : 0, error) : g_ptr_array_new();
+
+	if (!entries)
+		return FALSE;
+	apply_limit(cli, entries, limit);
 	if (entries->len == 0)
 		context_report(cli->context, PROGRESS_WARNING, NO_HISTORY);
 	if (cli->json) {
@@ -50,17 +30,6 @@ static void print_entries(const Cli *cli, const GPtrArray *entries)
 
 		cli_print(cli, text);
 	}
-}
-
-static gboolean list_entries(const Cli *cli, Store *store, guint limit, GError **error)
-{
-	g_autoptr(GPtrArray) entries =
-		store ? history_list(store, limit ? limit + 1 : 0, error) : g_ptr_array_new();
-
-	if (!entries)
-		return FALSE;
-	apply_limit(cli, entries, limit);
-	print_entries(cli, entries);
 	return TRUE;
 }
 
@@ -85,20 +54,36 @@ static gboolean list_case(const Cli *cli, Store *store, guint limit, GError **er
 
 int command_list(Cli *cli, char **argv)
 {
-	ListOptions options = { .limit = USUAL_LIMIT };
+	int most = USUAL_LIMIT;
+	gboolean all = FALSE;
+	const GOptionEntry entries[] = {
+		{ "limit", 'n', 0, G_OPTION_ARG_INT, &most,
+		  "How many to list (default: " G_STRINGIFY(USUAL_LIMIT) ")", "N" },
+		{ "all", 0, 0, G_OPTION_ARG_NONE, &all, "List all of them", NULL },
+		G_OPTION_ENTRY_NULL,
+	};
+	const CliUsage usage = {
+		.operands = "[CASE]",
+		.summary = "List the runs, nights and bisections of this folder, newest first; or\n"
+			   "the results of one case, with the versions that changed before each.",
+		.examples = "lastgood list\n"
+			    "lastgood list --all cutout",
+		.entries = entries,
+		.groups = CLI_FORMAT,
+	};
 	g_autoptr(GError) error = NULL;
 
-	if (!parse(cli, argv, &options, &error))
+	if (!cli_parse(cli, &usage, argv, &error))
 		return cli_fail(cli, error);
 	if (g_strv_length(cli->operands) > 1 || cli->command)
 		return cli_fail_usage(cli, argv[0], "list takes at most one case");
-	if (options.limit < 1)
+	if (most < 1)
 		return cli_fail_usage(cli, argv[0], "--limit takes a number above 0");
 
 	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
 	gboolean of_case = cli->operands[0] != NULL;
 	Store *store = of_case || history_exists() ? history_store(workspace, &error) : NULL;
-	guint limit = options.all ? 0 : (guint)options.limit;
+	guint limit = all ? 0 : (guint)most;
 
 	if (error)
 		return cli_fail(cli, error);

@@ -1,12 +1,14 @@
 #include "cli/cli.h"
 #include "workflow/history/history.h"
 
-static gboolean parse(Cli *cli, char **argv, char **environment, gboolean *twin, GError **error)
+int command_logs(Cli *cli, char **argv)
 {
+	g_autofree char *environment = NULL;
+	gboolean twin = FALSE;
 	const GOptionEntry entries[] = {
-		{ "env", 'e', 0, G_OPTION_ARG_STRING, (void *)environment,
+		{ "env", 'e', 0, G_OPTION_ARG_STRING, &environment,
 		  "Only in the environment or track of this name", "NAME" },
-		{ "twin", 0, 0, G_OPTION_ARG_NONE, twin, "The log of the case's twin", NULL },
+		{ "twin", 0, 0, G_OPTION_ARG_NONE, &twin, "The log of the case's twin", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
@@ -19,17 +21,9 @@ static gboolean parse(Cli *cli, char **argv, char **environment, gboolean *twin,
 		.entries = entries,
 		.groups = CLI_FORMAT,
 	};
-
-	return cli_parse(cli, &usage, argv, error);
-}
-
-int command_logs(Cli *cli, char **argv)
-{
-	g_autofree char *environment = NULL;
-	gboolean twin = FALSE;
 	g_autoptr(GError) error = NULL;
 
-	if (!parse(cli, argv, &environment, &twin, &error))
+	if (!cli_parse(cli, &usage, argv, &error))
 		return cli_fail(cli, error);
 
 	guint count = g_strv_length(cli->operands);

@@ -28,40 +28,6 @@ static void nightly_command_clear(NightlyCommand *command)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NightlyCommand, nightly_command_clear)
 
-static gboolean parse(Cli *cli, char **argv, NightlyCommand *command, GError **error)
-{
-	const GOptionEntry entries[] = {
-		{ "commit", 0, 0, G_OPTION_ARG_NONE, &command->options.commit,
-		  "Commit each track's manifest when it has changed", NULL },
-		{ "rerun", 0, 0, G_OPTION_ARG_NONE, &command->options.rerun,
-		  "Also run the cases for which nothing has changed", NULL },
-		{ "budget", 0, 0, G_OPTION_ARG_STRING, &command->budget,
-		  "Time for bisecting, such as 90s, 30m or 2h (default: 1h)", "TIME" },
-		{ "output", 'o', 0, G_OPTION_ARG_STRING, &command->folder,
-		  "Folder for the reports (default: reports)", "DIR" },
-		{ "junit", 0, 0, G_OPTION_ARG_STRING, &command->junit,
-		  "JUnit XML (default: DIR/junit.xml)", "FILE" },
-		{ "summary", 0, 0, G_OPTION_ARG_STRING, &command->summary,
-		  "Markdown summary (default: DIR/summary.md)", "FILE" },
-		G_OPTION_ENTRY_NULL,
-	};
-	const CliUsage usage = {
-		.operands = "[TRACK...]",
-		.summary =
-			"Resolve the tracks in manifests/, replay their cases, bisect what newly\n"
-			"fails, and write the reports. The exit status is 1 after a new "
-			"regression,\n"
-			"and 4 after an outage or if nothing could be judged.",
-		.examples = "lastgood nightly\n"
-			    "lastgood nightly --commit --budget 2h\n"
-			    "lastgood nightly --rerun jax",
-		.entries = entries,
-		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_RUN,
-	};
-
-	return cli_parse(cli, &usage, argv, error);
-}
-
 static gboolean parse_duration(const char *text, double *seconds)
 {
 	char *unit;
@@ -106,10 +72,13 @@ static gboolean write_reports(const Cli *cli, const NightlyCommand *command, Wor
 	complete &= succeeded(cli, file_write(command->summary, markdown, -1, &error), &error);
 	complete &= succeeded(cli, github_add_summary(markdown, &error), &error);
 
-	g_autofree char *page = publish_report(workspace, command->folder, &error);
-	if (page)
-		context_report(cli->context, PROGRESS_EVENT, "The report is in %s", page);
-	return succeeded(cli, page != NULL, &error) && complete;
+	g_autofree char *page = g_build_filename(command->folder, PUBLISHED_PAGE, NULL);
+	PageCounts counts;
+
+	if (!succeeded(cli, publish_page(workspace, page, FALSE, &counts, &error), &error))
+		return FALSE;
+	context_report(cli->context, PROGRESS_EVENT, "The report is in %s", page);
+	return complete;
 }
 
 /* Gives the exit status. */
@@ -140,9 +109,37 @@ int command_nightly(Cli *cli, char **argv)
 {
 	g_auto(NightlyCommand) command = { .options.budget = DEFAULT_BUDGET };
 	g_autofree char *command_line = command_line_quote(argv);
+	const GOptionEntry entries[] = {
+		{ "commit", 0, 0, G_OPTION_ARG_NONE, &command.options.commit,
+		  "Commit each track's manifest when it has changed", NULL },
+		{ "rerun", 0, 0, G_OPTION_ARG_NONE, &command.options.rerun,
+		  "Also run the cases for which nothing has changed", NULL },
+		{ "budget", 0, 0, G_OPTION_ARG_STRING, &command.budget,
+		  "Time for bisecting, such as 90s, 30m or 2h (default: 1h)", "TIME" },
+		{ "output", 'o', 0, G_OPTION_ARG_STRING, &command.folder,
+		  "Folder for the reports (default: reports)", "DIR" },
+		{ "junit", 0, 0, G_OPTION_ARG_STRING, &command.junit,
+		  "JUnit XML (default: DIR/junit.xml)", "FILE" },
+		{ "summary", 0, 0, G_OPTION_ARG_STRING, &command.summary,
+		  "Markdown summary (default: DIR/summary.md)", "FILE" },
+		G_OPTION_ENTRY_NULL,
+	};
+	const CliUsage usage = {
+		.operands = "[TRACK...]",
+		.summary =
+			"Resolve the tracks in manifests/, replay their cases, bisect what newly\n"
+			"fails, and write the reports. The exit status is 1 after a new "
+			"regression,\n"
+			"and 4 after an outage or if nothing could be judged.",
+		.examples = "lastgood nightly\n"
+			    "lastgood nightly --commit --budget 2h\n"
+			    "lastgood nightly --rerun jax",
+		.entries = entries,
+		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_RUN,
+	};
 	g_autoptr(GError) error = NULL;
 
-	if (!parse(cli, argv, &command, &error))
+	if (!cli_parse(cli, &usage, argv, &error))
 		return cli_fail(cli, error);
 	if (cli->command || cli->options.requirements)
 		return cli_fail_usage(cli, argv[0],

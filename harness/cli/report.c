@@ -3,12 +3,27 @@
 #include "workflow/history/history.h"
 #include "workflow/history/publish.h"
 
-static gboolean parse(Cli *cli, char **argv, char **folder, char **single, GError **error)
+static void print_result(const Cli *cli, const char *path, PageCounts counts)
 {
+	if (cli->json) {
+		cli_print_json(cli, json_pack("{s:i, s:o, s:i, s:i}", "schema", 1, "path",
+					      json_text(path), "runs", (int)counts.runs,
+					      "bisections", (int)counts.bisections));
+		return;
+	}
+
+	g_autofree char *line = g_strconcat(path, "\n", NULL);
+	cli_print(cli, line);
+}
+
+int command_report(Cli *cli, char **argv)
+{
+	g_autofree char *folder = NULL;
+	g_autofree char *single = NULL;
 	const GOptionEntry entries[] = {
-		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)folder,
+		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
 		  "Folder for index.html (default: reports)", "DIR" },
-		{ "single", 0, 0, G_OPTION_ARG_FILENAME, (void *)single,
+		{ "single", 0, 0, G_OPTION_ARG_FILENAME, &single,
 		  "Write one file that needs no other, to attach to an issue", "FILE" },
 		G_OPTION_ENTRY_NULL,
 	};
@@ -22,30 +37,9 @@ static gboolean parse(Cli *cli, char **argv, char **folder, char **single, GErro
 		.entries = entries,
 		.groups = CLI_FORMAT,
 	};
-
-	return cli_parse(cli, &usage, argv, error);
-}
-
-static void print_result(const Cli *cli, const char *path, const Page *page)
-{
-	if (cli->json) {
-		cli_print_json(cli, json_pack("{s:i, s:o, s:i, s:i}", "schema", 1, "path",
-					      json_text(path), "runs", (int)page->runs,
-					      "bisections", (int)page->bisections));
-		return;
-	}
-
-	g_autofree char *line = g_strconcat(path, "\n", NULL);
-	cli_print(cli, line);
-}
-
-int command_report(Cli *cli, char **argv)
-{
-	g_autofree char *folder = NULL;
-	g_autofree char *single = NULL;
 	g_autoptr(GError) error = NULL;
 
-	if (!parse(cli, argv, &folder, &single, &error))
+	if (!cli_parse(cli, &usage, argv, &error))
 		return cli_fail(cli, error);
 	if (cli->operands[0] || cli->command)
 		return cli_fail_usage(cli, argv[0], "report takes only options, such as -o DIR");
@@ -60,12 +54,12 @@ int command_report(Cli *cli, char **argv)
 		single ? g_strdup(single)
 		       : g_build_filename(folder ? folder : "reports", PUBLISHED_PAGE, NULL);
 	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
-	g_autoptr(Page) page = publish_page(workspace, path, single != NULL, &error);
+	PageCounts counts;
 
-	if (!page)
+	if (!publish_page(workspace, path, single != NULL, &counts, &error))
 		return cli_fail(cli, error);
-	if (page->runs + page->bisections == 0)
+	if (counts.runs + counts.bisections == 0)
 		context_report(cli->context, PROGRESS_WARNING, NO_HISTORY);
-	print_result(cli, path, page);
+	print_result(cli, path, counts);
 	return EXIT_OK;
 }

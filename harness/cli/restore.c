@@ -39,17 +39,10 @@ static json_t *restored_to_json(const Manifest *manifest, const char *folder)
 static void print_text(const Cli *cli, const Manifest *manifest, const char *folder)
 {
 	g_autoptr(GString) out = g_string_new(NULL);
-	g_autoptr(GPtrArray) variables =
-		g_ptr_array_new_with_free_func((GDestroyNotify)change_free);
+	g_autoptr(GPtrArray) variables = pins_of_variables(manifest);
 	g_autofree char *activation = pool_activation(manifest, folder);
 	guint count = count_packages(manifest);
 
-	for (guint i = 0; i < manifest->packages->len; i++) {
-		const Package *package = manifest->packages->pdata[i];
-
-		if (package->kind == KIND_VARIABLE)
-			g_ptr_array_add(variables, change_new(NULL, package));
-	}
 	style_append(out, cli->colour, STYLE_BOLD, "%s", folder);
 	g_string_append_printf(out, " has %u package%s", count, count == 1 ? "" : "s");
 	if (manifest_python(manifest))

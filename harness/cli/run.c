@@ -20,38 +20,6 @@ static void run_options_clear(RunOptions *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
 
-static gboolean parse(Cli *cli, char **argv, RunOptions *options, GError **error)
-{
-	const GOptionEntry entries[] = {
-		{ "env", 'e', 0, G_OPTION_ARG_STRING_ARRAY, &options->environments,
-		  "Where to run (default: the current environment); may be repeated", "ENV" },
-		{ "tag", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->tags,
-		  "Only cases with this tag; may be repeated", "TAG" },
-		{ "target", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->targets,
-		  "Only cases for this target; may be repeated", "TARGET" },
-		{ "boundaries", 0, 0, G_OPTION_ARG_NONE, &options->boundaries,
-		  "Run on both sides of each boundary that the cases record", NULL },
-		G_OPTION_ENTRY_NULL,
-	};
-	const CliUsage usage = {
-		.operands = "[CASE... | BUNDLE | -- COMMAND...]",
-		.summary =
-			"Replay cases (default: all of cases/), each with its twin as a control.\n"
-			"The exit status is 1 after a new failure or an unexpected pass, and if\n"
-			"nothing could be judged.",
-		.examples = "lastgood run\n"
-			    "lastgood run --env kaggle-2020-05 --env kaggle-2021-02 cutout\n"
-			    "lastgood run --env .venv --tag jax 'scan-*'\n"
-			    "lastgood run --env 2024-06-01 --with jax -- python train.py\n"
-			    "lastgood run --boundaries\n"
-			    "lastgood run bisection-3.tar.gz",
-		.entries = entries,
-		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_RUN,
-	};
-
-	return cli_parse(cli, &usage, argv, error);
-}
-
 static gboolean names_bundle(const Cli *cli)
 {
 	for (char **operand = cli->operands; *operand; operand++) {
@@ -128,9 +96,35 @@ static void print_grid(const Cli *cli, const Grid *grid)
 int command_run(Cli *cli, char **argv)
 {
 	g_auto(RunOptions) options = { 0 };
+	const GOptionEntry entries[] = {
+		{ "env", 'e', 0, G_OPTION_ARG_STRING_ARRAY, &options.environments,
+		  "Where to run (default: the current environment); may be repeated", "ENV" },
+		{ "tag", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options.tags,
+		  "Only cases with this tag; may be repeated", "TAG" },
+		{ "target", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options.targets,
+		  "Only cases for this target; may be repeated", "TARGET" },
+		{ "boundaries", 0, 0, G_OPTION_ARG_NONE, &options.boundaries,
+		  "Run on both sides of each boundary that the cases record", NULL },
+		G_OPTION_ENTRY_NULL,
+	};
+	const CliUsage usage = {
+		.operands = "[CASE... | BUNDLE | -- COMMAND...]",
+		.summary =
+			"Replay cases (default: all of cases/), each with its twin as a control.\n"
+			"The exit status is 1 after a new failure or an unexpected pass, and if\n"
+			"nothing could be judged.",
+		.examples = "lastgood run\n"
+			    "lastgood run --env kaggle-2020-05 --env kaggle-2021-02 cutout\n"
+			    "lastgood run --env .venv --tag jax 'scan-*'\n"
+			    "lastgood run --env 2024-06-01 --with jax -- python train.py\n"
+			    "lastgood run --boundaries\n"
+			    "lastgood run bisection-3.tar.gz",
+		.entries = entries,
+		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_RUN,
+	};
 	g_autoptr(GError) error = NULL;
 
-	if (!parse(cli, argv, &options, &error))
+	if (!cli_parse(cli, &usage, argv, &error))
 		return cli_fail(cli, error);
 
 	const char *conflict = find_conflict(cli, &options);

@@ -47,8 +47,7 @@ static void become(const Context *context, const Lease *lease, const Manifest *m
 	fcntl(lease->lock_fd, F_SETFD, 0);
 	g_setenv("PATH", g_environ_getenv(variables, "PATH"), TRUE);
 	execvpe(command[0], command, variables);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "cannot run '%s': %s", command[0],
-		    g_strerror(errno));
+	error_refuse(error, "cannot run '%s': %s", command[0], g_strerror(errno));
 }
 
 int command_shell(Cli *cli, char **argv)

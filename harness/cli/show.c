@@ -12,29 +12,6 @@ typedef struct {
 	gboolean trials;
 } ShowOptions;
 
-static gboolean parse(Cli *cli, char **argv, char **format, gboolean *trials, GError **error)
-{
-	const GOptionEntry entries[] = {
-		{ "trials", 0, 0, G_OPTION_ARG_NONE, trials, "List each run that a bisection made",
-		  NULL },
-		{ "format", 0, 0, G_OPTION_ARG_STRING, (void *)format, "How to print the result",
-		  "text|json|markdown" },
-		G_OPTION_ENTRY_NULL,
-	};
-	const CliUsage usage = {
-		.operands = "[ID]",
-		.summary = "Show a run, a night or a bisection again (default: the latest). In\n"
-			   "Markdown, a night is its summary, and a bisection is a bug report to\n"
-			   "paste into the tracker of the package that it blames.",
-		.examples = "lastgood show night\n"
-			    "lastgood show bisection:1 --trials\n"
-			    "lastgood show bisection --format markdown",
-		.entries = entries,
-	};
-
-	return cli_parse(cli, &usage, argv, error);
-}
-
 /* Takes the text, which is NULL after an error. */
 static gboolean print_text(const Cli *cli, char *text)
 {
@@ -117,10 +94,27 @@ static gboolean show(const Cli *cli, const ShowOptions *options, Store *store, c
 int command_show(Cli *cli, char **argv)
 {
 	g_autofree char *format = NULL;
-	g_autoptr(GError) error = NULL;
 	ShowOptions options = { 0 };
+	const GOptionEntry entries[] = {
+		{ "trials", 0, 0, G_OPTION_ARG_NONE, &options.trials,
+		  "List each run that a bisection made", NULL },
+		{ "format", 0, 0, G_OPTION_ARG_STRING, &format, "How to print the result",
+		  "text|json|markdown" },
+		G_OPTION_ENTRY_NULL,
+	};
+	const CliUsage usage = {
+		.operands = "[ID]",
+		.summary = "Show a run, a night or a bisection again (default: the latest). In\n"
+			   "Markdown, a night is its summary, and a bisection is a bug report to\n"
+			   "paste into the tracker of the package that it blames.",
+		.examples = "lastgood show night\n"
+			    "lastgood show bisection:1 --trials\n"
+			    "lastgood show bisection --format markdown",
+		.entries = entries,
+	};
+	g_autoptr(GError) error = NULL;
 
-	if (!parse(cli, argv, &format, &options.trials, &error))
+	if (!cli_parse(cli, &usage, argv, &error))
 		return cli_fail(cli, error);
 	if (g_strv_length(cli->operands) > 1 || cli->command)
 		return cli_fail_usage(cli, argv[0], "show takes at most one ID");

@@ -1,5 +1,6 @@
 #include "report/phrase.h"
 
+#include "report/clip.h"
 #include "report/text/pins.h"
 
 char *phrase_release(const Package *package, const char *otherwise)
@@ -130,14 +131,16 @@ static const char *find_message(const NightResult *result)
 	return outcome->reason ? outcome->reason : outcome->signature;
 }
 
-char *phrase_finding(const NightResult *result)
+char *phrase_finding(const NightResult *result, guint characters)
 {
 	const char *message = find_message(result);
 	const char *detail = result->detail;
 
-	if (message && detail && !strstr(detail, message))
-		return g_strdup_printf("%s (%s)", message, detail);
-	return g_strdup(detail ? detail : message ? message : "");
+	if (!message || !detail || strstr(detail, message))
+		return clip_line(detail ? detail : message, characters);
+
+	g_autofree char *both = g_strdup_printf("%s (%s)", message, detail);
+	return clip_line(both, characters);
 }
 
 char *phrase_explanation(const NightResult *result)

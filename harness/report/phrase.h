@@ -30,8 +30,9 @@ const char *phrase_pin_trust(const NightCause *cause);
 /* The night in one line. */
 char *phrase_headline(const Night *night);
 
-/* The failure as it was printed, or why there was no verdict. May be empty. */
-char *phrase_finding(const NightResult *result);
+/* The failure as it was printed, or why there was no verdict, as clip_line() cuts it. May be empty.
+ */
+char *phrase_finding(const NightResult *result, guint characters);
 
 /* The cause with its pin, or why there is none, in lines. May be empty. */
 char *phrase_explanation(const NightResult *result);

@@ -63,8 +63,7 @@ BisectRequest *store_load_request(Store *store, gint64 id, GError **error)
 		     error))
 		return NULL;
 	if (!request)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s has no bisection %" G_GINT64_FORMAT, store->path, id);
+		error_refuse(error, "%s has no bisection %" G_GINT64_FORMAT, store->path, id);
 	return g_steal_pointer(&request);
 }
 

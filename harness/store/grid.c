@@ -55,8 +55,7 @@ Outcome *store_load_outcome(Store *store, gint64 result, GError **error)
 		     read_outcome, (void *)&outcome, error))
 		return NULL;
 	if (!outcome)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s has no result %" G_GINT64_FORMAT, store->path, result);
+		error_refuse(error, "%s has no result %" G_GINT64_FORMAT, store->path, result);
 	return g_steal_pointer(&outcome);
 }
 
@@ -148,8 +147,7 @@ Grid *store_load_grid(Store *store, gint64 run, GError **error)
 		}
 	}
 	if (!grid->command) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s has no run %" G_GINT64_FORMAT, store->path, run);
+		error_refuse(error, "%s has no run %" G_GINT64_FORMAT, store->path, run);
 		return NULL;
 	}
 	return g_steal_pointer(&grid);

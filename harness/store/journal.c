@@ -111,10 +111,10 @@ Manifest *journal_load_environment(const Journal *journal, guint number, GError 
 	Manifest *manifest = NULL;
 
 	if (get_environment(journal, number, &manifest, error) && !manifest)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "bisection:%" G_GINT64_FORMAT " has no trial:%u; `lastgood show "
-			    "--trials bisection:%" G_GINT64_FORMAT "` lists them",
-			    journal->id, number, journal->id);
+		error_refuse(error,
+			     "bisection:%" G_GINT64_FORMAT " has no trial:%u; `lastgood show "
+			     "--trials bisection:%" G_GINT64_FORMAT "` lists them",
+			     journal->id, number, journal->id);
 	return manifest;
 }
 
@@ -126,19 +126,19 @@ Manifest *journal_find_environment(Store *store, guint number, GError **error)
 	if (!bisections)
 		return NULL;
 	if (bisections->len == 0) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "trial:%u is of a bisection, and this folder has had none; go to the "
-			    "folder where `lastgood bisect` ran",
-			    number);
+		error_refuse(error,
+			     "trial:%u is of a bisection, and this folder has had none; go to the "
+			     "folder where `lastgood bisect` ran",
+			     number);
 		return NULL;
 	}
 
 	const Journal latest = { store, ((StoredBisection *)bisections->pdata[0])->id };
 	if (get_environment(&latest, number, &manifest, error) && !manifest)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "the latest bisection in this folder has no trial:%u; `lastgood "
-			    "bisect` shows the number of each environment that it tries",
-			    number);
+		error_refuse(error,
+			     "the latest bisection in this folder has no trial:%u; `lastgood "
+			     "bisect` shows the number of each environment that it tries",
+			     number);
 	return manifest;
 }
 

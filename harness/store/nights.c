@@ -196,8 +196,7 @@ Night *store_load_night(Store *store, gint64 id, GError **error)
 	if (!sql_run(store, select_end, run, read_end, night, error))
 		return NULL;
 	if (night->finished == 0) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s has no finished night %" G_GINT64_FORMAT, store->path, id);
+		error_refuse(error, "%s has no finished night %" G_GINT64_FORMAT, store->path, id);
 		return NULL;
 	}
 

@@ -74,9 +74,9 @@ static const char *remedy_for(int code)
 
 gboolean sql_fail(const Store *store, GError **error)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, "%s: %s; %s", store->path,
-		    sqlite3_errmsg(store->database), remedy_for(sqlite3_errcode(store->database)));
-	return FALSE;
+	return error_infrastructure(error, "%s: %s; %s", store->path,
+				    sqlite3_errmsg(store->database),
+				    remedy_for(sqlite3_errcode(store->database)));
 }
 
 static int bind_value(sqlite3_stmt *statement, int position, const SqlValue *value)

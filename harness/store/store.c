@@ -24,11 +24,10 @@ static gboolean read_version(Store *store, gint64 *version, GError **error)
 	if (*version == 0 || migration_from(*version - 1))
 		return TRUE;
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s was written by a newer lastgood (schema %" G_GINT64_FORMAT
-		    "); upgrade lastgood, or move the file away",
-		    store->path, *version);
-	return FALSE;
+	return error_refuse(error,
+			    "%s was written by a newer lastgood (schema %" G_GINT64_FORMAT
+			    "); upgrade lastgood, or move the file away",
+			    store->path, *version);
 }
 
 static gboolean apply_migrations(Store *store, GError **error)

@@ -76,8 +76,7 @@ char *slurm_read_id(char *answer, GError **error)
 
 	if (digits > 0 && (line[digits] == '\0' || line[digits] == ';'))
 		return g_strndup(line, digits);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "`sbatch --parsable` printed '%s' in place of a job's id", line);
+	error_refuse(error, "`sbatch --parsable` printed '%s' in place of a job's id", line);
 	return NULL;
 }
 

@@ -34,22 +34,20 @@ static const char *const withheld_variables[] = {
 
 gboolean slurm_check_option(const char *option, GError **error)
 {
-	if (!g_str_has_prefix(option, "--") || !g_ascii_isalpha(option[2])) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "'%s' is not a long option of sbatch, such as --account=NAME", option);
-		return FALSE;
-	}
+	if (!g_str_has_prefix(option, "--") || !g_ascii_isalpha(option[2]))
+		return error_refuse(error,
+				    "'%s' is not a long option of sbatch, such as --account=NAME",
+				    option);
 
 	/* sbatch takes abbreviations. */
 	g_autofree char *name = g_strndup(option + 2, strcspn(option + 2, "="));
 
 	for (size_t i = 0; i < G_N_ELEMENTS(reserved_options); i++) {
-		if (!g_str_has_prefix(reserved_options[i], name))
-			continue;
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "lastgood could not follow its jobs with sbatch's --%s; leave it out",
-			    reserved_options[i]);
-		return FALSE;
+		if (g_str_has_prefix(reserved_options[i], name))
+			return error_refuse(error,
+					    "lastgood could not follow its jobs with sbatch's "
+					    "--%s; leave it out",
+					    reserved_options[i]);
 	}
 	return TRUE;
 }
@@ -78,9 +76,9 @@ static char *run_client(const Context *context, const ProcessSpec *spec, gboolea
 	g_autofree char *found = g_find_program_in_path(program);
 
 	if (!found) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s is not on PATH; use --executor slurm on a cluster's login node",
-			    program);
+		error_refuse(error,
+			     "%s is not on PATH; use --executor slurm on a cluster's login node",
+			     program);
 		return NULL;
 	}
 

@@ -49,8 +49,7 @@ static void annotate(Level *level, const char *file, const char *title, const ch
 
 static void append_result(GString *message, const NightResult *result)
 {
-	g_autofree char *whole_finding = phrase_finding(result);
-	g_autofree char *finding = clip_line(whole_finding, FINDING_CHARACTERS);
+	g_autofree char *finding = phrase_finding(result, FINDING_CHARACTERS);
 
 	g_string_append_printf(message, "%s%s in %s, on %s%s%s\n", result->name,
 			       result->script == SCRIPT_TWIN ? " (twin)" : "", result->track->name,

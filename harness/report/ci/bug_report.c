@@ -3,10 +3,12 @@
 #include "base/error.h"
 #include "base/redact.h"
 #include "formats/records/target_file.h"
+#include "model/manifest_pins.h"
 #include "report/ci/markdown.h"
 #include "report/clip.h"
 #include "report/culprits.h"
 #include "report/phrase.h"
+#include "report/text/pins.h"
 
 /* These keep the report of a cause within the 65,536 characters of an issue. */
 enum {
@@ -145,16 +147,13 @@ static void add_pins(const Report *report, const Manifest *manifest, PackageKind
 		     const char *file)
 {
 	g_autoptr(GString) pins = g_string_new(NULL);
-	guint count = 0;
+	g_autoptr(GPtrArray) packages = manifest_packages_of(manifest, kind);
+	guint count = packages->len;
 
-	for (guint i = 0; i < manifest->packages->len; i++) {
-		const Package *package = manifest->packages->pdata[i];
-		g_autofree char *pin = package_pin(package);
+	for (guint i = 0; i < count; i++) {
+		g_autofree char *pin = package_pin(packages->pdata[i]);
 
-		if (package->kind != kind)
-			continue;
 		g_string_append_printf(pins, "%s\n", pin);
-		count++;
 	}
 	if (count > MOST_PINS_UNFOLDED)
 		markdown_add(report->out,
@@ -166,13 +165,6 @@ static void add_pins(const Report *report, const Manifest *manifest, PackageKind
 	markdown_add_block(report->out, "text", pins->str);
 	if (count > MOST_PINS_UNFOLDED)
 		markdown_add(report->out, "</details>\n\n");
-}
-
-static void add_requirements(const Report *report, const Manifest *manifest)
-{
-	if (manifest_is_conda(manifest))
-		add_pins(report, manifest, KIND_CONDA, "conda.txt");
-	add_pins(report, manifest, KIND_PYPI, "requirements.txt");
 }
 
 /* Some keep libtpu from looking for a cloud. Only a built-in target can be found by its name. */
@@ -192,15 +184,8 @@ static void append_setup(GString *steps, const Manifest *manifest, const char *t
 {
 	const char *python = manifest_python(manifest);
 	g_auto(GStrv) numbers = g_strsplit(python ? python : "3", ".", 3);
-	g_autoptr(GPtrArray) variables =
-		g_ptr_array_new_with_free_func((GDestroyNotify)change_free);
+	g_autoptr(GPtrArray) variables = pins_of_variables(manifest);
 
-	for (guint i = 0; i < manifest->packages->len; i++) {
-		const Package *package = manifest->packages->pdata[i];
-
-		if (package->kind == KIND_VARIABLE)
-			g_ptr_array_add(variables, change_new(NULL, package));
-	}
 	add_target_variables(variables, target);
 
 	g_autofree char *exports = phrase_commands(variables, TRUE);
@@ -249,7 +234,9 @@ static void add_reproduction(const Report *report, const Sides *sides)
 		markdown_add(report->out, "What was run: `%s`\n\n", report->bisection->case_name);
 	}
 	if (sides->failing && sides->passing) {
-		add_requirements(report, sides->failing->manifest);
+		if (manifest_is_conda(sides->failing->manifest))
+			add_pins(report, sides->failing->manifest, KIND_CONDA, "conda.txt");
+		add_pins(report, sides->failing->manifest, KIND_PYPI, "requirements.txt");
 		add_steps(report, sides);
 	}
 }
@@ -361,11 +348,11 @@ static void add_cause(const Report *report, const Cause *cause)
 char *bug_report_render(const Bisection *bisection, const BisectionRecord *record, GError **error)
 {
 	if (!verdict_is_answer(bisection->verdict)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "bisection:%" G_GINT64_FORMAT
-			    " ended without a cause (%s), so there is "
-			    "nothing to report upstream",
-			    bisection->id, verdict_name(bisection->verdict));
+		error_refuse(error,
+			     "bisection:%" G_GINT64_FORMAT
+			     " ended without a cause (%s), so there is "
+			     "nothing to report upstream",
+			     bisection->id, verdict_name(bisection->verdict));
 		return NULL;
 	}
 

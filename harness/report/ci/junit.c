@@ -1,5 +1,4 @@
 #include "report/ci/night_outputs.h"
-#include "report/ci/xml.h"
 #include "report/clip.h"
 #include "report/phrase.h"
 
@@ -16,6 +15,65 @@ typedef struct {
 	guint skipped;
 	double seconds;
 } Totals;
+
+typedef struct {
+	GString *text;
+	gboolean in_attribute;
+} Xml;
+
+/* What XML 1.0 cannot hold becomes U+FFFD. */
+static void append_escaped(Xml *xml, const char *text)
+{
+	/* A parser turns the white space of an attribute into blanks. */
+	const char *special = xml->in_attribute ? "<>&\"\n\t" : "<>&";
+	g_autofree char *printable = clip_printable(text);
+
+	for (const char *at = printable; *at; at = g_utf8_next_char(at)) {
+		gunichar character = g_utf8_get_char(at);
+
+		if (strchr(special, *at))
+			g_string_append_printf(xml->text, "&#%u;", character);
+		else if (character == 0xFFFE || character == 0xFFFF)
+			g_string_append_unichar(xml->text, 0xFFFD);
+		else
+			g_string_append_unichar(xml->text, character);
+	}
+}
+
+static void append_number(Xml *xml, double number)
+{
+	char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+	g_string_append(xml->text, g_ascii_formatd(digits, sizeof(digits), "%.3f", number));
+}
+
+/*
+ * As printf() with only %s, %u and %f, which gives three decimals. Markup can come only from a
+ * string literal, and every argument is escaped. Put attributes in double quotes.
+ */
+#define xml_add(xml, ...) xml_add_literal(xml, "" __VA_ARGS__)
+
+G_GNUC_PRINTF(2, 3) static void xml_add_literal(Xml *xml, const char *markup, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, markup);
+	for (const char *at = markup; *at; at++) {
+		if (*at == '"')
+			xml->in_attribute = !xml->in_attribute;
+		if (*at != '%')
+			g_string_append_c(xml->text, *at);
+		else if (*++at == 's')
+			append_escaped(xml, va_arg(arguments, const char *));
+		else if (*at == 'u')
+			g_string_append_printf(xml->text, "%u", va_arg(arguments, unsigned));
+		else if (*at == 'f')
+			append_number(xml, va_arg(arguments, double));
+		else
+			g_assert_not_reached();
+	}
+	va_end(arguments);
+}
 
 /* As pytest does with an expected failure, so that what fails here is what fails the job. */
 static gboolean is_skipped(const NightResult *result)
@@ -83,8 +141,7 @@ static void open_suite(Xml *xml, const Night *night, const char *name, Totals to
 
 static void add_verdict(Xml *xml, const NightResult *result)
 {
-	g_autofree char *whole_finding = phrase_finding(result);
-	g_autofree char *finding = clip_line(whole_finding, MESSAGE_CHARACTERS);
+	g_autofree char *finding = phrase_finding(result, MESSAGE_CHARACTERS);
 	g_autofree char *explanation = phrase_explanation(result);
 	const char *subject = result->script == SCRIPT_TWIN ? "the twin: " : "";
 
@@ -158,7 +215,7 @@ static void add_nothing_judged(Xml *xml, const Night *night)
 
 char *night_to_junit(const Night *night)
 {
-	Xml *xml = xml_new();
+	Xml *xml = &(Xml){ .text = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n") };
 
 	xml_add(xml, "<testsuites name=\"lastgood nightly\"");
 	add_totals(xml, total_of_night(night));
@@ -168,5 +225,5 @@ char *night_to_junit(const Night *night)
 	if (night_verdict(night) == NIGHT_NOTHING_JUDGED)
 		add_nothing_judged(xml, night);
 	xml_add(xml, "</testsuites>\n");
-	return xml_finish(xml);
+	return g_string_free(xml->text, FALSE);
 }

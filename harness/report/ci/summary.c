@@ -1,6 +1,5 @@
 #include "report/ci/markdown.h"
 #include "report/ci/night_outputs.h"
-#include "report/clip.h"
 #include "report/phrase.h"
 
 /*
@@ -59,8 +58,7 @@ static char *remark_on(const NightResult *result)
 
 static void add_row(Markdown *out, const NightResult *result)
 {
-	g_autofree char *whole_finding = phrase_finding(result);
-	g_autofree char *finding = clip_line(whole_finding, FINDING_CHARACTERS);
+	g_autofree char *finding = phrase_finding(result, FINDING_CHARACTERS);
 	g_autofree char *remark = remark_on(result);
 	gboolean is_error = result->outcome && result->outcome->status == STATUS_FAIL;
 

@@ -2,28 +2,6 @@
 
 #include "report/phrase.h"
 
-static void page_bisection_free(PageBisection *bisection)
-{
-	bisection_free(bisection->result);
-	g_free(bisection);
-}
-
-PageBisections *page_bisections_new(void)
-{
-	PageBisections *bisections = g_new0(PageBisections, 1);
-
-	bisections->shown = g_ptr_array_new_with_free_func((GDestroyNotify)page_bisection_free);
-	return bisections;
-}
-
-void page_bisections_free(PageBisections *bisections)
-{
-	if (!bisections)
-		return;
-	g_ptr_array_unref(bisections->shown);
-	g_free(bisections);
-}
-
 static void append_culprit(GString *out, const Blame *blame)
 {
 	const Package *to = blame->change->to;

@@ -9,16 +9,6 @@ typedef struct {
 	gboolean superseded; /* the same question was asked again later */
 } PageBisection;
 
-typedef struct {
-	GPtrArray *shown; /* PageBisection, newest first */
-	guint omitted;
-	guint unreadable;
-} PageBisections;
-
-PageBisections *page_bisections_new(void);
-void page_bisections_free(PageBisections *bisections);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PageBisections, page_bisections_free)
-
 /* "tensorflow-addons 0.12.0 broke cutout" */
 char *bisection_headline(const Bisection *bisection);
 

@@ -28,4 +28,4 @@ gboolean page_put_bisection(PageWriter *writer, const Bisection *bisection,
 
 /* Comes after the bisections, since it holds the catalogue, which their trials join. */
 gboolean page_put_environments(PageWriter *writer, const char *tables, GError **error);
-void page_put_index(PageWriter *writer, const char *tables, const PageBisections *bisections);
+void page_put_index(PageWriter *writer, const char *tables, const GPtrArray *bisections);

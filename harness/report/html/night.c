@@ -1,6 +1,5 @@
 #include "report/html/night.h"
 
-#include "report/clip.h"
 #include "report/html/pieces.h"
 #include "report/phrase.h"
 
@@ -40,8 +39,7 @@ static void add_headline(Html *html, const Night *night)
 
 static void add_result(Html *html, const Night *night, const NightResult *result)
 {
-	g_autofree char *whole = phrase_finding(result);
-	g_autofree char *finding = clip_line(whole, FINDING_CHARACTERS);
+	g_autofree char *finding = phrase_finding(result, FINDING_CHARACTERS);
 	g_autofree char *text = g_strconcat(
 		result->script == SCRIPT_TWIN ? "Its twin: " : "", finding,
 		result->unexplained ? "\nNo cause yet: " : NULL, result->unexplained, NULL);

@@ -1,6 +1,5 @@
 #include "report/html/page.h"
 
-#include "report/html/summary.h"
 #include "report/phrase.h"
 
 #define WEB "report/html/web/"
@@ -36,20 +35,20 @@ static void add_head(Html *html, const char *project)
 
 static void add_footer(Html *html, const PageContents *contents, gint64 written)
 {
-	const PageBisections *bisections = contents->bisections;
-	guint omitted_runs = contents->omitted_runs;
+	guint runs = contents->omitted_runs;
+	guint bisections = contents->omitted_bisections;
+	guint unreadable = contents->unreadable_bisections;
 
 	html_add(html, "<footer>Written by <code>lastgood report</code>, ");
 	html_add_time(html, written);
 	html_add(html, ".");
-	if (omitted_runs + bisections->omitted > 0)
+	if (runs + bisections > 0)
 		html_add(html,
 			 " To stay small, this file leaves out %u older run%s and %u bisection%s.",
-			 omitted_runs, phrase_plural(omitted_runs), bisections->omitted,
-			 phrase_plural(bisections->omitted));
-	if (bisections->unreadable > 0)
-		html_add(html, " It could not read %u stored bisection%s.", bisections->unreadable,
-			 phrase_plural(bisections->unreadable));
+			 runs, phrase_plural(runs), bisections, phrase_plural(bisections));
+	if (unreadable > 0)
+		html_add(html, " It could not read %u stored bisection%s.", unreadable,
+			 phrase_plural(unreadable));
 	html_add(html, "</footer>\n");
 }
 
@@ -68,7 +67,6 @@ static void add_body(Html *html, const char *project, const PageNews *news)
 
 PageWriter page_begin(const PageContents *contents, const char *parts_folder)
 {
-	const PageNews news = { contents->night, contents->grids, contents->bisections->shown };
 	PageWriter writer = {
 		.html = html_new(),
 		.folder = parts_folder,
@@ -77,7 +75,7 @@ PageWriter page_begin(const PageContents *contents, const char *parts_folder)
 	};
 
 	add_head(writer.html, contents->project);
-	add_body(writer.html, contents->project, &news);
+	add_body(writer.html, contents->project, &contents->news);
 	add_footer(writer.html, contents, writer.written);
 	return writer;
 }

@@ -6,14 +6,15 @@
 #pragma once
 
 #include "report/html/data.h"
+#include "report/html/summary.h"
 
 /* What the first screen tells. */
 typedef struct {
 	const char *project;
-	const Night *night;     /* the last that finished, or NULL */
-	const GPtrArray *grids; /* the newest of each kind */
-	const PageBisections *bisections;
+	PageNews news;
 	guint omitted_runs;
+	guint omitted_bisections;
+	guint unreadable_bisections;
 } PageContents;
 
 /* Writes the first screen. The parts go into `parts_folder`, or with NULL into the page itself. */

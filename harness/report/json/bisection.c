@@ -27,16 +27,6 @@ static json_t *rounded(double value, double scale)
 	return json_real(floor(value * scale) / scale);
 }
 
-static json_t *text_json(const void *text)
-{
-	return json_text(text);
-}
-
-static json_t *change_json(const void *change)
-{
-	return change_to_json(change);
-}
-
 static json_t *mark_json(const void *element)
 {
 	const ReleaseMark *mark = element;
@@ -64,7 +54,7 @@ static json_t *blame_json(const Blame *blame, gboolean is_fix)
 	if (change_subject(change)->kind == KIND_CONDA)
 		change_put_builds(json, change);
 	put(json, "role", json_string(blame->coupled ? "coupled" : "culprit"));
-	put(json, "untested", list_of(blame->untested, text_json));
+	put(json, "untested", json_from_texts(blame->untested));
 	if (is_fix)
 		put(json, "last_broken", version_to_json(change->from));
 	put(json, "first_fixed",
@@ -92,7 +82,7 @@ static json_t *cause_json(const Cause *cause, gboolean is_fix)
 	for (guint i = 0; i < cause->blames->len; i++)
 		json_array_append_new(changes, blame_json(cause->blames->pdata[i], is_fix));
 	put(json, "changes", changes);
-	put(json, "context", list_of(cause->context, change_json));
+	put(json, "context", changes_to_json(cause->context));
 	put(json, "signature", json_text(cause->signature));
 	put(json, "message", json_text(cause->message));
 	put(json, "confidence", rounded(MIN(cause->confidence, 0.9999), 1e4));
@@ -188,8 +178,8 @@ json_t *bisection_to_json(const Bisection *bisection)
 	put(json, "narrowed", json_boolean(bisection->narrowed));
 	put(json, "noise", noise_json(bisection));
 	put(json, "suspects", list_of(bisection->suspects, suspect_json));
-	put(json, "untested_suspects", list_of(bisection->untested_suspects, change_json));
-	put(json, "notes", list_of(bisection->notes, text_json));
+	put(json, "untested_suspects", changes_to_json(bisection->untested_suspects));
+	put(json, "notes", json_from_texts(bisection->notes));
 	put_question(json, bisection);
 	put(json, "seconds", rounded(bisection->seconds, 1e1));
 	put(json, "trials", list_of(bisection->trials, trial_json));

@@ -323,21 +323,14 @@ static gboolean read_bisection(Bisection *bisection, const json_t *json)
 	return bisection->causes->len > 0 || !verdict_is_answer(bisection->verdict);
 }
 
-Bisection *bisection_from_json(const json_t *json, GError **error)
+Bisection *bisection_from_text(const char *text, GError **error)
 {
+	g_autoptr(json_t) json = json_loads(text, 0, NULL);
 	g_autoptr(Bisection) bisection = bisection_new();
 
 	if (read_bisection(bisection, json))
 		return g_steal_pointer(&bisection);
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "the stored bisection is damaged, or from a newer lastgood; upgrade "
+	error_refuse(error, "the stored bisection is damaged, or from a newer lastgood; upgrade "
 			    "lastgood, or bisect again");
 	return NULL;
-}
-
-Bisection *bisection_from_text(const char *text, GError **error)
-{
-	g_autoptr(json_t) json = json_loads(text, 0, NULL);
-
-	return bisection_from_json(json, error);
 }

@@ -41,6 +41,15 @@ json_t *change_to_json(const Change *change)
 	return json;
 }
 
+json_t *changes_to_json(const GPtrArray *changes)
+{
+	json_t *list = json_array();
+
+	for (guint i = 0; i < changes->len; i++)
+		json_array_append_new(list, change_to_json(changes->pdata[i]));
+	return list;
+}
+
 static const char *const side_names[] = { [SIDE_FROM] = "from", [SIDE_TO] = "to" };
 
 static json_t *list_notable(const GPtrArray *changes)
@@ -116,11 +125,8 @@ static void put_if_any(json_t *json, const char *key, json_t *list)
 json_t *diff_to_json(const Comparison *comparison)
 {
 	const GPtrArray *changes = comparison->changes;
-	json_t *list = json_array();
-	json_t *json = json_pack("{s:o}", "changes", list);
+	json_t *json = json_pack("{s:o}", "changes", changes_to_json(changes));
 
-	for (guint i = 0; i < changes->len; i++)
-		json_array_append_new(list, change_to_json(changes->pdata[i]));
 	put_if_any(json, "notable", list_notable(changes));
 	put_if_any(json, "broken_requirements", list_conflicts(comparison->conflicts));
 	put_if_any(json, "not_compared", list_not_compared(comparison->sides));

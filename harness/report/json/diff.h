@@ -13,6 +13,7 @@ json_t *version_to_json(const Package *package);
  * do not tell the two apart, "from_build" and "to_build" do: {"origin", "source", "build", "hash"}.
  */
 json_t *change_to_json(const Change *change);
+json_t *changes_to_json(const GPtrArray *changes);
 
 /* {"changes": [...]}, and those of the other lists that are not empty. */
 json_t *diff_to_json(const Comparison *comparison);

@@ -44,13 +44,10 @@ static json_t *cell_to_json(const GridLine *line, const char *label, const Cell 
 json_t *grid_to_json(const Grid *grid)
 {
 	json_t *counts = json_object();
-	json_t *labels = json_array();
 	json_t *results = json_array();
 
 	for (Judgement each = 0; each < JUDGEMENT_COUNT; each++)
 		json_object_set_new(counts, judgement_name(each), json_integer(grid->counts[each]));
-	for (guint i = 0; i < grid->labels->len; i++)
-		json_array_append_new(labels, json_text(grid->labels->pdata[i]));
 	for (guint i = 0; i < grid->lines->len; i++) {
 		const GridLine *line = grid->lines->pdata[i];
 
@@ -63,6 +60,6 @@ json_t *grid_to_json(const Grid *grid)
 		}
 	}
 	return json_pack("{s:i, s:b, s:o, s:o, s:o}", "schema", 1, "as_expected",
-			 grid_is_as_expected(grid), "counts", counts, "environments", labels,
-			 "results", results);
+			 grid_is_as_expected(grid), "counts", counts, "environments",
+			 json_from_texts(grid->labels), "results", results);
 }

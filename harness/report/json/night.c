@@ -17,14 +17,11 @@ static void put_flag(json_t *json, const char *key, gboolean flag)
 static json_t *track_to_json(const NightTrack *track)
 {
 	json_t *json = json_object();
-	json_t *changes = json_array();
 
-	for (guint i = 0; i < track->changes->len; i++)
-		json_array_append_new(changes, change_to_json(track->changes->pdata[i]));
 	put_text(json, "name", track->name);
 	put_text(json, "manifest", track->manifest_path);
 	put_flag(json, "first", track->first);
-	json_object_set_new(json, "changes", changes);
+	json_object_set_new(json, "changes", changes_to_json(track->changes));
 	put_text(json, "commit", track->commit);
 	put_text(json, "problem", track->problem);
 	put_flag(json, "outage", track->outage);

@@ -1,5 +1,7 @@
 #include "report/text/bisection.h"
 
+#include "report/culprits.h"
+#include "report/phrase.h"
 #include "report/text/pins.h"
 #include "report/text/style.h"
 
@@ -16,13 +18,6 @@ typedef struct {
 	gboolean colour;
 	const Bisection *bisection;
 } Page;
-
-#define say(page, style, ...) style_append((page)->out, (page)->colour, style, __VA_ARGS__)
-
-static const char *plural(guint count)
-{
-	return count == 1 ? "" : "s";
-}
 
 static char *describe_change(const Change *change)
 {
@@ -107,19 +102,16 @@ static void say_stages(const Page *page, const GPtrArray *stages)
 
 static void say_heading(const Page *page, const Cause *cause, guint index)
 {
-	guint culprits = 0;
-
-	for (guint i = 0; i < cause->blames->len; i++)
-		culprits += !((const Blame *)cause->blames->pdata[i])->coupled;
+	g_autoptr(GPtrArray) culprits = culprits_of_cause(cause);
 
 	say(page, STYLE_BOLD, "%s", page->bisection->seeks_fix ? "Fixed by" : "Cause");
 	if (page->bisection->causes->len > 1)
 		say(page, STYLE_BOLD, " %u", index + 1);
 	if (index > 0)
 		say(page, STYLE_PLAIN, ", which shows once the above is pinned back");
-	if (culprits > 1)
+	if (culprits->len > 1)
 		say(page, STYLE_PLAIN, ": %u changes together, and none without the other%s",
-		    culprits, plural(culprits - 1));
+		    culprits->len, phrase_plural(culprits->len - 1));
 	say(page, STYLE_PLAIN, "\n");
 }
 
@@ -263,7 +255,7 @@ static void say_summary(const Page *page)
 		    bisection->expected_runs);
 	else
 		say(page, STYLE_PLAIN, "%u run%s from %s to %s", bisection->runs,
-		    plural(bisection->runs),
+		    phrase_plural(bisection->runs),
 		    bisection->seeks_fix ? bisection->bad_label : bisection->good_label,
 		    bisection->seeks_fix ? bisection->good_label : bisection->bad_label);
 	say(page, STYLE_PLAIN, ".\nTarget: %s (%s)\n", bisection->target, bisection->target_title);

@@ -85,7 +85,7 @@ char *case_list_to_text(const json_t *list, gboolean colour)
 {
 	static const char *const headings[] = { "case", "target", "kind", "boundary", NULL };
 	const json_t *cases = json_object_get(list, "cases");
-	Table *table = table_new(headings);
+	Table *table = table_new(headings, TABLE_USUAL_GAP);
 
 	for (size_t i = 0; i < json_array_size(cases); i++)
 		add_row(table, json_array_get(cases, i));

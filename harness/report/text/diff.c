@@ -43,13 +43,12 @@ static void append_detail(const Printer *printer, const char *what, const char *
 			  const char *to)
 {
 	if (from && to && !g_str_equal(from, to))
-		style_append(printer->out, printer->colour, STYLE_DIM, "\n      %s: %s -> %s", what,
-			     from, to);
+		say(printer, STYLE_DIM, "\n      %s: %s -> %s", what, from, to);
 }
 
 static void append_remark(const Printer *printer, const char *remark)
 {
-	style_append(printer->out, printer->colour, STYLE_WARNING, "  (%s)", remark);
+	say(printer, STYLE_WARNING, "  (%s)", remark);
 }
 
 /* A remark is for what the heading does not say already. */
@@ -62,7 +61,7 @@ static void append_step(const Printer *printer, const Change *change)
 	g_autofree char *new = describe_version(to);
 
 	if (change_is_rebuild(change)) {
-		style_append(printer->out, printer->colour, STYLE_PLAIN, "%s", new);
+		say(printer, STYLE_PLAIN, "%s", new);
 		if (weight != WEIGHT_REBUILD)
 			append_remark(printer, "another build");
 		append_detail(printer, "source", source_of(from), source_of(to));
@@ -70,7 +69,7 @@ static void append_step(const Printer *printer, const Change *change)
 		append_detail(printer, "hash", from->hash, to->hash);
 		return;
 	}
-	style_append(printer->out, printer->colour, STYLE_PLAIN, "%s -> %s", old, new);
+	say(printer, STYLE_PLAIN, "%s -> %s", old, new);
 	if (weight != WEIGHT_DOWNGRADE && change_is_downgrade(change))
 		append_remark(printer, "downgrade");
 	if (weight != WEIGHT_MAJOR && change_is_major(change))
@@ -85,11 +84,11 @@ static void append_change(const Printer *printer, const Change *change, guint wi
 	GString *out = printer->out;
 
 	if (!change->from)
-		style_append(out, printer->colour, STYLE_GOOD, "  + %s", subject->name);
+		say(printer, STYLE_GOOD, "  + %s", subject->name);
 	else if (!change->to)
-		style_append(out, printer->colour, STYLE_BAD, "  - %s", subject->name);
+		say(printer, STYLE_BAD, "  - %s", subject->name);
 	else
-		style_append(out, printer->colour, STYLE_PLAIN, "  ~ %s", subject->name);
+		say(printer, STYLE_PLAIN, "  ~ %s", subject->name);
 	style_pad(out, subject->name, width);
 	g_string_append(out, "  ");
 
@@ -98,16 +97,16 @@ static void append_change(const Printer *printer, const Change *change, guint wi
 	} else {
 		g_autofree char *version = describe_version(subject);
 
-		style_append(out, printer->colour, STYLE_PLAIN, "%s", version);
+		say(printer, STYLE_PLAIN, "%s", version);
 	}
 	if (subject->kind == KIND_DEB && change_weight(change) != WEIGHT_ORDINARY)
-		style_append(out, printer->colour, STYLE_DIM, "  (system)");
+		say(printer, STYLE_DIM, "  (system)");
 	g_string_append_c(out, '\n');
 }
 
 static void append_title(const Printer *printer, const char *title)
 {
-	style_append(printer->out, printer->colour, STYLE_BOLD, "%s", title);
+	say(printer, STYLE_BOLD, "%s", title);
 	g_string_append_c(printer->out, '\n');
 }
 
@@ -161,17 +160,13 @@ static void append_conflict(const Printer *printer, const Conflict *conflict)
 	const Requirement *requirement = conflict->requirement;
 	gboolean is_new = conflict->side == SIDE_TO && !conflict->on_both;
 
-	style_append(printer->out, printer->colour, is_new ? STYLE_BAD : STYLE_PLAIN, "  ! %s",
-		     conflict->package->name);
-	style_append(printer->out, printer->colour, STYLE_PLAIN, " %s requires %s%s%s, but ",
-		     conflict->package->version, requirement->name,
-		     g_ascii_isalnum(*requirement->specifier) || *requirement->specifier == '*'
-			     ? " "
-			     : "",
-		     requirement->specifier);
+	say(printer, is_new ? STYLE_BAD : STYLE_PLAIN, "  ! %s", conflict->package->name);
+	say(printer, STYLE_PLAIN, " %s requires %s%s%s, but ", conflict->package->version,
+	    requirement->name,
+	    g_ascii_isalnum(*requirement->specifier) || *requirement->specifier == '*' ? " " : "",
+	    requirement->specifier);
 	if (conflict->found)
-		style_append(printer->out, printer->colour, STYLE_PLAIN, "has %s\n",
-			     conflict->found->version);
+		say(printer, STYLE_PLAIN, "has %s\n", conflict->found->version);
 	else
 		g_string_append(printer->out, "it is missing\n");
 }
@@ -226,9 +221,8 @@ static void append_not_compared(const Printer *printer, int side)
 	}
 	if (layers->len == 0)
 		return;
-	style_append(printer->out, printer->colour, STYLE_DIM,
-		     "Not compared, as %s does not record them: %s.", printer->labels[side],
-		     g_string_ascii_down(layers)->str);
+	say(printer, STYLE_DIM, "Not compared, as %s does not record them: %s.",
+	    printer->labels[side], g_string_ascii_down(layers)->str);
 	g_string_append_c(printer->out, '\n');
 }
 
@@ -252,9 +246,8 @@ static void append_unchecked(const Printer *printer)
 	if (unchecked[SIDE_FROM] && unchecked[SIDE_TO] &&
 	    comparison->checked[SIDE_FROM] + comparison->checked[SIDE_TO] == 0)
 		g_string_assign(what, "either side");
-	style_append(printer->out, printer->colour, STYLE_DIM,
-		     "Declared requirements are not known for %s%s.", what->str,
-		     comparison->asked ? "" : "; --requirements asks the index");
+	say(printer, STYLE_DIM, "Declared requirements are not known for %s%s.", what->str,
+	    comparison->asked ? "" : "; --requirements asks the index");
 	g_string_append_c(printer->out, '\n');
 }
 

@@ -77,9 +77,8 @@ static void print_table(const Printer *printer)
 {
 	const Grid *grid = printer->grid;
 	g_auto(GStrv) headings = list_headings(grid);
-	Table *table = table_new((const char *const *)headings);
+	Table *table = table_new((const char *const *)headings, GAP);
 
-	table_set_gap(table, GAP);
 	for (guint i = 0; i < grid->lines->len; i++)
 		add_line(table, grid, grid->lines->pdata[i]);
 
@@ -94,8 +93,7 @@ static void print_indented(const Printer *printer, Style style, const char *pref
 
 	for (size_t i = 0; lines[i]; i++) {
 		g_string_append(printer->out, "  ");
-		style_append(printer->out, printer->colour, style, "%s%s", i == 0 ? prefix : "",
-			     lines[i]);
+		say(printer, style, "%s%s", i == 0 ? prefix : "", lines[i]);
 		g_string_append_c(printer->out, '\n');
 	}
 }
@@ -155,9 +153,8 @@ static void print_finding(const Printer *printer, const GridLine *line, guint co
 	if (!places)
 		return;
 	g_string_append_c(out, '\n');
-	style_append(out, printer->colour, STYLE_BOLD, "%s: ", line->name);
-	style_append(out, printer->colour, looks[cell->judgement].style, "%s",
-		     looks[cell->judgement].words);
+	say(printer, STYLE_BOLD, "%s: ", line->name);
+	say(printer, looks[cell->judgement].style, "%s", looks[cell->judgement].words);
 	style_append(out, FALSE, STYLE_PLAIN, " %s, on %s\n", places, line->target);
 
 	if (cell->judgement == JUDGEMENT_UNEXPECTED_PASS)

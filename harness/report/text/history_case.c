@@ -26,10 +26,7 @@ static json_t *sighting_to_json(const Sighting *sighting)
 	g_autofree char *id = entry_id(sighting->kind, sighting->number);
 	g_autoptr(GPtrArray) changes = changes_before(sighting);
 	json_t *json = json_pack("{s:s, s:o}", "id", id, "started", json_time(sighting->started));
-	json_t *list = json_array();
 
-	for (guint i = 0; i < changes->len; i++)
-		json_array_append_new(list, change_to_json(changes->pdata[i]));
 	json_object_set_new(json, "environment", json_text(sighting->environment));
 	json_object_set_new(json, "target", json_text(sighting->target));
 	json_object_set_new(json, "judgement", json_text(judgement_name(sighting->judgement)));
@@ -37,7 +34,7 @@ static json_t *sighting_to_json(const Sighting *sighting)
 	json_object_set_new(json, "signature", json_text(sighting->signature));
 	json_object_set_new(json, "detail", json_text(sighting->detail));
 	json_object_set_new(json, "case_changed", json_boolean(sighting->case_changed));
-	json_object_set_new(json, "changes", list);
+	json_object_set_new(json, "changes", changes_to_json(changes));
 	return json;
 }
 
@@ -88,7 +85,7 @@ char *sightings_to_text(const GPtrArray *sightings, gboolean colour)
 {
 	static const char *const headings[] = { "id",     "time (UTC)",   "environment", "target",
 						"result", "what changed", NULL };
-	Table *table = table_new(headings);
+	Table *table = table_new(headings, TABLE_USUAL_GAP);
 
 	for (guint i = 0; i < sightings->len; i++) {
 		const Sighting *sighting = sightings->pdata[i];

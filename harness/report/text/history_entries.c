@@ -117,7 +117,7 @@ char *entries_to_text(const GPtrArray *entries, gboolean colour)
 {
 	static const char *const headings[] = { "id",     "time (UTC)", "verdict",
 						"target", "summary",    NULL };
-	Table *table = table_new(headings);
+	Table *table = table_new(headings, TABLE_USUAL_GAP);
 
 	for (guint i = 0; i < entries->len; i++) {
 		const Entry *entry = entries->pdata[i];

@@ -20,7 +20,7 @@ char *trials_to_text(const Bisection *bisection, gboolean colour)
 {
 	static const char *const headings[] = { "trial",  "purpose", "environment",
 						"script", "result",  NULL };
-	Table *table = table_new(headings);
+	Table *table = table_new(headings, TABLE_USUAL_GAP);
 
 	for (guint i = 0; i < bisection->trials->len; i++) {
 		const Trial *trial = bisection->trials->pdata[i];

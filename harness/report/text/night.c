@@ -13,8 +13,6 @@ typedef struct {
 	gboolean colour;
 } Writer;
 
-#define say(writer, ...) style_append((writer)->out, (writer)->colour, __VA_ARGS__)
-
 static void write_changes(const Writer *writer, const NightTrack *track)
 {
 	g_autofree char *changes = night_describe_changes(track->changes);

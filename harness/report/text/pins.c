@@ -45,3 +45,16 @@ void pins_append(GString *out, gboolean colour, const GPtrArray *changes, gboole
 	append_command(out, colour, "unset", changes, KIND_VARIABLE, TRUE);
 	append_command(out, colour, "export", changes, KIND_VARIABLE, FALSE);
 }
+
+GPtrArray *pins_of_variables(const Manifest *manifest)
+{
+	GPtrArray *changes = g_ptr_array_new_with_free_func((GDestroyNotify)change_free);
+
+	for (guint i = 0; i < manifest->packages->len; i++) {
+		const Package *package = manifest->packages->pdata[i];
+
+		if (package->kind == KIND_VARIABLE)
+			g_ptr_array_add(changes, change_new(NULL, package));
+	}
+	return changes;
+}

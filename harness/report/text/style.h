@@ -25,3 +25,6 @@ guint style_width(const char *text);
 
 /* Appends the spaces that fill a column of `width` after `text`. */
 void style_pad(GString *out, const char *text, guint width);
+
+/* style_append() for a report that has the fields `out` and `colour`. */
+#define say(report, ...) style_append((report)->out, (report)->colour, __VA_ARGS__)

@@ -2,7 +2,6 @@
 
 #include "report/clip.h"
 
-#define USUAL_GAP 2
 #define LONGEST_FIELD 160
 
 typedef struct {
@@ -21,21 +20,16 @@ static void field_clear(void *field)
 	g_free(((Field *)field)->text);
 }
 
-Table *table_new(const char *const *headings)
+Table *table_new(const char *const *headings, guint gap)
 {
 	Table *table = g_new0(Table, 1);
 
-	table->gap = USUAL_GAP;
+	table->gap = gap;
 	table->fields = g_array_new(FALSE, FALSE, sizeof(Field));
 	g_array_set_clear_func(table->fields, field_clear);
 	for (; headings[table->columns]; table->columns++)
 		table_add(table, STYLE_BOLD, headings[table->columns]);
 	return table;
-}
-
-void table_set_gap(Table *table, guint spaces)
-{
-	table->gap = spaces;
 }
 
 void table_add(Table *table, Style style, const char *text)

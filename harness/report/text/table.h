@@ -3,13 +3,12 @@
 
 #include "report/text/style.h"
 
+#define TABLE_USUAL_GAP 2
+
 typedef struct Table Table;
 
-/* `headings` ends with NULL, and gives the number of columns. */
-Table *table_new(const char *const *headings);
-
-/* Between two columns, in place of two spaces. */
-void table_set_gap(Table *table, guint spaces);
+/* `headings` ends with NULL, and gives the number of columns. `gap` spaces part them. */
+Table *table_new(const char *const *headings, guint gap);
 
 /* Fills the rows from left to right. NULL is shown as "-", and a long text is cut off. */
 void table_add(Table *table, Style style, const char *text);

@@ -22,8 +22,7 @@ static GStrv list_names(const char *parent, GError **error)
 	g_autoptr(GDir) corpus = g_dir_open(parent, 0, &cause);
 
 	if (!corpus) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s; name a case's folder or a script", cause->message);
+		error_refuse(error, "%s; name a case's folder or a script", cause->message);
 		return NULL;
 	}
 
@@ -44,11 +43,9 @@ static gboolean require_own(GError **error)
 {
 	if (g_file_test(CORPUS_FOLDER, G_FILE_TEST_EXISTS))
 		return TRUE;
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "this folder has no " CORPUS_FOLDER
-			    "/; name a script, a case's folder, "
-			    "or a case from `lastgood case list --shipped`");
-	return FALSE;
+	return error_refuse(error, "this folder has no " CORPUS_FOLDER
+				   "/; name a script, a case's folder, "
+				   "or a case from `lastgood case list --shipped`");
 }
 
 GStrv corpus_names(GError **error)
@@ -92,10 +89,9 @@ static void refuse_unknown(const char *argument, GError **error)
 
 	if (!advice)
 		advice = suggest_from(shipped, name);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "there is no case '%s'; %s",
-		    argument,
-		    advice ? advice
-			   : "name a script, a case's folder, or a case in " CORPUS_FOLDER "/");
+	error_refuse(error, "there is no case '%s'; %s", argument,
+		     advice ? advice
+			    : "name a script, a case's folder, or a case in " CORPUS_FOLDER "/");
 }
 
 Case *corpus_find(const char *argument, GError **error)
@@ -117,9 +113,10 @@ Case *corpus_find_own(const char *argument, GError **error)
 
 	if (!shipped)
 		return corpus_find(argument, error);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "'%s' ships with lastgood; to change it, first copy %s into " CORPUS_FOLDER "/",
-		    argument, shipped);
+	error_refuse(error,
+		     "'%s' ships with lastgood; to change it, first copy %s into " CORPUS_FOLDER
+		     "/",
+		     argument, shipped);
 	return NULL;
 }
 
@@ -160,10 +157,10 @@ GPtrArray *corpus_list_shipped(GError **error)
 
 	if (g_file_test(shipped, G_FILE_TEST_IS_DIR))
 		return list_cases(shipped, error);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "the cases that ship with lastgood are not in %s; install it again, or name "
-		    "the folder above them in " INSTALLATION_VARIABLE,
-		    shipped);
+	error_refuse(error,
+		     "the cases that ship with lastgood are not in %s; install it again, or name "
+		     "the folder above them in " INSTALLATION_VARIABLE,
+		     shipped);
 	return NULL;
 }
 

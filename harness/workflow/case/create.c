@@ -27,8 +27,8 @@ static char *choose_name(const CaseDraft *draft, GError **error)
 		g_strdelimit(name, "_ ", '-');
 	if (g_regex_match_simple("^[A-Za-z0-9][A-Za-z0-9._-]*\\z", name, G_REGEX_RAW, 0))
 		return g_steal_pointer(&name);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "'%s' cannot name a case; give a name of letters, digits and dashes", name);
+	error_refuse(error, "'%s' cannot name a case; give a name of letters, digits and dashes",
+		     name);
 	return NULL;
 }
 
@@ -142,12 +142,8 @@ static gboolean claim_folder(const char *folder, GError **error)
 	if (mkdir(folder, 0777) == 0)
 		return TRUE;
 	if (errno == EEXIST)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s exists already; choose another name", folder);
-	else
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "cannot make %s: %s", folder, g_strerror(errno));
-	return FALSE;
+		return error_refuse(error, "%s exists already; choose another name", folder);
+	return error_infrastructure(error, "cannot make %s: %s", folder, g_strerror(errno));
 }
 
 static gboolean write_into(const char *folder, const char *name, const char *text, GError **error)

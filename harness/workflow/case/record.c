@@ -64,11 +64,11 @@ static gboolean find_bisection(Recording *recording, Workspace *workspace, GErro
 			return TRUE;
 		}
 	}
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "no bisection of %s has finished in this folder; run `lastgood bisect --good "
-		    "ENV --bad ENV %s` first",
-		    wanted ? wanted : "a case", wanted ? wanted : "CASE");
-	return FALSE;
+	return error_refuse(
+		error,
+		"no bisection of %s has finished in this folder; run `lastgood bisect --good "
+		"ENV --bad ENV %s` first",
+		wanted ? wanted : "a case", wanted ? wanted : "CASE");
 }
 
 static gboolean check_recordable(const Recording *recording, GError **error)
@@ -77,23 +77,24 @@ static gboolean check_recordable(const Recording *recording, GError **error)
 	const char *name = recording->subject->name;
 
 	if (!recording->subject->folder)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s is a lone script; make a case of it with `lastgood case new`, and "
-			    "bisect that",
-			    name);
-	else if (!cause)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "the latest bisection of %s ended without a cause (%s), so there is no "
-			    "boundary to record",
-			    name, json_get_text(recording->result, "verdict"));
-	else if (g_strcmp0(json_get_text(cause, "signature"), SIGNATURE_SLOWDOWN) == 0)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s passes on both sides, only more slowly; make failing.py fail when "
-			    "it is slow, and bisect it without --slower",
-			    name);
-	else
-		return TRUE;
-	return FALSE;
+		return error_refuse(
+			error,
+			"%s is a lone script; make a case of it with `lastgood case new`, and "
+			"bisect that",
+			name);
+	if (!cause)
+		return error_refuse(
+			error,
+			"the latest bisection of %s ended without a cause (%s), so there is no "
+			"boundary to record",
+			name, json_get_text(recording->result, "verdict"));
+	if (g_strcmp0(json_get_text(cause, "signature"), SIGNATURE_SLOWDOWN) == 0)
+		return error_refuse(
+			error,
+			"%s passes on both sides, only more slowly; make failing.py fail when "
+			"it is slow, and bisect it without --slower",
+			name);
+	return TRUE;
 }
 
 /* Any patch release of Python will do, unless it is what the boundary is about. */

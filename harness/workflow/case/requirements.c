@@ -106,8 +106,8 @@ GStrv case_requirements_infer(const Context *context, const char *const *modules
 	for (size_t i = 0; foreign[i]; i++) {
 		g_autofree char *name = requirement_for(context, installed, foreign[i], folder);
 
-		if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-			g_ptr_array_add(names, g_steal_pointer(&name));
+		if (name)
+			texts_add_once(names, name);
 	}
 	text_sort(names);
 	g_ptr_array_add(names, NULL);

@@ -68,10 +68,8 @@ static gboolean validate_side(const Case *subject, const char *path, gboolean fa
 	if (subject->known_failures->len == 0 ||
 	    fails == (case_known_failure(subject, manifest) != NULL))
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s of 'known_failures' covers this side; mend a 'when'",
-		    fails ? "none" : "one");
-	return FALSE;
+	return error_refuse(error, "%s of 'known_failures' covers this side; mend a 'when'",
+			    fails ? "none" : "one");
 }
 
 static gboolean validate_case(const char *argument, GError **error)

@@ -2,9 +2,17 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/git/clone.h"
+#include "base/redact.h"
 #include "formats/environments/environment_file.h"
 #include "model/day.h"
-#include "workflow/environment/colab_history.h"
+#include "model/manifest_pins.h"
+
+#include <sys/stat.h>
+
+#define COLAB_VARIABLE "LASTGOOD_COLAB_REPOSITORY"
+#define UPSTREAM "https://github.com/googlecolab/backend-info"
+#define FRESH_SECONDS 600
 
 enum {
 	FREEZE,
@@ -93,8 +101,7 @@ static gboolean add_list(Manifest *manifest, const Lists *lists, const char *nam
 		text, where, python ? python : manifest_python(manifest), error);
 	if (!part)
 		return FALSE;
-	for (guint i = 0; i < part->packages->len; i++)
-		manifest_put(manifest, package_ref(part->packages->pdata[i]));
+	manifest_put_all(manifest, part);
 	for (guint i = 0; i < part->notes->len; i++)
 		manifest_note(manifest, "%s", (char *)part->notes->pdata[i]);
 	return TRUE;
@@ -153,20 +160,68 @@ static Manifest *load_folder(const struct runtime *runtime, const char *folder, 
 	return read_runtime(runtime, &(Lists){ texts, place }, python, error);
 }
 
+static char *cached_folder(const Context *context, const char *url)
+{
+	g_autofree char *public = redact_urls(url);
+	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, public, -1);
+
+	return g_strdup_printf("%s/colab/%.16s", context->cache_dir, hash);
+}
+
+/* The past does not change, so only a day that had not ended at the last fetch needs another. */
+static gboolean refresh(const Context *context, const char *url, const char *folder, gint64 wanted,
+			GError **error)
+{
+	g_autofree char *stamp = g_build_filename(folder, "fetched", NULL);
+	struct stat status;
+
+	if (stat(stamp, &status) == 0 && status.st_mtime > MIN(wanted, time(NULL) - FRESH_SECONDS))
+		return TRUE;
+	context_report(context, PROGRESS_ACTIVITY, "fetching Colab's history");
+	return git_clone_update(context, url, folder, error) && file_write(stamp, "\n", -1, error);
+}
+
+/*
+ * As git_clone_read(), of a clone that the user names or else of ours in the cache. Sets `stale` if
+ * later commits up to `time` may be missing.
+ */
+static PastFiles *read_history(const Context *context, gint64 time, const char *const *names,
+			       gboolean *stale, GError **error)
+{
+	const char *named = g_getenv(COLAB_VARIABLE);
+	const char *place = named && *named ? named : UPSTREAM;
+	gboolean is_url = strstr(place, "://") != NULL;
+	g_autofree char *folder = is_url ? cached_folder(context, place) : g_strdup(place);
+	g_autoptr(GError) failure = NULL;
+	gboolean fresh = is_url && refresh(context, place, folder, time, &failure);
+
+	if (!context_check(context, error))
+		return NULL;
+
+	g_autoptr(PastFiles) files = git_clone_read(folder, time, names, failure ? NULL : error);
+	/* Without the fetch, only a later commit shows that this one is the day's last. */
+	if (failure && (!files || files->is_last)) {
+		error_infrastructure(error, "%s; try again, or name a clone in $" COLAB_VARIABLE,
+				     failure->message);
+		return NULL;
+	}
+	*stale = files && files->is_last && !fresh;
+	return g_steal_pointer(&files);
+}
+
 static Manifest *load_day(const Context *context, const struct runtime *runtime, gint64 end,
 			  const char *python, GError **error)
 {
 	g_auto(GStrv) names = all_names();
 	gboolean stale;
 	g_autoptr(PastFiles) files =
-		colab_history_read(context, end, (const char *const *)names, &stale, error);
+		read_history(context, end, (const char *const *)names, &stale, error);
 
 	if (!files)
 		return NULL;
 
 	g_autofree char *place = g_strdup_printf("%.10s:", files->id);
-	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(MAX(files->time, 0));
-	g_autofree char *day = g_date_time_format(time, "%F");
+	g_autofree char *day = date_text(MAX(files->time, 0));
 	Manifest *manifest = read_runtime(runtime, &(Lists){ files->texts, place }, python, error);
 
 	if (!manifest)

@@ -126,20 +126,16 @@ static gboolean load_date(const Request *request, const char *date, Environment 
 
 	environment->label = g_strdup(date);
 	environment->date = day_end(date);
-	if (environment->date == 0) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s is not a day on which packages existed; write YYYY-MM-DD", date);
-		return FALSE;
-	}
+	if (environment->date == 0)
+		return error_refuse(
+			error, "%s is not a day on which packages existed; write YYYY-MM-DD", date);
 	if ((!requirements || !requirements[0]) && request->subject)
 		requirements = request->subject->requirements;
-	if (!requirements || !requirements[0]) {
-		g_set_error(
-			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+	if (!requirements || !requirements[0])
+		return error_refuse(
+			error,
 			"%s is a date, but nothing says what to install; add --with REQUIREMENT",
 			date);
-		return FALSE;
-	}
 	environment->manifest = resolver_resolve(
 		request->workspace->resolver, (const char *const *)requirements, environment->date,
 		request->python ? request->python : request->fallback, error);
@@ -191,12 +187,12 @@ static gboolean load(const Request *request, const char *argument, Environment *
 	}
 
 	g_autofree char *public = redact_urls(argument);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "there is no environment '%s'; give a manifest, a freeze file, a venv or conda "
-		    "folder, a name in manifests/, REV:PATH, colab-tpu@YYYY-MM-DD or a date "
-		    "YYYY-MM-DD",
-		    public);
-	return FALSE;
+	return error_refuse(
+		error,
+		"there is no environment '%s'; give a manifest, a freeze file, a venv or conda "
+		"folder, a name in manifests/, REV:PATH, colab-tpu@YYYY-MM-DD or a date "
+		"YYYY-MM-DD",
+		public);
 }
 
 Environment *environment_load(Workspace *workspace, const char *argument, const char *python,
@@ -213,9 +209,9 @@ Environment *environment_load(Workspace *workspace, const char *argument, const 
 	g_autoptr(Environment) environment = g_new0(Environment, 1);
 
 	if (request.python && !pin_python_is_valid(request.python)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "'%s' is not a version of Python; write one such as 3.11 or 3.11.7",
-			    request.python);
+		error_refuse(error,
+			     "'%s' is not a version of Python; write one such as 3.11 or 3.11.7",
+			     request.python);
 		return NULL;
 	}
 	if (!load(&request, argument, environment, error))

@@ -21,11 +21,10 @@ static gboolean check_not_empty(const Environment *environment, const Manifest *
 
 	if (manifest_count(manifest, KIND_PYPI) > 0 || manifest_is_conda(manifest))
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s has no package that this format can hold; %s", environment->label,
-		    manifest_is_conda(recorded) ? "write it with --as conda"
-						: "`lastgood snapshot` shows what it has");
-	return FALSE;
+	return error_refuse(error, "%s has no package that this format can hold; %s",
+			    environment->label,
+			    manifest_is_conda(recorded) ? "write it with --as conda"
+							: "`lastgood snapshot` shows what it has");
 }
 
 char *export_environment(Workspace *workspace, Environment *environment, ExportFormat format,

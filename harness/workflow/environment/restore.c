@@ -15,9 +15,8 @@ static gboolean check_vacant(const char *folder, const char *label, GError **err
 
 	if (entries ? !g_dir_read_name(entries) : lstat(folder, &status) != 0)
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s is in use, and is left as it is; name a new or an empty folder", label);
-	return FALSE;
+	return error_refuse(
+		error, "%s is in use, and is left as it is; name a new or an empty folder", label);
 }
 
 /* Gives a descriptor that keeps a second restore out until it is closed, or -1. */

@@ -20,7 +20,7 @@ Store *history_store(Workspace *workspace, GError **error)
 {
 	if (history_exists())
 		return workspace_store(workspace, error);
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, NO_HISTORY);
+	error_refuse(error, NO_HISTORY);
 	return NULL;
 }
 
@@ -69,10 +69,10 @@ Entry *history_find(Store *store, const char *id, GError **error)
 	gint64 number = 0;
 
 	if (id && !parse_id(id, &kind, &number)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "'%s' is not an ID; write run:N, night:N or bisection:N, as `lastgood "
-			    "list` shows them",
-			    id);
+		error_refuse(error,
+			     "'%s' is not an ID; write run:N, night:N or bisection:N, as `lastgood "
+			     "list` shows them",
+			     id);
 		return NULL;
 	}
 
@@ -82,10 +82,9 @@ Entry *history_find(Store *store, const char *id, GError **error)
 	if (entries->len > 0)
 		return g_ptr_array_steal_index(entries, 0);
 	if (id)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "this folder has no %s; `lastgood list` shows what it has", id);
+		error_refuse(error, "this folder has no %s; `lastgood list` shows what it has", id);
 	else
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, NO_HISTORY);
+		error_refuse(error, NO_HISTORY);
 	return NULL;
 }
 
@@ -108,20 +107,9 @@ char *history_case_name(Store *store, const char *argument, GError **error)
 			: g_strdup("`lastgood run` records one, and a bisection's logs go by "
 				   "the trials of `lastgood show --trials`");
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "no run or night in this folder has the case '%s'; %s", argument, advice);
+	error_refuse(error, "no run or night in this folder has the case '%s'; %s", argument,
+		     advice);
 	return NULL;
-}
-
-static gboolean check_finished(const Entry *entry, GError **error)
-{
-	if (!entry->result)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "bisection:%" G_GINT64_FORMAT
-			    " has not finished; `lastgood logs` shows "
-			    "its trials so far, and its command goes on with --resume",
-			    entry->number);
-	return entry->result != NULL;
 }
 
 static Manifest *load_failing_end(Store *store, const Bisection *bisection)
@@ -151,8 +139,16 @@ static void mark_added_pins(Store *store, Bisection *bisection)
 
 Bisection *history_load_bisection(Store *store, const Entry *entry, GError **error)
 {
-	Bisection *bisection =
-		check_finished(entry, error) ? bisection_from_text(entry->result, error) : NULL;
+	if (!entry->result) {
+		error_refuse(error,
+			     "bisection:%" G_GINT64_FORMAT
+			     " has not finished; `lastgood logs` shows its trials so far, and its "
+			     "command goes on with --resume",
+			     entry->number);
+		return NULL;
+	}
+
+	Bisection *bisection = bisection_from_text(entry->result, error);
 
 	if (bisection) {
 		bisection->id = entry->number;

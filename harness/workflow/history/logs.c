@@ -11,18 +11,13 @@ static gboolean add_trial_logs(GPtrArray *logs, Store *store, const Entry *entry
 	guint64 number;
 
 	if (!g_ascii_string_to_unsigned(request->subject + strlen(TRIAL_PREFIX), 10, 0, G_MAXINT,
-					&number, NULL)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "'%s' is not a trial; write trial:N", request->subject);
-		return FALSE;
-	}
+					&number, NULL))
+		return error_refuse(error, "'%s' is not a trial; write trial:N", request->subject);
 
-	g_autoptr(Manifest) manifest =
-		journal_load_environment(&(Journal){ store, entry->number }, (guint)number, error);
+	const Journal journal = { store, entry->number };
+	g_autoptr(Manifest) manifest = journal_load_environment(&journal, (guint)number, error);
 	g_autoptr(GPtrArray) outcomes =
-		manifest ? journal_list_runs(&(Journal){ store, entry->number }, manifest,
-					     request->script, error)
-			 : NULL;
+		manifest ? journal_list_runs(&journal, manifest, request->script, error) : NULL;
 	g_autoptr(json_t) result = entry->result ? json_loads(entry->result, 0, NULL) : NULL;
 
 	if (!outcomes)
@@ -49,9 +44,7 @@ static gboolean check_environment(const Grid *grid, const char *environment, GEr
 		return TRUE;
 
 	g_autofree char *advice = spelling_advice(environment, (const char *const *)labels);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "it has no environment '%s'; %s",
-		    environment, advice);
-	return FALSE;
+	return error_refuse(error, "it has no environment '%s'; %s", environment, advice);
 }
 
 static gboolean add_line_logs(GPtrArray *logs, Store *store, const Entry *entry, const Grid *grid,
@@ -131,9 +124,9 @@ static Entry *find_entry(Store *store, const LogRequest *request, gboolean of_tr
 
 	if (!entry || of_trial == (entry->kind == ENTRY_BISECTION))
 		return g_steal_pointer(&entry);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "the logs of %s go by %s", id,
-		    of_trial ? "case, not by trial"
-			     : "trial:N; `lastgood show --trials` lists them");
+	error_refuse(error, "the logs of %s go by %s", id,
+		     of_trial ? "case, not by trial"
+			      : "trial:N; `lastgood show --trials` lists them");
 	return NULL;
 }
 
@@ -155,9 +148,8 @@ GPtrArray *history_find_logs(Store *store, const LogRequest *asked, GError **err
 		return g_steal_pointer(&logs);
 
 	g_autofree char *id = entry_id(entry->kind, entry->number);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s did not run %s%s; `lastgood show %s%s` tells what it ran", id,
-		    request.script == SCRIPT_TWIN ? "the twin of " : "", subject,
-		    of_trial ? "--trials " : "", id);
+	error_refuse(error, "%s did not run %s%s; `lastgood show %s%s` tells what it ran", id,
+		     request.script == SCRIPT_TWIN ? "the twin of " : "", subject,
+		     of_trial ? "--trials " : "", id);
 	return NULL;
 }

@@ -2,15 +2,16 @@
 #pragma once
 
 #include "report/html/data.h"
-#include "workflow/history/page.h"
 #include "workflow/workspace.h"
 
 #define PUBLISHED_PAGE "index.html"
 
-/* Writes index.html, and what it loads, into `folder`. The caller owns the path of index.html. */
-char *publish_report(Workspace *workspace, const char *folder,
-		     GError **error) G_GNUC_WARN_UNUSED_RESULT;
+/* What a report shows. */
+typedef struct {
+	guint runs;
+	guint bisections;
+} PageCounts;
 
-/* Writes the page to `path`, and unless it is `single`, its parts beside it. The caller owns it. */
-Page *publish_page(Workspace *workspace, const char *path, gboolean single,
-		   GError **error) G_GNUC_WARN_UNUSED_RESULT;
+/* Writes the page to `path`, and unless it is `single`, its parts beside it. */
+gboolean publish_page(Workspace *workspace, const char *path, gboolean single, PageCounts *counts,
+		      GError **error);

@@ -23,25 +23,17 @@ static gboolean is_complete(const PlannedCell *cell)
 	       (cell->outcomes[SCRIPT_FAILING] && (cell->outcomes[SCRIPT_TWIN] || !has_twin(cell)));
 }
 
-static char *name_cell(const Replay *replay, const PlannedCell *cell)
-{
-	const char *label = replay->plan->labels[cell->column];
-
-	return g_strdup_printf("[%u/%u] %s %s %s on %s", replay->recorded + 1,
-			       replay->plan->cells->len, cell->subject->name,
-			       cell->boundary ? "where it" : "in", label, cell->target->name);
-}
-
 static gboolean record_cell(Replay *replay, PlannedCell *cell, GError **error)
 {
 	g_autofree char *detail = NULL;
 	Judgement judgement = matrix_cell_judge(cell, &detail);
-	g_autofree char *name = name_cell(replay, cell);
 
 	if (!matrix_cell_store(replay->store, replay->run, cell, error))
 		return FALSE;
-	context_report(replay->workspace->context, PROGRESS_EVENT, "%s: %s", name,
-		       judgement_words(judgement));
+	context_report(replay->workspace->context, PROGRESS_EVENT, "[%u/%u] %s %s %s on %s: %s",
+		       replay->recorded + 1, replay->plan->cells->len, cell->subject->name,
+		       cell->boundary ? "where it" : "in", replay->plan->labels[cell->column],
+		       cell->target->name, judgement_words(judgement));
 	g_clear_pointer(&cell->outcomes[SCRIPT_FAILING], outcome_unref);
 	g_clear_pointer(&cell->outcomes[SCRIPT_TWIN], outcome_unref);
 	replay->recorded++;

@@ -139,10 +139,8 @@ static gboolean plan_cell(Planner *planner, const PlannedCell *place, const char
 	if (*environment && choose_manifest(planner, cell, *environment, &failure))
 		return TRUE;
 
-	if (!g_error_matches(failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE)) {
-		g_propagate_error(error, g_steal_pointer(&failure));
-		return FALSE;
-	}
+	if (!g_error_matches(failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))
+		return error_pass_on(error, &failure);
 	cell->obstacle = g_strdup(failure->message);
 	return TRUE;
 }

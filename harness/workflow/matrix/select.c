@@ -61,13 +61,11 @@ static gboolean offer_matching(GPtrArray *chosen, const CaseFilter *filter, cons
 		}
 	}
 	if (corpus->len == 0)
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "there are no cases in cases/; name a case, a script, or a "
+		error_refuse(error, "there are no cases in cases/; name a case, a script, or a "
 				    "command after '--'");
 	else if (!matched)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "no case %s has a name that matches '%s'",
-			    filter->shipped ? "that ships" : "in cases/", glob);
+		error_refuse(error, "no case %s has a name that matches '%s'",
+			     filter->shipped ? "that ships" : "in cases/", glob);
 	return matched;
 }
 
@@ -100,10 +98,9 @@ GPtrArray *matrix_select_cases(const CaseFilter *filter, GError **error)
 
 	gboolean filtered = filter->tags || filter->targets;
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "none of the cases has %s%s%s; see their case.json",
-		    filtered ? "that tag or target" : "",
-		    filtered && filter->with_boundaries ? " and " : "",
-		    filter->with_boundaries ? "a recorded boundary" : "");
+	error_refuse(error, "none of the cases has %s%s%s; see their case.json",
+		     filtered ? "that tag or target" : "",
+		     filtered && filter->with_boundaries ? " and " : "",
+		     filter->with_boundaries ? "a recorded boundary" : "");
 	return NULL;
 }

@@ -21,8 +21,6 @@ void init_result_free(InitResult *result)
 		return;
 	g_ptr_array_unref(result->written);
 	g_ptr_array_unref(result->kept);
-	g_free(result->track);
-	g_free(result->workflow);
 	g_free(result);
 }
 
@@ -49,9 +47,8 @@ static gboolean check_options(const BuildOptions *options, GError **error)
 	}
 	if (!options->python || pin_python_is_valid(options->python))
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "'%s' is not a version of Python, such as 3.12", options->python);
-	return FALSE;
+	return error_refuse(error, "'%s' is not a version of Python, such as 3.12",
+			    options->python);
 }
 
 static gboolean keep_tracks(const Context *context, const BuildOptions *options, InitResult *result)
@@ -85,7 +82,7 @@ static gboolean write_track(const Context *context, const BuildOptions *options,
 		track_text_new(description, (const char *const *)requirements, options->python);
 
 	result->has_track = TRUE;
-	result->track = g_strdup(FIRST_TRACK);
+	result->track = FIRST_TRACK;
 	return offer(result, FIRST_TRACK, text, error);
 }
 
@@ -96,7 +93,7 @@ static gboolean write_workflow(InitCi ci, InitResult *result, GError **error)
 	if (ci == INIT_CI_NONE || (ci == INIT_CI_AS_FOUND && uses_another))
 		return TRUE;
 	if (!exists(GITHUB_WORKFLOW))
-		result->workflow = g_strdup(GITHUB_WORKFLOW);
+		result->workflow = GITHUB_WORKFLOW;
 	return offer(result, GITHUB_WORKFLOW, asset_find(GITHUB_TEMPLATE)->data, error);
 }
 
@@ -126,9 +123,7 @@ InitResult *init_project(const Context *context, const BuildOptions *options, In
 	result->has_track = keep_tracks(context, options, result);
 	if (!result->has_track && !write_track(context, options, result, error))
 		return NULL;
-	if (!write_workflow(ci, result, error))
-		return NULL;
-	if (!hide_reports(result, error))
+	if (!write_workflow(ci, result, error) || !hide_reports(result, error))
 		return NULL;
 	return g_steal_pointer(&result);
 }

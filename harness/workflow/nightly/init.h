@@ -10,10 +10,10 @@ typedef enum {
 } InitCi;
 
 typedef struct {
-	GPtrArray *written; /* paths */
-	GPtrArray *kept;    /* paths that were there already */
-	char *track;        /* the path of the track that it wrote, or NULL */
-	char *workflow;     /* likewise */
+	GPtrArray *written;   /* paths */
+	GPtrArray *kept;      /* paths that were there already */
+	const char *track;    /* the path of the track that it wrote, or NULL */
+	const char *workflow; /* likewise */
 	gboolean has_track;
 	gboolean has_cases;
 } InitResult;

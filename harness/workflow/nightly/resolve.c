@@ -117,10 +117,9 @@ static gboolean check_replaceable(const NightlyTrack *track, const char *text, G
 	if (!g_file_test(track->record->manifest_path, G_FILE_TEST_EXISTS) ||
 	    (text && strstr(text, TRACK_SUFFIX)))
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "the track %s would replace %s, which no night wrote; rename one of them",
-		    track->record->name, track->record->manifest_path);
-	return FALSE;
+	return error_refuse(
+		error, "the track %s would replace %s, which no night wrote; rename one of them",
+		track->record->name, track->record->manifest_path);
 }
 
 static gboolean write_manifest(const NightlyTrack *track, GError **error)
