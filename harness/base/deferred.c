@@ -25,10 +25,9 @@ static const char *find_missing(const char *const *functions)
 
 static gboolean fail(Library library, const char *reason, GError **error)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-		    "cannot load a library (%s); on Debian or Ubuntu, `apt-get install %s`", reason,
-		    libraries[library].package);
-	return FALSE;
+	return error_infrastructure(
+		error, "cannot load a library (%s); on Debian or Ubuntu, `apt-get install %s`",
+		reason, libraries[library].package);
 }
 
 gboolean deferred_load(Library library, GError **error)

@@ -101,9 +101,7 @@ gboolean file_write(const char *path, const char *data, gssize size, GError **er
 					     G_FILE_SET_CONTENTS_ONLY_EXISTING,
 				     mode, &cause))
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, "cannot write %s: %s",
-		    path, cause->message);
-	return FALSE;
+	return error_infrastructure(error, "cannot write %s: %s", path, cause->message);
 }
 
 gboolean file_make_folder(const char *path, GError **error)

@@ -161,13 +161,12 @@ static gboolean put(FileTree *tree, const char *path, char *text, char *target, 
 	g_clear_pointer(&text, g_ref_string_release);
 	g_free(target);
 	if (walk.over_limit && tree->nodes_made > FILE_TREE_NODE_LIMIT)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "it has over %d links and files of metadata, which is the limit",
-			    FILE_TREE_NODE_LIMIT);
+		error_refuse(error,
+			     "it has over %d links and files of metadata, which is the limit",
+			     FILE_TREE_NODE_LIMIT);
 	else if (walk.over_limit)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%.60s... lies over %d folders deep, which is the limit", path,
-			    FILE_TREE_DEPTH_LIMIT);
+		error_refuse(error, "%.60s... lies over %d folders deep, which is the limit", path,
+			     FILE_TREE_DEPTH_LIMIT);
 	return !walk.over_limit;
 }
 

@@ -18,9 +18,9 @@ int lock_try(const char *path, GError **error)
 	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
 		return fd;
 	if (errno != EWOULDBLOCK)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "cannot lock %s: %s; set LASTGOOD_CACHE to a local folder", path,
-			    g_strerror(errno));
+		error_infrastructure(error,
+				     "cannot lock %s: %s; set LASTGOOD_CACHE to a local folder",
+				     path, g_strerror(errno));
 	if (fd >= 0)
 		close(fd);
 	return -1;

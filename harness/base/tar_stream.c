@@ -155,9 +155,8 @@ static void *fail(TarStream *stream, GError **error)
 	const char *reason = archive_error_string(stream->archive);
 
 	if (context_check(stream->context, error))
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "it is not a whole tar archive (%s); save or copy it again",
-			    reason ? reason : "it is cut short");
+		error_refuse(error, "it is not a whole tar archive (%s); save or copy it again",
+			     reason ? reason : "it is cut short");
 	return NULL;
 }
 
@@ -170,9 +169,8 @@ static const TarEntry *describe(TarStream *stream, struct archive_entry *header,
 
 	path = path ? path : "";
 	if (strlen(path) >= PATH_MAX || (target && strlen(target) >= PATH_MAX)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%.60s... has a path of %d bytes or more, which is the limit", path,
-			    PATH_MAX);
+		error_refuse(error, "%.60s... has a path of %d bytes or more, which is the limit",
+			     path, PATH_MAX);
 		return NULL;
 	}
 	g_free(stream->path);

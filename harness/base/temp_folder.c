@@ -9,8 +9,8 @@ TempFolder *temp_folder_new(GError **error)
 	char *path = g_dir_make_tmp("lastgood-XXXXXX", &failure);
 
 	if (!path)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "%s; set TMPDIR to a folder with room", failure->message);
+		error_infrastructure(error, "%s; set TMPDIR to a folder with room",
+				     failure->message);
 	return path;
 }
 

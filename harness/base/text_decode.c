@@ -28,8 +28,8 @@ char *text_decode(const char *bytes, size_t size, GError **error)
 	if (size == 0)
 		return g_strdup("");
 	if (size > (size_t)TEXT_LIMIT_MIB << 20) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "this is over %d MiB, too large for a text file", TEXT_LIMIT_MIB);
+		error_refuse(error, "this is over %d MiB, too large for a text file",
+			     TEXT_LIMIT_MIB);
 		return NULL;
 	}
 
@@ -38,8 +38,7 @@ char *text_decode(const char *bytes, size_t size, GError **error)
 					     NULL, &length, NULL);
 
 	if (!decoded || strlen(decoded) != length) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "this is binary data, not text");
+		error_refuse(error, "this is binary data, not text");
 		return NULL;
 	}
 

@@ -153,8 +153,7 @@ Manifest *capture_image(const Context *context, const char *argument, GError **e
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "cannot read %s: %s", path,
-			    g_strerror(errno));
+		error_refuse(error, "cannot read %s: %s", path, g_strerror(errno));
 		return NULL;
 	}
 	context_report(context, PROGRESS_ACTIVITY, "reading %s", path);

@@ -129,13 +129,11 @@ static ImagePython *choose(const Image *image, const char *wanted, Manifest *man
 		return g_ptr_array_steal_index(all, 0);
 	}
 	if (all->len == 0)
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "it holds no CPython 3; give an image or a root file system "
+		error_refuse(error, "it holds no CPython 3; give an image or a root file system "
 				    "that has one");
 	else
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "it has no Python %s %s, but has %s; add #/PATH to choose one",
-			    wanted ? "at" : "on", wanted ? wanted : "PATH", others);
+		error_refuse(error, "it has no Python %s %s, but has %s; add #/PATH to choose one",
+			     wanted ? "at" : "on", wanted ? wanted : "PATH", others);
 	return NULL;
 }
 

@@ -40,9 +40,9 @@ static char *find_in_folder(const char *folder, GError **error)
 		if (g_file_test(python, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_SYMLINK))
 			return g_canonicalize_filename(python, NULL);
 	}
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s has no bin/python; name the top folder of a venv or a conda environment",
-		    folder);
+	error_refuse(error,
+		     "%s has no bin/python; name the top folder of a venv or a conda environment",
+		     folder);
 	return NULL;
 }
 
@@ -61,8 +61,7 @@ static char *find_current(GError **error)
 	g_autofree char *python = g_find_program_in_path("python3");
 	if (python)
 		return g_canonicalize_filename(python, NULL);
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "no environment is active and PATH has no python3; "
+	error_refuse(error, "no environment is active and PATH has no python3; "
 			    "name a venv or an interpreter");
 	return NULL;
 }
@@ -75,8 +74,8 @@ char *capture_find_python(const char *path, GError **error)
 		return find_in_folder(path, error);
 	if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
 		return g_canonicalize_filename(path, NULL);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s is neither a Python interpreter nor the folder of an environment", path);
+	error_refuse(error, "%s is neither a Python interpreter nor the folder of an environment",
+		     path);
 	return NULL;
 }
 
@@ -165,8 +164,8 @@ static Layout *ask(const Context *context, const char *python, GError **error)
 
 	const char *complaint = g_strstrip(result->err);
 	const char *last_line = strrchr(complaint, '\n');
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "%s is not a working Python 3%s%s",
-		    python, *complaint ? ": " : "", last_line ? last_line + 1 : complaint);
+	error_refuse(error, "%s is not a working Python 3%s%s", python, *complaint ? ": " : "",
+		     last_line ? last_line + 1 : complaint);
 	return NULL;
 }
 

@@ -9,8 +9,7 @@ static gboolean check_object(json_t *object, const char *prefix, const Field *fi
 
 static gboolean refuse(const char *path, const char *expected, GError **error)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "'%s' must be %s", path, expected);
-	return FALSE;
+	return error_refuse(error, "'%s' must be %s", path, expected);
 }
 
 static gboolean check_text(const json_t *value, const char *path, const Field *field,
@@ -23,9 +22,7 @@ static gboolean check_text(const json_t *value, const char *path, const Field *f
 	if (field->choices && !g_strv_contains(field->choices, text)) {
 		g_autofree char *advice = spelling_advice(text, field->choices);
 
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "'%s' cannot be '%s'; %s",
-			    path, text, advice);
-		return FALSE;
+		return error_refuse(error, "'%s' cannot be '%s'; %s", path, text, advice);
 	}
 	if (field->check && !field->check(text, error)) {
 		g_prefix_error(error, "'%s': ", path);
@@ -118,9 +115,7 @@ static gboolean check_names(json_t *object, const char *prefix, const Field *fie
 			continue;
 
 		g_autofree char *advice = spelling_advice(name, names);
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "unknown field '%s%s'; %s",
-			    prefix, name, advice);
-		return FALSE;
+		return error_refuse(error, "unknown field '%s%s'; %s", prefix, name, advice);
 	}
 	return TRUE;
 }
@@ -138,12 +133,10 @@ static gboolean check_object(json_t *object, const char *prefix, const Field *fi
 		json_t *value = json_object_get(object, field->name);
 		gboolean given = value && !json_is_null(value);
 
-		if (!given && field->required) {
-			g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "the field '%s' is missing%s", path,
-				    field->type == FIELD_SCHEMA ? "; add \"schema\": 1" : "");
-			return FALSE;
-		}
+		if (!given && field->required)
+			return error_refuse(error, "the field '%s' is missing%s", path,
+					    field->type == FIELD_SCHEMA ? "; add \"schema\": 1"
+									: "");
 		if (given && !check_value(value, path, field, error))
 			return FALSE;
 	}
@@ -156,13 +149,11 @@ json_t *fields_parse(const char *text, const char *where, const Field *fields, G
 	g_autoptr(json_t) root = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
 
 	if (!root) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s:%d: not valid JSON: %s", where, problem.line, problem.text);
+		error_refuse(error, "%s:%d: not valid JSON: %s", where, problem.line, problem.text);
 		return NULL;
 	}
 	if (!json_is_object(root)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s: expected an object, in { }", where);
+		error_refuse(error, "%s: expected an object, in { }", where);
 		return NULL;
 	}
 	if (!check_object(root, "", fields, error)) {

@@ -80,6 +80,6 @@ json_t *toml_parse(const char *text, guint *line, GError **error)
 	if (!excess)
 		return toml_parse_checked(text, line, error);
 	*line = scan.line;
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, excess);
+	error_refuse(error, "%s", excess);
 	return NULL;
 }

@@ -75,11 +75,10 @@ static gboolean refuse(const char *location, long status, GError **error)
 	g_autofree char *shown = redact_urls(location);
 	gboolean denied = status == 401 || status == 403 || status == 407;
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-		    "the index %s answers HTTP %ld%s; check %s", shown, status,
-		    status == 200 ? " with something that is no list of files" : "",
-		    denied ? "its address and your credentials" : "its address");
-	return FALSE;
+	return error_infrastructure(error, "the index %s answers HTTP %ld%s; check %s", shown,
+				    status,
+				    status == 200 ? " with something that is no list of files" : "",
+				    denied ? "its address and your credentials" : "its address");
 }
 
 static gboolean take_listing(guint position, const HttpResponse *response, void *data,
@@ -180,12 +179,10 @@ static gboolean ask_remote(Index *index, const char *location, GPtrArray *listin
 
 static gboolean ask_folder(Index *index, const char *folder, GPtrArray *listings, GError **error)
 {
-	if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "the index %s is neither a URL nor a folder; check its address",
-			    folder);
-		return FALSE;
-	}
+	if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+		return error_refuse(error,
+				    "the index %s is neither a URL nor a folder; check its address",
+				    folder);
 	for (guint i = 0; i < listings->len; i++) {
 		Listing *listing = listings->pdata[i];
 		g_autofree char *path = g_build_filename(folder, listing->name, "index.html", NULL);

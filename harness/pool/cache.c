@@ -34,11 +34,9 @@ gboolean cache_parse_limit(const char *text, const char *origin, guint64 *limit,
 	*limit = CACHE_UNLIMITED;
 	if (strcmp(text, "none") == 0)
 		return TRUE;
-	if (!g_regex_match_simple(form, text, G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s takes a size such as 500M or 20G, or none; not '%s'", origin, text);
-		return FALSE;
-	}
+	if (!g_regex_match_simple(form, text, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+		return error_refuse(error, "%s takes a size such as 500M or 20G, or none; not '%s'",
+				    origin, text);
 
 	double number = g_ascii_strtod(text, &unit);
 	unit += *unit == ' ';
@@ -74,9 +72,7 @@ gboolean cache_lend_python(const Context *context, const char *python, GError **
 		return FALSE;
 	if (symlink(python, link) == 0 || errno == EEXIST)
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, "cannot write %s: %s",
-		    link, g_strerror(errno));
-	return FALSE;
+	return error_infrastructure(error, "cannot write %s: %s", link, g_strerror(errno));
 }
 
 typedef struct {

@@ -58,7 +58,7 @@ gboolean facts_check(PinFacts *facts, const Package *pin, const char *python, GE
 	const char *reason = g_hash_table_lookup(facts->failures, key);
 
 	if (reason)
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE, reason);
+		error_unavailable(error, "%s", reason);
 	return !reason;
 }
 

@@ -99,9 +99,7 @@ static gboolean unshare_file(const char *prefix, const char *name, GError **erro
 		return FALSE;
 	if (file && chmod(copy, status.st_mode & 0777) == 0 && rename(copy, path) == 0)
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, "cannot copy %s: %s",
-		    path, g_strerror(errno));
-	return FALSE;
+	return error_infrastructure(error, "cannot copy %s: %s", path, g_strerror(errno));
 }
 
 /*
@@ -387,9 +385,9 @@ gboolean lease_end_run(const Context *context, const Lease *lease, GError **erro
 	if (!undo_damage(context, slot, &disturbed, error))
 		return FALSE;
 	if (disturbed)
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-				    "an installed file was edited while several runs shared it; "
-				    "try again with --jobs 1");
+		error_infrastructure(error,
+				     "an installed file was edited while several runs shared it; "
+				     "try again with --jobs 1");
 	return !disturbed;
 }
 

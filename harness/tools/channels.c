@@ -129,11 +129,11 @@ static gboolean was_asked(const Channels *channels, const Package *pin)
 
 static gboolean refuse_outage(const char *channel, const char *missing, GError **error)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-		    "the channel %s lists no %s, and nothing for this platform, so it may be down "
-		    "or refuse you; check the network and your .condarc",
-		    channel, missing);
-	return FALSE;
+	return error_infrastructure(
+		error,
+		"the channel %s lists no %s, and nothing for this platform, so it may be down "
+		"or refuse you; check the network and your .condarc",
+		channel, missing);
 }
 
 /* Asks about those of the pins that are new, and on the channel of `first`. */
@@ -181,10 +181,8 @@ static gboolean check_words(const Package *pin, GError **error)
 	if (conda_word_is_valid(pin->name) && conda_word_is_valid(channel_of(pin)) &&
 	    (!*pin->version || conda_word_is_valid(pin->version)))
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "'%s %s' is no conda package and version; correct the pin", pin->name,
-		    pin->version);
-	return FALSE;
+	return error_refuse(error, "'%s %s' is no conda package and version; correct the pin",
+			    pin->name, pin->version);
 }
 
 gboolean channels_look_up(Channels *channels, const GPtrArray *pins, GError **error)

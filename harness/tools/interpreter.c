@@ -239,9 +239,10 @@ static const Interpreter *find_or_fetch(Interpreters *interpreters, const char *
 		found = interpreters_find(interpreters, version);
 		if (found)
 			return found;
-		g_set_error(&failure, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "the Python %s that was fetched does not run; remove %s and try again",
-			    version, interpreters->folder);
+		error_infrastructure(
+			&failure,
+			"the Python %s that was fetched does not run; remove %s and try again",
+			version, interpreters->folder);
 	}
 	g_propagate_error(error, g_error_copy(failure));
 	if (!g_hash_table_contains(interpreters->failures, version))
@@ -257,9 +258,9 @@ const Interpreter *interpreters_get(Interpreters *interpreters, const char *vers
 	if (!context_check(context, error))
 		return NULL;
 	if (!g_regex_match_simple("^3\\.\\d\\d?(\\.\\d+((a|b|rc)\\d+)?\\+?)?\\z", version, 0, 0)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "'%s' is not a version of Python 3; write one such as 3.11 or 3.11.7",
-			    version);
+		error_refuse(error,
+			     "'%s' is not a version of Python 3; write one such as 3.11 or 3.11.7",
+			     version);
 		return NULL;
 	}
 
@@ -286,8 +287,7 @@ const Interpreter *interpreters_for(Interpreters *interpreters, const Manifest *
 	const Interpreter *interpreter = interpreters_get(interpreters, version, error);
 	if (!interpreter || interpreter_is(interpreter, version))
 		return interpreter;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-		    "Python %s is not installed, and could not be fetched", version);
+	error_unavailable(error, "Python %s is not installed, and could not be fetched", version);
 	return NULL;
 }
 

@@ -92,14 +92,14 @@ static void explain(const ProcessResult *result, const json_t *answer, GError **
 
 	if (result->exit_status == 1 && g_regex_match_simple(ABOUT_PACKAGES, text, 0, 0) &&
 	    !g_regex_match_simple(MAMBA_NETWORK_TROUBLE, text, 0, 0))
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE, quoted);
+		error_unavailable(error, "%s", quoted);
 	else
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "micromamba %s: %s; check the network, the disk and your .condarc",
-			    result->timed_out ? "took too long" : "failed",
-			    *quoted          ? quoted
-			    : result->signal ? g_strsignal(result->signal)
-					     : "it gave no reason");
+		error_infrastructure(
+			error, "micromamba %s: %s; check the network, the disk and your .condarc",
+			result->timed_out ? "took too long" : "failed",
+			*quoted          ? quoted
+			: result->signal ? g_strsignal(result->signal)
+					 : "it gave no reason");
 }
 
 json_t *mamba_read_answer(const ProcessResult *result, GError **error)
@@ -142,10 +142,10 @@ json_t *mamba_run(const Context *context, const char *const *arguments, gboolean
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
 	if (!program) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-				    "conda environments are built with micromamba, which is not on "
-				    "PATH; install it (`conda install conda-forge::micromamba`), "
-				    "or name it in MAMBA_EXE");
+		error_infrastructure(
+			error, "conda environments are built with micromamba, which is not on "
+			       "PATH; install it (`conda install conda-forge::micromamba`), "
+			       "or name it in MAMBA_EXE");
 		return NULL;
 	}
 	g_strv_builder_add(builder, program);

@@ -121,24 +121,23 @@ void uv_explain(const char *text, gboolean timed_out, GError **error)
 	g_free(message.build_error);
 
 	if (timed_out && message.builds_underway > 0)
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-				    "a build from source ran past its time limit");
+		error_unavailable(error, "a build from source ran past its time limit");
 	else if (timed_out)
-		g_set_error_literal(
-			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			"uv ran past its time limit; check the network, then try again");
+		error_infrastructure(
+			error, "uv ran past its time limit; check the network, then try again");
 	else if (mentions(text, ABOUT_THE_MACHINE))
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "uv ran out of room (%s); free some, then try again", summary);
+		error_infrastructure(error, "uv ran out of room (%s); free some, then try again",
+				     summary);
 	else if (mentions(own->str, "401 Unauthorized|403 Forbidden"))
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "the index refuses access; check its address and your credentials "
-			    "(uv: %s)",
-			    strstr(summary, "An index") ? strstr(summary, "An index") : summary);
+		error_infrastructure(
+			error,
+			"the index refuses access; check its address and your credentials "
+			"(uv: %s)",
+			strstr(summary, "An index") ? strstr(summary, "An index") : summary);
 	else if (mentions(own->str, ABOUT_THE_INDEX) || !mentions(own->str, ABOUT_THE_VERSIONS))
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "uv failed (%s); check the index and the network, then try again",
-			    *summary ? summary : "it said nothing");
+		error_infrastructure(
+			error, "uv failed (%s); check the index and the network, then try again",
+			*summary ? summary : "it said nothing");
 	else
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE, summary);
+		error_unavailable(error, "%s", summary);
 }

@@ -64,11 +64,11 @@ static gboolean fetch(const Context *context, const char *folder, const char *pr
 	g_autofree char *output = redact_urls(result ? result->out : "there is no python3");
 	const char *last_line = strrchr(g_strstrip(output), '\n');
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-		    "building environments needs uv %s or later, and pip could not fetch it (%s); "
-		    "put uv on PATH, or name it in LASTGOOD_UV",
-		    OLDEST_UV, last_line ? last_line + 1 : output);
-	return FALSE;
+	return error_infrastructure(
+		error,
+		"building environments needs uv %s or later, and pip could not fetch it (%s); "
+		"put uv on PATH, or name it in LASTGOOD_UV",
+		OLDEST_UV, last_line ? last_line + 1 : output);
 }
 
 static char *take_chosen(const Context *context, const char *chosen, GError **error)
@@ -78,8 +78,8 @@ static char *take_chosen(const Context *context, const char *chosen, GError **er
 	if (is_usable(context, program))
 		return g_canonicalize_filename(program, NULL);
 	if (context_check(context, error))
-		g_set_error(
-			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		error_refuse(
+			error,
 			"LASTGOOD_UV names %s, which is not uv %s or later; correct or unset it",
 			chosen, OLDEST_UV);
 	return NULL;

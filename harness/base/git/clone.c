@@ -56,7 +56,7 @@ gboolean git_clone_update(const Context *context, const char *url, const char *f
 			g_strdup_printf("cannot fetch %s (%s)", url, git_reason());
 		g_autofree char *public = redact_urls(message);
 
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, public);
+		error_infrastructure(error, "%s", public);
 	}
 	git_close(repository);
 	return done;
@@ -91,10 +91,9 @@ static PastFiles *refuse_too_early(git_repository *repository, gint64 first, GEr
 	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(first);
 	g_autofree char *day = time ? g_date_time_format(time, "%F") : g_strdup("a later day");
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "the history starts on %s; %s",
-		    day,
-		    git_repository_is_shallow(repository) ? "run `git fetch --unshallow` there"
-							  : "give a later date");
+	error_refuse(error, "the history starts on %s; %s", day,
+		     git_repository_is_shallow(repository) ? "run `git fetch --unshallow` there"
+							   : "give a later date");
 	return NULL;
 }
 
@@ -108,8 +107,8 @@ PastFiles *git_clone_read(const char *folder, gint64 time, const char *const *na
 
 	g_autoptr(git_commit) commit = repository ? git_find_head(repository) : NULL;
 	if (!commit) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s is not a git repository with a commit: %s", folder, git_reason());
+		error_refuse(error, "%s is not a git repository with a commit: %s", folder,
+			     git_reason());
 		if (!repository)
 			git_libgit2_shutdown();
 		return NULL;

@@ -64,9 +64,7 @@ static gboolean commit_path(git_repository *repository, const char *path, const 
 
 static gboolean refuse_commit(const char *path, const char *reason, GError **error)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "cannot commit %s: %s", path,
-		    reason);
-	return FALSE;
+	return error_refuse(error, "cannot commit %s: %s", path, reason);
 }
 
 gboolean git_file_commit(const char *path, const char *message, char **id, GError **error)

@@ -41,14 +41,12 @@ static gboolean locate(git_repository *repository, const char *argument, Locatio
 	g_autofree char *revision = g_strndup(argument, (gsize)(separator - argument));
 	int status = git_revparse_single(&location->revision, repository, revision);
 
-	if (status == GIT_ENOTFOUND || status == GIT_EINVALIDSPEC) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s: git knows no revision '%s' here; see `git log`%s", argument,
-			    revision,
-			    git_repository_is_shallow(repository) ? ", or `git fetch --unshallow`"
-								  : "");
-		return FALSE;
-	}
+	if (status == GIT_ENOTFOUND || status == GIT_EINVALIDSPEC)
+		return error_refuse(error, "%s: git knows no revision '%s' here; see `git log`%s",
+				    argument, revision,
+				    git_repository_is_shallow(repository)
+					    ? ", or `git fetch --unshallow`"
+					    : "");
 	if (status != 0)
 		return git_fail(argument, error);
 
@@ -56,11 +54,10 @@ static gboolean locate(git_repository *repository, const char *argument, Locatio
 	location->blob = git_find_blob(location->revision, location->path);
 	if (location->blob)
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s: %s has no file '%s'; a path starts at the top of the repository, "
-		    "unless it starts with ./",
-		    argument, revision, location->path);
-	return FALSE;
+	return error_refuse(error,
+			    "%s: %s has no file '%s'; a path starts at the top of the repository, "
+			    "unless it starts with ./",
+			    argument, revision, location->path);
 }
 
 char *git_file_read(const char *argument, GError **error)

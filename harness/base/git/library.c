@@ -51,9 +51,7 @@ char *git_blob_text(const git_object *blob, const char *where, GError **error)
 
 gboolean git_fail(const char *argument, GError **error)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "%s: git cannot read it: %s",
-		    argument, git_reason());
-	return FALSE;
+	return error_refuse(error, "%s: git cannot read it: %s", argument, git_reason());
 }
 
 git_repository *git_open_here(const char *argument, GError **error)
@@ -68,10 +66,10 @@ git_repository *git_open_here(const char *argument, GError **error)
 		return repository;
 
 	if (status == GIT_ENOTFOUND)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s: there is no such file, and REV:PATH works only inside a git "
-			    "repository",
-			    argument);
+		error_refuse(error,
+			     "%s: there is no such file, and REV:PATH works only inside a git "
+			     "repository",
+			     argument);
 	else
 		git_fail(argument, error);
 	git_libgit2_shutdown();

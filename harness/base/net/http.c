@@ -204,9 +204,8 @@ static gboolean transfer_fail(const Batch *batch, const Transfer *transfer, CURL
 					   : g_strdup_printf("cannot reach %s (%s)", url, problem);
 	g_autofree char *redacted = redact_urls(message);
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-		    "%s; check the address and the network, then try again", redacted);
-	return FALSE;
+	return error_infrastructure(error, "%s; check the address and the network, then try again",
+				    redacted);
 }
 
 static gboolean transfer_finish(Batch *batch, Transfer *transfer, CURLcode code, GError **error)

@@ -68,9 +68,7 @@ static gboolean refuse_path(const char *path, const char *problem, GError **erro
 	g_autofree char *start = g_strndup(path, 200);
 	g_autofree char *shown = g_strescape(start, NULL);
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "the path '%s' %s", shown,
-		    problem);
-	return FALSE;
+	return error_refuse(error, "the path '%s' %s", shown, problem);
 }
 
 static gboolean is_also_folder(GTree *contents, const char *path)
@@ -84,12 +82,9 @@ static gboolean is_also_folder(GTree *contents, const char *path)
 gboolean bundle_contents_check(GTree *contents, GError **error)
 {
 	if (g_tree_nnodes(contents) > BUNDLE_MOST_FILES ||
-	    bundle_contents_size(contents) > MOST_BYTES) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "a bundle may hold at most %d files and %d GiB", BUNDLE_MOST_FILES,
-			    BUNDLE_MOST_GIB);
-		return FALSE;
-	}
+	    bundle_contents_size(contents) > MOST_BYTES)
+		return error_refuse(error, "a bundle may hold at most %d files and %d GiB",
+				    BUNDLE_MOST_FILES, BUNDLE_MOST_GIB);
 	for (GTreeNode *node = g_tree_node_first(contents); node; node = g_tree_node_next(node)) {
 		const char *path = g_tree_node_key(node);
 
@@ -126,12 +121,10 @@ static gboolean read_member(GTree *contents, json_t *json, GError **error)
 	json_int_t size;
 
 	if (json_unpack(json, "{s:s, s:I, s:s}", "path", &path, "size", &size, "sha256", &sha256) ||
-	    size < 0) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+	    size < 0)
+		return error_refuse(error, "%s",
 				    "each file in " BUNDLE_CONTENTS
 				    " must have a path, a size and a sha256");
-		return FALSE;
-	}
 	if (g_tree_lookup(contents, path))
 		return refuse_path(path, "is listed twice", error);
 	bundle_contents_add(contents, path, size, sha256);
@@ -146,15 +139,14 @@ GTree *bundle_contents_from_text(const char *text, size_t size, GError **error)
 	const json_t *files = json_object_get(root, "files");
 
 	if (schema > SCHEMA) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "its format is version %" JSON_INTEGER_FORMAT
-			    ", and this lastgood reads up to %d; use a newer one",
-			    schema, SCHEMA);
+		error_refuse(error,
+			     "its format is version %" JSON_INTEGER_FORMAT
+			     ", and this lastgood reads up to %d; use a newer one",
+			     schema, SCHEMA);
 		return NULL;
 	}
 	if (schema < 1 || !json_is_array(files)) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "its " BUNDLE_CONTENTS " is damaged; get another copy");
+		error_refuse(error, "%s", "its " BUNDLE_CONTENTS " is damaged; get another copy");
 		return NULL;
 	}
 	for (size_t i = 0; i < json_array_size(files); i++) {

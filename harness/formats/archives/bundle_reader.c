@@ -57,10 +57,8 @@ static gboolean refuse_damage(const BundleReader *reader, GError **error)
 {
 	const char *problem = archive_error_string(reader->archive);
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "it is damaged or cut short (%s); get another copy",
-		    problem ? problem : "unreadable data");
-	return FALSE;
+	return error_refuse(error, "it is damaged or cut short (%s); get another copy",
+			    problem ? problem : "unreadable data");
 }
 
 static gboolean refuse_member(const char *name, const char *problem, GError **error)
@@ -68,10 +66,9 @@ static gboolean refuse_member(const char *name, const char *problem, GError **er
 	g_autofree char *start = g_strndup(name, 200);
 	g_autofree char *shown = g_strescape(start, NULL);
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "'%s' %s, so the bundle was damaged or altered; get another copy", shown,
-		    problem);
-	return FALSE;
+	return error_refuse(error,
+			    "'%s' %s, so the bundle was damaged or altered; get another copy",
+			    shown, problem);
 }
 
 static gboolean is_plain_file(struct archive_entry *entry)
@@ -85,20 +82,15 @@ static gboolean read_contents(BundleReader *reader, GError **error)
 	struct archive_entry *entry;
 
 	if (archive_read_next_header(reader->archive, &entry) != ARCHIVE_OK ||
-	    g_strcmp0(archive_entry_pathname(entry), BUNDLE_ROOT BUNDLE_CONTENTS) != 0) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+	    g_strcmp0(archive_entry_pathname(entry), BUNDLE_ROOT BUNDLE_CONTENTS) != 0)
+		return error_refuse(error, "%s",
 				    "this archive is not as `lastgood bundle` writes them: it does "
 				    "not start with " BUNDLE_ROOT BUNDLE_CONTENTS);
-		return FALSE;
-	}
 
 	gint64 size = archive_entry_size(entry);
-	if (size < 0 || size > BUNDLE_CONTENTS_MIB << 20) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "its " BUNDLE_CONTENTS " is over the limit of %d MiB",
-			    BUNDLE_CONTENTS_MIB);
-		return FALSE;
-	}
+	if (size < 0 || size > BUNDLE_CONTENTS_MIB << 20)
+		return error_refuse(error, "its " BUNDLE_CONTENTS " is over the limit of %d MiB",
+				    BUNDLE_CONTENTS_MIB);
 
 	g_autofree char *text = g_malloc((size_t)size + 1);
 	if (archive_read_data(reader->archive, text, (size_t)size) != size)
@@ -127,9 +119,7 @@ BundleReader *bundle_reader_open(const char *path, GError **error)
 
 static gboolean fail_to_unpack(const char *path, GError **error)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, "cannot unpack %s: %s",
-		    path, g_strerror(errno));
-	return FALSE;
+	return error_infrastructure(error, "cannot unpack %s: %s", path, g_strerror(errno));
 }
 
 /* Nothing but folders and new files is ever made, so no path can lead through a link. */
@@ -206,11 +196,10 @@ static gboolean check_room(const BundleReader *reader, const char *folder, GErro
 		return TRUE;
 
 	g_autofree char *size = g_format_size(needed);
-	g_set_error(
-		error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
+	return error_infrastructure(
+		error,
 		"it unpacks to %s, more than %s has room for; set LASTGOOD_CACHE to another disk",
 		size, folder);
-	return FALSE;
 }
 
 gboolean bundle_reader_unpack(BundleReader *reader, const Context *context, const char *folder,

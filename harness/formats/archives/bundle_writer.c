@@ -96,10 +96,8 @@ static gboolean fail_to_write(struct archive *archive, GError **error)
 {
 	int code = archive_errno(archive);
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-		    "cannot write the bundle: %s",
-		    code > 0 ? g_strerror(code) : archive_error_string(archive));
-	return FALSE;
+	return error_infrastructure(error, "cannot write the bundle: %s",
+				    code > 0 ? g_strerror(code) : archive_error_string(archive));
 }
 
 static gboolean pass_bytes(Pass *pass, const char *bytes, size_t size, GError **error)
@@ -121,8 +119,7 @@ static gboolean pass_file(Pass *pass, const char *source, GError **error)
 	while (going && fd >= 0 && (size = read(fd, block, BLOCK_BYTES)) > 0)
 		going = pass_bytes(pass, block, (size_t)size, error);
 	if (size < 0)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "cannot read %s: %s",
-			    source, g_strerror(errno));
+		error_refuse(error, "cannot read %s: %s", source, g_strerror(errno));
 	if (fd >= 0)
 		close(fd);
 	return size == 0;
@@ -176,12 +173,10 @@ static gboolean write_members(const BundleWriter *writer, GTree *contents, Pass 
 	g_autofree char *table = bundle_contents_to_text(contents);
 	gint64 size = (gint64)strlen(table);
 
-	if (size > BUNDLE_CONTENTS_MIB << 20) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "the list of the bundle's files is over %d MiB; include fewer",
-			    BUNDLE_CONTENTS_MIB);
-		return FALSE;
-	}
+	if (size > BUNDLE_CONTENTS_MIB << 20)
+		return error_refuse(error,
+				    "the list of the bundle's files is over %d MiB; include fewer",
+				    BUNDLE_CONTENTS_MIB);
 	if (!write_member(pass, BUNDLE_CONTENTS, size, &(Origin){ .text = table }, error))
 		return FALSE;
 	for (GTreeNode *node = g_tree_node_first(contents); node; node = g_tree_node_next(node)) {
@@ -190,12 +185,10 @@ static gboolean write_members(const BundleWriter *writer, GTree *contents, Pass 
 
 		if (!write_member(pass, member->path, member->size, origin, error))
 			return FALSE;
-		if (!g_str_equal(member->sha256, g_checksum_get_string(pass->checksum))) {
-			g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "%s changed while it was being bundled; try again",
-				    origin->source);
-			return FALSE;
-		}
+		if (!g_str_equal(member->sha256, g_checksum_get_string(pass->checksum)))
+			return error_refuse(error,
+					    "%s changed while it was being bundled; try again",
+					    origin->source);
 	}
 	return archive_write_close(pass->archive) == ARCHIVE_OK ||
 	       fail_to_write(pass->archive, error);

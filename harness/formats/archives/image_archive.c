@@ -167,11 +167,11 @@ static gboolean apply_layer(const Contents *contents, const char *path, FileTree
 	if (member && member->layer)
 		return layer_apply(member->layer, tree, error);
 	if (member && member->damage)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "layer %s: %s", path,
-			    member->damage->message);
+		error_refuse(error, "layer %s: %s", path, member->damage->message);
 	else
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "it lacks the layer %s; pull the whole image, and save it again", path);
+		error_refuse(error,
+			     "it lacks the layer %s; pull the whole image, and save it again",
+			     path);
 	return FALSE;
 }
 
@@ -212,13 +212,12 @@ static void enter_lone_folder(FileTree *tree)
 static gboolean assemble_root(const Contents *contents, const char *const *choices, Image *image,
 			      GError **error)
 {
-	if (choices[0]) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "it is a root file system, and holds no image '%s'; the path of an "
-			    "environment starts with a slash",
-			    choices[0]);
-		return FALSE;
-	}
+	if (choices[0])
+		return error_refuse(
+			error,
+			"it is a root file system, and holds no image '%s'; the path of an "
+			"environment starts with a slash",
+			choices[0]);
 	if (!layer_apply(contents->files, image->tree, error))
 		return FALSE;
 	enter_lone_folder(image->tree);

@@ -46,8 +46,7 @@ static json_t *load(Survey *survey, const char *path)
 static gboolean within(guint64 count, int limit, const char *unit, GError **error)
 {
 	if (count > (guint64)limit)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "it has over %d %s, which is the limit", limit, unit);
+		error_refuse(error, "it has over %d %s, which is the limit", limit, unit);
 	return count <= (guint64)limit;
 }
 
@@ -192,8 +191,7 @@ GPtrArray *image_index_read(ImageDocumentFunc document, void *data, GError **err
 		return NULL;
 	if (entries->len > 0)
 		return g_steal_pointer(&entries);
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "neither index.json nor manifest.json leads to an image in it, through "
+	error_refuse(error, "neither index.json nor manifest.json leads to an image in it, through "
 			    "files of up to 16 MiB; save it again, with Docker 1.10 or later, "
 			    "Podman or skopeo");
 	return NULL;
@@ -265,8 +263,7 @@ const ImageEntry *image_index_choose(const GPtrArray *entries, const char *const
 		keep_chosen(left, OWN_PLATFORM);
 	if (left->len == 1)
 		return left->pdata[0];
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "it holds %s: %s; add #NAME or #PLATFORM to choose one",
-		    has_match ? "several images" : "no such image, but", all->str);
+	error_refuse(error, "it holds %s: %s; add #NAME or #PLATFORM to choose one",
+		     has_match ? "several images" : "no such image, but", all->str);
 	return NULL;
 }

@@ -43,9 +43,7 @@ static gboolean exceed(LayerBudget *budget, GError **error, const char *what, in
 		       const char *unit)
 {
 	budget->exceeded = TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s has over %d %s, which is the limit", what, limit, unit);
-	return FALSE;
+	return error_refuse(error, "%s has over %d %s, which is the limit", what, limit, unit);
 }
 
 gboolean layer_budget_spend(LayerBudget *budget, guint64 bytes, GError **error)

@@ -74,7 +74,7 @@ gboolean reading_refuse(const Reading *reading, GError **error, const char *form
 	va_start(arguments, format);
 	g_autofree char *message = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, message);
+	error_refuse(error, "%s", message);
 	return reading_blame(reading, error);
 }
 
@@ -188,8 +188,8 @@ const char *reading_python(Reading *reading, const char *package, GError **error
 		reading->guess_used = TRUE;
 		return reading->guess;
 	}
-	g_set_error(
-		error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
+	error_unavailable(
+		error,
 		"whether %s is installed depends on the version of Python; name it with --python",
 		package);
 	reading_blame(reading, error);
@@ -279,9 +279,9 @@ Manifest *reading_finish(Reading *reading, GError **error)
 	gboolean has_python = reading_find(reading, KIND_PYTHON, "python") != NULL;
 
 	if (g_tree_nnodes(reading->packages) == (has_python ? 1 : 0)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s lists no packages for this machine; fill it with `pip freeze`",
-			    reading->input->where);
+		error_refuse(error,
+			     "%s lists no packages for this machine; fill it with `pip freeze`",
+			     reading->input->where);
 		return NULL;
 	}
 

@@ -287,13 +287,11 @@ gboolean cell_translate(CellTranslator *translator, const char *source, size_t n
 			g_string_append_printf(script, "%s\n", setup ? setup : "");
 			continue;
 		}
-		if (magic != MAGIC_DISPLAY && magic != MAGIC_SHELL && magic != MAGIC_WRITE) {
-			g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "cell %zu: %.*s needs IPython; "
-				    "rewrite the cell in Python, or tag it skip-execution",
-				    number, (int)strcspn(*lines, " \t"), *lines);
-			return FALSE;
-		}
+		if (magic != MAGIC_DISPLAY && magic != MAGIC_SHELL && magic != MAGIC_WRITE)
+			return error_refuse(error,
+					    "cell %zu: %.*s needs IPython; "
+					    "rewrite the cell in Python, or tag it skip-execution",
+					    number, (int)strcspn(*lines, " \t"), *lines);
 
 		g_autofree char *python =
 			translate_whole_cell(translator, magic, arguments, lines + 1);

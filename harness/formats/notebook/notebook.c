@@ -92,8 +92,8 @@ Notebook *notebook_parse(const char *text, const char *where, GError **error)
 		json_loads(text, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &syntax);
 
 	if (!root) {
-		g_set_error(
-			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		error_refuse(
+			error,
 			"%s:%d:%d: not valid JSON: %s; download the notebook itself, or save it "
 			"again without its outputs",
 			where, syntax.line, syntax.column, syntax.text);

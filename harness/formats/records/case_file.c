@@ -26,9 +26,8 @@ static gboolean check_python(const char *text, GError **error)
 {
 	if (g_regex_match_simple("^3\\.\\d+(\\.\\d+)?\\z", text, 0, 0))
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "'%s' is not a version of Python, such as 3.10 or 3.10.13", text);
-	return FALSE;
+	return error_refuse(error, "'%s' is not a version of Python, such as 3.10 or 3.10.13",
+			    text);
 }
 
 static const char *const failure_kinds[] = {
@@ -135,13 +134,10 @@ static gboolean read_boundaries(Case *subject, const json_t *list, const char *f
 
 		gboolean has_passes = g_file_test(boundary->passes, G_FILE_TEST_IS_REGULAR);
 
-		if (!has_passes || !g_file_test(boundary->fails, G_FILE_TEST_IS_REGULAR)) {
-			g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "'boundaries[%zu].%s': there is no file %s", i,
-				    has_passes ? "fails" : "passes",
-				    has_passes ? boundary->fails : boundary->passes);
-			return FALSE;
-		}
+		if (!has_passes || !g_file_test(boundary->fails, G_FILE_TEST_IS_REGULAR))
+			return error_refuse(error, "'boundaries[%zu].%s': there is no file %s", i,
+					    has_passes ? "fails" : "passes",
+					    has_passes ? boundary->fails : boundary->passes);
 	}
 	return TRUE;
 }
@@ -171,10 +167,8 @@ static gboolean find_scripts(Case *subject, const char *folder, GError **error)
 	}
 	if (subject->scripts[SCRIPT_FAILING])
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s has no %s, the script that shows the failure", folder,
-		    script_files[SCRIPT_FAILING]);
-	return FALSE;
+	return error_refuse(error, "%s has no %s, the script that shows the failure", folder,
+			    script_files[SCRIPT_FAILING]);
 }
 
 json_t *case_parse_definition(const char *text, const char *where, GError **error)
@@ -187,9 +181,9 @@ static Case *read_folder(const char *path, GError **error)
 	g_autofree char *where = g_build_filename(path, "case.json", NULL);
 
 	if (!g_file_test(where, G_FILE_TEST_EXISTS)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s is not a case: it has no case.json; add one, or name a script",
-			    path);
+		error_refuse(error,
+			     "%s is not a case: it has no case.json; add one, or name a script",
+			     path);
 		return NULL;
 	}
 
@@ -222,9 +216,9 @@ static Case *read_script(const char *path, GError **error)
 
 	/* As Python source a JSON file is one literal, which passes or always fails. */
 	if (g_str_has_suffix(path, ".json") || g_str_has_suffix(path, ".sh")) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s is not a Python script; name one, a notebook, or a case's folder",
-			    path);
+		error_refuse(error,
+			     "%s is not a Python script; name one, a notebook, or a case's folder",
+			     path);
 		return NULL;
 	}
 	subject->scripts[SCRIPT_FAILING] = g_canonicalize_filename(path, NULL);

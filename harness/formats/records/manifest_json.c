@@ -29,8 +29,7 @@ typedef struct {
 
 static gboolean wrong(GError **error, const char *field, const char *expected)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "%s must be %s", field, expected);
-	return FALSE;
+	return error_refuse(error, "%s must be %s", field, expected);
 }
 
 /* NULL for a field that is absent or null. */
@@ -138,11 +137,9 @@ static gboolean read_package(Reader *reader, json_t *json, PackageKind layer, GE
 		return FALSE;
 	if (!pin_has_valid_version(package))
 		return wrong(error, "version", "one version in quotes, such as \"1.2.3\"");
-	if (package_set_find(reader->found, kind, normal)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "name lists %s a second time; keep one of the two", normal);
-		return FALSE;
-	}
+	if (package_set_find(reader->found, kind, normal))
+		return error_refuse(error, "name lists %s a second time; keep one of the two",
+				    normal);
 	note_unknown_fields(reader->manifest, json, package_fields);
 	package_set_add(reader->found, g_steal_pointer(&package));
 	return TRUE;
@@ -225,19 +222,14 @@ static gboolean check_schema(const json_t *root, GError **error)
 {
 	const json_t *schema = get_field(root, "schema");
 
-	if (!schema) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "this JSON has no \"schema\", so it is not a manifest; "
-				    "make one with 'lastgood snapshot'");
-		return FALSE;
-	}
-	if (json_integer_value(schema) > SCHEMA) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "schema %" JSON_INTEGER_FORMAT
-			    " is newer than this program reads (%d); upgrade lastgood",
-			    json_integer_value(schema), SCHEMA);
-		return FALSE;
-	}
+	if (!schema)
+		return error_refuse(error, "this JSON has no \"schema\", so it is not a manifest; "
+					   "make one with 'lastgood snapshot'");
+	if (json_integer_value(schema) > SCHEMA)
+		return error_refuse(error,
+				    "schema %" JSON_INTEGER_FORMAT
+				    " is newer than this program reads (%d); upgrade lastgood",
+				    json_integer_value(schema), SCHEMA);
 	return json_integer_value(schema) == SCHEMA ||
 	       wrong(error, "schema", "the number " G_STRINGIFY(SCHEMA));
 }
@@ -269,9 +261,9 @@ Manifest *manifest_from_text(const char *text, const char *where, GError **error
 	g_autoptr(json_t) root = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
 
 	if (!root) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s:%d:%d: not valid JSON: %s; mend the file, or take a new snapshot",
-			    where, syntax.line, syntax.column, syntax.text);
+		error_refuse(error,
+			     "%s:%d:%d: not valid JSON: %s; mend the file, or take a new snapshot",
+			     where, syntax.line, syntax.column, syntax.text);
 		return NULL;
 	}
 

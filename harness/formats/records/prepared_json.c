@@ -59,8 +59,8 @@ Manifest *prepared_from_json(const json_t *json, const char *origin, GError **er
 	for (size_t i = 0; i < json_array_size(omissions); i++) {
 		if (add_omission(manifest, json_array_get(omissions, i)))
 			continue;
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s is damaged where it lists what was left out; bisect again", origin);
+		error_refuse(error, "%s is damaged where it lists what was left out; bisect again",
+			     origin);
 		return NULL;
 	}
 	return g_steal_pointer(&manifest);

@@ -63,11 +63,8 @@ static gboolean read_path(const json_t *object, const char *key, const Place *pl
 
 	if (!text)
 		return TRUE;
-	if (place->confined && !bundle_path_is_safe(text)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "'%s' is not a plain path inside the bundle", key);
-		return FALSE;
-	}
+	if (place->confined && !bundle_path_is_safe(text))
+		return error_refuse(error, "'%s' is not a plain path inside the bundle", key);
 	g_free(*path);
 	*path = g_canonicalize_filename(text, place->root);
 	return TRUE;

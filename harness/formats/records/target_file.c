@@ -59,17 +59,15 @@ static gboolean read_part(const char *name_or_path, const char *file, char **tex
 static void set_unknown_error(const char *name_or_path, GError **error)
 {
 	if (strchr(name_or_path, '/')) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s is not a target: it has no " DEFINITION, name_or_path);
+		error_refuse(error, "%s is not a target: it has no " DEFINITION, name_or_path);
 		return;
 	}
 
 	g_auto(GStrv) names = target_list_builtin();
 	g_autofree char *advice = spelling_advice(name_or_path, (const char *const *)names);
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "no built-in target is called '%s' (for a folder, write ./%s); %s",
-		    name_or_path, name_or_path, advice);
+	error_refuse(error, "no built-in target is called '%s' (for a folder, write ./%s); %s",
+		     name_or_path, name_or_path, advice);
 }
 
 static GStrv read_variables(json_t *object)
@@ -121,8 +119,8 @@ Target *target_load(const char *name_or_path, GError **error)
 	target->wrapper = json_to_strv(json_object_get(root, "wrapper"));
 	target->hash = hash_target(target, root);
 	if (target->isolation_required && !target->isolated) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s: 'isolation_required' needs \"isolation\": \"network\"", where);
+		error_refuse(error, "%s: 'isolation_required' needs \"isolation\": \"network\"",
+			     where);
 		return NULL;
 	}
 	if (target->wrapper[0] && strchr(target->wrapper[0], '/')) {

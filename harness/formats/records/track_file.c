@@ -12,9 +12,7 @@ static gboolean check_python(const char *text, GError **error)
 {
 	if (pin_python_is_valid(text))
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "'%s' is not a version of Python, such as 3.12", text);
-	return FALSE;
+	return error_refuse(error, "'%s' is not a version of Python, such as 3.12", text);
 }
 
 static const Field track_fields[] = {
@@ -69,9 +67,7 @@ gboolean track_check_name(const char *name, GError **error)
 
 	g_autofree char *advice = names[0] ? spelling_advice(name, (const char *const *)names)
 					   : g_strdup("`lastgood init` writes one");
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "there is no track '%s' in " TRACK_FOLDER "/; %s", name, advice);
-	return FALSE;
+	return error_refuse(error, "there is no track '%s' in " TRACK_FOLDER "/; %s", name, advice);
 }
 
 /* NULL if it is missing or empty. */
@@ -117,9 +113,9 @@ Track *track_read(const char *name, GError **error)
 	if (track->requirements)
 		return g_steal_pointer(&track);
 
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s: 'requirements' is empty; list the packages to follow, such as [\"jax\"]",
-		    path);
+	error_refuse(error,
+		     "%s: 'requirements' is empty; list the packages to follow, such as [\"jax\"]",
+		     path);
 	return NULL;
 }
 

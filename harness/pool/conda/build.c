@@ -122,17 +122,14 @@ static gboolean verify(const Manifest *manifest, const char *prefix, GError **er
 		if (installed && g_str_equal(installed->build, pin->build) &&
 		    kind_compare_versions(KIND_CONDA, installed->version, pin->version) == 0)
 			continue;
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "asked for %s %s, micromamba installed %s", pin->name, asked,
-			    got ? got : "nothing of that name");
-		return FALSE;
+		return error_infrastructure(error, "asked for %s %s, micromamba installed %s",
+					    pin->name, asked, got ? got : "nothing of that name");
 	}
 	if (found->packages->len == pins->len)
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-		    "asked for %u packages, micromamba installed %u; check your .condarc",
-		    pins->len, found->packages->len);
-	return FALSE;
+	return error_infrastructure(
+		error, "asked for %u packages, micromamba installed %u; check your .condarc",
+		pins->len, found->packages->len);
 }
 
 static gboolean add_distributions(Tools *tools, const Manifest *manifest, const char *prefix,
@@ -163,11 +160,8 @@ gboolean conda_build(Tools *tools, const Manifest *manifest, const char *folder,
 {
 	g_autofree char *prefix = g_canonicalize_filename(folder, NULL);
 
-	if (!manifest_find(manifest, KIND_CONDA, "python")) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-				    "it has conda packages, but not conda's Python");
-		return FALSE;
-	}
+	if (!manifest_find(manifest, KIND_CONDA, "python"))
+		return error_unavailable(error, "it has conda packages, but not conda's Python");
 
 	g_autoptr(Manifest) offered = conda_as_offered(tools_channels(tools), manifest, error);
 	if (!offered)

@@ -76,8 +76,7 @@ static gboolean build(PinFacts *facts, const Slot *slot, const Manifest *manifes
 	if (guard_is_as_sealed(slot->folder))
 		slot_commit(slot, venv->contents, NULL);
 	remember(facts, pins, venv->interpreter->version, failure->message);
-	g_propagate_error(error, g_steal_pointer(&failure));
-	return FALSE;
+	return error_pass_on(error, &failure);
 }
 
 /* Read now, while it is installed, since describing it later would need another build. */

@@ -257,10 +257,8 @@ gboolean venv_sync(const Venv *venv, const Manifest *manifest, GError **error)
 	g_autoptr(GPtrArray) between = NULL; /* `disturbed` points into each of these lists */
 	g_autoptr(GError) failure = NULL;
 	if (!install_quickly(venv, manifest, incoming, &failure)) {
-		if (!listings_may_help(failure)) {
-			g_propagate_error(error, g_steal_pointer(&failure));
-			return FALSE;
-		}
+		if (!listings_may_help(failure))
+			return error_pass_on(error, &failure);
 		between = installed_list(venv->site_packages);
 		mark_mistaken(between, incoming, disturbed);
 		if (!install_by_listings(venv, manifest, incoming, error))

@@ -1,5 +1,6 @@
 #include "pool/pip/try_build.h"
 
+#include "base/error.h"
 #include "base/temp_folder.h"
 #include "pool/pip/slot.h"
 #include "resolve/pip/pin.h"
@@ -32,6 +33,5 @@ gboolean pin_try_build(Tools *tools, PinFacts *facts, const Interpreter *interpr
 		return TRUE;
 	if (g_error_matches(failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))
 		facts_add_failure(facts, pin, interpreter->version, failure->message);
-	g_propagate_error(error, g_steal_pointer(&failure));
-	return FALSE;
+	return error_pass_on(error, &failure);
 }

@@ -63,16 +63,14 @@ gboolean installed_verify(const GPtrArray *on_disk, const Manifest *manifest, GE
 
 		if (found && (pin->source || version_compare(found->version, pin->version) == 0))
 			continue;
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-			    "asked for %s %s, uv installed %s", pin->name, pin->version,
-			    found ? found->version : "nothing of that name");
-		return FALSE;
+		return error_unavailable(error, "asked for %s %s, uv installed %s", pin->name,
+					 pin->version,
+					 found ? found->version : "nothing of that name");
 	}
 	if (on_disk->len == pins->len)
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-		    "asked for %u packages, uv installed %u", pins->len, on_disk->len);
-	return FALSE;
+	return error_unavailable(error, "asked for %u packages, uv installed %u", pins->len,
+				 on_disk->len);
 }
 
 /* The folder that libpython lies in would also bring conda's other libraries. */

@@ -64,8 +64,8 @@ static char *fetch(const Download *download, const LockedFile *file, GError **er
 	if (sha256 && !has_hash(draft->temporary, sha256)) {
 		g_autofree char *public = redact_urls(file->url);
 
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "%s does not have the hash that its index gives; try again", public);
+		error_infrastructure(
+			error, "%s does not have the hash that its index gives; try again", public);
 		return NULL;
 	}
 	return file_draft_finish(draft, error) ? g_steal_pointer(&path) : NULL;
@@ -106,8 +106,7 @@ static char *build(const Download *download, const Package *pin, const char *arc
 		return NULL;
 	wheel = find_wheel(folder);
 	if (!wheel)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-			    "building %s %s made no wheel", pin->name, pin->version);
+		error_unavailable(error, "building %s %s made no wheel", pin->name, pin->version);
 	return g_steal_pointer(&wheel);
 }
 

@@ -25,10 +25,8 @@ static gboolean newest_upload(G_GNUC_UNUSED Tools *tools, G_GNUC_UNUSED const Ma
 			      gint64 *when, GError **error)
 {
 	*when = 0;
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "a conda environment cannot be solved as of an earlier date; "
-			    "name both environments");
-	return FALSE;
+	return error_refuse(error, "a conda environment cannot be solved as of an earlier date; "
+				   "name both environments");
 }
 
 static Manifest *newest(const Resources *resources, const Manifest *manifest, GError **error)

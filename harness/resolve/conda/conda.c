@@ -36,8 +36,8 @@ Manifest *conda_as_offered(Channels *channels, const Manifest *manifest, GError 
 			g_autofree char *release = package_release(pin);
 
 			if (channels_confirm_absence(channels, pin, error))
-				g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-					    "%s has no %s %s", channel_of(pin), pin->name, release);
+				error_unavailable(error, "%s has no %s %s", channel_of(pin),
+						  pin->name, release);
 			return NULL;
 		}
 

@@ -70,10 +70,9 @@ static Package *find_further_pin(Channels *channels, const Move *move, const Man
 	}
 	if (nearest)
 		return package_at_release(supplier, nearest);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-		    "%s %s requires %s%s, but conda's is %s", conflict.holder->name,
-		    conflict.holder->version, conflict.requirement->name,
-		    conflict.requirement->specifier, supplier->version);
+	error_unavailable(error, "%s %s requires %s%s, but conda's is %s", conflict.holder->name,
+			  conflict.holder->version, conflict.requirement->name,
+			  conflict.requirement->specifier, supplier->version);
 	return NULL;
 }
 

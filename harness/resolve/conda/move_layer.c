@@ -52,11 +52,9 @@ static gboolean keeps_enough(const Move *move, const Manifest *solution, GError 
 	for (guint i = 0; i < packages->len; i++) {
 		const char *name = ((const Package *)packages->pdata[i])->name;
 
-		if (!conda_package(solution, name) && conda_package(move->towards, name)) {
-			g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-				    "it conflicts with every release of %s", name);
-			return FALSE;
-		}
+		if (!conda_package(solution, name) && conda_package(move->towards, name))
+			return error_unavailable(error, "it conflicts with every release of %s",
+						 name);
 	}
 	return TRUE;
 }

@@ -54,11 +54,11 @@ static gboolean accept_missing_version(Layer *layer, const Package *pin, GError 
 		return TRUE;
 	if (pin->build && !is_python)
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "the channel %s has no %s %s for this platform; correct the pin, or name its "
-		    "channel",
-		    channel_of(pin), pin->name, offers->len > 0 ? pin->version : "at all");
-	return FALSE;
+	return error_refuse(
+		error,
+		"the channel %s has no %s %s for this platform; correct the pin, or name its "
+		"channel",
+		channel_of(pin), pin->name, offers->len > 0 ? pin->version : "at all");
 }
 
 static gboolean sort_pin(Layer *layer, const Package *pin, GError **error)

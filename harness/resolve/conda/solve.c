@@ -207,9 +207,8 @@ static Manifest *apply(const CondaProblem *problem, const json_t *actions, GErro
 		const Offer *offer = channels_adopt(problem->channels, record, source);
 
 		if (!offer) {
-			g_set_error_literal(
-				error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-				"micromamba's answer cannot be read; try its release 2.9");
+			error_infrastructure(
+				error, "micromamba's answer cannot be read; try its release 2.9");
 			return NULL;
 		}
 

@@ -46,12 +46,11 @@ static gboolean newest_upload(Tools *tools, const Manifest *manifest, gint64 *wh
 		return TRUE;
 
 	g_autofree char *indexes = settings_describe(index_settings(index));
-	g_set_error(
-		error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+	return error_refuse(
+		error,
 		"%s gives no upload time for any of these pins, so they have no date; name both "
 		"environments, or use an index that gives times",
 		indexes);
-	return FALSE;
 }
 
 const Backend pip_backend = {

@@ -80,8 +80,7 @@ static Manifest *solve_with_yanked(const Mover *mover, const Reach *reach, Manif
 		manifest_put(preferences,
 			     package_ref(manifest_distribution(mover->preferences, package->name)));
 	}
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-			    "no yanked companion fits");
+	error_unavailable(error, "no yanked companion fits");
 	return NULL;
 }
 

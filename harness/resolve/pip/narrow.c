@@ -73,9 +73,7 @@ static gboolean take_roots(const GPtrArray *drafts, const char *const *needed, G
 			if (manifest_distribution(manifest, requirement->name) ||
 			    !requirement_applies(requirement, manifest_python(manifest), NULL))
 				continue;
-			g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-				    "%s is not pinned", requirement->name);
-			return FALSE;
+			return error_unavailable(error, "%s is not pinned", requirement->name);
 		}
 
 		g_autofree char *extras = g_strjoinv(",", requirement->extras);

@@ -71,18 +71,14 @@ gboolean pin_check(Index *index, const Package *pin, const char *python, GError 
 	if (pin->source || (release && listed_release_fits(release, python)) ||
 	    is_built_by_choice(index, pin, python))
 		return TRUE;
-	if (!release) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-			    "the index has no %s %s", pin->name, pin->version);
-		return FALSE;
-	}
+	if (!release)
+		return error_unavailable(error, "the index has no %s %s", pin->name, pin->version);
 
 	g_autofree char *others = describe_minors(release->has_wheel ? release->wheel_minors
 								     : release->source_minors);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-		    "%s %s has no wheel for Python 3.%u on this machine%s", pin->name, pin->version,
-		    (guint)version_release_part(python, 1), others);
-	return FALSE;
+	return error_unavailable(error, "%s %s has no wheel for Python 3.%u on this machine%s",
+				 pin->name, pin->version, (guint)version_release_part(python, 1),
+				 others);
 }
 
 gboolean pins_check(Index *index, const GPtrArray *pins, const char *python, GError **error)

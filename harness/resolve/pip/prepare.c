@@ -194,11 +194,10 @@ static gboolean find_wheels(Draft *draft, const GPtrArray *unnamed, const Interp
 			return FALSE;
 	}
 	if (!draft->installable)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE, "%s; %s",
-			    failure->message,
-			    manifest_python(draft->given)
-				    ? "change the pin, or name another Python with --python"
-				    : "no Python has wheels for all the pins, so change one");
+		error_unavailable(error, "%s; %s", failure->message,
+				  manifest_python(draft->given)
+					  ? "change the pin, or name another Python with --python"
+					  : "no Python has wheels for all the pins, so change one");
 	return draft->installable;
 }
 

@@ -45,11 +45,11 @@ static gboolean check_requirements(Index *index, const char *const *requirements
 	}
 	if (!when || dated || !listed)
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s gives no upload times, in its listings or a JSON API, so a date cannot be "
-		    "resolved; use a freeze file, or an index that gives times",
-		    indexes);
-	return FALSE;
+	return error_refuse(
+		error,
+		"%s gives no upload times, in its listings or a JSON API, so a date cannot be "
+		"resolved; use a freeze file, or an index that gives times",
+		indexes);
 }
 
 /* A yanked release that was the newest on that day, and so fresh that it probably still stood. */

@@ -38,21 +38,19 @@ gboolean refuse_unknown(const Index *index, const Listing *listing, const char *
 {
 	g_autofree char *indexes = settings_describe(index_settings(index));
 
-	if (listing->releases->len == 0) {
-		g_set_error(
-			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+	if (listing->releases->len == 0)
+		return error_refuse(
+			error,
 			"no package named '%s' was found on %s; check the spelling, or name its "
 			"index with --index-url",
 			listing->name, indexes);
-		return FALSE;
-	}
 
 	g_autofree char *neighbours = describe_neighbours(listing, version);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s has no release %s on %s (%s); correct the pin, or name its index with "
-		    "--index-url",
-		    listing->name, version, indexes, neighbours);
-	return FALSE;
+	return error_refuse(
+		error,
+		"%s has no release %s on %s (%s); correct the pin, or name its index with "
+		"--index-url",
+		listing->name, version, indexes, neighbours);
 }
 
 /* The release itself, else the plain one of that public version, else another build of it. */
@@ -155,10 +153,8 @@ static gboolean try_url(Draft *draft, const Package *pin, guint *replaced, GErro
 		return TRUE;
 	if (!context_check(tools_context(draft->tools), error))
 		return FALSE;
-	if (g_regex_match_simple(PASSING_TROUBLE, failure->message, G_REGEX_RAW, 0)) {
-		g_propagate_error(error, g_steal_pointer(&failure));
-		return FALSE;
-	}
+	if (g_regex_match_simple(PASSING_TROUBLE, failure->message, G_REGEX_RAW, 0))
+		return error_pass_on(error, &failure);
 	++*replaced;
 	return replace(draft, pin, "cannot be had from its URL", error);
 }
@@ -225,11 +221,11 @@ gboolean draft_replace_unlisted(Draft *draft, GError **error)
 		return TRUE;
 
 	g_autofree char *indexes = settings_describe(index_settings(index));
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%u of %u packages were not found on %s; check that address, or name another "
-		    "with --index-url",
-		    unknown, pins->len, indexes);
-	return FALSE;
+	return error_refuse(
+		error,
+		"%u of %u packages were not found on %s; check that address, or name another "
+		"with --index-url",
+		unknown, pins->len, indexes);
 }
 
 char *draft_waive_left_out(const Draft *draft)
