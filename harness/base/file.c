@@ -9,7 +9,6 @@
 #include <fts.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)

@@ -2,6 +2,11 @@
 #pragma once
 
 #include <glib.h>
+#include <unistd.h>
+
+/* With g_auto(), it is closed at the end of its block, unless it is -1. */
+typedef int Descriptor;
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Descriptor, close, -1)
 
 /* Reads through text_decode(). Errors are INPUT and name the path. */
 char *file_read_text(const char *path, GError **error) G_GNUC_WARN_UNUSED_RESULT;

@@ -241,27 +241,11 @@ const char *file_tree_text(const FileTree *tree, const char *path)
 	return node ? node->text : NULL;
 }
 
-/* Takes the array. */
-static GStrv to_sorted_strv(GPtrArray *texts)
-{
-	text_sort(texts);
-	g_ptr_array_add(texts, NULL);
-	return (GStrv)g_ptr_array_free(texts, FALSE);
-}
-
-static void add_name(void *name, G_GNUC_UNUSED void *node, void *names)
-{
-	g_ptr_array_add(names, g_strdup(name));
-}
-
 GStrv file_tree_list(const FileTree *tree, const char *path)
 {
 	const Node *node = find(tree, path);
-	GPtrArray *names = g_ptr_array_new();
 
-	if (node && node->children)
-		g_hash_table_foreach(node->children, add_name, names);
-	return to_sorted_strv(names);
+	return node && node->children ? text_sorted_keys(node->children) : g_new0(char *, 1);
 }
 
 static char *path_of(const Node *node)
@@ -301,5 +285,5 @@ GStrv file_tree_find(const FileTree *tree, gboolean (*is_wanted)(const char *nam
 	GPtrArray *paths = g_ptr_array_new();
 
 	collect(tree->root, is_wanted, paths);
-	return to_sorted_strv(paths);
+	return texts_to_sorted_strv(paths);
 }

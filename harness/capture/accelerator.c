@@ -1,5 +1,6 @@
 #include "capture/accelerator.h"
 
+#include "base/text_find.h"
 #include "capture/disk.h"
 
 #define GOOGLE_VENDOR "0x1ae0"
@@ -24,14 +25,6 @@ static void add_count(Manifest *manifest, const char *name, guint count)
 	g_autofree char *text = count > 0 ? g_strdup_printf("%u", count) : NULL;
 
 	add_fact(manifest, name, text);
-}
-
-/* NULL if it is unset or empty. */
-static const char *variable(const char *const *envp, const char *name)
-{
-	const char *value = g_environ_getenv((char **)envp, name);
-
-	return value && *value ? value : NULL;
 }
 
 json_t *accelerator_tpu_types(void)
@@ -95,14 +88,15 @@ static guint count_nodes(const char *root, const char *folder, const char *prefi
 /* TPU_NAME is an address on a TPU Node's client; as a mere name, people set it anywhere. */
 static gboolean has_tpu_node(const char *const *envp)
 {
-	const char *name = variable(envp, "TPU_NAME");
+	const char *name = variable_value(envp, "TPU_NAME");
 
-	return variable(envp, "COLAB_TPU_ADDR") || (name && g_str_has_prefix(name, "grpc://"));
+	return variable_value(envp, "COLAB_TPU_ADDR") ||
+	       (name && g_str_has_prefix(name, "grpc://"));
 }
 
 static void add_tpu(Manifest *manifest, const char *root, const char *const *envp)
 {
-	const char *slice = variable(envp, "TPU_ACCELERATOR_TYPE");
+	const char *slice = variable_value(envp, "TPU_ACCELERATOR_TYPE");
 	const char *type = slice ? slice : "unknown";
 	guint chips = count_tpu_chips(root, &type);
 

@@ -3,26 +3,6 @@
 #include "capture/files.h"
 #include "formats/environments/conda_record.h"
 
-struct CondaMeta {
-	GHashTable *owned; /* the names of metadata folders, each with whether it says "pip" */
-};
-
-CondaMeta *conda_meta_new(void)
-{
-	CondaMeta *meta = g_new0(CondaMeta, 1);
-
-	meta->owned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	return meta;
-}
-
-void conda_meta_free(CondaMeta *meta)
-{
-	if (!meta)
-		return;
-	g_hash_table_unref(meta->owned);
-	g_free(meta);
-}
-
 static void claim(CondaMeta *meta, const char *path, const json_t *size)
 {
 	const char *site = path ? strstr(path, "site-packages/") : NULL;
@@ -35,17 +15,17 @@ static void claim(CondaMeta *meta, const char *path, const json_t *size)
 	gboolean sizes_installer = size && g_str_equal(top + strlen(name), "/INSTALLER");
 
 	if (!g_str_has_suffix(name, "-info") ||
-	    (!sizes_installer && g_hash_table_contains(meta->owned, name)))
+	    (!sizes_installer && g_hash_table_contains(meta, name)))
 		return;
 
 	gboolean too_short = sizes_installer && json_integer_value(size) < (int)strlen("conda");
-	g_hash_table_insert(meta->owned, g_steal_pointer(&name), GINT_TO_POINTER(too_short));
+	g_hash_table_insert(meta, g_steal_pointer(&name), GINT_TO_POINTER(too_short));
 }
 
-void conda_meta_add(CondaMeta *meta, Manifest *manifest, const char *path, const char *text,
-		    size_t size)
+static void add_record(CondaMeta *meta, Manifest *manifest, const FileTree *tree, const char *path)
 {
-	g_autoptr(json_t) record = json_loadb(text, size, 0, NULL);
+	g_autofree char *text = files_read(tree, path, NULL);
+	g_autoptr(json_t) record = text ? json_loads(text, 0, NULL) : NULL;
 	Package *package = conda_record_read(record);
 
 	if (!package) {
@@ -71,37 +51,35 @@ void conda_meta_add(CondaMeta *meta, Manifest *manifest, const char *path, const
 	}
 }
 
-void conda_meta_add_prefix(CondaMeta *meta, Manifest *manifest, const FileTree *tree,
-			   const char *prefix)
+CondaMeta *conda_meta_capture(Manifest *manifest, const FileTree *tree, const char *prefix)
 {
+	CondaMeta *meta = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autofree char *folder = g_build_filename(prefix, "conda-meta", NULL);
 	g_auto(GStrv) names = files_list(tree, folder);
 
 	for (char **name = names; *name; name++) {
-		if (!g_str_has_suffix(*name, ".json"))
-			continue;
-
 		g_autofree char *path = g_build_filename(folder, *name, NULL);
-		g_autofree char *text = files_read(tree, path, NULL);
-		conda_meta_add(meta, manifest, path, text ? text : "", text ? strlen(text) : 0);
+
+		if (g_str_has_suffix(*name, ".json"))
+			add_record(meta, manifest, tree, path);
 	}
+	return meta;
 }
 
 Manifest *conda_meta_read(const char *prefix)
 {
-	g_autoptr(CondaMeta) meta = conda_meta_new();
 	Manifest *manifest = manifest_new();
 
-	conda_meta_add_prefix(meta, manifest, NULL, prefix);
+	g_hash_table_unref(conda_meta_capture(manifest, NULL, prefix));
 	return manifest;
 }
 
-gboolean conda_meta_owns(const CondaMeta *meta, const FileTree *tree, const char *path)
+gboolean conda_meta_owns(CondaMeta *meta, const FileTree *tree, const char *path)
 {
 	g_autofree char *name = g_path_get_basename(path);
 	void *came_saying_pip;
 
-	if (!g_hash_table_lookup_extended(meta->owned, name, NULL, &came_saying_pip))
+	if (!g_hash_table_lookup_extended(meta, name, NULL, &came_saying_pip))
 		return FALSE;
 
 	g_autofree char *installer = files_read(tree, path, "INSTALLER");

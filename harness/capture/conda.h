@@ -4,23 +4,22 @@
 #include "base/file_tree.h"
 #include "model/manifest.h"
 
-/* The distributions that those records installed, which are therefore not pip's. */
-typedef struct CondaMeta CondaMeta;
+/*
+ * The distributions that those records installed, which are therefore not pip's: the names of
+ * their metadata folders, each with whether it came saying "pip".
+ */
+typedef GHashTable CondaMeta;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CondaMeta, g_hash_table_unref)
 
-CondaMeta *conda_meta_new(void);
-void conda_meta_free(CondaMeta *meta);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CondaMeta, conda_meta_free)
-
-/* Puts the package of one record into the manifest, or else a note that names `path`. */
-void conda_meta_add(CondaMeta *meta, Manifest *manifest, const char *path, const char *text,
-		    size_t size);
-
-/* Does so for each record on disk, or in `tree`. A prefix that is not conda's has none. */
-void conda_meta_add_prefix(CondaMeta *meta, Manifest *manifest, const FileTree *tree,
-			   const char *prefix);
+/*
+ * Puts the package of each record on disk, or in `tree`, into the manifest, or else a note. A
+ * prefix that is not conda's has none.
+ */
+CondaMeta *conda_meta_capture(Manifest *manifest, const FileTree *tree,
+			      const char *prefix) G_GNUC_WARN_UNUSED_RESULT;
 
 /* The conda packages of a prefix on disk, and nothing else. The caller owns the result. */
 Manifest *conda_meta_read(const char *prefix);
 
 /* Whether a .dist-info or .egg-info, on disk or in `tree`, is a conda package's own. */
-gboolean conda_meta_owns(const CondaMeta *meta, const FileTree *tree, const char *path);
+gboolean conda_meta_owns(CondaMeta *meta, const FileTree *tree, const char *path);

@@ -25,9 +25,7 @@ GStrv disk_list(const char *folder)
 
 	while (listing && (name = g_dir_read_name(listing)))
 		g_ptr_array_add(names, g_strdup(name));
-	text_sort(names);
-	g_ptr_array_add(names, NULL);
-	return (GStrv)g_ptr_array_free(names, FALSE);
+	return texts_to_sorted_strv(names);
 }
 
 /* Moves `rest` past the line that it finds. */

@@ -100,9 +100,8 @@ static void append_tag_part(GString *build, char **tags, guint position)
 	for (char **tag = tags; *tag; tag++) {
 		g_auto(GStrv) parts = g_strsplit(*tag, "-", 3);
 
-		if (g_strv_length(parts) == 3 && name_is_valid(parts[position]) &&
-		    !g_ptr_array_find_with_equal_func(values, parts[position], g_str_equal, NULL))
-			g_ptr_array_add(values, g_strdup(parts[position]));
+		if (g_strv_length(parts) == 3 && name_is_valid(parts[position]))
+			texts_add_once(values, parts[position]);
 	}
 	text_sort(values);
 	for (guint i = 0; i < values->len; i++) {
@@ -135,9 +134,7 @@ static void read_direct_url(Package *package, const FileTree *tree, const char *
 
 static void read_origin(Package *package, const FileTree *tree, const char *path)
 {
-	gboolean has_url = files_have(tree, path, "direct_url.json");
-	gboolean installer_matters = has_url || pypi_package_is_from_system(path, NULL);
-	g_autofree char *installer = installer_matters ? files_read(tree, path, "INSTALLER") : NULL;
+	g_autofree char *installer = files_read(tree, path, "INSTALLER");
 	g_autofree char *folder = g_path_get_dirname(path);
 
 	if (pypi_package_is_from_system(path, installer)) {
@@ -146,7 +143,7 @@ static void read_origin(Package *package, const FileTree *tree, const char *path
 		/* `setup.py develop` leaves the metadata in the checkout. */
 		package->source = g_filename_to_uri(folder, NULL, NULL);
 		package->origin = ORIGIN_EDITABLE;
-	} else if (has_url && g_strcmp0(installer, "conda") != 0) {
+	} else if (g_strcmp0(installer, "conda") != 0) {
 		/* Conda's own name the folder on the machine that built them. */
 		read_direct_url(package, tree, path);
 	}

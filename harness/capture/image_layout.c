@@ -1,6 +1,7 @@
 #include "capture/image_layout.h"
 
 #include "base/error.h"
+#include "base/text_find.h"
 #include "capture/disk.h"
 #include "capture/files.h"
 #include "capture/image_python.h"
@@ -10,9 +11,7 @@
 
 static const char *variable(const Image *image, const char *name)
 {
-	const char *value = g_environ_getenv(image->variables, name);
-
-	return value && *value ? value : NULL;
+	return variable_value((const char *const *)image->variables, name);
 }
 
 static gboolean is_interpreter_name(const char *name)

@@ -1,5 +1,6 @@
 #include "capture/image_python.h"
 
+#include "base/text_find.h"
 #include "capture/disk.h"
 #include "capture/files.h"
 #include "formats/environments/pin.h"
@@ -17,15 +18,6 @@ void image_python_free(ImagePython *python)
 	g_free(python->base);
 	g_free(python->settings);
 	g_free(python);
-}
-
-/* The first group of a pattern, or NULL. `text` may be NULL. */
-static char *extract(const char *pattern, const char *text)
-{
-	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
-
-	return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
 /* Python finds its prefix by the same landmark. */
@@ -56,14 +48,15 @@ static char *find_only_library(const FileTree *tree, const char *prefix)
 
 static char *venv_version(const ImagePython *python)
 {
-	return extract("(?m)^version(?:_info)? *= *(3\\.\\d+(?:\\.\\d+)?)", python->settings);
+	return text_first_group("(?m)^version(?:_info)? *= *(3\\.\\d+(?:\\.\\d+)?)",
+				python->settings);
 }
 
 static char *find_library(const FileTree *tree, const ImagePython *python, const char *binary)
 {
-	char *named = extract("/(python3\\.\\d+t?)[dm]*\\z", binary);
+	char *named = text_first_group("/(python3\\.\\d+t?)[dm]*\\z", binary);
 	g_autofree char *version = venv_version(python);
-	g_autofree char *series = extract("^(3\\.\\d+)", version);
+	g_autofree char *series = text_first_group("^(3\\.\\d+)", version);
 
 	if (named)
 		return named;
@@ -101,7 +94,7 @@ ImagePython *image_python_identify(const FileTree *tree, const char *path)
 		g_clear_pointer(&python->base, g_free);
 	if (!python->base && !python->settings)
 		return NULL;
-	python->series = extract("(3\\.\\d+)", python->library);
+	python->series = text_first_group("(3\\.\\d+)", python->library);
 	python->prefix = g_strdup(python->settings ? above : python->base);
 	return g_steal_pointer(&python);
 }
@@ -114,7 +107,7 @@ static char *version_from_header(const FileTree *tree, const ImagePython *python
 	g_autofree char *text =
 		files_read(tree, python->base, files_have(tree, python->base, usual) ? usual : old);
 
-	return extract("\"(3\\.\\w+\\.\\w+)", text);
+	return text_first_group("\"(3\\.\\w+\\.\\w+)", text);
 }
 
 static char *version_from_conda(const FileTree *tree, const ImagePython *python)
@@ -124,7 +117,7 @@ static char *version_from_conda(const FileTree *tree, const ImagePython *python)
 
 	for (char **name = names; *name; name++) {
 		if (g_str_has_prefix(*name, "python-3."))
-			return extract("^python-([\\w.]+)-", *name);
+			return text_first_group("^python-([\\w.]+)-", *name);
 	}
 	return NULL;
 }
@@ -138,7 +131,7 @@ static char *version_from_dpkg(const ImagePython *python, const Manifest *system
 		return NULL;
 
 	/* "3.11.0~rc1-1~22.04" */
-	g_autofree char *upstream = extract("^([\\w.]+(?:~\\w+)?)", deb->version);
+	g_autofree char *upstream = text_first_group("^([\\w.]+(?:~\\w+)?)", deb->version);
 	g_auto(GStrv) parts = g_strsplit(upstream ? upstream : "", "~", -1);
 
 	return g_strjoinv("", parts);

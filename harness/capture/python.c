@@ -23,7 +23,7 @@ static void add_distribution(Manifest *manifest, const Layout *layout, const cha
 			      first->name, first->version, package->version, path);
 }
 
-static void add_folder(Manifest *manifest, const Layout *layout, const CondaMeta *conda,
+static void add_folder(Manifest *manifest, const Layout *layout, CondaMeta *conda,
 		       const char *folder)
 {
 	static const char *const suffixes[] = { ".dist-info", ".egg-info", "EGG-INFO" };
@@ -50,9 +50,7 @@ void capture_layout(Manifest *manifest, const Layout *layout)
 	manifest_put(manifest, package);
 	manifest->recorded[KIND_PYPI] = TRUE;
 
-	g_autoptr(CondaMeta) conda = conda_meta_new();
-	conda_meta_add_prefix(conda, manifest, layout->tree, layout->prefix);
-
+	g_autoptr(CondaMeta) conda = conda_meta_capture(manifest, layout->tree, layout->prefix);
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
 	for (char **folder = layout->folders; *folder; folder++) {

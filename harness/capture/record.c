@@ -100,7 +100,5 @@ void record_read(Package *package, const FileTree *tree, const char *folder)
 		for (char *rest = top_level; rest;)
 			add_module(modules, g_strstrip(strsep(&rest, "\n")));
 	}
-	text_sort(modules);
-	g_ptr_array_add(modules, NULL);
-	package->modules = (GStrv)g_ptr_array_free(modules, FALSE);
+	package->modules = texts_to_sorted_strv(modules);
 }

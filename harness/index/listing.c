@@ -13,8 +13,7 @@ typedef struct {
 typedef struct {
 	Listing *listing;
 	const Platform *platform;
-	/* Thousands of files in a row share their version and their specifier. */
-	ListedRelease *release;
+	/* Thousands of files in a row share their specifier, which is slow to weigh. */
 	char *specifier;
 	Minors allowed;
 } Reader;
@@ -120,10 +119,8 @@ static void reader_add(Reader *reader, const ListedFile *file)
 
 	if (!distribution)
 		return;
-	if (!reader->release || strcmp(reader->release->version, distribution->version) != 0)
-		reader->release = find_or_add(reader->listing, distribution->version);
 
-	ListedRelease *release = reader->release;
+	ListedRelease *release = find_or_add(reader->listing, distribution->version);
 	Minors minors = distribution->minors & reader_allowed(reader, file->requires_python);
 
 	release->yanked &= file->yanked;

@@ -1,6 +1,7 @@
 #include "index/pip_config.h"
 
 #include "base/file.h"
+#include "base/text_find.h"
 
 static char *option_name(const char *text, size_t length)
 {
@@ -48,9 +49,9 @@ void pip_config_parse(GHashTable *options, const char *text, const char *section
 
 static const char *lookup(const char *const *envp, const char *name, const char *fallback)
 {
-	const char *value = g_environ_getenv((char **)envp, name);
+	const char *value = variable_value(envp, name);
 
-	return value && *value ? value : fallback;
+	return value ? value : fallback;
 }
 
 /* Later files win. */

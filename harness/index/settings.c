@@ -1,6 +1,8 @@
 #include "index/settings.h"
 
 #include "base/redact.h"
+#include "base/text_find.h"
+#include "base/text_order.h"
 
 void settings_free(Settings *settings)
 {
@@ -18,13 +20,6 @@ void settings_free(Settings *settings)
 gboolean location_is_remote(const char *location)
 {
 	return strstr(location, "://") != NULL;
-}
-
-static const char *variable(const SettingsSources *sources, const char *name)
-{
-	const char *value = g_environ_getenv((char **)sources->envp, name);
-
-	return value && *value ? value : NULL;
 }
 
 static const char *pip_option(const SettingsSources *sources, const char *name)
@@ -71,18 +66,8 @@ static void add_location(GPtrArray *locations, const char *text, gboolean skip_m
 	gboolean missing =
 		!location_is_remote(location) && !g_file_test(location, G_FILE_TEST_EXISTS);
 
-	if (!(missing && skip_missing) &&
-	    !g_ptr_array_find_with_equal_func(locations, location, g_str_equal, NULL))
-		g_ptr_array_add(locations, g_steal_pointer(&location));
-}
-
-/* The first group of the first match, or NULL. */
-static char *capture(const char *pattern, const char *text)
-{
-	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_DOTALL, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
-
-	return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+	if (!(missing && skip_missing))
+		texts_add_once(locations, location);
 }
 
 static gboolean uv_has(const SettingsSources *sources, const char *pattern)
@@ -107,7 +92,7 @@ static char *uv_record(const SettingsSources *sources, const char *url)
 /* A named index has its credentials in UV_INDEX_name_USERNAME and UV_INDEX_name_PASSWORD. */
 static char *with_credentials(const SettingsSources *sources, const char *url, const char *record)
 {
-	g_autofree char *name = capture("IndexName\\(\\s*\"([^\"]+)\"", record);
+	g_autofree char *name = text_first_group("IndexName\\(\\s*\"([^\"]+)\"", record);
 	const char *separator = strstr(url, "://");
 
 	if (!name || !separator)
@@ -116,8 +101,8 @@ static char *with_credentials(const SettingsSources *sources, const char *url, c
 	g_autofree char *key = g_strcanon(g_ascii_strup(name, -1), G_CSET_A_2_Z G_CSET_DIGITS, '_');
 	g_autofree char *user_key = g_strdup_printf("UV_INDEX_%s_USERNAME", key);
 	g_autofree char *password_key = g_strdup_printf("UV_INDEX_%s_PASSWORD", key);
-	const char *user = variable(sources, user_key);
-	const char *password = variable(sources, password_key);
+	const char *user = variable_value(sources->envp, user_key);
+	const char *password = variable_value(sources->envp, password_key);
 
 	if (!user && !password)
 		return g_strdup(url);
@@ -160,9 +145,10 @@ static char *take_uv_indexes(Settings *settings, const SettingsSources *sources)
 
 static gboolean pip_index_wins(const SettingsSources *sources)
 {
-	if (variable(sources, "UV_DEFAULT_INDEX") || variable(sources, "UV_INDEX_URL"))
+	if (variable_value(sources->envp, "UV_DEFAULT_INDEX") ||
+	    variable_value(sources->envp, "UV_INDEX_URL"))
 		return FALSE;
-	if (variable(sources, "PIP_INDEX_URL"))
+	if (variable_value(sources->envp, "PIP_INDEX_URL"))
 		return TRUE;
 	return pip_option(sources, "index-url") && !uv_has(sources, "\\sdefault: true");
 }
@@ -193,15 +179,15 @@ static void take_indexes(Settings *settings, const SettingsSources *sources)
 static void take_trusted_hosts(Settings *settings, const SettingsSources *sources)
 {
 	g_auto(GStrv) hosts = pip_words(sources, "trusted-host");
-	g_autofree char *list =
-		capture("allow_insecure_host: \\[(.*?)\\],\\s*\\w+:", sources->uv_details);
+	g_autofree char *list = text_first_group("(?s)allow_insecure_host: \\[(.*?)\\],\\s*\\w+:",
+						 sources->uv_details);
 	g_auto(GStrv) records = g_strsplit(list ? list : "", "Host {", -1);
 
 	for (size_t i = 0; hosts[i]; i++)
 		g_ptr_array_add(settings->trusted_hosts, g_strdup(hosts[i]));
 	for (size_t i = 0; records[i]; i++) {
-		g_autofree char *host = capture("host: \"([^\"]+)\"", records[i]);
-		g_autofree char *port = capture("port: Some\\(\\s*(\\d+)", records[i]);
+		g_autofree char *host = text_first_group("host: \"([^\"]+)\"", records[i]);
+		g_autofree char *port = text_first_group("port: Some\\(\\s*(\\d+)", records[i]);
 
 		if (host)
 			g_ptr_array_add(settings->trusted_hosts, g_strjoin(":", host, port, NULL));
@@ -213,12 +199,13 @@ static void take_trusted_hosts(Settings *settings, const SettingsSources *source
 
 static void take_connection(Settings *settings, const SettingsSources *sources)
 {
-	const char *client = variable(sources, "SSL_CLIENT_CERT");
+	const char *client = variable_value(sources->envp, "SSL_CLIENT_CERT");
 
-	add_location(settings->certificates, variable(sources, "SSL_CERT_FILE"), TRUE);
+	add_location(settings->certificates, variable_value(sources->envp, "SSL_CERT_FILE"), TRUE);
 	add_location(settings->certificates, pip_option(sources, "cert"), TRUE);
-	add_location(settings->certificates, variable(sources, "REQUESTS_CA_BUNDLE"), TRUE);
-	add_location(settings->certificates, variable(sources, "CURL_CA_BUNDLE"), TRUE);
+	add_location(settings->certificates, variable_value(sources->envp, "REQUESTS_CA_BUNDLE"),
+		     TRUE);
+	add_location(settings->certificates, variable_value(sources->envp, "CURL_CA_BUNDLE"), TRUE);
 
 	client = client ? client : pip_option(sources, "client-cert");
 	settings->client_certificate = client ? location_normalise(client) : NULL;

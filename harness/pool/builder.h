@@ -15,3 +15,10 @@ typedef struct {
 
 extern const Builder pip_builder;
 extern const Builder conda_builder;
+
+/*
+ * Finds out whether one of pip's pins that has no wheel builds here, and fails with UNAVAILABLE if
+ * it does not. Builds nothing whose outcome is known already.
+ */
+gboolean pin_try_build(Tools *tools, PinFacts *facts, const Interpreter *interpreter,
+		       const Package *pin, GError **error);

@@ -211,16 +211,13 @@ static gboolean remove_oldest(Sweeper *sweeper, GError **error)
 	sweeper->items = items;
 	while (next < items->len && sweep->after > sweeper->limit) {
 		const CacheItem *item = items->pdata[next];
-		int lock = claim(sweeper, item);
+		g_auto(Descriptor) lock = claim(sweeper, item);
 
 		if (lock < 0) {
 			next++;
 			continue;
 		}
-
-		gboolean ok = remove_item(sweeper, item, error);
-		close(lock);
-		if (!ok)
+		if (!remove_item(sweeper, item, error))
 			return FALSE;
 
 		/* Start again after an environment, as older packages may have been spared for it.
@@ -254,13 +251,12 @@ static gboolean shrink_uv_cache(Sweeper *sweeper, gboolean wholly, GError **erro
 	if (wholly && use.shared > use.own && use.own < sweep->after - sweeper->limit)
 		return TRUE;
 
-	int lock = lock_installer(sweeper, lock_path);
+	g_auto(Descriptor) lock = lock_installer(sweeper, lock_path);
 	if (lock < 0)
 		return TRUE;
 
 	gboolean ok = wholly ? uv_cache_clean(sweeper->uv, NULL, error)
 			     : uv_cache_prune(sweeper->uv, error);
-	close(lock);
 	count_freed(sweep, use.own, disk_use(folder).own);
 	return ok;
 }
@@ -362,13 +358,12 @@ gboolean cache_keep_limit(const Context *context, GError **error)
 		return TRUE;
 
 	/* If another command is sweeping already, that is enough. */
-	int lock = lock_try(lock_path, NULL);
+	g_auto(Descriptor) lock = lock_try(lock_path, NULL);
 	if (lock < 0)
 		return TRUE;
 
 	g_autoptr(GError) failure = NULL;
 	if (!sweep_and_note(context, note, limit, &failure) && context_check(context, NULL))
 		context_report(context, PROGRESS_WARNING, "%s", failure->message);
-	close(lock);
 	return context_check(context, error);
 }

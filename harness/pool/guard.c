@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/lock.h"
 #include "base/walk.h"
+#include "capture/disk.h"
 #include "pool/seal.h"
 #include "pool/unpacked.h"
 #include "tools/mamba.h"
@@ -28,13 +29,6 @@
 /* Below the cache: the paths that any run has edited in place, one a line. */
 #define EDITED "environments/edited.txt"
 
-static gboolean has(const char *slot, const char *name)
-{
-	g_autofree char *path = g_build_filename(slot, name, NULL);
-
-	return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static gboolean mark(const char *slot, const char *name, GError **error)
 {
 	g_autofree char *path = g_build_filename(slot, name, NULL);
@@ -51,12 +45,12 @@ static gboolean drop(const char *folder, const char *name, GError **error)
 
 static char *prefix_of(const char *slot)
 {
-	return g_build_filename(slot, has(slot, "venv") ? "venv" : "prefix", NULL);
+	return g_build_filename(slot, disk_has(slot, "venv") ? "venv" : "prefix", NULL);
 }
 
 gboolean guard_is_dirty(const char *slot)
 {
-	return !has(slot, CLEAN) || has(slot, OLD_SEAL);
+	return !disk_has(slot, CLEAN) || disk_has(slot, OLD_SEAL);
 }
 
 gboolean guard_reset(const char *slot, GError **error)
@@ -168,9 +162,10 @@ gboolean guard_seal(const Context *context, const Lease *lease, GError **error)
 	g_autofree char *slot = g_path_get_dirname(lease->prefix);
 	g_autofree char *seal = g_build_filename(slot, SEAL, NULL);
 
-	if (has(slot, SEAL))
+	if (disk_has(slot, SEAL))
 		return TRUE;
-	if (has(lease->prefix, "conda-meta") && !copy_foreign_files(context, lease->prefix, error))
+	if (disk_has(lease->prefix, "conda-meta") &&
+	    !copy_foreign_files(context, lease->prefix, error))
 		return FALSE;
 	return copy_edited_files(context, lease->prefix, error) &&
 	       seal_write(seal, lease->prefix, error) && drop(slot, FORMER_SEAL, error);
@@ -235,31 +230,24 @@ static gboolean mend_uv_cache(const Context *context, Edits *edits, GError **err
 		return TRUE;
 
 	g_autoptr(Uv) uv = uv_new(context, error);
-	int lock = uv ? lock_wait(context, lock_path, error) : -1;
-	if (lock < 0)
-		return FALSE;
+	g_auto(Descriptor) lock = uv ? lock_wait(context, lock_path, error) : -1;
 
-	gboolean ok = clean_edited_wheels(uv, cache, edits, error);
-	close(lock);
-	return ok;
+	return lock >= 0 && clean_edited_wheels(uv, cache, edits, error);
 }
 
 static gboolean mend_conda_cache(const Context *context, Edits *edits, GError **error)
 {
 	g_autoptr(GPtrArray) folders = unpacked_list_conda(context);
-	gboolean ok = TRUE;
 
-	for (guint i = 0; ok && i < folders->len; i++) {
+	for (guint i = 0; i < folders->len; i++) {
 		if (!shares_an_edit(edits, folders->pdata[i]))
 			continue;
 
-		int lock = mamba_wait_turn(context, error);
-		if (lock < 0)
+		g_auto(Descriptor) lock = mamba_wait_turn(context, error);
+		if (lock < 0 || !unpacked_discard(folders->pdata[i], error))
 			return FALSE;
-		ok = unpacked_discard(folders->pdata[i], error);
-		close(lock);
 	}
-	return ok;
+	return TRUE;
 }
 
 /* Sets `disturbed` if one of them has a run going on, since either run may have made the edit. */
@@ -271,7 +259,7 @@ static gboolean mark_other_slots(const Context *context, const char *slot, Edits
 	for (char **other = slots; *other; other++) {
 		if (g_str_equal(*other, slot) || !shares_an_edit(edits, *other))
 			continue;
-		*disturbed |= has(*other, RUNNING);
+		*disturbed |= disk_has(*other, RUNNING);
 		if (!drop(*other, CLEAN, error))
 			return FALSE;
 	}
@@ -349,25 +337,22 @@ gboolean guard_recover_slot(const Context *context, const char *slot, GError **e
 {
 	gboolean disturbed;
 
-	return !has(slot, RUNNING) || undo_damage(context, slot, &disturbed, error);
+	return !disk_has(slot, RUNNING) || undo_damage(context, slot, &disturbed, error);
 }
 
 gboolean guard_recover(const Context *context, GError **error)
 {
 	g_auto(GStrv) marks = walk_matches(context->cache_dir, GUARD_SLOTS "/" RUNNING);
-	gboolean ok = TRUE;
 
-	for (char **each = marks; ok && *each; each++) {
+	for (char **each = marks; *each; each++) {
 		g_autofree char *slot = g_path_get_dirname(*each);
 		g_autofree char *lock_path = g_build_filename(slot, "lock", NULL);
-		int lock = lock_try(lock_path, NULL);
+		g_auto(Descriptor) lock = lock_try(lock_path, NULL);
 
-		if (lock < 0)
-			continue;
-		ok = guard_recover_slot(context, slot, error);
-		close(lock);
+		if (lock >= 0 && !guard_recover_slot(context, slot, error))
+			return FALSE;
 	}
-	return ok;
+	return TRUE;
 }
 
 gboolean lease_begin_run(const Lease *lease, GError **error)

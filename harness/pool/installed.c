@@ -116,38 +116,6 @@ void installed_read_files(Installed *installed)
 	}
 }
 
-gboolean installed_owns_any(const Installed *installed, GHashTable *paths)
-{
-	g_autofree char *record = disk_read(installed->folder, "RECORD");
-	Row row;
-
-	for (char *rest = record; take_row(&rest, &row);) {
-		if (g_hash_table_contains(paths, row.path))
-			return TRUE;
-	}
-	return FALSE;
-}
-
-char *installed_roots(const Installed *installed)
-{
-	g_autoptr(GHashTable) roots = path_roots(installed->files);
-	g_autofree char **names = (char **)g_hash_table_get_keys_as_array(roots, NULL);
-
-	return g_strjoinv("/", names);
-}
-
-GHashTable *path_roots(GHashTable *paths)
-{
-	GHashTable *roots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	GHashTableIter each;
-	void *path;
-
-	g_hash_table_iter_init(&each, paths);
-	while (g_hash_table_iter_next(&each, &path, NULL))
-		g_hash_table_add(roots, g_strndup(path, strcspn(path, "/")));
-	return roots;
-}
-
 static char *record_hash(GMappedFile *file)
 {
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);

@@ -22,15 +22,6 @@ Installed *installed_find(const GPtrArray *list, const char *name);
 
 void installed_read_files(Installed *installed);
 
-/* Whether one of its files is a key of `paths`. Much quicker than installed_read_files(). */
-gboolean installed_owns_any(const Installed *installed, GHashTable *paths);
-
-/* The first parts of the keys of `paths`, as a set that the caller owns. */
-GHashTable *path_roots(GHashTable *paths);
-
-/* Those of its files, which must have been read, joined with slashes. The caller owns the text. */
-char *installed_roots(const Installed *installed);
-
 /* Whether that file of it has the content that was recorded. */
 gboolean installed_file_is_intact(const Installed *installed, const char *path);
 

@@ -4,7 +4,6 @@
 #include "pool/builder.h"
 #include "pool/cache.h"
 #include "pool/guard.h"
-#include "pool/pip/try_build.h"
 #include "resolve/backend.h"
 
 struct Pool {

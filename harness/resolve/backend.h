@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
 	const char *const *needed; /* or NULL to keep every package */
 	gboolean fill_machines;    /* also fill in a whole machine's pins, which may install them */
+	gboolean on_top;           /* the packages below pip's, Python too, are prepared already */
 } PrepareOptions;
 
 typedef Manifest *Describe(const Resources *resources, const Manifest *manifest, GError **error);

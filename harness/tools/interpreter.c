@@ -4,9 +4,9 @@
 #include "base/file.h"
 #include "base/lock.h"
 #include "base/process/process.h"
+#include "base/walk.h"
 #include "model/version.h"
 
-#include <glob.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -121,14 +121,10 @@ static const Interpreter *query_default(Interpreters *interpreters)
 
 static void add_prefixes(GPtrArray *folders, const char *parent)
 {
-	g_autofree char *pattern = g_build_filename(parent, "*", "bin", NULL);
-	glob_t matches;
+	g_auto(GStrv) matches = walk_matches(parent, "*/bin");
 
-	if (glob(pattern, 0, NULL, &matches) != 0)
-		return;
-	for (size_t i = matches.gl_pathc; i-- > 0;)
-		g_ptr_array_add(folders, g_strdup(matches.gl_pathv[i]));
-	globfree(&matches);
+	for (guint i = g_strv_length(matches); i-- > 0;)
+		g_ptr_array_add(folders, g_strdup(matches[i]));
 }
 
 static GPtrArray *list_folders(const Interpreters *interpreters)
@@ -152,7 +148,7 @@ static GPtrArray *list_folders(const Interpreters *interpreters)
 			g_ptr_array_add(folders, g_strdup(path[i]));
 	}
 	add_prefixes(folders, pyenv);
-	add_prefixes(folders, uv_root ? uv_root : uv);
+	add_prefixes(folders, uv_root && *uv_root ? uv_root : uv);
 	add_prefixes(folders, interpreters->folder);
 	return folders;
 }

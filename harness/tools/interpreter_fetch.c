@@ -5,6 +5,7 @@
 #include "base/lock.h"
 #include "base/process/process.h"
 #include "base/redact.h"
+#include "base/walk.h"
 #include "tools/mamba.h"
 
 #include <errno.h>
@@ -61,7 +62,7 @@ static gboolean run_tool(Fetch *fetch, const char *tool, const char *const *argv
 static char *fetch_with_micromamba(Fetch *fetch)
 {
 	g_autofree char *program = mamba_locate();
-	int turn = program ? mamba_wait_turn(fetch->uv->context, NULL) : -1;
+	g_auto(Descriptor) turn = program ? mamba_wait_turn(fetch->uv->context, NULL) : -1;
 
 	if (turn < 0)
 		return NULL;
@@ -75,9 +76,7 @@ static char *fetch_with_micromamba(Fetch *fetch)
 	};
 
 	g_auto(GStrv) envp = mamba_environment(root);
-	gboolean fetched = run_tool(fetch, "micromamba", argv, envp);
-	close(turn);
-	return fetched ? g_strdup(fetch->folder) : NULL;
+	return run_tool(fetch, "micromamba", argv, envp) ? g_strdup(fetch->folder) : NULL;
 }
 
 static char *fetch_with_uv(Fetch *fetch)
@@ -88,14 +87,8 @@ static char *fetch_with_uv(Fetch *fetch)
 	if (!run_tool(fetch, "uv", argv, fetch->uv->environment))
 		return NULL;
 
-	g_autoptr(GDir) folder = g_dir_open(fetch->folder, 0, NULL);
-	const char *name;
-
-	while (folder && (name = g_dir_read_name(folder))) {
-		if (g_str_has_prefix(name, "cpython-"))
-			return g_build_filename(fetch->folder, name, NULL);
-	}
-	return NULL;
+	g_auto(GStrv) prefixes = walk_matches(fetch->folder, "cpython-*");
+	return g_strdup(prefixes[0]);
 }
 
 static gboolean fetch_and_link(Fetch *fetch, const char *link, GError **error)
@@ -129,12 +122,7 @@ gboolean interpreter_fetch(const Uv *uv, const char *folder, const char *version
 	g_autofree char *lock_path = g_strconcat(own, ".lock", NULL);
 	g_autoptr(GString) problems = g_string_new(NULL);
 	Fetch fetch = { .uv = uv, .version = version, .folder = own, .problems = problems };
-	int lock = lock_wait(uv->context, lock_path, error);
+	g_auto(Descriptor) lock = lock_wait(uv->context, lock_path, error);
 
-	if (lock < 0)
-		return FALSE;
-
-	gboolean fetched = fetch_and_link(&fetch, link, error);
-	g_close(lock, NULL);
-	return fetched;
+	return lock >= 0 && fetch_and_link(&fetch, link, error);
 }

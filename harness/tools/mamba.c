@@ -117,7 +117,7 @@ static ProcessResult *run_in_turn(const Context *context, const char *const *arg
 {
 	g_autofree char *root = mamba_root(context);
 	g_autofree char *settings_path = g_build_filename(root, ".mambarc", NULL);
-	int lock = mamba_wait_turn(context, error);
+	g_auto(Descriptor) lock = mamba_wait_turn(context, error);
 
 	if (lock < 0)
 		return NULL;
@@ -131,7 +131,6 @@ static ProcessResult *run_in_turn(const Context *context, const char *const *arg
 	ProcessResult *result = envp ? process_run(context, &spec, error) : NULL;
 	/* Interpreters are fetched with the same root. */
 	file_remove_tree(settings_path, NULL);
-	close(lock);
 	return result;
 }
 

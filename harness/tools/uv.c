@@ -163,14 +163,9 @@ static int share_cache(const Uv *uv, GError **error)
 
 static char *run(const Uv *uv, const char *const *arguments, ProcessSpec spec, GError **error)
 {
-	int lock = share_cache(uv, error);
+	g_auto(Descriptor) lock = share_cache(uv, error);
 
-	if (lock < 0)
-		return NULL;
-
-	char *output = run_unlocked(uv, arguments, spec, error);
-	close(lock);
-	return output;
+	return lock < 0 ? NULL : run_unlocked(uv, arguments, spec, error);
 }
 
 gboolean uv_run(const Uv *uv, const char *const *arguments, const char *input, GError **error)

@@ -121,11 +121,7 @@ char *uv_locate(const Context *context, GError **error)
 	g_autofree char *folder = cached_folder(context);
 	g_autofree char *cached = g_build_filename(folder, "bin", "uv", NULL);
 	g_autofree char *lock_path = g_strconcat(folder, ".lock", NULL);
-	int lock = lock_wait(context, lock_path, error);
-	if (lock < 0)
-		return NULL;
+	g_auto(Descriptor) lock = lock_wait(context, lock_path, error);
 
-	gboolean fetched = fetch(context, folder, cached, error);
-	g_close(lock, NULL);
-	return fetched ? g_steal_pointer(&cached) : NULL;
+	return lock >= 0 && fetch(context, folder, cached, error) ? g_steal_pointer(&cached) : NULL;
 }

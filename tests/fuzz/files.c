@@ -135,8 +135,6 @@ static void installed_record(const char *text)
 
 	installed_read_files(installed);
 	g_assert_cmpint(installed->bytes, >=, 0);
-	g_assert_true(installed_owns_any(installed, installed->files) ==
-		      (g_hash_table_size(installed->files) > 0));
 }
 
 static void image(const char *bytes, size_t size)

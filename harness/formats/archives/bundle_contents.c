@@ -122,9 +122,8 @@ static gboolean read_member(GTree *contents, json_t *json, GError **error)
 
 	if (json_unpack(json, "{s:s, s:I, s:s}", "path", &path, "size", &size, "sha256", &sha256) ||
 	    size < 0)
-		return error_refuse(error, "%s",
-				    "each file in " BUNDLE_CONTENTS
-				    " must have a path, a size and a sha256");
+		return error_refuse(error, "each file in " BUNDLE_CONTENTS
+					   " must have a path, a size and a sha256");
 	if (g_tree_lookup(contents, path))
 		return refuse_path(path, "is listed twice", error);
 	bundle_contents_add(contents, path, size, sha256);
@@ -146,7 +145,7 @@ GTree *bundle_contents_from_text(const char *text, size_t size, GError **error)
 		return NULL;
 	}
 	if (schema < 1 || !json_is_array(files)) {
-		error_refuse(error, "%s", "its " BUNDLE_CONTENTS " is damaged; get another copy");
+		error_refuse(error, "its " BUNDLE_CONTENTS " is damaged; get another copy");
 		return NULL;
 	}
 	for (size_t i = 0; i < json_array_size(files); i++) {

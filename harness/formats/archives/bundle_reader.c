@@ -83,7 +83,7 @@ static gboolean read_contents(BundleReader *reader, GError **error)
 
 	if (archive_read_next_header(reader->archive, &entry) != ARCHIVE_OK ||
 	    g_strcmp0(archive_entry_pathname(entry), BUNDLE_ROOT BUNDLE_CONTENTS) != 0)
-		return error_refuse(error, "%s",
+		return error_refuse(error,
 				    "this archive is not as `lastgood bundle` writes them: it does "
 				    "not start with " BUNDLE_ROOT BUNDLE_CONTENTS);
 
@@ -178,11 +178,10 @@ static gboolean unpack_entry(BundleReader *reader, const Context *context,
 	if (archive_entry_size(entry) != member->size)
 		return refuse_member(member->path, "does not have its recorded size", error);
 
-	int fd = folder ? create(folder, member, archive_entry_perm(entry), error) : -1;
+	g_auto(Descriptor) fd =
+		folder ? create(folder, member, archive_entry_perm(entry), error) : -1;
 	gboolean copied = (!folder || fd >= 0) && copy_data(reader, context, member, fd, error);
 
-	if (fd >= 0)
-		close(fd);
 	g_tree_remove(reader->unread, member->path);
 	return copied;
 }

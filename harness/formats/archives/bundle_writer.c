@@ -3,6 +3,7 @@
 #include "base/deferred/archive.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/text_order.h"
 #include "formats/archives/bundle_contents.h"
 
 #include <errno.h>
@@ -83,13 +84,7 @@ gboolean bundle_has(const BundleWriter *writer, const char *path)
 
 GStrv bundle_list(const BundleWriter *writer)
 {
-	g_autoptr(GStrvBuilder) list = g_strv_builder_new();
-	g_autoptr(GList) paths =
-		g_list_sort(g_hash_table_get_keys(writer->origins), (GCompareFunc)strcmp);
-
-	for (const GList *path = paths; path; path = path->next)
-		g_strv_builder_add(list, path->data);
-	return g_strv_builder_end(list);
+	return text_sorted_keys(writer->origins);
 }
 
 static gboolean fail_to_write(struct archive *archive, GError **error)
@@ -112,7 +107,7 @@ static gboolean pass_bytes(Pass *pass, const char *bytes, size_t size, GError **
 static gboolean pass_file(Pass *pass, const char *source, GError **error)
 {
 	g_autofree char *block = g_malloc(BLOCK_BYTES);
-	int fd = open(source, O_RDONLY | O_CLOEXEC);
+	g_auto(Descriptor) fd = open(source, O_RDONLY | O_CLOEXEC);
 	gboolean going = TRUE;
 	ssize_t size = -1;
 
@@ -120,8 +115,6 @@ static gboolean pass_file(Pass *pass, const char *source, GError **error)
 		going = pass_bytes(pass, block, (size_t)size, error);
 	if (size < 0)
 		error_refuse(error, "cannot read %s: %s", source, g_strerror(errno));
-	if (fd >= 0)
-		close(fd);
 	return size == 0;
 }
 

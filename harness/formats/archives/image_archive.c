@@ -118,8 +118,7 @@ static gboolean read_member(Contents *contents, TarStream *stream, const TarEntr
 	if (member->layer || (member->damage->code == LASTGOOD_ERROR_INPUT &&
 			      !contents->budget.exceeded && !tar_stream_has_failed(stream)))
 		return TRUE;
-	g_propagate_error(error, g_steal_pointer(&member->damage));
-	return FALSE;
+	return error_pass_on(error, &member->damage);
 }
 
 static gboolean read_contents(const Context *context, int fd, Contents *contents, GError **error)
@@ -137,9 +136,7 @@ static gboolean read_contents(const Context *context, int fd, Contents *contents
 		else
 			layer_add(contents->files, stream, entry, &cause);
 	}
-	if (cause)
-		g_propagate_error(error, cause);
-	return !cause;
+	return !cause || error_pass_on(error, &cause);
 }
 
 static const Member *find_member(const Contents *contents, const char *path)

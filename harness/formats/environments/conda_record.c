@@ -1,6 +1,7 @@
 #include "formats/environments/conda_record.h"
 
 #include "base/redact.h"
+#include "base/text_order.h"
 #include "formats/environments/pin.h"
 #include "model/requirement.h"
 #include "model/version.h"
@@ -58,16 +59,6 @@ static void add_python_file(GHashTable *modules, GHashTable *distributions, cons
 	}
 }
 
-static GStrv sorted_keys(GHashTable *set)
-{
-	g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(set), (GCompareFunc)strcmp);
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-
-	for (const GList *key = keys; key; key = key->next)
-		g_strv_builder_add(builder, key->data);
-	return g_strv_builder_end(builder);
-}
-
 static void read_files(Package *package, const json_t *files)
 {
 	g_autoptr(GHashTable) modules =
@@ -82,8 +73,8 @@ static void read_files(Package *package, const json_t *files)
 		if (site)
 			add_python_file(modules, distributions, site + strlen(SITE_PACKAGES));
 	}
-	package->modules = sorted_keys(modules);
-	package->provides = sorted_keys(distributions);
+	package->modules = text_sorted_keys(modules);
+	package->provides = text_sorted_keys(distributions);
 }
 
 Package *conda_record_read(const json_t *record)

@@ -3,20 +3,8 @@
 #include "base/json.h"
 #include "formats/records/manifest_layers.h"
 
-static gboolean needs_no_escape(const char *text)
-{
-	while (*text >= ' ' && *text <= '~' && *text != '"' && *text != '\\')
-		text++;
-	return !*text;
-}
-
-/* Nearly all texts are plain, and making each a json_t would take a tenth of a snapshot. */
 static void append_text(GString *out, const char *text)
 {
-	if (needs_no_escape(text)) {
-		g_string_append_c(g_string_append(g_string_append_c(out, '"'), text), '"');
-		return;
-	}
 
 	g_autoptr(json_t) value = json_text(text);
 	g_autofree char *escaped = json_to_text(value, 0);

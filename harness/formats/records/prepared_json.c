@@ -16,15 +16,12 @@ static json_t *omission_to_json(const Omission *omission)
 json_t *prepared_to_json(const Manifest *manifest)
 {
 	g_autofree char *text = manifest_to_text(manifest);
-	json_t *notes = json_array();
 	json_t *omissions = json_array();
 
-	for (guint i = 0; i < manifest->notes->len; i++)
-		json_array_append_new(notes, json_text(manifest->notes->pdata[i]));
 	for (guint i = 0; i < manifest->omissions->len; i++)
 		json_array_append_new(omissions, omission_to_json(manifest->omissions->pdata[i]));
-	return json_pack("{s:o, s:o, s:o}", "manifest", json_text(text), "notes", notes,
-			 "omissions", omissions);
+	return json_pack("{s:o, s:o, s:o}", "manifest", json_text(text), "notes",
+			 json_from_texts(manifest->notes), "omissions", omissions);
 }
 
 static gboolean add_omission(Manifest *manifest, const json_t *json)

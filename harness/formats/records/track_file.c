@@ -53,9 +53,7 @@ GStrv track_names(void)
 			g_ptr_array_add(names,
 					g_strndup(file, strlen(file) - strlen(TRACK_SUFFIX)));
 	}
-	text_sort(names);
-	g_ptr_array_add(names, NULL);
-	return (GStrv)g_ptr_array_free(names, FALSE);
+	return texts_to_sorted_strv(names);
 }
 
 gboolean track_check_name(const char *name, GError **error)

@@ -6,7 +6,7 @@
 #include "capture/conda.h"
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
-#include "pool/pip/sync.h"
+#include "pool/pip/venv.h"
 #include "resolve/conda/conda.h"
 #include "tools/mamba.h"
 

@@ -10,7 +10,6 @@
 #include "pool/guard.h"
 #include "pool/installed.h"
 #include "pool/pip/slot.h"
-#include "pool/pip/sync.h"
 
 /* Our messages start with the pin that they are about, and uv's first line quotes it. */
 static gboolean is_about(const char *reason, const Package *pin)

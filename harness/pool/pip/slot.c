@@ -52,8 +52,6 @@ static void read_state(Slot *slot)
 		package->source = g_strdup(json_get_text(entry, "source"));
 		manifest_put(contents, package);
 		g_hash_table_insert(slot->kilobytes, g_strdup(name), GUINT_TO_POINTER(kilobytes));
-		g_hash_table_insert(slot->venv->roots, g_strdup(name),
-				    g_strdup(json_get_text(entry, "roots")));
 	}
 	if (json_is_object(state) && !guard_is_dirty(slot->folder))
 		slot->venv->contents = g_steal_pointer(&contents);
@@ -66,21 +64,12 @@ gboolean slot_begin(const Slot *slot, GError **error)
 	return file_remove_tree(path, error) && guard_unseal(slot->folder, error);
 }
 
-static json_t *state_entry(const Slot *slot, const Package *pin, Installed *installed)
+static json_t *state_entry(const Package *pin, Installed *installed)
 {
-	json_int_t kilobytes = GPOINTER_TO_UINT(g_hash_table_lookup(slot->kilobytes, pin->name));
-	g_autofree char *roots = g_strdup(g_hash_table_lookup(slot->venv->roots, pin->name));
-
-	if (installed && !manifest_has_pin(slot->venv->contents, pin)) {
+	if (installed)
 		installed_read_files(installed);
-		kilobytes = installed->bytes / 1024;
-		g_free(roots);
-		roots = installed_roots(installed);
-	}
-	if (roots && !g_utf8_validate(roots, -1, NULL))
-		g_clear_pointer(&roots, g_free);
-	return json_pack("{s:s, s:s*, s:I, s:s*}", "version", pin->version, "source", pin->source,
-			 "kilobytes", kilobytes, "roots", roots);
+	return json_pack("{s:s, s:s*, s:I}", "version", pin->version, "source", pin->source,
+			 "kilobytes", (json_int_t)(installed ? installed->bytes / 1024 : 0));
 }
 
 gboolean slot_commit(const Slot *slot, const Manifest *contents, GError **error)
@@ -93,7 +82,7 @@ gboolean slot_commit(const Slot *slot, const Manifest *contents, GError **error)
 		const Package *pin = pins->pdata[i];
 
 		json_object_set_new(state, pin->name,
-				    state_entry(slot, pin, installed_find(on_disk, pin->name)));
+				    state_entry(pin, installed_find(on_disk, pin->name)));
 	}
 
 	g_autofree char *path = state_path(slot);
@@ -220,12 +209,7 @@ Slot *slot_acquire(Tools *tools, const Interpreter *interpreter, const Manifest 
 	g_autofree char *parent = slots_folder(tools, interpreter);
 	g_autofree char *lock_path = g_build_filename(parent, "lock", NULL);
 	/* Choosing locks each slot for a moment, which another chooser would take for use. */
-	int lock_fd = lock_wait(tools_context(tools), lock_path, error);
+	g_auto(Descriptor) lock = lock_wait(tools_context(tools), lock_path, error);
 
-	if (lock_fd < 0)
-		return NULL;
-
-	Slot *slot = choose(tools, parent, interpreter, manifest, error);
-	close(lock_fd);
-	return slot;
+	return lock < 0 ? NULL : choose(tools, parent, interpreter, manifest, error);
 }

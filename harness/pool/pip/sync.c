@@ -1,4 +1,5 @@
-#include "pool/pip/sync.h"
+/* Changes a venv in place, so that it ends up as a fresh one would. */
+#include "pool/pip/venv.h"
 
 #include "base/error.h"
 #include "model/manifest_pins.h"
@@ -26,7 +27,7 @@ static gboolean run_installer(const Venv *venv, const char *verb, const GPtrArra
 			      const GPtrArray *afresh, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_autoptr(GString) input = g_string_new(NULL);
+	g_autofree char *input = pins_requirements(venv->index, pins);
 
 	g_strv_builder_add_many(builder, "pip", verb, "--python", venv->python, NULL);
 	if (strcmp(verb, "sync") == 0)
@@ -39,14 +40,9 @@ static gboolean run_installer(const Venv *venv, const char *verb, const GPtrArra
 	for (guint i = 0; afresh && i < afresh->len; i++)
 		g_strv_builder_add_many(builder, "--reinstall-package",
 					((const Package *)afresh->pdata[i])->name, NULL);
-	for (guint i = 0; i < pins->len; i++) {
-		g_autofree char *requirement = pin_requirement(venv->index, pins->pdata[i]);
-
-		g_string_append_printf(input, "%s\n", requirement);
-	}
 
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
-	return uv_run(venv->uv, (const char *const *)arguments, input->str, error);
+	return uv_run(venv->uv, (const char *const *)arguments, input, error);
 }
 
 /* uv is content with 1.0+cpu, or a copy from a URL, where the index's 1.0 is wanted. */
@@ -121,42 +117,10 @@ static void mark_mistaken(const GPtrArray *list, const GPtrArray *incoming, Dist
 	}
 }
 
-static gboolean may_reach(const Venv *venv, const char *name, GHashTable *roots)
-{
-	const char *known = g_hash_table_lookup(venv->roots, name);
-
-	if (!known)
-		return TRUE;
-
-	g_auto(GStrv) own = g_strsplit(known, "/", -1);
-
-	for (char **root = own; *root; root++) {
-		if (g_hash_table_contains(roots, *root))
-			return TRUE;
-	}
-	return FALSE;
-}
-
-/* Only a package that owns a disturbed file can be damaged, so the others stay unread. */
-static void read_owners(const Venv *venv, const GPtrArray *list, Disturbed *disturbed)
-{
-	g_autoptr(GHashTable) roots = path_roots(disturbed);
-
-	for (guint i = 0; i < list->len; i++) {
-		Installed *installed = list->pdata[i];
-
-		if (!installed->files && may_reach(venv, installed->name, roots) &&
-		    installed_owns_any(installed, disturbed))
-			installed_read_files(installed);
-	}
-}
-
 static gboolean is_owned_later(const GPtrArray *list, guint position, const char *path)
 {
 	for (guint i = position + 1; i < list->len; i++) {
-		GHashTable *files = ((const Installed *)list->pdata[i])->files;
-
-		if (files && g_hash_table_contains(files, path))
+		if (g_hash_table_contains(((const Installed *)list->pdata[i])->files, path))
 			return TRUE;
 	}
 	return FALSE;
@@ -178,14 +142,20 @@ static gboolean is_damaged(const GPtrArray *list, guint position, Disturbed *dis
 	return FALSE;
 }
 
+static gboolean uninstall(const Venv *venv, const char *name, GError **error)
+{
+	const char *arguments[] = { "pip", "uninstall", "--python", venv->python, name, NULL };
+
+	return uv_run(venv->uv, arguments, NULL, error);
+}
+
 /* uv's own --reinstall also refreshes, which from some mirrors is a second download. */
 static gboolean reinstall(const Venv *venv, const Package *pin, GError **error)
 {
-	const char *removal[] = { "pip", "uninstall", "--python", venv->python, pin->name, NULL };
 	g_autoptr(GPtrArray) alone = g_ptr_array_new();
 
 	g_ptr_array_add(alone, (void *)pin);
-	return index_look_up(venv->index, alone, error) && uv_run(venv->uv, removal, NULL, error) &&
+	return index_look_up(venv->index, alone, error) && uninstall(venv, pin->name, error) &&
 	       run_installer(venv, "install", alone, NULL, error);
 }
 
@@ -196,18 +166,18 @@ static gboolean reinstall(const Venv *venv, const Package *pin, GError **error)
 static gboolean mend_shared_files(const Venv *venv, const Manifest *manifest,
 				  const GPtrArray *after, Disturbed *disturbed, GError **error)
 {
-	read_owners(venv, after, disturbed);
+	for (guint i = 0; i < after->len; i++)
+		installed_read_files(after->pdata[i]);
 	for (guint i = 0; i < after->len; i++) {
 		const Installed *installed = after->pdata[i];
 
-		if (!installed->files || !is_damaged(after, i, disturbed))
+		if (!is_damaged(after, i, disturbed))
 			continue;
 
 		const Package *pin = manifest_distribution(manifest, installed->name);
 		if (!reinstall(venv, pin, error) || !installed_forget_bytecode(installed, error))
 			return FALSE;
 		disturb(disturbed, installed);
-		read_owners(venv, after, disturbed);
 	}
 	return TRUE;
 }
@@ -277,12 +247,8 @@ static gboolean remove_namesakes(const Venv *venv, const Manifest *manifest, GEr
 
 	for (guint i = 0; i < present->len; i++) {
 		const char *name = ((const Installed *)present->pdata[i])->name;
-		const char *removal[] = {
-			"pip", "uninstall", "--python", venv->python, name, NULL
-		};
 
-		if (manifest_distribution(manifest, name) &&
-		    !uv_run(venv->uv, removal, NULL, error))
+		if (manifest_distribution(manifest, name) && !uninstall(venv, name, error))
 			return FALSE;
 	}
 	return TRUE;

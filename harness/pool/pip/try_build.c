@@ -1,4 +1,5 @@
-#include "pool/pip/try_build.h"
+/* Tries out a build from source. */
+#include "pool/builder.h"
 
 #include "base/error.h"
 #include "base/temp_folder.h"

@@ -19,7 +19,6 @@ Venv *venv_new(Tools *tools, const Interpreter *interpreter, const char *prefix)
 	venv->python = g_build_filename(prefix, "bin", "python", NULL);
 	venv->site_packages = g_strdup_printf("%s/lib/python3.%u/site-packages", prefix,
 					      (guint)version_release_part(interpreter->version, 1));
-	venv->roots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	return venv;
 }
 
@@ -29,7 +28,6 @@ void venv_free(Venv *venv)
 	g_free(venv->python);
 	g_free(venv->site_packages);
 	g_clear_pointer(&venv->contents, manifest_unref);
-	g_hash_table_unref(venv->roots);
 	g_free(venv);
 }
 

@@ -14,7 +14,6 @@ typedef struct {
 
 	/* What it is known to hold, in full; NULL if it is new or was left half-built. */
 	Manifest *contents;
-	GHashTable *roots; /* installed_roots() of each of those, by name, where it is known */
 } Venv;
 
 /* Borrows the tools and the interpreter, and touches no file. */
@@ -35,3 +34,9 @@ gboolean installed_verify(const GPtrArray *on_disk, const Manifest *manifest, GE
  * loaded. Gives a folder for LD_LIBRARY_PATH, which the caller owns; or NULL.
  */
 char *venv_expose_libpython(const Venv *venv);
+
+/* Turns it from its `contents`, which this does not update, into `manifest`. */
+gboolean venv_sync(const Venv *venv, const Manifest *manifest, GError **error);
+
+/* Installs the manifest's distributions over whatever another installer has put there. */
+gboolean venv_overlay(const Venv *venv, const Manifest *manifest, GError **error);

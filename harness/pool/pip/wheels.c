@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/redact.h"
+#include "base/walk.h"
 #include "model/manifest_pins.h"
 #include "resolve/pip/pylock.h"
 
@@ -20,14 +21,6 @@ static void wheel_free(void *data)
 	package_unref(wheel->pin);
 	g_free(wheel->path);
 	g_free(wheel);
-}
-
-static void add_wheel(const Download *download, const Package *pin, char *path)
-{
-	Wheel *wheel = g_new(Wheel, 1);
-
-	*wheel = (Wheel){ package_ref(pin), path };
-	g_ptr_array_add(download->wheels, wheel);
 }
 
 static char *cache_folder(const Download *download, const char *identity)
@@ -73,13 +66,9 @@ static char *fetch(const Download *download, const LockedFile *file, GError **er
 
 static char *find_wheel(const char *folder)
 {
-	g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+	g_auto(GStrv) wheels = walk_matches(folder, "*.whl");
 
-	for (const char *name; entries && (name = g_dir_read_name(entries));) {
-		if (g_str_has_suffix(name, ".whl"))
-			return g_build_filename(folder, name, NULL);
-	}
-	return NULL;
+	return g_strdup(wheels[0]);
 }
 
 /* Builds are not reproducible, so the first one is kept. */
@@ -120,10 +109,11 @@ static gboolean add_file(const Download *download, const Package *pin, const Loc
 	if (!path)
 		return FALSE;
 
-	char *wheel = file->is_wheel ? g_steal_pointer(&path) : build(download, pin, path, error);
-	if (wheel)
-		add_wheel(download, pin, wheel);
-	return wheel != NULL;
+	Wheel *wheel = g_new(Wheel, 1);
+	wheel->pin = package_ref(pin);
+	wheel->path = file->is_wheel ? g_steal_pointer(&path) : build(download, pin, path, error);
+	g_ptr_array_add(download->wheels, wheel);
+	return wheel->path != NULL;
 }
 
 /* Of several wheels that fit, all are taken: the installer knows best which it prefers. */

@@ -27,6 +27,18 @@ char *pin_requirement(Index *index, const Package *pin)
 	return package_pin(pin);
 }
 
+char *pins_requirements(Index *index, const GPtrArray *pins)
+{
+	GString *lines = g_string_new(NULL);
+
+	for (guint i = 0; i < pins->len; i++) {
+		g_autofree char *requirement = pin_requirement(index, pins->pdata[i]);
+
+		g_string_append_printf(lines, "%s\n", requirement);
+	}
+	return g_string_free(lines, FALSE);
+}
+
 gboolean pin_has_only_source(Index *index, const Package *pin, const char *python)
 {
 	const ListedRelease *release = pin->source ? NULL : index_release(index, pin);

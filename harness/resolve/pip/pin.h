@@ -5,6 +5,8 @@
 
 /* The requirement that makes uv choose exactly it. The caller owns the result. */
 char *pin_requirement(Index *index, const Package *pin);
+/* Likewise, a line for each pin. */
+char *pins_requirements(Index *index, const GPtrArray *pins);
 
 /*
  * The `build` of a pin that the user put on a Python for which it has no wheel. They must have

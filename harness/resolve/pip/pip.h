@@ -13,10 +13,6 @@ Manifest *pip_resolve(Tools *tools, const char *const *requirements, gint64 when
 
 GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,
 		       const PrepareOptions *options, GError **error) G_GNUC_WARN_UNUSED_RESULT;
-/* For manifests whose other packages, the interpreter among them, are prepared already. */
-GPtrArray *pip_prepare_on_top(const Resources *resources, const GPtrArray *manifests,
-			      const PrepareOptions *options,
-			      GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
 Manifest *pip_describe(const Resources *resources, const Manifest *manifest,
 		       GError **error) G_GNUC_WARN_UNUSED_RESULT;

@@ -132,17 +132,13 @@ static gboolean check_quickly(Draft *draft, GError **error)
 	return TRUE;
 }
 
-static gboolean check_wheels(const Draft *draft, const char *python, GError **error)
-{
-	g_autoptr(GPtrArray) pins = manifest_distributions(draft->manifest);
-
-	return pins_check(tools_index(draft->tools), pins, python, error);
-}
-
 static gboolean all_have_wheels(const GPtrArray *drafts, const char *python, GError **error)
 {
 	for (guint i = 0; i < drafts->len; i++) {
-		if (!check_wheels(drafts->pdata[i], python, error))
+		const Draft *draft = drafts->pdata[i];
+		g_autoptr(GPtrArray) pins = manifest_distributions(draft->manifest);
+
+		if (!pins_check(tools_index(draft->tools), pins, python, error))
 			return FALSE;
 	}
 	return TRUE;
@@ -180,13 +176,14 @@ static gboolean find_wheels(Draft *draft, const GPtrArray *unnamed, const Interp
 	g_autoptr(GError) failure = NULL;
 	g_autoptr(GPtrArray) alone = g_ptr_array_new();
 
-	if (draft->installable || check_wheels(draft, manifest_python(draft->manifest), &failure))
+	g_ptr_array_add(alone, draft);
+	if (draft->installable ||
+	    all_have_wheels(alone, manifest_python(draft->manifest), &failure))
 		return TRUE;
 	if (!may_try_again(&failure, error))
 		return FALSE;
 
 	Interpreters *interpreters = tools_interpreters(draft->tools);
-	g_ptr_array_add(alone, draft);
 	if (!manifest_python(draft->given)) {
 		if (!share_another_python(interpreters, unnamed, first, error))
 			return FALSE;
@@ -262,14 +259,14 @@ static gboolean make_installable(const GPtrArray *drafts, const Interpreter *fir
 	return TRUE;
 }
 
-static GPtrArray *prepare(const Resources *resources, const GPtrArray *manifests,
-			  const PrepareOptions *options, gboolean on_top, GError **error)
+GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,
+		       const PrepareOptions *options, GError **error)
 {
 	g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func(draft_free);
 	gboolean fill = TRUE;
 
 	for (guint i = 0; i < manifests->len; i++) {
-		Draft *draft = draft_new(resources->tools, manifests->pdata[i], on_top);
+		Draft *draft = draft_new(resources->tools, manifests->pdata[i], options->on_top);
 
 		g_ptr_array_add(drafts, draft);
 		fill &= options->fill_machines || !draft->whole_machine;
@@ -291,7 +288,7 @@ static GPtrArray *prepare(const Resources *resources, const GPtrArray *manifests
 	    !make_installable(drafts, first, error))
 		return NULL;
 	/* Packages below bring their own headers, so a build without them proves nothing. */
-	if (fill && !on_top && !drafts_try_builds(resources->installer, drafts, error))
+	if (fill && !options->on_top && !drafts_try_builds(resources->installer, drafts, error))
 		return NULL;
 	if (fill && !drafts_fill(resources, drafts, error))
 		return NULL;
@@ -301,16 +298,4 @@ static GPtrArray *prepare(const Resources *resources, const GPtrArray *manifests
 		g_ptr_array_add(prepared,
 				manifest_ref(((const Draft *)drafts->pdata[i])->manifest));
 	return prepared;
-}
-
-GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,
-		       const PrepareOptions *options, GError **error)
-{
-	return prepare(resources, manifests, options, FALSE, error);
-}
-
-GPtrArray *pip_prepare_on_top(const Resources *resources, const GPtrArray *manifests,
-			      const PrepareOptions *options, GError **error)
-{
-	return prepare(resources, manifests, options, TRUE, error);
 }

@@ -11,7 +11,6 @@
 static char *write_lock(Tools *tools, const GPtrArray *pins, const char *python, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_autoptr(GString) input = g_string_new(NULL);
 	g_autoptr(TempFolder) scratch = temp_folder_new(error);
 
 	if (!scratch || !pins_check(tools_index(tools), pins, python, error))
@@ -23,14 +22,10 @@ static char *write_lock(Tools *tools, const GPtrArray *pins, const char *python,
 	if (!interpreters_pass(tools_interpreters(tools), python, builder, error))
 		return NULL;
 	pins_limit_own_builds(tools_index(tools), pins, python, builder);
-	for (guint i = 0; i < pins->len; i++) {
-		g_autofree char *requirement = pin_requirement(tools_index(tools), pins->pdata[i]);
 
-		g_string_append_printf(input, "%s\n", requirement);
-	}
-
+	g_autofree char *input = pins_requirements(tools_index(tools), pins);
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
-	if (!uv_run(tools_uv(tools), (const char *const *)arguments, input->str, error))
+	if (!uv_run(tools_uv(tools), (const char *const *)arguments, input, error))
 		return NULL;
 	return file_read_text(path, error);
 }

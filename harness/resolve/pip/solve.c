@@ -50,9 +50,9 @@ void problem_add_pin(Problem *problem, GString *list, const Package *pin)
 void problem_add_pins(Problem *problem, GString *list, const Manifest *pins)
 {
 	g_autoptr(GPtrArray) distributions = manifest_distributions(pins);
+	g_autofree char *lines = pins_requirements(tools_index(problem->tools), distributions);
 
-	for (guint i = 0; i < distributions->len; i++)
-		problem_add_pin(problem, list, distributions->pdata[i]);
+	g_string_append(list, lines);
 }
 
 /* Formats the name and version of each distribution that comes from an index. */
