@@ -55,12 +55,20 @@ static void outcome_clear(void *data)
 	g_strfreev(outcome->traceback);
 	g_strfreev(outcome->loaded);
 	g_free(outcome->host_hash);
+	g_strfreev(outcome->written);
 }
 
 void outcome_unref(Outcome *outcome)
 {
 	if (outcome)
 		g_atomic_rc_box_release_full(outcome, outcome_clear);
+}
+
+const char *outcome_summary(const Outcome *outcome)
+{
+	if (outcome->reason)
+		return outcome->reason;
+	return outcome->signature ? outcome->signature : status_name(outcome->status);
 }
 
 gboolean outcome_crashed(const Outcome *outcome)

@@ -53,6 +53,9 @@ typedef struct {
 	GStrv traceback; /* top-level modules on the failing stack, innermost first; or NULL */
 	GStrv loaded;    /* top-level modules that were imported; or NULL */
 	char *host_hash; /* manifest_host_hash() of the machine that ran it; or NULL */
+
+	GStrv written;         /* what it made or changed in the project and at home; or NULL */
+	gboolean shared_files; /* it had no private view of those folders, so later runs saw them */
 } Outcome;
 
 Outcome *outcome_new(Status status);
@@ -61,6 +64,9 @@ Outcome *outcome_new_untestable(const char *reason);
 Outcome *outcome_ref(const Outcome *outcome);
 void outcome_unref(Outcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_unref)
+
+/* One line for people: the reason, else the signature, else the status's name. Never NULL. */
+const char *outcome_summary(const Outcome *outcome);
 
 /* Whether a signal ended it, other than the one that we send at its time limit. */
 gboolean outcome_crashed(const Outcome *outcome);

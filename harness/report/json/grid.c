@@ -1,7 +1,7 @@
 #include "report/grid.h"
 #include "base/json.h"
 
-static json_t *outcome_summary(const Outcome *outcome)
+static json_t *outcome_brief_json(const Outcome *outcome)
 {
 	if (!outcome)
 		return json_null();
@@ -37,7 +37,7 @@ static json_t *cell_to_json(const GridLine *line, const char *label, const Cell 
 	json_object_set_new(json, "notes", json_from_strv((const char *const *)cell->notes));
 	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++)
 		json_object_set_new(json, script_name(script),
-				    outcome_summary(cell->outcomes[script]));
+				    outcome_brief_json(cell->outcomes[script]));
 	return json;
 }
 
