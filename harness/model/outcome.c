@@ -50,6 +50,7 @@ static void outcome_clear(void *data)
 	g_free(outcome->signature);
 	g_free(outcome->reason);
 	g_clear_pointer(&outcome->exceptions, g_ptr_array_unref);
+	g_clear_pointer(&outcome->roots, g_ptr_array_unref);
 	g_free(outcome->missing_module);
 	g_free(outcome->log);
 	g_strfreev(outcome->traceback);
@@ -118,6 +119,7 @@ static char *first_group(const char *pattern, const char *text)
 void outcome_find_missing_module(Outcome *outcome)
 {
 	const Exception *exception = outcome_exception(outcome);
+	const Root *root = outcome->roots ? outcome->roots->pdata[0] : NULL;
 
 	/* `python -m` exits with the message, and a shell script may pass it on as its last line.
 	 */
@@ -126,6 +128,8 @@ void outcome_find_missing_module(Outcome *outcome)
 	else if (outcome->kind == FAILURE_EXIT_STATUS || exception_is(exception, "SystemExit") ||
 		 exception_is(exception, "ImportError"))
 		outcome->missing_module = first_group(NO_MODULE, outcome->reason);
+	else if (root && signature_same_type(root->signature, "ModuleNotFoundError"))
+		outcome->missing_module = first_group(NO_MODULE, root->signature);
 }
 
 static void derive_exception(Outcome *outcome, const char *text)

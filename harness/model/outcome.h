@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/exception.h"
+#include "model/root.h"
 
 /* A shell exits with this plus the number of the signal that ended its command. */
 #define SHELL_SIGNAL_BASE 128
@@ -38,6 +39,8 @@ typedef struct {
 	 * timeout it is the stack that Python dumped. NULL if there is neither, and never empty.
 	 */
 	GPtrArray *exceptions;
+	/* The Root of that exception, or one for each member of a group. NULL, or never empty. */
+	GPtrArray *roots;
 
 	/* What the failure says is not installed: a dotted module, or a distribution; or NULL. */
 	char *missing_module;

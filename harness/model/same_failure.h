@@ -3,5 +3,8 @@
 
 #include "model/outcome.h"
 
-/* Both are failures. The answer is the same in either order. */
+/*
+ * Both are failures of the same code of the user's, since its line numbers count. The answer is the
+ * same in either order. Where one has no roots, or matched a pattern, the signatures decide.
+ */
 gboolean same_failure(const Outcome *a, const Outcome *b);

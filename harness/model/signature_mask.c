@@ -79,3 +79,17 @@ char *signature_of_exception(const char *type, const char *message)
 	}
 	return g_strconcat(dot ? dot + 1 : type, *line ? ": " : "", line, NULL);
 }
+
+char *signature_add_source(char *signature, const char *source)
+{
+	const char *message = strchr(signature, ':');
+
+	if (!source || (message && g_regex_match_simple("'|\\b(?!assert\\b)\\w*[[:alpha:]]{2}",
+							message, 0, 0)))
+		return signature;
+
+	g_autofree char *bare = signature;
+	g_autofree char *line = g_strdelimit(g_strdup(source), "`", '"');
+
+	return g_strdup_printf("%s%s at `%s`", bare, message ? "" : ":", line);
+}

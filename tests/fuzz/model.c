@@ -10,6 +10,7 @@
 #include "model/requirement.h"
 #include "model/signature.h"
 #include "model/version.h"
+#include "model/wording.h"
 #include "run/failure.h"
 #include "run/record.h"
 
@@ -97,7 +98,10 @@ static void signature(const char *text)
 	g_autofree char *made = signature_of_exception(pair[0], pair[1]);
 
 	g_assert_true(signature_matches(made, made));
-	signature_matches(pair[0], pair[1]);
+	g_assert_true(signature_matches(pair[0], pair[1]) == signature_matches(pair[1], pair[0]));
+	g_assert_true(wording_overlaps(pair[0], pair[1]) == wording_overlaps(pair[1], pair[0]));
+	g_assert_true(wording_differs_by_chance(pair[0], pair[1], NULL, NULL) ==
+		      wording_differs_by_chance(pair[1], pair[0], NULL, NULL));
 }
 
 static void run_log(const char *text)

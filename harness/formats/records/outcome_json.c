@@ -25,6 +25,54 @@ static json_t *exception_to_json(const Exception *exception)
 			 frames);
 }
 
+static const struct {
+	const char *key;
+	glong offset;
+} root_texts[] = {
+	{ "signature", G_STRUCT_OFFSET(Root, signature) },
+	{ "handled", G_STRUCT_OFFSET(Root, handled) },
+	{ "user_lines", G_STRUCT_OFFSET(Root, user_lines) },
+	{ "importing", G_STRUCT_OFFSET(Root, importing) },
+	{ "package", G_STRUCT_OFFSET(Root, package) },
+	{ "function", G_STRUCT_OFFSET(Root, function) },
+	{ "statement", G_STRUCT_OFFSET(Root, statement) },
+	{ "nearby", G_STRUCT_OFFSET(Root, nearby) },
+};
+
+static json_t *roots_to_json(const GPtrArray *roots)
+{
+	json_t *list = json_array();
+
+	for (guint i = 0; roots && i < roots->len; i++) {
+		json_t *json = json_object();
+
+		for (size_t j = 0; j < G_N_ELEMENTS(root_texts); j++) {
+			const char *text =
+				G_STRUCT_MEMBER(char *, roots->pdata[i], root_texts[j].offset);
+
+			json_object_set_new(json, root_texts[j].key, json_text(text));
+		}
+		json_array_append_new(list, json);
+	}
+	return list;
+}
+
+static GPtrArray *roots_from_json(const json_t *list)
+{
+	g_autoptr(GPtrArray) roots = root_list_new();
+
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		Root *root = root_list_add(roots);
+
+		for (size_t j = 0; j < G_N_ELEMENTS(root_texts); j++)
+			G_STRUCT_MEMBER(char *, root, root_texts[j].offset) =
+				g_strdup(json_get_text(json_array_get(list, i), root_texts[j].key));
+		if (!root->signature)
+			return NULL;
+	}
+	return roots->len > 0 ? g_steal_pointer(&roots) : NULL;
+}
+
 json_t *outcome_failure_to_json(const Outcome *outcome)
 {
 	if (outcome->status != STATUS_FAIL && !outcome->no_program)
@@ -41,6 +89,7 @@ json_t *outcome_failure_to_json(const Outcome *outcome)
 	json_object_set_new(json, "no_program", json_boolean(outcome->no_program));
 	json_object_set_new(json, "missing_module", json_text(outcome->missing_module));
 	json_object_set_new(json, "exceptions", exceptions);
+	json_object_set_new(json, "roots", roots_to_json(outcome->roots));
 	return json;
 }
 
@@ -78,6 +127,7 @@ void outcome_failure_from_json(Outcome *outcome, const json_t *json)
 	outcome->in_check = json_is_true(json_object_get(json, "in_check"));
 	outcome->no_program = json_is_true(json_object_get(json, "no_program"));
 	outcome->missing_module = g_strdup(json_get_text(json, "missing_module"));
+	outcome->roots = roots_from_json(json_object_get(json, "roots"));
 	if (json_array_size(exceptions) > 0)
 		outcome->exceptions = exception_chain_new();
 	for (size_t i = 0; i < json_array_size(exceptions); i++)

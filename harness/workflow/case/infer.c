@@ -1,5 +1,6 @@
 #include "workflow/case/infer.h"
 
+#include "model/outcome.h"
 #include "model/package.h"
 #include "model/signature.h"
 #include "model/version.h"
@@ -7,7 +8,7 @@
 /* Of a signature, in bytes. What comes later is advice, which changes between releases. */
 #define PATTERN_LENGTH 100
 /* What the built-in targets' checks raise. */
-#define FALLBACK_PREFIX "FallbackError:"
+#define FALLBACK_ERROR "FallbackError"
 #define MASKS "<path>|<temp>|<id>|0x\\.\\.\\.|(?<![A-Za-z0-9])N(?![A-Za-z])"
 
 static guint environment_of(const json_t *change, const char *side)
@@ -127,34 +128,42 @@ static json_t *infer_conditions(const json_t *cause, const json_t *stage)
 	return when;
 }
 
-static const char *infer_kind(const char *signature)
+static const char *infer_kind(const Outcome *failure)
 {
-	if (strcmp(signature, SIGNATURE_TIMEOUT) == 0)
+	if (outcome_timed_out(failure))
 		return "hang";
-	if (g_str_has_prefix(signature, SIGNATURE_SIGNAL_PREFIX))
+	if (outcome_crashed(failure))
 		return "crash";
-	return g_str_has_prefix(signature, FALLBACK_PREFIX) ? "fallback" : "error";
+	return exception_is(outcome_exception(failure), FALLBACK_ERROR) ? "fallback" : "error";
 }
 
 /* NULL where the kind says it all. */
-static char *infer_pattern(const char *signature, const char *own_pattern)
+static char *infer_pattern(const Outcome *failure, const char *own_pattern)
 {
-	if (!*signature || strcmp(signature, SIGNATURE_TIMEOUT) == 0 ||
-	    g_str_has_prefix(signature, SIGNATURE_SIGNAL_PREFIX))
-		return NULL;
-	if (g_strcmp0(signature, own_pattern) == 0)
+	if (g_strcmp0(failure->signature, own_pattern) == 0)
 		return g_strdup(own_pattern);
-	return pattern_of_signature(signature);
+	if (!failure->signature || outcome_timed_out(failure) || outcome_crashed(failure))
+		return NULL;
+
+	g_autofree char *root = signature_root(failure->signature);
+
+	return pattern_of_signature(root);
 }
 
 static json_t *infer_entry(const json_t *cause, const json_t *stage, const char *own_pattern)
 {
-	const char *found = json_get_text(stage ? stage : cause, "signature");
-	const char *signature = found ? found : "";
-	g_autofree char *pattern = infer_pattern(signature, own_pattern);
+	g_autoptr(Outcome) failure = outcome_new(STATUS_FAIL);
+
+	failure->signature = g_strdup(json_get_text(stage ? stage : cause, "signature"));
+	/* Unlike a signature, a message still tells how it failed when a pattern matched. */
+	if (g_strcmp0(failure->signature, json_get_text(cause, "signature")) == 0)
+		failure->reason = g_strdup(json_get_text(cause, "message"));
+	outcome_derive_failure(failure);
+
+	g_autofree char *pattern = infer_pattern(failure, own_pattern);
 
 	return json_pack("{s:o, s:s, s:s*}", "when", infer_conditions(cause, stage), "kind",
-			 infer_kind(signature), "pattern", pattern);
+			 infer_kind(failure), "pattern", pattern);
 }
 
 json_t *known_failures_infer(const json_t *cause, const char *pattern)
