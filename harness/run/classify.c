@@ -4,6 +4,8 @@
 #include "base/redact.h"
 #include "model/case.h"
 #include "model/signature.h"
+#include "run/intruders.h"
+#include "run/roots.h"
 
 #include <math.h>
 #include <signal.h>
@@ -65,38 +67,28 @@ static void set_failure(Outcome *outcome, FailureKind kind, const Failure *failu
 		outcome->traceback[i] = g_strdup(failure->modules->pdata[i]);
 }
 
-/* Nothing, or only numbers, as from a bare assert: any two such failures would look alike. */
-static gboolean says_nothing(const char *signature)
-{
-	const char *message = strchr(signature, ':');
-
-	return !message ||
-	       !g_regex_match_simple("'|\\b(?!assert\\b)\\w*[[:alpha:]]{2}", message, 0, 0);
-}
-
-static void add_place(Outcome *outcome)
-{
-	g_autofree char *line = failure_source_line(outcome->log);
-
-	if (!line)
-		return;
-
-	g_autofree char *bare = outcome->signature;
-	g_strdelimit(line, "`", '"');
-	outcome->signature =
-		g_strdup_printf("%s%s at `%s`", bare, strchr(bare, ':') ? "" : ":", line);
-}
-
-static void explain_exception(Outcome *outcome, const Failure *failure)
+/* The signature begins with the root, and the reason with what was printed last. */
+static void explain_exception(Outcome *outcome, const FinishedRun *run, const Failure *failure)
 {
 	g_autofree char *message = redact_urls(failure->last->message);
-	g_autofree char *headline = signature_headline(message);
+	g_autofree char *source = failure_source_line(outcome->log);
+	g_autofree char *signature =
+		signature_add_source(signature_of_exception(failure->last->type, message), source);
+	g_autofree char *reason = roots_describe(failure->last);
+	g_autofree char *root_reason = NULL;
 
-	outcome->signature = signature_of_exception(failure->last->type, message);
-	if (says_nothing(outcome->signature))
-		add_place(outcome);
-	outcome->reason = g_strconcat(failure->last->type, *headline ? ": " : "", headline, NULL);
 	set_failure(outcome, FAILURE_EXCEPTION, failure);
+	outcome->roots = roots_find(run->job, run->record, failure, signature, &root_reason);
+
+	const Root *root = outcome->roots->pdata[0];
+
+	if (strcmp(root->signature, signature) == 0) {
+		outcome->signature = g_steal_pointer(&signature);
+		outcome->reason = g_steal_pointer(&reason);
+		return;
+	}
+	outcome->signature = g_strconcat(root->signature, SIGNATURE_WRAPPER, signature, NULL);
+	outcome->reason = g_strconcat(reason, ", caused by ", root_reason, NULL);
 }
 
 static void explain_signal(Outcome *outcome, int number, const Failure *dump)
@@ -138,7 +130,7 @@ static void explain_exit(Outcome *outcome, const FinishedRun *run, const Failure
 		return;
 	}
 	if (recorded) {
-		explain_exception(outcome, recorded);
+		explain_exception(outcome, run, recorded);
 		return;
 	}
 
@@ -148,7 +140,7 @@ static void explain_exit(Outcome *outcome, const FinishedRun *run, const Failure
 	if (watchdog && status == 1) {
 		explain_timeout(outcome, g_strdup(dump->last->message), dump);
 	} else if (printed) {
-		explain_exception(outcome, printed);
+		explain_exception(outcome, run, printed);
 	} else {
 		g_autofree char *type = g_strdup_printf("exit status %d", status);
 		g_autofree char *last = last_line(outcome->log);
@@ -175,10 +167,12 @@ static void explain_failure(Outcome *outcome, const FinishedRun *run)
 	outcome_find_missing_module(outcome);
 }
 
-void classify_as_untestable(Outcome *outcome, char *reason)
+/* For a run that turns out to say nothing of the case. Takes the reason. */
+static void classify_as_untestable(Outcome *outcome, char *reason)
 {
 	g_clear_pointer(&outcome->signature, g_free);
 	g_clear_pointer(&outcome->exceptions, g_ptr_array_unref);
+	g_clear_pointer(&outcome->roots, g_ptr_array_unref);
 	g_clear_pointer(&outcome->missing_module, g_free);
 	g_free(outcome->reason);
 	outcome->status = STATUS_UNTESTABLE;
@@ -203,7 +197,7 @@ static void explain_prelude(Outcome *outcome, const FinishedRun *run)
 
 static void decide(Outcome *outcome, const FinishedRun *run)
 {
-	RunnerStage stage = run->through_runner ? run->record->stage : STAGE_DONE;
+	RunnerStage stage = run->job->command ? STAGE_DONE : run->record->stage;
 
 	if (stage == STAGE_PRELUDE) {
 		explain_prelude(outcome, run);
@@ -234,7 +228,7 @@ static char *shorten_log(const char *log)
 Outcome *classify_run(const FinishedRun *run)
 {
 	const ProcessResult *process = run->process;
-	const char *pattern = run->pattern;
+	const char *pattern = run->job->pattern;
 	g_autofree char *whole_log = redact_urls(process->out);
 	Outcome *outcome = outcome_new(STATUS_PASS);
 
@@ -246,6 +240,13 @@ Outcome *classify_run(const FinishedRun *run)
 	outcome->loaded = run->record->loaded[0] ? g_strdupv(run->record->loaded) : NULL;
 	outcome->log = whole_log;
 	decide(outcome, run);
+
+	char *intruder = run->lease && outcome->started
+				 ? intruders_find(run->job, run->lease, run->record, outcome)
+				 : NULL;
+
+	if (intruder)
+		classify_as_untestable(outcome, intruder);
 	if (pattern && failure_matches_pattern(outcome, pattern)) {
 		g_free(outcome->signature);
 		outcome->signature = g_strdup(pattern);

@@ -2,20 +2,18 @@
 #pragma once
 
 #include "base/process/process.h"
-#include "model/outcome.h"
+#include "model/job.h"
 #include "model/target.h"
+#include "pool/lease.h"
 #include "run/record.h"
 
 typedef struct {
-	const char *pattern; /* the job's; or NULL */
+	const Job *job;
 	const Target *target;
 	const ProcessResult *process; /* with its output merged */
 	const Record *record;
-	gboolean through_runner; /* so the record has stages */
+	const Lease *lease; /* NULL for a live environment */
 } FinishedRun;
 
 /* The caller owns the result. */
 Outcome *classify_run(const FinishedRun *run);
-
-/* For a run that turns out to say nothing of the case. Takes the reason. */
-void classify_as_untestable(Outcome *outcome, char *reason);

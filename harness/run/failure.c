@@ -1,9 +1,10 @@
 #include "run/failure.h"
 
-#define TRACEBACK_HEADER "Traceback (most recent call last):"
+#define GROUP_HEADER "  + Exception Group " TRACEBACK_HEADER
 #define CAUSE_LINK "The above exception was the direct cause"
 #define CONTEXT_LINK "During handling of the above exception"
 #define MESSAGE_LINES 200
+#define LONGEST_CHAIN 32
 
 /* The file, line and function, as Python and faulthandler print them, or as pytest does. */
 #define FRAME_LINE                                                                       \
@@ -17,6 +18,7 @@ Failure *failure_new(const char *type, const char *message)
 	failure->chain = exception_chain_new();
 	failure->last = exception_chain_add(failure->chain, type, message);
 	failure->modules = g_ptr_array_new_with_free_func(g_free);
+	failure->members = g_ptr_array_new_with_free_func((GDestroyNotify)failure_free);
 	return failure;
 }
 
@@ -26,6 +28,8 @@ void failure_free(Failure *failure)
 		return;
 	g_ptr_array_unref(failure->chain);
 	g_ptr_array_unref(failure->modules);
+	g_ptr_array_unref(failure->members);
+	g_free(failure->child_output);
 	g_free(failure);
 }
 
@@ -159,37 +163,8 @@ static gboolean is_traceback_header(const char *line)
 	return line[0] != ' ' && g_str_has_suffix(line, TRACEBACK_HEADER);
 }
 
-/* Adds the exception whose traceback leads to the one at `header`. Gives its header, or -1. */
-static int parse_earlier(GPtrArray *chain, char **lines, int header)
-{
-	int link = header - 2; /* with an empty line on each side */
-	gboolean is_cause = link > 0 && g_str_has_prefix(lines[link], CAUSE_LINK);
-	int start = link;
-
-	if (!is_cause && (link <= 0 || !g_str_has_prefix(lines[link], CONTEXT_LINK)))
-		return -1;
-	while (start >= 0 && !is_traceback_header(lines[start]))
-		start--;
-
-	int last = start + 1;
-
-	while (last < link && type_length(lines[last]) == 0)
-		last++;
-	if (start < 0 || last >= link)
-		return -1;
-
-	size_t length = type_length(lines[last]);
-	g_autofree char *type = g_strndup(lines[last], length);
-	g_autofree char *text = join_lines(lines + last, link - last);
-	Exception *exception = exception_chain_add(chain, type, text + length + 1);
-
-	exception->is_cause = is_cause;
-	for (int i = last - 1; i > start; i--)
-		read_frame(exception, lines[i]);
-	return start;
-}
-
-static Failure *parse_traceback(char **lines)
+/* Each parser of one exception sets `start` to the position of the first line about it. */
+static Failure *parse_traceback(char **lines, int *start)
 {
 	int header = find_last(lines, is_traceback_header);
 	int last = header + 1;
@@ -206,8 +181,7 @@ static Failure *parse_traceback(char **lines)
 
 	for (int i = last - 1; i > header; i--)
 		add_frame(failure, lines[i]);
-	while (header >= 0)
-		header = parse_earlier(failure->chain, lines, header);
+	*start = header;
 	return failure;
 }
 
@@ -238,7 +212,18 @@ static Failure *parse_pytest_error(char **lines)
 	return NULL;
 }
 
-static Failure *parse_pytest(char **lines)
+static gboolean is_link(const char *line)
+{
+	return g_str_has_prefix(line, CAUSE_LINK) || g_str_has_prefix(line, CONTEXT_LINK);
+}
+
+/* "___ name ___" opens a test's report. */
+static gboolean opens_pytest_section(const char *line)
+{
+	return g_str_has_prefix(line, "__") || is_link(line);
+}
+
+static Failure *parse_pytest(char **lines, int *start)
 {
 	int last = find_last(lines, is_pytest_error);
 	int first = last;
@@ -252,20 +237,130 @@ static Failure *parse_pytest(char **lines)
 	if (!failure)
 		return NULL;
 
-	/* The innermost frame's place follows its error; "___ name ___" opens the test's report. */
+	/* The innermost frame's place follows its error. */
 	if (lines[last + 1] && lines[last + 2])
 		add_frame(failure, lines[last + 2]);
-	for (int i = first - 1; i >= 0 && !g_str_has_prefix(lines[i], "__"); i--)
-		add_frame(failure, lines[i]);
+	for (; first > 0 && !opens_pytest_section(lines[first - 1]); first--)
+		add_frame(failure, lines[first - 1]);
+	*start = first;
+	return failure;
+}
+
+static gboolean is_group_header(const char *line)
+{
+	return strcmp(line, GROUP_HEADER) == 0;
+}
+
+/* The text behind a group's margin of "  | ", up to the next rule of "+---". Advances `lines`. */
+static char *read_group_section(char ***lines)
+{
+	GString *text = g_string_new(TRACEBACK_HEADER "\n");
+
+	for (; **lines; (*lines)++) {
+		const char *margin = **lines + strspn(**lines, " ");
+
+		if (*margin != '|')
+			break;
+		g_string_append_printf(text, "%s\n", margin + (margin[1] ? 2 : 1));
+	}
+	return g_string_free(text, FALSE);
+}
+
+static Failure *parse_chain(char **lines, gboolean with_groups);
+
+static Failure *parse_group_section(char ***lines)
+{
+	g_autofree char *text = read_group_section(lines);
+	g_auto(GStrv) section = split_lines(text);
+
+	return parse_chain(section, FALSE);
+}
+
+/* The members of a group within the group count as its own. */
+static Failure *parse_group(char **lines, int *start)
+{
+	*start = find_last(lines, is_group_header);
+	lines += *start + 1;
+
+	Failure *group = parse_group_section(&lines);
+
+	while (group && *lines && g_str_has_prefix(*lines + strspn(*lines, " "), "+-")) {
+		lines++;
+
+		Failure *member = parse_group_section(&lines);
+
+		if (member && !g_str_has_suffix(member->last->type, "ExceptionGroup"))
+			g_ptr_array_add(group->members, member);
+		else
+			failure_free(member);
+	}
+	return group;
+}
+
+static Failure *parse_last(char **lines, gboolean with_groups, gboolean with_pytest, int *start)
+{
+	Failure *failure = with_pytest ? parse_pytest(lines, start) : NULL;
+
+	if (failure)
+		return failure;
+	if (with_groups &&
+	    find_last(lines, is_group_header) > find_last(lines, is_traceback_header))
+		return parse_group(lines, start);
+	return parse_traceback(lines, start);
+}
+
+/* The position of the line that links the exception at `start` to an earlier one, or -1. */
+static int find_link(char **lines, int start)
+{
+	do
+		start--;
+	while (start >= 0 && !*lines[start]);
+	return start >= 0 && is_link(lines[start]) ? start : -1;
+}
+
+/* Cuts the lines short. */
+static Failure *parse_chain(char **lines, gboolean with_groups)
+{
+	int start = 0;
+	Failure *failure = parse_last(lines, with_groups, TRUE, &start);
+
+	while (failure && failure->members->len == 0 && failure->chain->len < LONGEST_CHAIN) {
+		int link = find_link(lines, start);
+
+		if (link < 0)
+			break;
+
+		gboolean is_cause = g_str_has_prefix(lines[link], CAUSE_LINK);
+
+		for (int i = link; lines[i]; i++)
+			g_clear_pointer(&lines[i], g_free);
+
+		/* pytest too shows a worker's traceback as Python does. */
+		gboolean with_pytest =
+			find_last(lines, is_pytest_error) > find_last(lines, opens_pytest_section);
+		g_autoptr(Failure) earlier = parse_last(lines, with_groups, with_pytest, &start);
+
+		if (!earlier)
+			break;
+		earlier->last->is_cause = is_cause;
+		g_ptr_array_add(failure->chain, g_ptr_array_steal_index(earlier->chain, 0));
+		while (earlier->members->len > 0)
+			g_ptr_array_add(failure->members,
+					g_ptr_array_steal_index(earlier->members, 0));
+	}
 	return failure;
 }
 
 Failure *failure_from_log(const char *log)
 {
 	g_auto(GStrv) lines = split_lines(log);
-	Failure *failure = parse_pytest(lines);
 
-	return failure ? failure : parse_traceback(lines);
+	return parse_chain(lines, TRUE);
+}
+
+Failure *failure_from_message(const char *message)
+{
+	return strstr(message, TRACEBACK_HEADER) ? failure_from_log(message) : NULL;
 }
 
 static gboolean is_dump_header(const char *line)

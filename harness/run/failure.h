@@ -3,10 +3,16 @@
 
 #include "model/exception.h"
 
+#define TRACEBACK_HEADER "Traceback (most recent call last):"
+
 typedef struct {
 	GPtrArray *chain;   /* as in an outcome */
 	Exception *last;    /* the one that was raised last, with which the chain begins */
 	GPtrArray *modules; /* top-level, innermost first, each once */
+
+	/* Of the last exception in the chain. */
+	GPtrArray *members; /* Failure, if it is a group; else empty */
+	char *child_output; /* what a child process printed, if the exception holds it; or NULL */
 } Failure;
 
 Failure *failure_new(const char *type, const char *message);
@@ -18,6 +24,9 @@ void failure_add_module(Failure *failure, const char *name);
 
 /* pytest's last failure, or else the last traceback. NULL if the log has neither. */
 Failure *failure_from_log(const char *log);
+
+/* The failure whose traceback a worker has passed on within a message, or NULL. */
+Failure *failure_from_message(const char *message);
 
 /* The line of source at which the last failure in a log was raised, or NULL. The caller owns it. */
 char *failure_source_line(const char *log);

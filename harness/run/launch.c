@@ -4,9 +4,9 @@
 #include "run/activation.h"
 #include "run/classify.h"
 #include "run/scratch.h"
+#include "run/start_hook.h"
 #include "run/variables.h"
 
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 
 #define SEARCHED_LOG_SIZE (2 << 20)
@@ -115,33 +115,6 @@ static Outcome *explain_no_start(const Target *target, GError *cause, GError **e
 	return NULL;
 }
 
-static gboolean same_folder(const char *a, const char *b)
-{
-	struct stat first;
-	struct stat second;
-
-	return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-	       first.st_ino == second.st_ino;
-}
-
-/* A `pytest` that the trial lacks is found further along PATH, and tests another environment. */
-static void reject_foreign_python(Outcome *outcome, const Record *record, const Lease *lease)
-{
-	if (!record->prefixes[0])
-		return;
-	for (size_t i = 0; record->prefixes[i]; i++) {
-		if (same_folder(record->prefixes[i], lease->prefix))
-			return;
-	}
-
-	char *reason = g_strdup_printf(
-		"the command ran the Python of %s, not that of the trial environment; add its "
-		"package to both environments, or start it with `python`",
-		record->prefixes[0]);
-
-	classify_as_untestable(outcome, reason);
-}
-
 static Record *read_record(const Scratch *scratch, GError **error)
 {
 	g_autofree char *text = NULL;
@@ -186,6 +159,8 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	if (job->command || target->wrapper[0])
 		envp = add_site(envp, scratch);
 
+	g_autoptr(StartHook) hook =
+		lease && job->command ? start_hook_new(lease, scratch->python) : NULL;
 	const ProcessSpec spec = {
 		.argv = (const char *const *)argv,
 		.envp = (const char *const *)envp,
@@ -205,7 +180,7 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	if (!record)
 		return NULL;
 
-	const FinishedRun run = { job->pattern, target, process, record, !job->command };
+	const FinishedRun run = { job, target, process, record, lease };
 	Outcome *outcome = classify_run(&run);
 
 	if (met_full_disk(outcome, scratch)) {
@@ -217,7 +192,5 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 		return NULL;
 	}
 	outcome->cold = lease && lease->changed;
-	if (lease && job->command)
-		reject_foreign_python(outcome, record, lease);
 	return outcome;
 }

@@ -5,6 +5,7 @@
 typedef struct {
 	Record *record;
 	GHashTable *prefixes;
+	GHashTable *prefix_of; /* by process id */
 	GHashTable *loaded;
 	GHashTable *failures; /* by process id, until that process ends */
 	GHashTable *starts;   /* line numbers, by process id; a forked process has none */
@@ -38,18 +39,58 @@ static void read_failure(Reader *reader, const char *process, const char *type, 
 	g_hash_table_insert(reader->failures, g_strdup(process), failure);
 }
 
-/* An exception that led to the one before it. `fields` are the type, message and frames. */
-static void read_earlier(Reader *reader, const char *process, gboolean is_cause, char **fields)
+/* What a process's next event is about: its failure, or the latest member of that. */
+static Failure *latest_part(Failure *failure)
 {
-	Failure *failure = g_hash_table_lookup(reader->failures, process);
+	return failure->members->len > 0 ? failure->members->pdata[failure->members->len - 1]
+					 : failure;
+}
 
-	if (!failure || !fields[1])
+/* More about a failure. But for a child's output, `fields` are a type, a message and frames. */
+static void read_detail(Failure *failure, const char *event, char **fields)
+{
+	Failure *part = latest_part(failure);
+
+	if (strcmp(event, "child-output") == 0) {
+		g_free(part->child_output);
+		part->child_output = g_strdup(fields[0]);
+	} else if (strcmp(event, "member") == 0 && fields[1]) {
+		part = failure_new(fields[0], fields[1]);
+		g_ptr_array_add(failure->members, part);
+		read_frames(failure, part->last, fields + 2);
+	} else if ((strcmp(event, "cause") == 0 || strcmp(event, "context") == 0) && fields[1]) {
+		Exception *exception = exception_chain_add(part->chain, fields[0], fields[1]);
+
+		exception->is_cause = strcmp(event, "cause") == 0;
+		read_frames(failure, exception, fields + 2);
+	}
+}
+
+static void installed_import_free(void *data)
+{
+	InstalledImport *import = data;
+
+	g_free(import->prefix);
+	g_free(import->module);
+	g_free(import->importer);
+	g_free(import->site);
+	g_free(import->shadow);
+	g_free(import);
+}
+
+static void read_installed_import(Record *record, char **fields)
+{
+	if (g_strv_length(fields) != 5)
 		return;
 
-	Exception *exception = exception_chain_add(failure->chain, fields[0], fields[1]);
+	InstalledImport *import = g_new(InstalledImport, 1);
 
-	exception->is_cause = is_cause;
-	read_frames(failure, exception, fields + 2);
+	import->prefix = g_strdup(fields[0]);
+	import->module = g_strdup(fields[1]);
+	import->importer = g_strdup(fields[2]);
+	import->site = g_strdup(fields[3]);
+	import->shadow = g_strdup(fields[4]);
+	g_ptr_array_add(record->imports, import);
 }
 
 static RunnerStage read_stage(const char *name)
@@ -73,8 +114,11 @@ static void read_end(Reader *reader, const char *process)
 			   !g_hash_table_contains(reader->failures, process)))
 		return;
 	g_hash_table_steal_extended(reader->failures, process, &key, &failure);
-	failure_free(reader->record->failure);
+	if (failure)
+		g_ptr_array_add(reader->record->failures, failure);
 	reader->record->failure = failure;
+	g_free(reader->record->last_prefix);
+	reader->record->last_prefix = g_strdup(g_hash_table_lookup(reader->prefix_of, process));
 	reader->last_start = start;
 	reader->last_end = reader->line;
 }
@@ -88,21 +132,22 @@ static void read_event(Reader *reader, const char *event, const char *process, c
 
 	if (strcmp(event, "start") == 0) {
 		g_hash_table_add(reader->prefixes, g_strdup(fields[0]));
+		g_hash_table_insert(reader->prefix_of, g_strdup(process), g_strdup(fields[0]));
 		g_hash_table_insert(reader->starts, g_strdup(process),
 				    GUINT_TO_POINTER(reader->line));
 	} else if (strcmp(event, "stage") == 0) {
 		reader->record->stage = read_stage(fields[0]);
 	} else if (strcmp(event, "exception") == 0 && fields[1]) {
 		read_failure(reader, process, fields[0], fields + 1);
-	} else if (strcmp(event, "cause") == 0 || strcmp(event, "context") == 0) {
-		read_earlier(reader, process, strcmp(event, "cause") == 0, fields);
-	} else if (strcmp(event, "exit-message") == 0) {
-		read_failure(reader, process, "SystemExit", fields);
+	} else if (strcmp(event, "installed") == 0) {
+		read_installed_import(reader->record, fields);
 	} else if (strcmp(event, "import") == 0) {
 		for (size_t i = 0; fields[i]; i++) {
 			if (!module_is_machinery(fields[i]))
 				g_hash_table_add(reader->loaded, g_strdup(fields[i]));
 		}
+	} else if (g_hash_table_contains(reader->failures, process)) {
+		read_detail(g_hash_table_lookup(reader->failures, process), event, fields);
 	}
 }
 
@@ -152,9 +197,13 @@ Record *record_parse(const char *text)
 	g_autoptr(GHashTable) failures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 							       (GDestroyNotify)failure_free);
 	g_autoptr(GHashTable) starts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) prefix_of =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	Record *record = g_new0(Record, 1);
-	Reader reader = { record, prefixes, loaded, failures, starts, .line = 0 };
+	Reader reader = { record, prefixes, prefix_of, loaded, failures, starts, .line = 0 };
 
+	record->imports = g_ptr_array_new_with_free_func(installed_import_free);
+	record->failures = g_ptr_array_new_with_free_func((GDestroyNotify)failure_free);
 	for (const char *end; (end = strchr(text, '\n')); text = end + 1)
 		read_line(&reader, text, end);
 	record->prefixes = sorted_keys(prefixes);
@@ -168,6 +217,8 @@ void record_free(Record *record)
 		return;
 	g_strfreev(record->prefixes);
 	g_strfreev(record->loaded);
-	failure_free(record->failure);
+	g_ptr_array_unref(record->imports);
+	g_ptr_array_unref(record->failures);
+	g_free(record->last_prefix);
 	g_free(record);
 }

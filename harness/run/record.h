@@ -10,11 +10,23 @@ typedef enum {
 	STAGE_DONE,
 } RunnerStage;
 
+/* An import of something that the importing Python has installed. */
+typedef struct {
+	char *prefix;   /* that Python's */
+	char *module;   /* top-level, or the first that is no namespace */
+	char *importer; /* the innermost file on the stack that is not installed; or "" */
+	char *site;     /* the site-packages that has it */
+	char *shadow;   /* the file elsewhere that Python found first; or "" */
+} InstalledImport;
+
 typedef struct {
 	RunnerStage stage;
-	GStrv prefixes;   /* sys.prefix of the interpreters, each once */
-	GStrv loaded;     /* sorted; includes modules that were asked for in vain */
-	Failure *failure; /* what ended the Python that was the last to end; or NULL */
+	GStrv prefixes;      /* sys.prefix of the interpreters, each once */
+	GStrv loaded;        /* sorted; includes modules that were asked for in vain */
+	GPtrArray *imports;  /* InstalledImport */
+	GPtrArray *failures; /* of the Pythons that one ended, in the order of their ends */
+	Failure *failure;    /* the last of those, if its Python was the last to end; or NULL */
+	char *last_prefix;   /* of the Python that was the last to end; or NULL */
 } Record;
 
 /* Skips lines that make no sense, such as one that a signal cut short. The caller owns it. */

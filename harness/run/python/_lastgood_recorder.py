@@ -5,18 +5,19 @@ timeout. run/record.c reads it. Only what the interpreter has built in is import
 more, even __future__, would cost time, and could change what a case does.
 """
 
+import _frozen_importlib_external as importing
 import atexit
 import os
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import TracebackType
+    from types import FrameType, TracebackType
     from typing import Any, NoReturn
 
 MESSAGE_LIMIT = 65536
-# In the order in which their bytecode is written, so that this one's vouches for all.
-OWN_MODULES = ("sitecustomize", "_lastgood_runner", "_lastgood_bytecode", "_lastgood_recorder")
+MOST_MEMBERS = 32
+STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
 
 record_path = os.environ.get("LASTGOOD_RECORD")
 
@@ -41,11 +42,40 @@ def record(event: str, *fields: str) -> None:
         pass  # The log still tells how the run ended.
 
 
+def list_installed() -> "dict[str, str]":
+    """Give the site-packages folder of each top-level name that this interpreter has installed."""
+    sites: dict[str, str] = {}
+    for folder in reversed(sys.path):
+        if folder.startswith(os.path.join(sys.prefix, "")) and folder.endswith("-packages"):
+            try:
+                sites.update((name.partition(".")[0], folder) for name in os.listdir(folder))
+            except OSError:
+                continue
+    return sites
+
+
+def is_installed(path: str) -> bool:
+    return "-packages/" in path or path.startswith((STANDARD_LIBRARY, "<frozen"))
+
+
+def find_importer() -> str:
+    """Give the innermost file on the stack that is neither installed nor ours."""
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        path = frame.f_code.co_filename
+        if not is_installed(path) and "_lastgood_" not in path:
+            return path
+        frame = frame.f_back
+    return ""
+
+
 class ImportWatcher:
     """A finder that finds nothing, and notes every top-level module that is asked for."""
 
     def __init__(self) -> None:
         self.seen: set[str] = set()
+        self.sites = list_installed()
+        self.namespaces = {""}
 
     def note(self, names: "list[str]") -> None:
         new = {name.partition(".")[0] for name in names} - self.seen
@@ -53,8 +83,28 @@ class ImportWatcher:
             self.seen |= new
             record("import", *new)
 
+    def note_installed(self, name: str, path: "Any", site: str) -> None:
+        """Record the import, with the file that hides the installed one, if any does."""
+        spec = importing.PathFinder.find_spec(name, path)
+        if spec is None:
+            return
+        if not spec.has_location:
+            self.namespaces.add(name)
+            return
+        origin = os.path.abspath(str(spec.origin))
+        in_standard_library = is_installed(origin) and "-packages/" not in origin
+        is_hidden = not in_standard_library and not origin.startswith(os.path.join(site, ""))
+        record("installed", sys.prefix, name, find_importer(), site, origin if is_hidden else "")
+
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         self.note([name])
+        site = self.sites.get(name.partition(".")[0])
+        # pip takes that folder off the path when it builds a package.
+        if site and site in sys.path and name.rpartition(".")[0] in self.namespaces:
+            try:
+                self.note_installed(name, path, site)
+            except Exception:
+                return  # A case may have mocked anything, and its import must go on.
 
     def note_loaded(self) -> None:
         self.note([name for name in list(sys.modules) if isinstance(name, str)])
@@ -67,32 +117,72 @@ def describe(value: object) -> str:
         return "<unprintable>"
 
 
+def describe_frame(frame: "FrameType", line: int) -> "list[str]":
+    module = describe(frame.f_globals.get("__name__", ""))
+    return [frame.f_code.co_filename, str(line), frame.f_code.co_name, module]
+
+
 def describe_frames(error: BaseException) -> "list[str]":
     """Give the file, line, function and module of each frame, innermost first."""
     fields: list[str] = []
     entry = error.__traceback__
     while entry is not None:
-        code = entry.tb_frame.f_code
-        module = describe(entry.tb_frame.f_globals.get("__name__", ""))
-        fields[:0] = code.co_filename, str(entry.tb_lineno), code.co_name, module
+        fields[:0] = describe_frame(entry.tb_frame, entry.tb_lineno)
         entry = entry.tb_next
     return fields
 
 
-def record_exception(error: "BaseException | None") -> None:
+def has_base(error: BaseException, name: str) -> bool:
+    """By name, since a backport or a module that is not yet imported may define it."""
+    return any(kind.__name__ == name for kind in type(error).__mro__)
+
+
+def list_members(error: "Any") -> "list[BaseException]":
+    """Give the exceptions in a group, however deep. Any other is its own only member."""
+    if not has_base(error, "BaseExceptionGroup"):
+        return [error]
+    return [leaf for member in error.exceptions for leaf in list_members(member)]
+
+
+def record_child_output(error: "Any") -> None:
+    output = getattr(error, "stderr", None) or getattr(error, "output", None)
+    if isinstance(output, bytes):
+        output = output.decode("utf-8", "replace")
+    if isinstance(output, str) and output:
+        record("child-output", output[-MESSAGE_LIMIT:])
+
+
+def record_exception(error: "BaseException | None", event: str = "exception") -> None:
     """Record the error, and then each one that led to it."""
-    event = "exception"
+    is_member = event == "member"
+    is_wrapped = event != "context"
     visited = set()
     while error is not None and id(error) not in visited:
         visited.add(id(error))
         record(event, type(error).__name__, describe(error), *describe_frames(error))
-        event = "cause" if error.__cause__ else "context"
-        error = error.__cause__ or error.__context__
+        if is_wrapped and not is_member and has_base(error, "BaseExceptionGroup"):
+            for member in list_members(error)[:MOST_MEMBERS]:
+                record_exception(member, "member")
+            return
+        if is_wrapped and has_base(error, "CalledProcessError"):
+            record_child_output(error)
+        is_wrapped = is_wrapped and error.__cause__ is not None
+        event = "context" if error.__cause__ is None else "cause"
+        error = error.__context__ if error.__cause__ is None else error.__cause__
 
 
-def record_exit(code: object) -> None:
-    if code is not None and not isinstance(code, int):
-        record("exit-message", describe(code))
+def is_message(exit_code: object) -> bool:
+    return exit_code is not None and not isinstance(exit_code, int)
+
+
+def record_exit(code: object, frame: "FrameType | None") -> None:
+    """For a SystemExit that is about to be raised in that frame."""
+    fields = []
+    while frame:
+        fields += describe_frame(frame, frame.f_lineno)
+        frame = frame.f_back
+    record("exception", "SystemExit", describe(code), *fields)
+    record_exception(sys.exc_info()[1], "context")
 
 
 def watch_endings() -> None:
@@ -107,7 +197,8 @@ def watch_endings() -> None:
 
     # No hook sees a SystemExit, and its message is printed like any other line.
     def recording_exit(code: "Any" = None) -> "NoReturn":
-        record_exit(code)
+        if is_message(code):
+            record_exit(code, sys._getframe().f_back)
         real_exit(code)
 
     recording_exit.__module__ = "sys"
@@ -118,16 +209,9 @@ def watch_endings() -> None:
 
 def keep_bytecode() -> None:
     cache = os.environ.get("LASTGOOD_BYTECODE")
-    is_compiled = os.path.exists(globals()["__spec__"].cached)
-    if is_compiled and not cache:
-        return
-
-    import _lastgood_bytecode as bytecode
-
-    if not is_compiled:
-        for name in OWN_MODULES:
-            bytecode.keep_own(os.path.join(os.path.dirname(__file__), f"{name}.py"))
     if cache:
+        import _lastgood_bytecode as bytecode
+
         bytecode.keep_below((os.path.join(cache, ""), os.path.join(os.path.realpath(cache), "")))
 
 

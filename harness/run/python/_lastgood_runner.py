@@ -4,8 +4,6 @@ Arguments: SCRIPT FOLDER PRELUDE CHECK [SOURCE]. FOLDER is where SCRIPT really l
 CHECK may be empty. SOURCE is the Python of a SCRIPT that is a notebook.
 """
 
-import _imp
-import _warnings
 import builtins
 import os
 import sys
@@ -14,13 +12,11 @@ import _lastgood_recorder as recorder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import CodeType, FrameType
     from typing import Any
 
 Module = type(sys)
 UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 NOTEBOOK_HEADER = b"# Converted from a notebook by lastgood."
-EVERY_WARNING_IS_AN_ERROR = ("error", None, Warning, None, 0)
 
 
 def load_notebook_runner() -> "Any":
@@ -30,42 +26,6 @@ def load_notebook_runner() -> "Any":
         return __import__("_lastgood_notebook")
     finally:
         sys.path.pop()
-
-
-def compile_through_exec(source: "str | bytes") -> "CodeType | None":
-    """Stop exec() before its first statement, and take its code. None at an error or a warning."""
-    namespace: dict[str, object] = {}
-    compiled = []
-
-    def stop(frame: "FrameType", event: str, argument: object) -> None:
-        if frame.f_globals is namespace:  # and not the codec of a coding line
-            compiled.append(frame.f_code)
-            raise InterruptedError
-
-    try:
-        sys.setprofile(stop)
-    except Exception:
-        return None  # An audit hook forbids it.
-    if sys.getprofile() is not stop:
-        return None  # The same in Python 3.8, which does not raise.
-    filters: Any = _warnings.filters
-    filters.insert(0, EVERY_WARNING_IS_AN_ERROR)
-    try:
-        exec(source, namespace)
-    except Exception:
-        sys.setprofile(None)
-    filters.remove(EVERY_WARNING_IS_AN_ERROR)
-    return compiled[0] if compiled else None
-
-
-def compile_script(source: "str | bytes", path: str) -> "CodeType":
-    """The first compile() builds the classes of ast, which adds an eighth to Python's start."""
-    is_untouched = "warnings" not in sys.modules and not (sys.getprofile() or sys.gettrace())
-    code = compile_through_exec(source) if is_untouched else None
-    if code is None:
-        return compile(source, path, "exec", dont_inherit=True)
-    _imp._fix_co_filename(code, path)  # type: ignore[attr-defined]
-    return code
 
 
 def execute(path: str, namespace: "dict[str, object]", source_path: str = "") -> None:
@@ -79,10 +39,11 @@ def execute(path: str, namespace: "dict[str, object]", source_path: str = "") ->
         if notebook:
             notebook.run(content.decode(), path, namespace, is_notebook=bool(source_path))
         else:
-            exec(compile_script(source, path), namespace)
+            exec(compile(source, path, "exec", dont_inherit=True), namespace)
     except SystemExit as request:
+        if recorder.is_message(request.code):
+            recorder.record_exception(request)
         if request.code is not None and request.code != 0:
-            recorder.record_exit(request.code)
             raise
     except BaseException as error:
         # Not left to the recorder's hook, which libraries replace with their own.

@@ -101,13 +101,12 @@ static void test_nothing_gains_files(void)
 	g_assert_no_errno(rmdir(runs));
 }
 
-static void test_recorder_is_compiled_once(void)
+static void test_recorder_is_written_again(void)
 {
 	g_autoptr(Bench) bench = bench_new();
 	g_autoptr(Case) subject = bench_case(bench,
 					     "import os, _lastgood_recorder as recorder\n"
-					     "print(os.stat(recorder.__cached__).st_mtime_ns)\n"
-					     "os.utime(recorder.__cached__, (0, 0))\n"
+					     "print(os.path.exists(recorder.__cached__))\n"
 					     "open(recorder.__file__, 'w').write('damaged')\n",
 					     NULL);
 	g_autoptr(Outcome) first = run_live(bench, subject, FALSE);
@@ -115,7 +114,7 @@ static void test_recorder_is_compiled_once(void)
 
 	g_assert_cmpint(first->status, ==, STATUS_PASS);
 	g_assert_cmpint(second->status, ==, STATUS_PASS);
-	g_assert_cmpstr(second->log, ==, "0\n");
+	g_assert_cmpstr(second->log, ==, "False\n");
 }
 
 static void run_side_by_side(const char *script, const char *fields)
@@ -247,7 +246,7 @@ int main(int argc, char **argv)
 		g_test_add_data_func(path, &target_cases[i], test_target);
 	}
 	g_test_add_func("/executor/nothing-gains-files", test_nothing_gains_files);
-	g_test_add_func("/executor/recorder-is-compiled-once", test_recorder_is_compiled_once);
+	g_test_add_func("/executor/recorder-is-written-again", test_recorder_is_written_again);
 	g_test_add_func("/executor/parallel", test_parallel);
 	g_test_add_func("/executor/exclusive", test_exclusive);
 	g_test_add_func("/executor/retry", test_infrastructure_error_is_retried);
