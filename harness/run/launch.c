@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "run/activation.h"
+#include "run/bytecode.h"
 #include "run/classify.h"
 #include "run/scratch.h"
 #include "run/start_hook.h"
@@ -192,5 +193,5 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 		return NULL;
 	}
 	outcome->cold = lease && lease->changed;
-	return outcome;
+	return bytecode_vet_outcome(outcome, lease, error);
 }

@@ -99,3 +99,22 @@ def test_a_tool_may_have_its_own_python_and_packages(lastgood, tmp_path):
     (tool / "bin" / "fetch").write_text("import beta\n")
     line = f"{tool}/bin/python {tool}/bin/fetch && python case.py"
     assert blames(lastgood.json("bisect", *ENDS, "--", "sh", "-c", line)) == ALPHA_2
+
+
+@pytest.mark.parametrize(
+    ("damage", "flags"),
+    [
+        (lambda data: data[:40], []),
+        (lambda data: data.replace(b"work", b"wozk"), []),
+        (lambda data: data[:40], ["-I"]),
+    ],
+    ids=["cut-short", "garbled", "without-the-recorder"],
+)
+def test_damaged_bytecode_is_no_verdict(lastgood, damage, flags):
+    run = ("run", "--env", "good.txt", "--", "python", *flags, "case.py")
+    lastgood(*run)
+    files = list(lastgood.cache.glob("**/*.pyc"))
+    assert any("alpha" in str(path) for path in files)
+    for path in files:
+        path.write_bytes(damage(path.read_bytes()))
+    lastgood(*run)

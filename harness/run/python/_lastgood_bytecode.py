@@ -1,7 +1,10 @@
 """Write bytecode where it is wanted, while PYTHONDONTWRITEBYTECODE protects all other folders.
 
 It is checked by hash: environments change in place, and two releases of a file can agree in size
-and time. Like the recorder, this imports only what the interpreter has built in.
+and time. It ends in a checksum of itself, which Python ignores: a file that was cut short or
+garbled is compiled again. The modules that start a run get none, as nothing could check it.
+
+Like the recorder, this imports only what the interpreter has built in.
 """
 
 import _frozen_importlib_external as importing
@@ -15,6 +18,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 CHECKED_HASH_FLAGS = b"\x03\0\0\0"  # PEP 552
+CHECKSUM_SIZE = 8
+
+
+def checksum(data: bytes) -> bytes:
+    return _imp.source_hash(0, data)
 
 
 def store(path: str, source: bytes, code: "CodeType") -> None:
@@ -22,6 +30,7 @@ def store(path: str, source: bytes, code: "CodeType") -> None:
     magic = importing.MAGIC_NUMBER
     digest = _imp.source_hash(int.from_bytes(magic, "little"), source)
     data = magic + CHECKED_HASH_FLAGS + digest + marshal.dumps(code)
+    data += checksum(data)
     cached = importing.cache_from_source(path)
     # Through posix, since a case may have put mocks into os.
     draft = f"{cached}.{posix.urandom(8).hex()}"
@@ -35,19 +44,18 @@ def store(path: str, source: bytes, code: "CodeType") -> None:
         pass  # The next run tries again.
 
 
-def keep_own(path: str) -> None:
-    """Spare later runs from compiling a file of ours."""
-    try:
-        with open(path, "rb") as file:
-            source = file.read()
-    except OSError:
-        return  # The next run has it written again.
-    store(path, source, compile(source, path, "exec", dont_inherit=True))
-
-
 def keep_below(folders: "tuple[str, ...]") -> None:
     loader: Any = importing.SourceFileLoader
     compile_source = loader.source_to_code
+    read = loader.get_data
+
+    def get_data(self: "Any", path: "Any") -> bytes:
+        data: bytes = read(self, path)
+        is_kept = isinstance(path, str) and path.endswith(".pyc") and path.startswith(folders)
+        is_checked = is_kept and "/__pycache__/" in path
+        if is_checked and checksum(data[:-CHECKSUM_SIZE]) != data[-CHECKSUM_SIZE:]:
+            raise OSError(f"{path} is damaged")  # Python takes that for a missing file.
+        return data
 
     def source_to_code(
         self: "Any", data: "Any", path: "Any", *args: "Any", **options: "Any"
@@ -58,4 +66,5 @@ def keep_below(folders: "tuple[str, ...]") -> None:
             store(path, data, code)
         return code
 
+    loader.get_data = get_data
     loader.source_to_code = source_to_code

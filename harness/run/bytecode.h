@@ -1,0 +1,11 @@
+/* Damaged bytecode that a Python without our recorder, such as `python -I`, has tripped over. */
+#pragma once
+
+#include "model/outcome.h"
+#include "pool/lease.h"
+
+/*
+ * Takes the outcome, and gives it back unless its run failed for that reason. Then this removes the
+ * bytecode of the lease, which may be NULL, and fails with INFRASTRUCTURE, so the run is repeated.
+ */
+Outcome *bytecode_vet_outcome(Outcome *outcome, const Lease *lease, GError **error);
