@@ -6,7 +6,7 @@
 # make test-threads  the tests of what uses threads, under ThreadSanitizer
 # make lint      formatting, static checks, layering and workflows; `make format` mends the first
 # make demo      bisect a real TensorFlow regression, and write reports/index.html
-# make simulate  bisect 10,200 made-up worlds with the search alone, and print the figures
+# make simulate  bisect 23,400 made-up worlds with the search alone, and print the figures
 # make bench     time the harness against its peers, and the report (BENCHES=... narrows them)
 # make corpus    replay each case on both sides of its boundaries (CASES=... narrows them)
 # make fuzz      run each parser under libFuzzer (FUZZ_SECONDS=10 each; FUZZ_TARGETS=... narrows them)

@@ -148,6 +148,7 @@ const char *purpose_name(Purpose purpose)
 		[PURPOSE_PACKAGES] = "packages", [PURPOSE_RELEASES] = "releases",
 		[PURPOSE_CONTEXT] = "context",   [PURPOSE_CONFIRM] = "confirm",
 		[PURPOSE_PIN] = "pin",           [PURPOSE_FIX] = "fix",
+		[PURPOSE_CONTROL] = "control",
 	};
 
 	return names[purpose];

@@ -27,6 +27,7 @@ typedef enum {
 	PURPOSE_CONFIRM,
 	PURPOSE_PIN,
 	PURPOSE_FIX,
+	PURPOSE_CONTROL,
 } Purpose;
 
 typedef struct {
@@ -35,8 +36,9 @@ typedef struct {
 	Purpose purpose;
 	Script script;
 	Outcome *outcome;
-	gboolean slow;  /* it passed, but counts as a slowdown */
-	guint suspects; /* changes still under suspicion when it ran */
+	gboolean slow;       /* it passed, but counts as a slowdown */
+	guint suspects;      /* changes still under suspicion when it ran */
+	gboolean taken_back; /* it fell in an outage, and counts for nothing */
 } Trial;
 
 typedef enum {

@@ -39,7 +39,7 @@ static gboolean is_open(const Search *search, const Candidate *candidate, Script
 	for (guint i = 0; i < search->open->len; i++) {
 		const Query *query = search->open->pdata[i];
 
-		if (query->request.kind == REQUEST_RUN && query->candidate == candidate &&
+		if (query->request.kind == REQUEST_RUN && query->run.candidate == candidate &&
 		    query->request.script == script)
 			return TRUE;
 	}
@@ -48,7 +48,7 @@ static gboolean is_open(const Search *search, const Candidate *candidate, Script
 
 Step ask_run(Search *search, Candidate *candidate, Script script, Purpose purpose)
 {
-	if (is_open(search, candidate, script))
+	if (search->impasse || is_open(search, candidate, script))
 		return STEP_WAITING;
 	if (search->stopped || search->runs + search->open->len >= search->options.max_runs) {
 		search->out_of_runs = TRUE;
@@ -62,11 +62,14 @@ Step ask_run(Search *search, Candidate *candidate, Script script, Purpose purpos
 		candidate->label =
 			candidate->kind->describe(candidate, (Pair){ search->good, search->bad });
 
+	search->round += search->open->len == 0;
+
 	Query *query = query_new(search, REQUEST_RUN);
-	query->candidate = candidate;
+	query->run = (Run){ .candidate = candidate, .script = script, .round = search->round };
+	g_ptr_array_add(search->history, &query->run);
 	query->request.manifest = candidate_manifest(candidate);
 	query->request.script = script;
-	query->request.repeat = candidate->outcomes[script]->len;
+	query->request.repeat = candidate->ended[script];
 	query->request.environment = candidate->number;
 	query->request.label = query->label = g_strdup(candidate->label);
 	query->request.purpose = purpose;
@@ -77,7 +80,8 @@ Step ask_user(Search *search, const char *format, ...)
 {
 	va_list arguments;
 
-	g_free(search->impasse);
+	if (search->impasse)
+		return STEP_WAITING;
 	va_start(arguments, format);
 	search->impasse = g_strdup_vprintf(format, arguments);
 	va_end(arguments);

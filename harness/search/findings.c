@@ -57,6 +57,7 @@ Edge *edge_new(Pair pair)
 
 	edge->pair = pair;
 	edge->searched = g_ptr_array_new();
+	edge->obstacles = g_ptr_array_new();
 	return edge;
 }
 
@@ -65,6 +66,7 @@ Edge *edge_copy(const Edge *edge)
 	Edge *copy = g_memdup2(edge, sizeof(*edge));
 
 	g_ptr_array_ref(copy->searched);
+	g_ptr_array_ref(copy->obstacles);
 	return copy;
 }
 
@@ -73,6 +75,7 @@ void edge_free(Edge *edge)
 	if (!edge)
 		return;
 	g_ptr_array_unref(edge->searched);
+	g_ptr_array_unref(edge->obstacles);
 	g_free(edge);
 }
 

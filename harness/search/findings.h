@@ -6,8 +6,9 @@
 /* A boundary: a pair with nothing between its sides that can be judged. */
 typedef struct {
 	Pair pair;
-	guint lead;          /* the id of the culprit; other differences are coupled to it */
-	GPtrArray *searched; /* each ReleaseLine on the way here */
+	guint lead;           /* the id of the culprit; other differences are coupled to it */
+	GPtrArray *searched;  /* each ReleaseLine on the way here */
+	GPtrArray *obstacles; /* each Candidate that keeps its sides apart */
 	double confidence;
 	const Package *first_fixed; /* or NULL */
 } Edge;
@@ -20,6 +21,8 @@ typedef struct {
 	Candidate *minimal; /* the origin, with no more than what the far side needs */
 	GPtrArray *edges;  /* Edge; all are needed. Empty if the changes could not be told apart. */
 	Candidate *pinned; /* the question's bad end with this cause taken back, or NULL */
+	/* The release that an earlier cause pinned back, if this one only serves that pin. */
+	const Package *serves;
 } Finding;
 
 struct Findings {

@@ -1,12 +1,15 @@
 #include "search/plan.h"
 
 #include "search/ask.h"
-#include "search/evidence/confirm.h"
 #include "search/evidence/ends.h"
+#include "search/evidence/leftovers.h"
+#include "search/evidence/outage.h"
+#include "search/evidence/twin.h"
 #include "search/packages/cause.h"
 #include "search/packages/fix.h"
 #include "search/packages/mix.h"
 #include "search/packages/omissions.h"
+#include "search/packages/pin_needs.h"
 #include "search/packages/releases.h"
 #include "search/packages/remedy.h"
 
@@ -37,6 +40,8 @@ static Step add_cause(Search *search, Candidate *bad)
 		findings->first = question;
 		findings->ends_differ = step == STEP_DONE;
 	}
+	if (step != STEP_WAITING && leftovers_check(search, search->closest) == STEP_GAVE_UP)
+		return STEP_GAVE_UP;
 	if (step != STEP_DONE)
 		return step;
 
@@ -50,7 +55,10 @@ static Step add_cause(Search *search, Candidate *bad)
 			"The cause is among %u changes, but no environment with "
 			"only some of them could be judged",
 			mix_distance(search->closest.before, search->closest.after));
+	finding->serves = is_first ? NULL : pin_needs_find_owner(finding);
 	step = omissions_check(finding);
+	for (guint i = 0; i < finding->edges->len && step == STEP_DONE; i++)
+		step = leftovers_check(search, ((const Edge *)finding->edges->pdata[i])->pair);
 	if (step == STEP_DONE)
 		g_ptr_array_add(findings->causes, g_steal_pointer(&finding));
 	return step;
@@ -148,7 +156,10 @@ Step plan_bisection(Search *search)
 {
 	if (search->options.dry_run)
 		return plan_dry_run(search);
-	if (confirm_unfamiliar_failures(search) == STEP_WAITING && !search->out_of_runs)
+	/* Where no run can be asked for, the plan goes on, to tell what is known without one. */
+	if (outage_check(search) == STEP_DONE)
+		twin_check_new_failures(search);
+	if (search->open->len > 0)
 		return STEP_WAITING;
 
 	Step step = search->options.good ? STEP_DONE : ends_find_good(search);

@@ -6,18 +6,20 @@
 /* The same answers lead to the same numbers for environments. FALSE if it is still open. */
 static gboolean copy_run(const Search *original, Search *copy, const Request *request)
 {
-	if (request->environment > original->numbered->len)
-		return FALSE;
+	for (guint i = 0; i < original->queries->len; i++) {
+		const Query *known = original->queries->pdata[i];
 
-	const Candidate *candidate = original->numbered->pdata[request->environment - 1];
-	const GPtrArray *outcomes = candidate->outcomes[request->script];
-	if (request->repeat >= outcomes->len)
-		return FALSE;
-	if (request->script == SCRIPT_FAILING && request->repeat < candidate->recalled)
-		search_recall_run(copy, request, outcomes->pdata[request->repeat]);
-	else
-		search_answer_run(copy, request, outcomes->pdata[request->repeat]);
-	return TRUE;
+		if (!known->run.outcome || known->request.environment != request->environment ||
+		    known->request.script != request->script ||
+		    known->request.repeat != request->repeat)
+			continue;
+		if (known->run.recalled)
+			search_recall_run(copy, request, known->run.outcome);
+		else
+			search_answer_run(copy, request, known->run.outcome);
+		return TRUE;
+	}
+	return FALSE;
 }
 
 static gboolean copy_lookup(const Search *original, Search *copy, const Request *request)
@@ -73,18 +75,19 @@ static void add_future(GPtrArray *futures, const Search *original, const Request
 GPtrArray *search_predict(const Search *search, const Request *running)
 {
 	const Findings *findings = search->findings;
-	const GPtrArray *earlier = ((const Query *)running)->candidate->outcomes[running->script];
+	const Run *earlier =
+		candidate_last_run(((const Query *)running)->run.candidate, running->script);
 	GPtrArray *futures = g_ptr_array_new_with_free_func((GDestroyNotify)search_free);
 
-	if (earlier->len > 0) {
-		add_future(futures, search, running, earlier->pdata[earlier->len - 1]);
+	if (earlier) {
+		add_future(futures, search, running, earlier->outcome);
 		return futures;
 	}
 
 	g_autoptr(Outcome) pass = outcome_new(STATUS_PASS);
 	add_future(futures, search, running, pass);
 
-	const Question any_failure = { 0 };
+	const Question any_failure = { .search = (Search *)search };
 	const Candidate *bad = findings->remedy ? findings->remedy : search->bad;
 	const Outcome *failure = judge_typical_failure(&any_failure, bad);
 	if (failure && running->script == SCRIPT_FAILING)

@@ -2,9 +2,13 @@
 #include "search/search.h"
 
 #include "search/evidence/hosts.h"
+#include "search/evidence/outage.h"
 #include "search/packages/fix.h"
 #include "search/packages/mix.h"
 #include "search/packages/releases.h"
+
+/* The model of noise is often surer, but simulated worlds bear out no more than this. */
+static const double highest_confidence = 0.999;
 
 static Change *change_in(Pair pair, guint id)
 {
@@ -178,6 +182,7 @@ static void add_cause(Bisection *result, const Finding *finding)
 	cause->waypoint = finding->waypoint;
 	for (guint i = 0; i < finding->edges->len; i++)
 		add_edge(cause, question, finding->edges->pdata[i]);
+	cause->confidence = MIN(cause->confidence, highest_confidence);
 	for (guint i = 0; i < ranked->len; i++) {
 		guint id = g_array_index(ranked, Ranked, i).id;
 
@@ -301,6 +306,32 @@ static void note_unlike_hosts(Bisection *result, const Search *search)
 					hosts, meaning));
 }
 
+static void note_outage(Bisection *result, const Search *search)
+{
+	const Outcome *failure;
+	guint runs = outage_count_taken_back(search, &failure);
+
+	if (runs > 0)
+		g_ptr_array_add(
+			result->notes,
+			g_strdup_printf("Something other than the environment made runs fail "
+					"for a while (%s), so %u %s taken back.",
+					outcome_summary(failure), runs,
+					runs == 1 ? "run was" : "runs were"));
+}
+
+static void note_pin_need(Bisection *result, const Finding *finding)
+{
+	const Edge *edge = finding->edges->pdata[0];
+	const Outcome *failure = finding->question.failure;
+	g_autofree char *pinned = pin_label(finding->serves);
+
+	g_ptr_array_add(result->notes,
+			g_strdup_printf("The pin also changes %s, or %s itself would fail: %s",
+					pair_subject(edge->pair, edge->lead)->name, pinned,
+					outcome_summary(failure)));
+}
+
 Bisection *search_result(Search *search)
 {
 	const Findings *findings = search->findings;
@@ -322,6 +353,7 @@ Bisection *search_result(Search *search)
 	add_trials(result, search);
 	add_untested_suspects(result, search->options.unswappable);
 	note_unlike_hosts(result, search);
+	note_outage(result, search);
 	if (search->good == search->bad)
 		g_ptr_array_add(result->notes,
 				g_strdup("The two ends are the same in all that can be rebuilt."));
@@ -336,8 +368,14 @@ Bisection *search_result(Search *search)
 	}
 
 	result->verdict = search->options.seeks_fix ? VERDICT_FIXED : VERDICT_FOUND;
-	for (guint i = 0; i < findings->causes->len; i++)
-		add_cause(result, findings->causes->pdata[i]);
+	for (guint i = 0; i < findings->causes->len; i++) {
+		const Finding *finding = findings->causes->pdata[i];
+
+		if (finding->serves)
+			note_pin_need(result, finding);
+		else
+			add_cause(result, finding);
+	}
 	add_pins(result, search);
 	for (guint i = 0; search->options.find_fix && i < result->causes->len; i++)
 		note_missing_fixes(result, result->causes->pdata[i]);

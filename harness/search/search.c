@@ -2,6 +2,7 @@
 
 #include "search/ask.h"
 #include "search/evidence/line.h"
+#include "search/evidence/pace.h"
 #include "search/findings.h"
 #include "search/packages/changes.h"
 #include "search/packages/mix.h"
@@ -51,6 +52,7 @@ Search *search_new(const SearchOptions *options)
 	search->edges = table_of(edge_free);
 	search->findings = findings_new();
 	search->numbered = g_ptr_array_new();
+	search->history = g_ptr_array_new();
 	search->trials = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
 	return search;
 }
@@ -62,6 +64,7 @@ void search_free(Search *search)
 	g_free(search->impasse);
 	findings_free(search->findings);
 	g_ptr_array_unref(search->trials);
+	g_ptr_array_unref(search->history);
 	g_ptr_array_unref(search->numbered);
 	g_hash_table_unref(search->edges);
 	g_hash_table_unref(search->lines);
@@ -81,8 +84,6 @@ GPtrArray *search_next(Search *search)
 		search->out_of_runs = FALSE;
 		g_clear_pointer(&search->impasse, g_free);
 		plan_bisection(search);
-		if (search->impasse)
-			g_ptr_array_set_size(search->open, 0);
 	}
 	return g_ptr_array_copy(search->open, NULL, NULL);
 }
@@ -99,21 +100,22 @@ static Query *close_query(Search *search, const Request *request)
 
 const Trial *search_answer_run(Search *search, const Request *request, const Outcome *outcome)
 {
-	Candidate *candidate = close_query(search, request)->candidate;
+	Run *run = &close_query(search, request)->run;
 	Trial *trial = g_new0(Trial, 1);
-	Question timing;
 
-	g_ptr_array_add(candidate->outcomes[request->script], outcome_ref(outcome));
+	run->trial = trial;
+	run->outcome = trial->outcome = outcome_ref(outcome);
+	g_ptr_array_add(run->candidate->runs[run->script], run);
+	run->candidate->ended[run->script]++;
 	search->runs += outcome->started;
 
-	question_init(&timing, search, search->good, search->bad);
-	trial->environment = candidate->number;
-	trial->label = g_strdup(candidate->label);
+	trial->environment = run->candidate->number;
+	trial->label = g_strdup(run->candidate->label);
 	trial->purpose = request->purpose;
 	trial->script = request->script;
-	trial->outcome = outcome_ref(outcome);
-	trial->slow = request->script == SCRIPT_FAILING && outcome->status == STATUS_PASS &&
-		      judge_signature(&timing, outcome);
+	trial->slow = run->script == SCRIPT_FAILING && outcome->status == STATUS_PASS &&
+		      search->good && search->options.slower > 0 &&
+		      pace_of(run, search->good, search->options.slower) != PACE_FAST;
 	trial->suspects = pair_distance(search->closest);
 	g_ptr_array_add(search->trials, trial);
 	return trial;
@@ -121,10 +123,8 @@ const Trial *search_answer_run(Search *search, const Request *request, const Out
 
 void search_recall_run(Search *search, const Request *request, const Outcome *outcome)
 {
-	Candidate *candidate = ((const Query *)request)->candidate;
-
 	search_answer_run(search, request, outcome);
-	candidate->recalled = candidate->outcomes[SCRIPT_FAILING]->len;
+	((Query *)request)->run.recalled = TRUE;
 }
 
 void search_answer_releases(Search *search, const Request *request, GPtrArray *releases)

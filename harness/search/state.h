@@ -13,7 +13,8 @@ typedef struct {
 	Request request; /* first, so that the driver's pointer leads back here */
 	const char *key; /* under which it is remembered; NULL for a run */
 	gboolean answered;
-	Candidate *candidate; /* the one to run, or the answer; NULL if there is none */
+	Run run;              /* of REQUEST_RUN */
+	Candidate *candidate; /* the answer; NULL if there is none */
 	Manifest *manifest;   /* the answer as it was given */
 	char *label;          /* of the candidate when it was asked for */
 	char *refusal;        /* why there is none */
@@ -39,7 +40,9 @@ struct Search {
 	GHashTable *edges;
 
 	GPtrArray *numbered; /* each Candidate that was to be run */
-	GPtrArray *trials;
+	GPtrArray *history;  /* each Run, in the order in which they were asked for */
+	GPtrArray *trials;   /* in the order in which they ended */
+	guint round;
 	guint runs;
 	gboolean stopped;
 

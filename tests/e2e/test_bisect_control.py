@@ -263,7 +263,7 @@ def test_state_that_a_run_leaves_behind_is_not_called_flaky(lastgood):
     lastgood.write("case.py", spoils + "assert not os.path.exists('junk'), 'spoilt'")
     answer = lastgood.json("bisect", *ENDS, "case.py", status=3)
     assert (answer["verdict"], answer["causes"]) == ("inconclusive", [])
-    assert "leave something behind" in answer["reason"]
+    assert "passed at first" in answer["reason"]
 
 
 def test_a_command_that_no_end_has_is_bad_input(lastgood):

@@ -85,7 +85,7 @@ static json_t *cause_json(const Cause *cause, gboolean is_fix)
 	put(json, "context", changes_to_json(cause->context));
 	put(json, "signature", json_text(cause->signature));
 	put(json, "message", json_text(cause->message));
-	put(json, "confidence", rounded(MIN(cause->confidence, 0.9999), 1e4));
+	put(json, "confidence", rounded(cause->confidence, 1e4));
 	put(json, "commit",
 	    cause->commit ? json_pack("{s:s, s:o}", "id", cause->commit, "summary",
 				      json_text(cause->commit_summary))
@@ -119,6 +119,7 @@ static json_t *trial_json(const void *element)
 	put(json, "seconds", rounded(outcome->seconds, 1e3));
 	put(json, "metric", outcome->metric > 0 ? json_real(outcome->metric) : json_null());
 	put(json, "suspects", json_integer(trial->suspects));
+	put(json, "taken_back", json_boolean(trial->taken_back));
 	return json;
 }
 

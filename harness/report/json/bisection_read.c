@@ -189,7 +189,8 @@ static void *read_trial(const json_t *json)
 	trial->script =
 		has_text(json, "script", script_name(SCRIPT_TWIN)) ? SCRIPT_TWIN : SCRIPT_FAILING;
 	trial->suspects = get_count(json, "suspects");
-	for (Purpose purpose = 0; purpose <= PURPOSE_FIX; purpose++) {
+	trial->taken_back = json_is_true(json_object_get(json, "taken_back"));
+	for (Purpose purpose = 0; purpose <= PURPOSE_CONTROL; purpose++) {
 		if (has_text(json, "purpose", purpose_name(purpose)))
 			trial->purpose = purpose;
 	}

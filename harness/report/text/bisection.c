@@ -132,8 +132,7 @@ static void say_cause(const Page *page, guint index)
 		    cause->commit_summary);
 	say_context(page, cause->context);
 	if (page->bisection->noisy)
-		say(page, STYLE_PLAIN, "  Sure     %.2f%%\n",
-		    floor(MIN(cause->confidence, 0.9999) * 1e4) / 100);
+		say(page, STYLE_PLAIN, "  Sure     %.2f%%\n", floor(cause->confidence * 1e4) / 100);
 	say(page, STYLE_PLAIN, "\n");
 }
 

@@ -25,7 +25,9 @@ char *trials_to_text(const Bisection *bisection, gboolean colour)
 	for (guint i = 0; i < bisection->trials->len; i++) {
 		const Trial *trial = bisection->trials->pdata[i];
 		g_autofree char *id = g_strdup_printf("trial:%u", trial->environment);
-		g_autofree char *result = describe_outcome(trial->outcome);
+		g_autofree char *outcome = describe_outcome(trial->outcome);
+		g_autofree char *result =
+			g_strconcat(trial->taken_back ? "(taken back) " : "", outcome, NULL);
 
 		table_add(table, STYLE_PLAIN, id);
 		table_add(table, STYLE_DIM, purpose_name(trial->purpose));

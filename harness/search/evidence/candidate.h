@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "model/case.h"
-#include "model/outcome.h"
+#include "model/bisection.h"
 
 typedef struct Candidate Candidate;
 
@@ -14,6 +13,16 @@ typedef struct {
 	Candidate *before;
 	Candidate *after;
 } Pair;
+
+/* One run, from when it is asked for. */
+typedef struct {
+	Candidate *candidate;
+	Script script;
+	guint round;            /* from 1; runs that are asked for together may be made at once */
+	const Outcome *outcome; /* NULL until it has ended */
+	Trial *trial;           /* likewise */
+	gboolean recalled; /* it was made before the user last had a chance to mend something */
+} Run;
 
 /* What each kind of candidate does in its own way. */
 typedef struct {
@@ -31,14 +40,23 @@ struct Candidate {
 	guint serial; /* tells it from the others in the keys of what is remembered */
 	guint number; /* as users see it; 0 until it is to be run */
 	char *label;
-	GPtrArray *outcomes[2]; /* by Script, oldest first */
-	guint recalled;         /* how many of the failing script's came from a journal */
+	GPtrArray *runs[2]; /* by Script, each Run that has ended and stands, oldest first */
+	guint ended[2];     /* how many have ended, those that were taken back included */
 };
 
 void candidate_init(Candidate *candidate, const CandidateKind *kind, guint serial);
 void candidate_clear(Candidate *candidate);
 
 Manifest *candidate_manifest(Candidate *candidate);
+
+/* These know only the runs that stand. */
+guint candidate_count(const Candidate *candidate, Script script);
+const Run *candidate_run(const Candidate *candidate, Script script, guint index);
+const Outcome *candidate_outcome(const Candidate *candidate, Script script, guint index);
+/* NULL if there is none. */
+const Run *candidate_last_run(const Candidate *candidate, Script script);
+/* Those of the failing script that were not recalled. */
+guint candidate_count_fresh(const Candidate *candidate);
 
 gboolean pair_equal(Pair a, Pair b);
 /* The suspects between its sides; 0 if it has none yet. */

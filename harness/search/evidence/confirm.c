@@ -1,8 +1,8 @@
 #include "search/evidence/confirm.h"
 
-#include "model/signature.h"
 #include "search/ask.h"
 #include "search/evidence/hosts.h"
+#include "search/evidence/pace.h"
 
 enum {
 	FEWEST_RUNS_OF_A_SIDE = 2,
@@ -20,12 +20,27 @@ static const double confidence_for[] = {
 /* A case that was seen to be noisy has many more ways to mislead. */
 static const double confidence_if_noisy = 0.9999;
 
+/* A boundary on its way to being confirmed. */
+typedef struct {
+	const Question *question;
+	Candidate *passing;
+	Candidate *failing;
+	Purpose purpose;
+	double bar;
+} Proof;
+
 /* Whether another run of the passing side would remove more doubt than one of the failing side. */
 static gboolean doubts_passing_side(const Noise *noise, Tally healthy, Tally faulty)
 {
 	guint healthy_runs = tally_judged(healthy);
 	guint faulty_runs = tally_judged(faulty);
 
+	/*
+	 * After one run of each, this gives pass, fail, fail, pass. Plain turns would be taken in
+	 * by a case that fails every other time.
+	 */
+	if (!noise->seen && healthy_runs == faulty_runs)
+		return FALSE;
 	/* The runs of each side also tell the rate by which the other is judged. */
 	if (healthy_runs >= MOST_RUNS_FOR_EACH_OPPOSITE * faulty_runs ||
 	    faulty_runs >= MOST_RUNS_FOR_EACH_OPPOSITE * healthy_runs)
@@ -40,119 +55,129 @@ static gboolean doubts_passing_side(const Noise *noise, Tally healthy, Tally fau
 	return passing_doubt > failing_doubt;
 }
 
-static guint runs_since_resume(const Candidate *candidate)
+/* With several runs at once, the other side comes along at no cost in time. */
+static Step run_side(const Proof *proof, Candidate *side)
 {
-	return candidate->outcomes[SCRIPT_FAILING]->len - candidate->recalled;
+	if (proof->question->search->options.width == 1)
+		return judge_run(proof->question, side, proof->purpose);
+	judge_run(proof->question, proof->passing, proof->purpose);
+	return judge_run(proof->question, proof->failing, proof->purpose);
 }
 
-/* For a boundary that is sure only if its runs on unlike hosts are added up. */
-static Step seek_like_hosts(const Question *question, Pair pair, Purpose purpose, HostProof proof)
+/* The side's first run in a round after `round` that ended as it should; or NULL. */
+static const Run *find_typical_run(const Proof *proof, const Candidate *side, guint round)
 {
-	Search *search = question->search;
-	guint runs = runs_since_resume(pair.before) + runs_since_resume(pair.after);
+	Result wanted = side == proof->passing ? RESULT_PASS : RESULT_FAILURE;
 
-	if (runs >= RUNS_TO_MEET + RUNS_FOR_EACH_MEETING * proof.runs)
+	for (guint i = 0; i < candidate_count(side, SCRIPT_FAILING); i++) {
+		const Run *run = candidate_run(side, SCRIPT_FAILING, i);
+
+		if (run->round > round && judge_result(proof->question, run) == wanted)
+			return run;
+	}
+	return NULL;
+}
+
+/* The side that must run next before `outer` was seen both before and after `inner`; or NULL. */
+static Candidate *find_missing_turn(const Proof *proof, Candidate *outer, Candidate *inner)
+{
+	Candidate *const turns[] = { outer, inner, outer };
+	guint round = 0;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(turns); i++) {
+		const Run *run = find_typical_run(proof, turns[i], round);
+
+		if (!run)
+			return turns[i];
+		round = run->round;
+	}
+	return NULL;
+}
+
+/*
+ * A pass between two failures, and a failure between two passes. No single spell of a file, a
+ * service or the machine, be it bad or good, can then explain why the sides differ.
+ */
+static Step check_turns(const Proof *proof)
+{
+	Candidate *next = find_missing_turn(proof, proof->failing, proof->passing);
+
+	if (!next)
+		next = find_missing_turn(proof, proof->passing, proof->failing);
+	return next ? judge_run(proof->question, next, proof->purpose) : STEP_DONE;
+}
+
+/* A slow run counts only once the good end has shown that the machine was not slow. */
+static Step check_pace(const Proof *proof)
+{
+	const Question *question = proof->question;
+	const Run *latest = candidate_last_run(proof->failing, SCRIPT_FAILING);
+
+	if (question->search->options.slower <= 0 || !latest ||
+	    pace_is_bracketed(latest, question->good))
+		return STEP_DONE;
+	return judge_run(question, question->good, PURPOSE_CONTROL);
+}
+
+static Step check_runs(const Proof *proof)
+{
+	const Question *question = proof->question;
+	Tally healthy = judge_tally(question, proof->passing);
+	Tally faulty = judge_tally(question, proof->failing);
+
+	question->search->runs_left =
+		1 + MAX(1, 6 - (int)tally_judged(healthy) - (int)tally_judged(faulty));
+	if (tally_judged(healthy) < FEWEST_RUNS_OF_A_SIDE)
+		return run_side(proof, proof->passing);
+	if (tally_judged(faulty) < FEWEST_RUNS_OF_A_SIDE)
+		return run_side(proof, proof->failing);
+	if (noise_chance_boundary(&question->noise, healthy, faulty) >= proof->bar)
+		return STEP_DONE;
+	if (doubts_passing_side(&question->noise, healthy, faulty))
+		return run_side(proof, proof->passing);
+	return run_side(proof, proof->failing);
+}
+
+/* A boundary may be sure only if its runs on unlike hosts are added up, which is not enough. */
+static Step check_hosts(const Proof *proof, double *confidence)
+{
+	Search *search = proof->question->search;
+	HostProof best = hosts_best_proof(proof->question, proof->passing, proof->failing,
+					  FEWEST_RUNS_OF_A_SIDE);
+	guint runs = candidate_count_fresh(proof->passing) + candidate_count_fresh(proof->failing);
+
+	*confidence = best.confidence;
+	if (best.confidence >= proof->bar)
+		return STEP_DONE;
+	if (runs >= RUNS_TO_MEET + RUNS_FOR_EACH_MEETING * best.runs)
 		return ask_user(
 			search,
 			"trial:%u and trial:%u end differently, but that was not confirmed on "
 			"one kind of host, so the machines may be the cause. Keep the runs to "
 			"like machines, as with --slurm-option=--constraint=..., and then go "
 			"on with --resume",
-			pair.before->number, pair.after->number);
+			proof->passing->number, proof->failing->number);
 
 	/* Two of one side, then two of the other, since two nodes often take turns as well. */
 	guint turn = search->trials->len / 2;
-	return judge_run(question, turn % 2 ? pair.after : pair.before, purpose);
+	return judge_run(proof->question, turn % 2 ? proof->failing : proof->passing,
+			 proof->purpose);
 }
 
 Step confirm_pair(const Question *question, Pair pair, Claim claim, double *confidence)
 {
-	Search *search = question->search;
-	Purpose purpose = claim == CLAIM_LATER_FIX ? PURPOSE_FIX : PURPOSE_CONFIRM;
-	Candidate *passing = question->seeks_fix ? pair.after : pair.before;
-	Candidate *failing = question->seeks_fix ? pair.before : pair.after;
-	Tally healthy = judge_tally(question, passing);
-	Tally faulty = judge_tally(question, failing);
+	const Proof proof = {
+		.question = question,
+		.passing = question->seeks_fix ? pair.after : pair.before,
+		.failing = question->seeks_fix ? pair.before : pair.after,
+		.purpose = claim == CLAIM_LATER_FIX ? PURPOSE_FIX : PURPOSE_CONFIRM,
+		.bar = question->noise.seen ? confidence_if_noisy : confidence_for[claim],
+	};
 
-	search->runs_left = 1 + MAX(1, 6 - (int)tally_judged(healthy) - (int)tally_judged(faulty));
-	if (search->options.has_twin && failing->outcomes[SCRIPT_TWIN]->len == 0)
-		return ask_run(search, failing, SCRIPT_TWIN, purpose);
-
-	gboolean run_passing = tally_judged(healthy) < FEWEST_RUNS_OF_A_SIDE;
-	gboolean run_failing = tally_judged(faulty) < FEWEST_RUNS_OF_A_SIDE;
-	if (!run_passing && !run_failing) {
-		double bar = question->noise.seen ? confidence_if_noisy : confidence_for[claim];
-
-		if (noise_chance_boundary(&question->noise, healthy, faulty) >= bar) {
-			HostProof proof =
-				hosts_best_proof(question, passing, failing, FEWEST_RUNS_OF_A_SIDE);
-
-			*confidence = proof.confidence;
-			if (proof.confidence >= bar)
-				return STEP_DONE;
-			return seek_like_hosts(question, pair, purpose, proof);
-		}
-		run_passing = doubts_passing_side(&question->noise, healthy, faulty);
-		run_failing = !run_passing;
-	}
-	if (run_passing || search->options.width > 1)
-		judge_run(question, passing, purpose);
-	if (run_failing || search->options.width > 1)
-		judge_run(question, failing, purpose);
-	return STEP_WAITING;
-}
-
-static const char *first_failure(const Candidate *candidate)
-{
-	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
-
-	for (guint i = 0; i < outcomes->len; i++) {
-		const Outcome *outcome = outcomes->pdata[i];
-
-		if (outcome->status == STATUS_FAIL)
-			return outcome->signature;
-	}
-	return NULL;
-}
-
-static gboolean is_familiar(const Search *search, const char *signature)
-{
-	for (guint i = 0; i < search->numbered->len; i++) {
-		const Candidate *candidate = search->numbered->pdata[i];
-		const char *known = first_failure(candidate);
-
-		if (!known || candidate->outcomes[SCRIPT_TWIN]->len == 0)
-			continue;
-		/* On the way to a fix any failure counts, so a twin must vouch for each. */
-		if (search->options.seeks_fix && judge_twin_fails(candidate))
-			continue;
-		if (signature_matches(known, signature))
-			return TRUE;
-	}
-	return FALSE;
-}
-
-static Purpose purpose_of(const Search *search, const Candidate *candidate)
-{
-	for (guint i = 0; i < search->trials->len; i++) {
-		const Trial *trial = search->trials->pdata[i];
-
-		if (trial->environment == candidate->number)
-			return trial->purpose;
-	}
-	return PURPOSE_ENDS;
-}
-
-Step confirm_unfamiliar_failures(Search *search)
-{
-	for (guint i = 0; search->options.has_twin && i < search->numbered->len; i++) {
-		Candidate *candidate = search->numbered->pdata[i];
-		const char *signature = first_failure(candidate);
-
-		if (signature && candidate->outcomes[SCRIPT_TWIN]->len == 0 &&
-		    !is_familiar(search, signature))
-			return ask_run(search, candidate, SCRIPT_TWIN,
-				       purpose_of(search, candidate));
-	}
-	return STEP_DONE;
+	if (question->search->options.has_twin && candidate_count(proof.failing, SCRIPT_TWIN) == 0)
+		return ask_run(question->search, proof.failing, SCRIPT_TWIN, proof.purpose);
+	if (check_pace(&proof) == STEP_WAITING || check_runs(&proof) == STEP_WAITING ||
+	    check_turns(&proof) == STEP_WAITING)
+		return STEP_WAITING;
+	return check_hosts(&proof, confidence);
 }

@@ -1,4 +1,7 @@
-/* The last word on a boundary: fresh runs of both sides, until chance is no explanation. */
+/*
+ * The last word on a boundary: fresh runs of both sides, until neither chance nor the time
+ * at which they ran is an explanation.
+ */
 #pragma once
 
 #include "search/evidence/judge.h"
@@ -12,6 +15,3 @@ typedef enum {
 
 /* The proof must lie in the runs of one kind of host. */
 Step confirm_pair(const Question *question, Pair pair, Claim claim, double *confidence);
-
-/* Runs the twin wherever a failure of a new kind has turned up. */
-Step confirm_unfamiliar_failures(Search *search);

@@ -1,13 +1,13 @@
 #include "search/evidence/ends.h"
 
 #include "search/ask.h"
+#include "search/evidence/pace.h"
 
 enum {
 	/* A fault that shows in half of the runs hides from 8 of them once in 256 times. */
 	RUNS_TO_CLEAR_BAD = 8,
 	RUNS_TO_CONDEMN_GOOD = 8,
 	RUNS_TO_CONDEMN_EVIDENT = 3,
-	RUNS_TO_CALL_BROKEN = 10,
 	RUNS_TO_CALL_RARE = 30,
 	RAREST_FAILURE = 10, /* one run in so many */
 	RUNS_WHEN_IMPATIENT = 2,
@@ -17,11 +17,6 @@ enum {
 
 static const double sure_of_flakiness = 0.99;
 static const double tolerable_doubt = 0.02;
-
-static guint runs_of(const Candidate *candidate, Script script)
-{
-	return candidate->outcomes[script]->len;
-}
 
 static guint patience(const Search *search, guint runs)
 {
@@ -42,17 +37,16 @@ static Step run_both(const Question *question)
 
 static guint count_status(const Candidate *candidate, Status status)
 {
-	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
 	guint count = 0;
 
-	for (guint i = 0; i < outcomes->len; i++)
-		count += ((const Outcome *)outcomes->pdata[i])->status == status;
+	for (guint i = 0; i < candidate_count(candidate, SCRIPT_FAILING); i++)
+		count += candidate_outcome(candidate, SCRIPT_FAILING, i)->status == status;
 	return count;
 }
 
 static gboolean is_untestable(const Candidate *end)
 {
-	return count_status(end, STATUS_UNTESTABLE) == runs_of(end, SCRIPT_FAILING);
+	return count_status(end, STATUS_UNTESTABLE) == candidate_count(end, SCRIPT_FAILING);
 }
 
 static Step give_up_untestable(const Question *question, const Candidate *end)
@@ -67,7 +61,7 @@ static Step give_up_untestable(const Question *question, const Candidate *end)
 /* What kept it from being tested before a resume may have been mended since. */
 static gboolean wants_first_run(const Candidate *end)
 {
-	return is_untestable(end) && end->recalled == runs_of(end, SCRIPT_FAILING);
+	return is_untestable(end) && candidate_count_fresh(end) == 0;
 }
 
 static Step check_testable(Question *question)
@@ -98,14 +92,18 @@ static Step check_good_passes(Question *question)
 {
 	Findings *findings = question->search->findings;
 	Candidate *good = question->good;
-	guint runs = runs_of(good, SCRIPT_FAILING);
+	guint runs = candidate_count(good, SCRIPT_FAILING);
 
 	if (count_status(good, STATUS_PASS) > 0)
 		return STEP_DONE;
 
 	const Outcome *failure = judge_typical_failure(question, good);
-	const char *how = failure->reason ? failure->reason : failure->signature;
+	const char *how = outcome_summary(failure);
 	if (runs < patience(question->search, runs_to_condemn(question, failure)))
+		return run_end(question, good);
+	/* It may have failed for an outage, which has ended since. */
+	if (candidate_count_fresh(good) < RUNS_TO_CONDEMN_EVIDENT &&
+	    !question->search->options.impatient && good != question->bad)
 		return run_end(question, good);
 
 	gboolean swapped = count_status(question->bad, STATUS_FAIL) == 0;
@@ -129,9 +127,9 @@ static Step check_good_passes(Question *question)
 static Step check_baseline(Question *question)
 {
 	if (question->search->options.slower <= 0 ||
-	    judge_timed_runs(question->good) >= TIMED_RUNS_FOR_BASELINE)
+	    pace_count_timed(question->good) >= TIMED_RUNS_FOR_BASELINE)
 		return STEP_DONE;
-	if (runs_of(question->bad, SCRIPT_FAILING) < TIMED_RUNS_FOR_BASELINE)
+	if (candidate_count(question->bad, SCRIPT_FAILING) < TIMED_RUNS_FOR_BASELINE)
 		return run_both(question);
 	return run_end(question, question->good);
 }
@@ -142,12 +140,12 @@ static Step check_twin_passes(Question *question)
 
 	if (!question->search->options.has_twin || count_status(bad, STATUS_FAIL) == 0)
 		return STEP_DONE;
-	if (runs_of(bad, SCRIPT_TWIN) > 0 && !judge_twin_fails(bad))
+	if (candidate_count(bad, SCRIPT_TWIN) > 0 && !judge_twin_fails(bad))
 		return STEP_DONE;
-	if (runs_of(bad, SCRIPT_TWIN) < TWIN_RUNS_TO_CONDEMN)
+	if (candidate_count(bad, SCRIPT_TWIN) < TWIN_RUNS_TO_CONDEMN)
 		return ask_run(question->search, bad, SCRIPT_TWIN, PURPOSE_ENDS);
 
-	const Outcome *twin = bad->outcomes[SCRIPT_TWIN]->pdata[0];
+	const Outcome *twin = candidate_outcome(bad, SCRIPT_TWIN, 0);
 	return findings_give_up(
 		question->search->findings, VERDICT_INCONCLUSIVE,
 		"The working twin fails too in the %s environment, which therefore "
@@ -192,25 +190,6 @@ static Step check_bad_fails(Question *question)
 	return findings_give_up(search->findings, VERDICT_NOT_REPRODUCED, "%s", reason);
 }
 
-static Step check_good_lasts(Question *question)
-{
-	const GPtrArray *outcomes = question->good->outcomes[SCRIPT_FAILING];
-	guint passes = count_status(question->good, STATUS_PASS);
-
-	if (outcomes->len < passes + RUNS_TO_CALL_BROKEN ||
-	    question->good->recalled == outcomes->len)
-		return STEP_DONE;
-	for (guint i = 0; i < passes; i++) {
-		if (((const Outcome *)outcomes->pdata[i])->status != STATUS_PASS)
-			return STEP_DONE;
-	}
-	return findings_give_up(
-		question->search->findings, VERDICT_INCONCLUSIVE,
-		"The %s environment passed at first, and has failed every run since. "
-		"A run may leave something behind that breaks the next",
-		question->good->label);
-}
-
 static Step check_frequent(Question *question)
 {
 	Tally bad = judge_tally(question, question->bad);
@@ -245,21 +224,14 @@ static Step check_related(Question *question)
 				question->bad->label, bad.failures, tally_judged(bad));
 }
 
-static const char *learn_signature(const Question *question)
-{
-	const Outcome *failure = judge_typical_failure(question, question->bad);
-
-	return failure && !question->seeks_fix ? judge_signature(question, failure) : NULL;
-}
-
 Step ends_check(Question *question, const char *signature)
 {
 	static Step (*const checks[])(Question *) = {
 		check_testable,  check_good_passes, check_baseline, check_twin_passes,
-		check_bad_fails, check_good_lasts,  check_frequent, check_related,
+		check_bad_fails, check_frequent,    check_related,
 	};
 
-	question_set_signature(question, signature ? signature : learn_signature(question));
+	question_set_signature(question, signature);
 
 	Step step = STEP_DONE;
 	for (size_t i = 0; i < G_N_ELEMENTS(checks) && step == STEP_DONE; i++)
@@ -279,7 +251,7 @@ Step ends_find_good(Search *search)
 
 	search->good = NULL;
 	question_init(&question, search, NULL, search->bad);
-	if (runs_of(search->bad, SCRIPT_FAILING) == 0)
+	if (candidate_count(search->bad, SCRIPT_FAILING) == 0)
 		return run_end(&question, search->bad);
 	if (is_untestable(search->bad))
 		return give_up_untestable(&question, search->bad);
@@ -295,7 +267,7 @@ Step ends_find_good(Search *search)
 			return STEP_WAITING;
 		if (!earlier->candidate || earlier->candidate == search->bad)
 			continue;
-		if (runs_of(earlier->candidate, SCRIPT_FAILING) == 0)
+		if (candidate_count(earlier->candidate, SCRIPT_FAILING) == 0)
 			return run_end(&question, earlier->candidate);
 		if (count_status(earlier->candidate, STATUS_PASS) == 0)
 			continue;

@@ -3,12 +3,11 @@
 HostProof hosts_best_proof(const Question *question, const Candidate *passing,
 			   const Candidate *failing, guint fewest)
 {
-	const GPtrArray *outcomes = failing->outcomes[SCRIPT_FAILING];
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 	HostProof best = { 0 };
 
-	for (guint i = 0; i < outcomes->len; i++) {
-		const char *host = judge_host(outcomes->pdata[i]);
+	for (guint i = 0; i < candidate_count(failing, SCRIPT_FAILING); i++) {
+		const char *host = judge_host(candidate_outcome(failing, SCRIPT_FAILING, i));
 
 		if (!g_hash_table_add(seen, (char *)host))
 			continue;

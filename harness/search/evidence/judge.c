@@ -1,67 +1,14 @@
 #include "search/evidence/judge.h"
 
-#include "model/signature.h"
+#include "model/same_failure.h"
 #include "search/ask.h"
+#include "search/evidence/outage.h"
+#include "search/evidence/pace.h"
 
 enum {
-	RUNS_TO_GIVE_UP = 6
+	RUNS_TO_DOUBT_A_FAILURE = 4,
+	RUNS_TO_GIVE_UP = 6,
 };
-
-static double cost_of(const Outcome *outcome)
-{
-	return outcome->metric > 0 ? outcome->metric : outcome->seconds;
-}
-
-/* A first run also compiles bytecode. Where every run is a first run, every other one counts. */
-static gboolean is_warm_up(const GPtrArray *outcomes, guint index)
-{
-	guint cold_in_a_row = 0;
-
-	for (guint i = 0; i <= index; i++) {
-		const Outcome *outcome = outcomes->pdata[i];
-
-		cold_in_a_row = outcome->cold && outcome->metric <= 0 ? cold_in_a_row + 1 : 0;
-	}
-	return cold_in_a_row % 2 == 1;
-}
-
-static GArray *timings_of(const Candidate *candidate)
-{
-	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
-	GArray *timings = g_array_new(FALSE, FALSE, sizeof(double));
-
-	for (guint i = 0; i < outcomes->len; i++) {
-		const Outcome *outcome = outcomes->pdata[i];
-		double cost = cost_of(outcome);
-
-		if (outcome->status == STATUS_PASS && !is_warm_up(outcomes, i))
-			g_array_append_val(timings, cost);
-	}
-	return timings;
-}
-
-guint judge_timed_runs(const Candidate *candidate)
-{
-	g_autoptr(GArray) timings = timings_of(candidate);
-
-	return timings->len;
-}
-
-static int compare_doubles(const void *a, const void *b)
-{
-	return (*(const double *)a > *(const double *)b) -
-	       (*(const double *)a < *(const double *)b);
-}
-
-static double median_cost(const Candidate *candidate)
-{
-	g_autoptr(GArray) timings = timings_of(candidate);
-
-	if (timings->len == 0)
-		return 0;
-	g_array_sort(timings, compare_doubles);
-	return g_array_index(timings, double, (timings->len - 1) / 2);
-}
 
 void question_init(Question *question, Search *search, Candidate *good, Candidate *bad)
 {
@@ -71,8 +18,6 @@ void question_init(Question *question, Search *search, Candidate *good, Candidat
 		.bad = bad,
 		.seeks_fix = search->options.seeks_fix,
 	};
-	if (good && search->options.slower > 0)
-		question->time_limit = search->options.slower * median_cost(good);
 	noise_init(&question->noise);
 }
 
@@ -81,6 +26,10 @@ void question_set_signature(Question *question, const char *signature)
 	const GPtrArray *tried = question->search->numbered;
 
 	question->signature = signature;
+	if (!signature && !question->seeks_fix)
+		question->failure = judge_typical_failure(question, question->bad);
+	if (question->failure)
+		question->signature = judge_signature(question, question->failure);
 	noise_init(&question->noise);
 	for (guint i = 0; i < tried->len; i++) {
 		const Candidate *candidate = tried->pdata[i];
@@ -99,73 +48,96 @@ double question_bar(const Question *question)
 	return question->noise.seen ? 0.95 : 0.6;
 }
 
-const char *judge_signature(const Question *question, const Outcome *outcome)
+static gboolean is_timed(const Question *question)
 {
-	gboolean timed = question->time_limit > 0;
-
-	if (outcome->status == STATUS_PASS)
-		return timed && cost_of(outcome) >= question->time_limit ? SIGNATURE_SLOWDOWN
-									 : NULL;
-	if (timed && outcome_timed_out(outcome) && !outcome->by_pattern)
-		return SIGNATURE_SLOWDOWN;
-	return outcome->status == STATUS_FAIL ? outcome->signature : NULL;
+	return question->good && question->search->options.slower > 0;
 }
 
-/* A warm-up that is fast enough says all there is to say; a slow one says nothing. */
-static gboolean is_slow_warm_up(const Question *question, const GPtrArray *outcomes, guint index)
+static Pace pace_in(const Question *question, const Run *run)
 {
-	const Outcome *outcome = outcomes->pdata[index];
+	return is_timed(question) ? pace_of(run, question->good, question->search->options.slower)
+				  : PACE_FAST;
+}
 
-	return outcome->status == STATUS_PASS && judge_signature(question, outcome) &&
-	       is_warm_up(outcomes, index);
+static gboolean has_failed(const Question *question, const Run *run)
+{
+	if (run->outcome->status == STATUS_PASS)
+		return pace_in(question, run) == PACE_SLOW;
+	return run->outcome->status == STATUS_FAIL;
+}
+
+static gboolean is_slowdown(const Question *question, const Outcome *failure)
+{
+	return failure->status == STATUS_PASS ||
+	       (is_timed(question) && outcome_timed_out(failure) && !failure->by_pattern);
+}
+
+const char *judge_signature(const Question *question, const Outcome *failure)
+{
+	return is_slowdown(question, failure) ? SIGNATURE_SLOWDOWN : failure->signature;
+}
+
+static gboolean fail_alike(const Question *question, const Outcome *a, const Outcome *b)
+{
+	if (is_slowdown(question, a) || is_slowdown(question, b))
+		return is_slowdown(question, a) && is_slowdown(question, b);
+	return same_failure(a, b);
 }
 
 gboolean judge_twin_fails(const Candidate *candidate)
 {
-	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_TWIN];
+	guint runs = candidate_count(candidate, SCRIPT_TWIN);
 
-	for (guint i = 0; i < outcomes->len; i++) {
-		if (((const Outcome *)outcomes->pdata[i])->status == STATUS_PASS)
+	for (guint i = 0; i < runs; i++) {
+		if (candidate_outcome(candidate, SCRIPT_TWIN, i)->status == STATUS_PASS)
 			return FALSE;
 	}
-	return outcomes->len > 0;
+	return runs > 0;
 }
 
-static gboolean has_crashed_with(const Candidate *candidate, const char *signature)
+static gboolean has_crashed_like(const Candidate *candidate, const Outcome *crash)
 {
-	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
+	for (guint i = 0; i < candidate_count(candidate, SCRIPT_FAILING); i++) {
+		const Outcome *outcome = candidate_outcome(candidate, SCRIPT_FAILING, i);
 
-	for (guint i = 0; i < outcomes->len; i++) {
-		const Outcome *outcome = outcomes->pdata[i];
-
-		if (outcome_crashed(outcome) && g_strcmp0(outcome->signature, signature) == 0)
+		if (outcome_crashed(outcome) && same_failure(outcome, crash))
 			return TRUE;
 	}
 	return FALSE;
 }
 
 /* Corrupt memory ends in one signal or another by chance, as one candidate may have shown. */
-static gboolean are_one_crash(const Search *search, const char *a, const char *b)
+static gboolean are_one_crash(const Search *search, const Outcome *a, const Outcome *b)
 {
-	for (guint i = 0; i < search->numbered->len; i++) {
-		if (has_crashed_with(search->numbered->pdata[i], a) &&
-		    has_crashed_with(search->numbered->pdata[i], b))
+	for (guint i = 0; outcome_crashed(a) && outcome_crashed(b) && i < search->numbered->len;
+	     i++) {
+		if (has_crashed_like(search->numbered->pdata[i], a) &&
+		    has_crashed_like(search->numbered->pdata[i], b))
 			return TRUE;
 	}
 	return FALSE;
 }
 
-static gboolean counts_as_failure(const Question *question, const char *signature)
+static gboolean is_in_question(const Question *question, const Outcome *failure)
 {
-	if (!signature)
-		return FALSE;
 	if (!question->signature)
 		return TRUE;
-	/* The user's pattern is no message, so nothing but itself resembles it. */
-	if (question->signature == question->search->options.signature)
-		return strcmp(question->signature, signature) == 0;
-	return signature_matches(question->signature, signature) ||
-	       are_one_crash(question->search, question->signature, signature);
+	/* A signature that was given, such as the user's pattern, resembles nothing but itself. */
+	if (!question->failure)
+		return strcmp(question->signature, judge_signature(question, failure)) == 0;
+	return fail_alike(question, question->failure, failure) ||
+	       are_one_crash(question->search, question->failure, failure);
+}
+
+Result judge_result(const Question *question, const Run *run)
+{
+	if (has_failed(question, run))
+		return !judge_twin_fails(run->candidate) && is_in_question(question, run->outcome)
+			       ? RESULT_FAILURE
+			       : RESULT_OTHER;
+	if (run->outcome->status != STATUS_PASS)
+		return RESULT_OTHER;
+	return pace_in(question, run) == PACE_FAST ? RESULT_PASS : RESULT_NONE;
 }
 
 const char *judge_host(const Outcome *outcome)
@@ -177,23 +149,18 @@ const char *judge_host(const Outcome *outcome)
 static Tally tally_from(const Question *question, const Candidate *candidate, guint first,
 			const char *host)
 {
-	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
-	gboolean controlled = !judge_twin_fails(candidate);
 	Tally tally = { 0 };
 
-	for (guint i = first; i < outcomes->len; i++) {
-		const Outcome *outcome = outcomes->pdata[i];
-		const char *signature = judge_signature(question, outcome);
+	for (guint i = first; i < candidate_count(candidate, SCRIPT_FAILING); i++) {
+		const Run *run = candidate_run(candidate, SCRIPT_FAILING, i);
 
-		if (is_slow_warm_up(question, outcomes, i) ||
-		    (host && strcmp(host, judge_host(outcome)) != 0))
+		if (host && strcmp(host, judge_host(run->outcome)) != 0)
 			continue;
-		if (outcome->status == STATUS_PASS && !signature)
-			tally.passes++;
-		else if (controlled && counts_as_failure(question, signature))
-			tally.failures++;
-		else
-			tally.others++;
+
+		Result result = judge_result(question, run);
+		tally.passes += result == RESULT_PASS;
+		tally.failures += result == RESULT_FAILURE;
+		tally.others += result == RESULT_OTHER;
 	}
 	return tally;
 }
@@ -208,48 +175,69 @@ Tally judge_tally_on(const Question *question, const Candidate *candidate, const
 	return tally_from(question, candidate, 0, host);
 }
 
+/* Whether its latest `count` runs all ended in something that cannot be judged. */
+static gboolean keeps_ending_otherwise(const Question *question, const Candidate *candidate,
+				       guint count)
+{
+	guint runs = candidate_count(candidate, SCRIPT_FAILING);
+
+	return runs >= count && tally_from(question, candidate, runs - count, NULL).others == count;
+}
+
+static void take_back_failures(const Question *question, const Candidate *candidate)
+{
+	for (guint i = candidate_count(candidate, SCRIPT_FAILING); i > 0; i--) {
+		const Run *run = candidate_run(candidate, SCRIPT_FAILING, i - 1);
+
+		if (judge_result(question, run) == RESULT_FAILURE)
+			outage_take_back(question->search, run);
+	}
+}
+
 Step judge_run(const Question *question, Candidate *candidate, Purpose purpose)
 {
-	guint runs = candidate->outcomes[SCRIPT_FAILING]->len;
+	Tally tally = judge_tally(question, candidate);
 
+	/* It cannot get as far as the failure, so the one that it showed was an outage's. */
+	if (tally.passes == 0 && tally.failures == 1 &&
+	    keeps_ending_otherwise(question, candidate, RUNS_TO_DOUBT_A_FAILURE))
+		take_back_failures(question, candidate);
 	/* Runs from before a resume do not count: the user may have mended the machine since. */
-	if (runs >= candidate->recalled + RUNS_TO_GIVE_UP &&
-	    tally_from(question, candidate, runs - RUNS_TO_GIVE_UP, NULL).others ==
-		    RUNS_TO_GIVE_UP &&
-	    tally_judged(judge_tally(question, candidate)) > 0) {
-		const Outcome *last = candidate->outcomes[SCRIPT_FAILING]->pdata[runs - 1];
-
-		return ask_user(question->search,
-				"trial:%u could be judged at first, but now keeps ending in: %s. "
-				"See to the machine, and then go on with --resume",
-				candidate->number, last->reason ? last->reason : last->signature);
-	}
+	else if (tally_judged(tally) > 0 && candidate_count_fresh(candidate) >= RUNS_TO_GIVE_UP &&
+		 keeps_ending_otherwise(question, candidate, RUNS_TO_GIVE_UP))
+		return ask_user(
+			question->search,
+			"trial:%u could be judged at first, but now keeps ending in: %s. "
+			"See to the machine, and then go on with --resume",
+			candidate->number,
+			outcome_summary(candidate_last_run(candidate, SCRIPT_FAILING)->outcome));
 	return ask_run(question->search, candidate, SCRIPT_FAILING, purpose);
 }
 
 const Outcome *judge_typical_failure(const Question *question, const Candidate *candidate)
 {
-	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
+	guint runs = candidate_count(candidate, SCRIPT_FAILING);
 	const Outcome *typical = NULL;
 	guint most = 0;
 
-	for (guint i = 0; i < outcomes->len && outcomes->len - i > most; i++) {
-		const char *signature = judge_signature(question, outcomes->pdata[i]);
+	for (guint i = 0; i < runs && runs - i > most; i++) {
+		const Run *run = candidate_run(candidate, SCRIPT_FAILING, i);
 		guint alike = 0;
 
-		if (!signature || is_slow_warm_up(question, outcomes, i))
+		if (!has_failed(question, run))
 			continue;
-		for (guint j = i; j < outcomes->len; j++) {
-			const char *other = judge_signature(question, outcomes->pdata[j]);
+		for (guint j = i; j < runs; j++) {
+			const Run *other = candidate_run(candidate, SCRIPT_FAILING, j);
 
-			alike += other && signature_matches(signature, other);
+			alike += has_failed(question, other) &&
+				 fail_alike(question, run->outcome, other->outcome);
 		}
 		if (alike > most) {
 			most = alike;
-			typical = outcomes->pdata[i];
+			typical = run->outcome;
 		}
 		/* None of the later ones can be commoner than a majority. */
-		if (2 * most >= outcomes->len - i)
+		if (2 * most >= runs - i)
 			break;
 	}
 	return typical;
@@ -257,12 +245,13 @@ const Outcome *judge_typical_failure(const Question *question, const Candidate *
 
 const char *judge_obstacle(const Question *question, const Candidate *candidate)
 {
-	const GPtrArray *outcomes = candidate->outcomes[SCRIPT_FAILING];
 	const Outcome *failure = judge_typical_failure(question, candidate);
 
 	if (failure)
 		return judge_signature(question, failure);
-	return outcomes->len > 0 ? ((const Outcome *)outcomes->pdata[0])->reason : NULL;
+	if (candidate_count(candidate, SCRIPT_FAILING) == 0)
+		return NULL;
+	return candidate_outcome(candidate, SCRIPT_FAILING, 0)->reason;
 }
 
 double judge_chance_after(const Question *question, const Candidate *candidate)

@@ -9,9 +9,9 @@ typedef struct {
 	Search *search;
 	Candidate *good;
 	Candidate *bad;
-	const char *signature; /* NULL: every failure counts */
-	gboolean seeks_fix;    /* `before` fails and `after` passes */
-	double time_limit;     /* a pass that takes this long is a failure; or 0 */
+	const char *signature;  /* NULL: every failure counts */
+	const Outcome *failure; /* that the signature was learnt from; NULL if it was given */
+	gboolean seeks_fix;     /* `before` fails and `after` passes */
 	Noise noise;
 } Question;
 
@@ -21,15 +21,26 @@ typedef enum {
 	SIDE_NEITHER, /* it cannot be judged */
 } Side;
 
+/* What one run of the failing script says. */
+typedef enum {
+	RESULT_PASS,
+	RESULT_FAILURE, /* the one in question */
+	RESULT_OTHER,   /* another failure, or it was untestable */
+	RESULT_NONE,    /* its time can be called neither fast nor slow */
+} Result;
+
 /* With a NULL signature. `good` may be NULL until it is known. */
 void question_init(Question *question, Search *search, Candidate *good, Candidate *bad);
+/* Sums up the runs. With a NULL signature it is learnt from the bad end, unless a fix is sought. */
 void question_set_signature(Question *question, const char *signature);
 
 /* How sure a step on the way must be. The confirmation catches what this lets through. */
 double question_bar(const Question *question);
 
-/* Of a failure or a slowdown, else NULL. */
-const char *judge_signature(const Question *question, const Outcome *outcome);
+/* Of a result of judge_typical_failure(). */
+const char *judge_signature(const Question *question, const Outcome *failure);
+
+Result judge_result(const Question *question, const Run *run);
 Tally judge_tally(const Question *question, const Candidate *candidate);
 
 /* What kind of machine made a run; those made by hand are all of one. Never NULL. */
@@ -56,6 +67,3 @@ Step judge_run(const Question *question, Candidate *candidate, Purpose purpose);
 
 /* Runs the candidate until its side is sure enough. */
 Step judge_side(const Question *question, Candidate *candidate, Purpose purpose, Side *side);
-
-/* How many runs of a candidate can serve as the measure of its speed. */
-guint judge_timed_runs(const Candidate *candidate);

@@ -1,17 +1,10 @@
 #include "search/evidence/line.h"
 
-#include "search/ask.h"
-
 #include <math.h>
 
 /* So many untestable runs in a row, and the rest of the gap is reported as untested. */
 enum {
 	MOST_WASTED_RUNS = 12
-};
-
-/* A gap as short as this may be one mishap, and is worth a second look. */
-enum {
-	SHORT_GAP = 2
 };
 
 /* Sure enough to overrule the other points of the line. */
@@ -180,8 +173,7 @@ static gboolean is_exhausted(const Survey *survey, Bracket bracket)
 		if (survey->tallies[i].others > 0) {
 			const Candidate *candidate = line_point(survey->line, i)->candidate;
 
-			wasted_runs +=
-				((Outcome *)candidate->outcomes[SCRIPT_FAILING]->pdata[0])->started;
+			wasted_runs += candidate_outcome(candidate, SCRIPT_FAILING, 0)->started;
 		}
 	}
 	if (survey->line->yields && untestable > 0)
@@ -266,23 +258,6 @@ static Step probe(const Survey *survey, Bracket within)
 	return STEP_WAITING;
 }
 
-static Step look_again(const Question *question, const Line *line, Bracket gap)
-{
-	if (line->yields || line->lenient || gap.after - gap.before - 1 > SHORT_GAP)
-		return STEP_DONE;
-
-	for (guint i = gap.before + 1; i < gap.after; i++) {
-		Candidate *candidate = line_point(line, i)->candidate;
-		Script script =
-			candidate && judge_twin_fails(candidate) ? SCRIPT_TWIN : SCRIPT_FAILING;
-
-		if (candidate && candidate->outcomes[script]->len == 1 &&
-		    ((const Outcome *)candidate->outcomes[script]->pdata[0])->started)
-			return ask_run(question->search, candidate, script, line->purpose);
-	}
-	return STEP_DONE;
-}
-
 Step line_search(const Question *question, Line *line, Bracket *bracket)
 {
 	for (;;) {
@@ -294,7 +269,7 @@ Step line_search(const Question *question, Line *line, Bracket *bracket)
 
 		gboolean sure = chance_within(&survey, *bracket) >= question_bar(question);
 		if (sure && is_exhausted(&survey, *bracket))
-			return look_again(question, line, *bracket);
+			return STEP_DONE;
 		if (probe(&survey, sure ? *bracket : survey.span) == STEP_WAITING)
 			return STEP_WAITING;
 	}

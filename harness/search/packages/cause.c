@@ -2,6 +2,8 @@
 
 #include "search/ask.h"
 #include "search/evidence/confirm.h"
+#include "search/evidence/obstacles.h"
+#include "search/packages/added.h"
 #include "search/packages/lead.h"
 #include "search/packages/releases.h"
 #include "search/packages/split.h"
@@ -51,6 +53,15 @@ static Step search_waypoints(Finding *finding, Pair *pair)
 	return STEP_DONE;
 }
 
+static gboolean has_inner_points(const GPtrArray *searched, guint first)
+{
+	for (guint i = first; i < searched->len; i++) {
+		if (((const ReleaseLine *)searched->pdata[i])->pins->len > 2)
+			return TRUE;
+	}
+	return FALSE;
+}
+
 /* Brings the sides as close as they go, and sets `blamable` if what is left can only move as one.
  */
 static Step bisect(const Question *question, Edge *edge, gboolean *blamable)
@@ -58,6 +69,7 @@ static Step bisect(const Question *question, Edge *edge, gboolean *blamable)
 	*blamable = FALSE;
 	for (guint step = 0; step < MOST_BISECTING_STEPS; step++) {
 		Pair pair = edge->pair;
+		guint searched = edge->searched->len;
 
 		question->search->closest = pair;
 		const Changes *changes = changes_between(question, pair);
@@ -74,6 +86,9 @@ static Step bisect(const Question *question, Edge *edge, gboolean *blamable)
 		if (pair_equal(pair, edge->pair)) {
 			*blamable = changes->units <= MOST_UNDECLARED_COUPLINGS;
 			edge->lead = lead_of_changes(changes);
+			if (changes->units > 1 || has_inner_points(edge->searched, searched))
+				g_ptr_array_extend_and_steal(edge->obstacles,
+							     obstacles_within(question, pair));
 			return STEP_DONE;
 		}
 	}
@@ -130,7 +145,8 @@ static Step find_edge(const Question *question, const Edge *approach, Edge **fou
 	const Edge *known = g_hash_table_lookup(edges, key);
 	gboolean blamable;
 
-	if (known && still_stands(question, known->pair)) {
+	if (known && still_stands(question, known->pair) &&
+	    !obstacles_have_lifted(question, known->obstacles)) {
 		question->search->closest = known->pair;
 		*found = edge_copy(known);
 		return STEP_DONE;
@@ -139,7 +155,8 @@ static Step find_edge(const Question *question, const Edge *approach, Edge **fou
 	g_autoptr(Edge) edge = edge_new(pair);
 	g_ptr_array_extend(edge->searched, approach->searched, NULL, NULL);
 	g_hash_table_remove(edges, key);
-	if (bisect(question, edge, &blamable) == STEP_WAITING)
+	if (bisect(question, edge, &blamable) == STEP_WAITING ||
+	    obstacles_confirm(question, edge->pair, edge->obstacles) == STEP_WAITING)
 		return STEP_WAITING;
 	*found = blamable ? edge_copy(edge) : NULL;
 	if (!blamable)
@@ -150,6 +167,35 @@ static Step find_edge(const Question *question, const Edge *approach, Edge **fou
 	return STEP_DONE;
 }
 
+/* The signature may have come from a run that failed by chance, so look at the bad end again. */
+static Step recheck_signature(const Question *question)
+{
+	if (candidate_count(question->bad, SCRIPT_FAILING) >= 3)
+		return STEP_DONE;
+	return judge_run(question, question->bad, PURPOSE_ENDS);
+}
+
+/* Puts the boundary of a dependency that the edge brings in its place, if there is one. */
+static Step prefer_added(const Finding *finding, Edge **edge)
+{
+	Candidate *passing;
+
+	if (added_find_passing(finding, *edge, &passing) == STEP_WAITING)
+		return STEP_WAITING;
+	if (!passing)
+		return STEP_DONE;
+
+	g_autoptr(Edge) approach = edge_new((Pair){ passing, (*edge)->pair.after });
+	Edge *closer = NULL;
+	if (find_edge(&finding->question, approach, &closer) == STEP_WAITING)
+		return STEP_WAITING;
+	if (closer) {
+		edge_free(*edge);
+		*edge = closer;
+	}
+	return STEP_DONE;
+}
+
 /* Bisects the pair to one more culprit, and confirms it. Sets `stuck` if there is none to add. */
 static Step add_culprit(Finding *finding, const Edge *approach, GArray *needed, gboolean *stuck)
 {
@@ -157,9 +203,15 @@ static Step add_culprit(Finding *finding, const Edge *approach, GArray *needed, 
 
 	if (find_edge(&finding->question, approach, &edge) == STEP_WAITING)
 		return STEP_WAITING;
+	if (edge && finding->edges->len == 0 && prefer_added(finding, &edge) == STEP_WAITING)
+		return STEP_WAITING;
 	*stuck = !edge || repeats_blame(finding, edge->pair);
 	if (*stuck)
 		return STEP_DONE;
+
+	if (judge_tally(&finding->question, edge->pair.after).others > 0 &&
+	    recheck_signature(&finding->question) == STEP_WAITING)
+		return STEP_WAITING;
 
 	Claim claim = finding->edges->len > 0 ? CLAIM_FURTHER_CULPRIT : CLAIM_CULPRIT;
 	if (confirm_pair(&finding->question, edge->pair, claim, &edge->confidence) == STEP_WAITING)
@@ -239,14 +291,6 @@ static Step complete(Finding *finding, GArray *needed)
 			return STEP_WAITING;
 	}
 	return STEP_DONE;
-}
-
-/* The signature may have come from a run that failed by chance, so look at the bad end again. */
-static Step recheck_signature(const Question *question)
-{
-	if (question->bad->outcomes[SCRIPT_FAILING]->len >= 3)
-		return STEP_DONE;
-	return judge_run(question, question->bad, PURPOSE_ENDS);
 }
 
 Step cause_find(Finding *finding, gboolean use_waypoints)

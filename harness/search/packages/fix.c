@@ -1,6 +1,6 @@
 #include "search/packages/fix.h"
 
-#include "model/signature.h"
+#include "model/same_failure.h"
 #include "search/ask.h"
 #include "search/evidence/confirm.h"
 #include "search/packages/releases.h"
@@ -71,15 +71,15 @@ Step fix_find(Finding *finding)
 
 gboolean fix_same_stage(const Outcome *a, const Outcome *b)
 {
-	return (outcome_crashed(a) && outcome_crashed(b)) ||
-	       signature_matches(a->signature ? a->signature : "",
-				 b->signature ? b->signature : "");
+	if (a->status != STATUS_FAIL || b->status != STATUS_FAIL)
+		return a->status == b->status;
+	return (outcome_crashed(a) && outcome_crashed(b)) || same_failure(a, b);
 }
 
 static gboolean is_untried(const Point *point)
 {
 	return !point->refusal &&
-	       (!point->candidate || point->candidate->outcomes[SCRIPT_FAILING]->len == 0);
+	       (!point->candidate || candidate_count(point->candidate, SCRIPT_FAILING) == 0);
 }
 
 /* Runs the untried point nearest the middle of two others, if there is one. */

@@ -1,5 +1,7 @@
 #include "search/packages/mix.h"
 
+#include "model/requirement.h"
+
 struct MixTable {
 	GHashTable *ids[KIND_COUNT]; /* name to id */
 	GPtrArray *versions;         /* by id, an array of each Package seen there */
@@ -226,6 +228,26 @@ guint mix_distance(const Candidate *a, const Candidate *b)
 	for (guint id = 0; id < MAX(mix_size(a), mix_size(b)); id++)
 		distance += mix_pin(a, id) != mix_pin(b, id);
 	return distance;
+}
+
+GPtrArray *mix_list_needs(Candidate *mix, const Package *package)
+{
+	const Manifest *manifest = candidate_manifest(mix);
+	GPtrArray *names = g_ptr_array_new();
+
+	g_ptr_array_add(names, package->name);
+	for (guint i = 0; i < names->len; i++) {
+		const Package *there = manifest_find(manifest, package->kind, names->pdata[i]);
+		const GPtrArray *needs = there ? there->dependencies : NULL;
+
+		for (guint n = 0; needs && n < needs->len; n++) {
+			char *name = ((const Requirement *)needs->pdata[n])->name;
+
+			if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+				g_ptr_array_add(names, name);
+		}
+	}
+	return names;
 }
 
 const Package *pair_subject(Pair pair, guint id)

@@ -31,6 +31,9 @@ const Package *mix_pin(const Candidate *mix, guint id);
 GArray *mix_differences(const Candidate *a, const Candidate *b);
 guint mix_distance(const Candidate *a, const Candidate *b);
 
+/* The names of the package and of all that it requires there. The caller owns the array alone. */
+GPtrArray *mix_list_needs(Candidate *mix, const Package *package);
+
 /* The package of an id in which the pair differs, from whichever side has one. */
 const Package *pair_subject(Pair pair, guint id);
 

@@ -1,6 +1,5 @@
 #include "search/packages/omissions.h"
 
-#include "model/requirement.h"
 #include "model/version.h"
 #include "search/ask.h"
 #include "search/packages/mix.h"
@@ -53,33 +52,12 @@ static gboolean has_name(const GPtrArray *names, const char *name)
 	return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
 }
 
-/* The names of the package and of all that it requires in that mix, directly or not. */
-static GPtrArray *list_needs(Candidate *mix, const Package *package)
-{
-	const Manifest *manifest = candidate_manifest(mix);
-	GPtrArray *names = g_ptr_array_new();
-
-	g_ptr_array_add(names, package->name);
-	for (guint i = 0; i < names->len; i++) {
-		const Package *there = manifest_find(manifest, package->kind, names->pdata[i]);
-		const GPtrArray *needs = there ? there->dependencies : NULL;
-
-		for (guint n = 0; needs && n < needs->len; n++) {
-			char *name = ((const Requirement *)needs->pdata[n])->name;
-
-			if (!has_name(names, name))
-				g_ptr_array_add(names, name);
-		}
-	}
-	return names;
-}
-
 /* The name of a lost pin that the culprit requires at the bad end, and not at the good; or NULL. */
 static const char *find_newly_required(const Search *search, const GPtrArray *lost,
 				       const Package *culprit)
 {
-	g_autoptr(GPtrArray) by_good = list_needs(search->good, culprit);
-	g_autoptr(GPtrArray) by_bad = list_needs(search->bad, culprit);
+	g_autoptr(GPtrArray) by_good = mix_list_needs(search->good, culprit);
+	g_autoptr(GPtrArray) by_bad = mix_list_needs(search->bad, culprit);
 
 	for (guint i = 0; i < lost->len; i++) {
 		const char *name = ((const Omission *)lost->pdata[i])->pin->name;

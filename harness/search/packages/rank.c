@@ -108,10 +108,8 @@ static void add_hinted(Clues *clues, const Search *search, const Candidate *mix)
 
 static void add_loaded(Clues *clues, const Candidate *mix)
 {
-	const GPtrArray *outcomes = mix->outcomes[SCRIPT_FAILING];
-
-	if (outcomes->len > 0) {
-		const Outcome *first = outcomes->pdata[0];
+	if (candidate_count(mix, SCRIPT_FAILING) > 0) {
+		const Outcome *first = candidate_outcome(mix, SCRIPT_FAILING, 0);
 
 		add_all(clues->used, (const char *const *)first->loaded);
 	}
@@ -135,7 +133,7 @@ static Clues gather_clues(const Question *question, Pair pair)
 
 	const Outcome *failure = judge_typical_failure(question, failing);
 	if (failure) {
-		clues.message = failure->reason ? failure->reason : failure->signature;
+		clues.message = outcome_summary(failure);
 		add_words(clues.words, clues.message);
 		add_stack(&clues, failing, failure->traceback);
 	}

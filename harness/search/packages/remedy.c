@@ -63,16 +63,16 @@ static Step judge_remedy(const Question *question, Candidate *mix, RemedyState *
 		return STEP_DONE;
 	}
 	if (!judge_typical_failure(question, mix) || judge_twin_fails(mix)) {
-		const Outcome *first = mix->outcomes[SCRIPT_FAILING]->pdata[0];
+		const Outcome *first = candidate_outcome(mix, SCRIPT_FAILING, 0);
 
 		*state = REMEDY_UNTESTABLE;
 		if (!first->started ||
-		    mix->outcomes[SCRIPT_FAILING]->len >= RUNS_TO_BELIEVE_FAILURE)
+		    candidate_count(mix, SCRIPT_FAILING) >= RUNS_TO_BELIEVE_FAILURE)
 			return STEP_DONE;
 		return judge_run(question, mix, PURPOSE_PIN);
 	}
 	*state = REMEDY_FAILS;
-	if (mix->outcomes[SCRIPT_FAILING]->len < RUNS_TO_BELIEVE_FAILURE ||
+	if (candidate_count(mix, SCRIPT_FAILING) < RUNS_TO_BELIEVE_FAILURE ||
 	    (side == SIDE_AFTER && judge_chance_after(question, mix) < sure_of_same_failure))
 		return judge_run(question, mix, PURPOSE_PIN);
 	return STEP_DONE;
@@ -91,6 +91,20 @@ Step remedy_try(Finding *finding, RemedyState *state)
 	return judge_remedy(&finding->question, pinned, state);
 }
 
+/* What served a pin that is no longer needed is a cause in its own right. */
+static void forget_pin(Findings *findings, const Finding *dropped)
+{
+	for (guint i = 0; i < findings->causes->len; i++) {
+		Finding *finding = findings->causes->pdata[i];
+
+		for (guint id = 0; finding->serves && id < mix_size(dropped->pinned); id++) {
+			if (mix_pin(dropped->pinned, id) == finding->serves &&
+			    mix_pin(dropped->question.bad, id) != finding->serves)
+				finding->serves = NULL;
+		}
+	}
+}
+
 Step remedy_drop_needless(Search *search)
 {
 	Findings *findings = search->findings;
@@ -107,6 +121,7 @@ Step remedy_drop_needless(Search *search)
 			return STEP_WAITING;
 		if (side == SIDE_BEFORE && without != findings->remedy) {
 			findings->remedy = without;
+			forget_pin(findings, finding);
 			g_ptr_array_remove_index(findings->causes, left - 1);
 		}
 	}

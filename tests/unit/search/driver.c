@@ -108,6 +108,29 @@ static char *choose_host(World *world, gboolean fails)
 	return g_strdup_printf("node %d%s", number, updated ? ", updated" : "");
 }
 
+static gboolean is_drifting(const World *world)
+{
+	const Drift *drift = &world->drift;
+
+	return drift->start && world->runs >= drift->start &&
+	       world->runs - drift->start < drift->length;
+}
+
+static double time_run(World *world, const int *positions, gboolean faulty)
+{
+	const Drift *drift = &world->drift;
+	double seconds = g_rand_double_range(world->random, 1, 1.1) * (faulty ? 3 : 1);
+
+	for (guint i = 0; i < world->costs->len; i++) {
+		Range range = g_array_index(world->costs, Range, i);
+
+		seconds *= admits(range, positions[range.project]) ? 1.05 : 1;
+	}
+	if (is_drifting(world))
+		seconds *= drift->slowness * (1 + drift->creep * (world->runs - drift->start));
+	return seconds;
+}
+
 static Outcome *run(World *world, const Request *request)
 {
 	g_autofree int *positions = world_positions(world, request->manifest);
@@ -116,8 +139,16 @@ static Outcome *run(World *world, const Request *request)
 	if (fault && !fault->signature)
 		return outcome_new_untestable("no wheel");
 
-	Outcome *outcome = outcome_new(fault ? STATUS_FAIL : STATUS_PASS);
+	const Fault outage = { .signature = world->drift.signature, .raised_by = ABSENT };
 	world->runs++;
+	if (is_drifting(world) && outage.signature)
+		fault = &outage;
+
+	Outcome *outcome = outcome_new(fault && !world->slower ? STATUS_FAIL : STATUS_PASS);
+	if (world->slower) {
+		outcome->seconds = time_run(world, positions, fault != NULL);
+		fault = NULL;
+	}
 	outcome->host_hash = choose_host(world, fault != NULL);
 	outcome->loaded = imported_names(world);
 	if (fault) {
@@ -163,11 +194,35 @@ void world_answer(World *world, Search *search, const Request *request)
 	}
 }
 
-Bisection *world_bisect(World *world, SearchOptions options)
+/* Answers a run from the journal, or else makes it. FALSE if it would be one too many. */
+static gboolean answer_run(World *world, Search *search, const Request *request, guint limit)
+{
+	g_autofree char *key =
+		g_strdup_printf("%u %d %u", request->environment, request->script, request->repeat);
+	const Outcome *known = g_hash_table_lookup(world->journal, key);
+
+	if (known) {
+		search_recall_run(search, request, known);
+		return TRUE;
+	}
+	if (g_hash_table_size(world->journal) >= limit)
+		return FALSE;
+
+	Outcome *outcome = run(world, request);
+	g_hash_table_insert(world->journal, g_steal_pointer(&key), outcome);
+	search_answer_run(search, request, outcome);
+	return TRUE;
+}
+
+Bisection *world_resume(World *world, SearchOptions options, guint limit)
 {
 	g_autoptr(Manifest) good = world_end(world, FALSE);
 	g_autoptr(Manifest) bad = world_end(world, TRUE);
 
+	if (world->slower) {
+		options.slower = world->slower;
+		options.signature = SIGNATURE_SLOWDOWN;
+	}
 	options.good = options.good ? options.good : good;
 	options.bad = options.bad ? options.bad : bad;
 
@@ -178,9 +233,18 @@ Bisection *world_bisect(World *world, SearchOptions options)
 
 		if (count == 0)
 			return search_result(search);
-		world_answer(world, search,
-			     requests->pdata[world->shuffles_answers
-						     ? g_rand_int_range(world->random, 0, count)
-						     : 0]);
+
+		int next = world->shuffles_answers ? g_rand_int_range(world->random, 0, count) : 0;
+		const Request *request = requests->pdata[next];
+		if (request->kind != REQUEST_RUN)
+			world_answer(world, search, request);
+		else if (!answer_run(world, search, request, limit))
+			return NULL;
 	}
+}
+
+Bisection *world_bisect(World *world, SearchOptions options)
+{
+	g_hash_table_remove_all(world->journal);
+	return world_resume(world, options, G_MAXUINT);
 }

@@ -263,27 +263,98 @@ static gboolean plant_no_culprit(World *world)
 	return TRUE;
 }
 
+/* From any run of a usual search, for a moment, for a while, or for good. */
+static void add_drift(World *world, const char *signature)
+{
+	int longest[] = { 3, 12, 40, G_MAXINT - 1 };
+
+	world->drift.start = (guint)between(world, 1, 24);
+	world->drift.length = (guint)between(world, 1, longest[between(world, 0, 3)]);
+	world->drift.signature = signature;
+}
+
+static gboolean plant_some_cause(World *world)
+{
+	gboolean (*const plants[])(World *) = { plant_silent, plant_silent, plant_pair,
+						plant_two_causes, plant_undeclared };
+
+	return plants[between(world, 0, G_N_ELEMENTS(plants) - 1)](world);
+}
+
+static gboolean plant_outage_alike(World *world)
+{
+	if (!plant_some_cause(world))
+		return FALSE;
+	add_drift(world, fault_at(world, world->faults->len - 1)->signature);
+	return TRUE;
+}
+
+static gboolean plant_outage_unlike(World *world)
+{
+	add_drift(world, "ConnectionError: refused");
+	return plant_some_cause(world);
+}
+
+static gboolean plant_outage_alone(World *world)
+{
+	add_drift(world, "ConnectionError: refused");
+	world->drift.start = (guint)between(world, 1, 4);
+	return TRUE;
+}
+
+static gboolean plant_outage_and_flaky(World *world)
+{
+	add_drift(world, "AssertionError: wrong");
+	return plant_flaky(world);
+}
+
+/* Some releases cost a little more, which a slower machine may lift over the limit. */
+static gboolean plant_slowing(World *world)
+{
+	if (!plant_silent(world))
+		return FALSE;
+	for (int i = 0; i < 3; i++) {
+		guint index;
+
+		if (!pick(world, TRUE, 1, &index))
+			return FALSE;
+
+		Range range = from_some_release(world, index, 0);
+		g_array_append_val(world->costs, range);
+	}
+	add_drift(world, NULL);
+	world->slower = 2;
+	world->drift.slowness = g_rand_double_range(world->random, 1, 4);
+	world->drift.creep = g_rand_boolean(world->random) ? 0.02 : 0;
+	return TRUE;
+}
+
 const Planting plantings[] = {
-	{ "raises", plant_raises, FALSE },
-	{ "silent", plant_silent, FALSE },
-	{ "misleading", plant_misleading, FALSE },
-	{ "unimported", plant_unimported, FALSE },
-	{ "pair", plant_pair, FALSE },
-	{ "triple", plant_triple, FALSE },
-	{ "two-causes", plant_two_causes, FALSE },
-	{ "undeclared", plant_undeclared, FALSE },
-	{ "decoy", plant_decoy, FALSE },
-	{ "uninstallable", plant_uninstallable, FALSE },
-	{ "added", plant_added, FALSE },
-	{ "removed", plant_removed, FALSE },
-	{ "downgrade", plant_downgrade, FALSE },
-	{ "needs-lost-pin", plant_needs_lost_pin, FALSE },
-	{ "beside-lost-pin", plant_beside_lost_pin, FALSE },
-	{ "flaky", plant_flaky, TRUE },
-	{ "intermittent", plant_intermittent, TRUE },
-	{ "noisy-both-ways", plant_noisy_both_ways, TRUE },
-	{ "no-culprit", plant_no_culprit, TRUE },
-	{ NULL, NULL, FALSE },
+	{ "raises", plant_raises, CLIMATE_CLEAN, 13 },
+	{ "silent", plant_silent, CLIMATE_CLEAN, 18 },
+	{ "misleading", plant_misleading, CLIMATE_CLEAN, 19 },
+	{ "unimported", plant_unimported, CLIMATE_CLEAN, 22 },
+	{ "pair", plant_pair, CLIMATE_CLEAN, 30 },
+	{ "triple", plant_triple, CLIMATE_CLEAN, 40 },
+	{ "two-causes", plant_two_causes, CLIMATE_CLEAN, 35 },
+	{ "undeclared", plant_undeclared, CLIMATE_CLEAN, 25 },
+	{ "decoy", plant_decoy, CLIMATE_CLEAN, 21 },
+	{ "uninstallable", plant_uninstallable, CLIMATE_CLEAN, 18 },
+	{ "added", plant_added, CLIMATE_CLEAN, 14 },
+	{ "removed", plant_removed, CLIMATE_CLEAN, 14 },
+	{ "downgrade", plant_downgrade, CLIMATE_CLEAN, 18 },
+	{ "needs-lost-pin", plant_needs_lost_pin, CLIMATE_CLEAN, 17 },
+	{ "beside-lost-pin", plant_beside_lost_pin, CLIMATE_CLEAN, 13 },
+	{ "flaky", plant_flaky, CLIMATE_NOISY, 60 },
+	{ "intermittent", plant_intermittent, CLIMATE_NOISY, 78 },
+	{ "noisy-both-ways", plant_noisy_both_ways, CLIMATE_NOISY, 85 },
+	{ "no-culprit", plant_no_culprit, CLIMATE_NOISY, 60 },
+	{ "outage-alike", plant_outage_alike, CLIMATE_DRIFTING, 40 },
+	{ "outage-unlike", plant_outage_unlike, CLIMATE_DRIFTING, 36 },
+	{ "outage-alone", plant_outage_alone, CLIMATE_DRIFTING, 35 },
+	{ "outage-and-flaky", plant_outage_and_flaky, CLIMATE_DRIFTING, 67 },
+	{ "slowing", plant_slowing, CLIMATE_DRIFTING, 33 },
+	{ NULL, NULL, CLIMATE_CLEAN, 0 },
 };
 
 World *plant_world(const char *kind, guint32 seed)

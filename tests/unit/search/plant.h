@@ -3,10 +3,17 @@
 
 #include "world.h"
 
+typedef enum {
+	CLIMATE_CLEAN,
+	CLIMATE_NOISY,
+	CLIMATE_DRIFTING,
+} Climate;
+
 typedef struct {
 	const char *name;
 	gboolean (*plant)(World *world); /* FALSE if this world has no room for it */
-	gboolean noisy;
+	Climate climate;
+	double most_runs; /* on average */
 } Planting;
 
 /* Ended by one without a name. */

@@ -126,6 +126,9 @@ World *world_new(guint32 seed)
 	world->random = g_rand_new_with_seed(seed);
 	world->projects = g_ptr_array_new_with_free_func((GDestroyNotify)project_free);
 	world->faults = g_array_new(FALSE, TRUE, sizeof(Fault));
+	world->journal = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+					       (GDestroyNotify)outcome_unref);
+	world->costs = g_array_new(FALSE, FALSE, sizeof(Range));
 	world->faulty_failure_rate = 1;
 	for (int count = g_rand_int_range(world->random, 30, 301); count > 0; count--)
 		add_project(world);
@@ -140,6 +143,8 @@ void world_free(World *world)
 	g_rand_free(world->random);
 	g_ptr_array_unref(world->projects);
 	g_array_unref(world->faults);
+	g_array_unref(world->costs);
+	g_hash_table_unref(world->journal);
 	g_free(world);
 }
 

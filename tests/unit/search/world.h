@@ -43,6 +43,15 @@ typedef enum {
 	HOSTS_BY_OUTCOME, /* one makes every failure, and another every pass */
 } Hosts;
 
+/* A stretch of runs, counted from 1, in which something other than the environment has changed. */
+typedef struct {
+	guint start; /* 0 if there is none */
+	guint length;
+	const char *signature; /* of an outage, in which every run fails; or NULL */
+	double slowness;       /* how many times slower the machine is */
+	double creep;          /* and how much of its speed it loses with each further run */
+} Drift;
+
 typedef struct {
 	GRand *random;
 	GPtrArray *projects; /* each depends only on earlier ones */
@@ -52,7 +61,11 @@ typedef struct {
 	const char *lost; /* the name of a pin that both ends were built without; or NULL */
 	gboolean shuffles_answers;
 	Hosts hosts;
+	Drift drift;
+	double slower; /* the cause raises nothing, and --slower with this factor finds it; or 0 */
+	GArray *costs; /* Range; each that holds makes a run a little slower */
 	guint runs;
+	GHashTable *journal;      /* the Outcome of each run of the latest bisection */
 	guint runs_before_update; /* of the host; 0 if there is none */
 } World;
 
@@ -79,3 +92,6 @@ void world_answer(World *world, Search *search, const Request *request);
 
 /* Answers a search to its end. Ends that the options lack are the world's own. */
 Bisection *world_bisect(World *world, SearchOptions options);
+
+/* A new search that first recalls the journal. NULL if that reaches `limit` runs before the end. */
+Bisection *world_resume(World *world, SearchOptions options, guint limit);

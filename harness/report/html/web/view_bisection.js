@@ -9,6 +9,7 @@ const PURPOSES = new Map([
   ["confirm", "confirm"],
   ["pin", "verify the pin"],
   ["fix", "find the fix"],
+  ["control", "check the good end"],
 ]);
 const MOST_NUMBERED_BARS = 48;
 
@@ -209,8 +210,9 @@ function searchCard(id, part) {
   const { trials } = part.result;
   trials.forEach((trial, i) => {
     const isOther = part.other_failures.includes(i);
-    trial.tone = isOther ? "untestable" : trial.status;
+    trial.tone = isOther || trial.taken_back ? "untestable" : trial.status;
     trial.words = isOther ? "another failure" : trial.status;
+    if (trial.taken_back) trial.words = "taken back";
   });
 
   const rows = new Map(
