@@ -16,6 +16,7 @@ enum {
 
 /* Of chance_by_flakiness: low enough to call for a control, and low enough for an outage. */
 static const double suspicious = 0.15;
+static const double suspicious_if_flaky = 0.02;
 static const double implausible = 0.005;
 
 /* The runs between two passes. */
@@ -77,9 +78,12 @@ static gboolean is_outage(const Streak *streak)
 		streak->chance_by_flakiness < implausible);
 }
 
-static gboolean calls_for_control(const Streak *streak)
+static gboolean calls_for_control(const Walk *walk)
 {
-	return streak->chance_by_flakiness < suspicious || streak->length >= LONG_STREAK ||
+	const Streak *streak = &walk->streak;
+	double bar = walk->relapses > 0 ? suspicious_if_flaky : suspicious;
+
+	return streak->chance_by_flakiness < bar || streak->length >= LONG_STREAK ||
 	       streak->obstructed >= LONG_OBSTRUCTION;
 }
 
@@ -171,7 +175,7 @@ Step outage_check(Search *search)
 		return STEP_DONE;
 	if (is_outage(&walk.streak))
 		return wait_for_end(search, &walk.streak);
-	if (calls_for_control(&walk.streak))
+	if (calls_for_control(&walk))
 		return ask_run(search, search->good, SCRIPT_FAILING, PURPOSE_CONTROL);
 	return STEP_DONE;
 }
