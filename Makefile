@@ -58,7 +58,9 @@ ASSETS := $(sort $(shell find harness -type f ! -name '*.[ch]' ! -name '*.cpp' !
 	! -path '*/__pycache__/*'))
 DEFERRED_HEADERS := $(wildcard harness/base/deferred/*.h)
 SOURCES := $(sort $(shell find harness -name '*.c' -o -name '*.cpp'))
-sources = $(filter $(USES_$(1):%=harness/%/%),$(SOURCES))
+# What model/ needs of base/. The search is linked with no more, which shows that it does no I/O.
+PURE_SOURCES = harness/base/error.c harness/base/text_order.c
+sources = $(filter $(USES_$(1):%=harness/%/%) $(PURE_SOURCES),$(SOURCES))
 objects = $(patsubst %,$(1)/%.o,$(basename $(call sources,$(2)))) $(1)/assets.o \
 	$(EXTRA_OBJECTS:%=$(1)/%)
 
