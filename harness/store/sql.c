@@ -67,6 +67,9 @@ static const char *remedy_for(int code)
 		return "move the file away to start afresh";
 	case SQLITE_BUSY:
 		return "try again when the program that holds it has ended";
+	case SQLITE_READONLY:
+		return "this command records what it does, so run it in a copy of the project that "
+		       "you can write to";
 	default:
 		return "check that the folder is writable and the disk not full";
 	}
