@@ -106,14 +106,21 @@ guint night_count_regressions(const Night *night)
 	return count;
 }
 
+gboolean night_has_track_outage(const Night *night)
+{
+	for (guint i = 0; i < night->tracks->len; i++) {
+		if (((const NightTrack *)night->tracks->pdata[i])->outage)
+			return TRUE;
+	}
+	return FALSE;
+}
+
 NightVerdict night_verdict(const Night *night)
 {
 	if (night_count_regressions(night) > 0)
 		return NIGHT_REGRESSED;
-	for (guint i = 0; i < night->tracks->len; i++) {
-		if (((const NightTrack *)night->tracks->pdata[i])->outage)
-			return NIGHT_OUTAGE;
-	}
+	if (night_has_track_outage(night) || night_count(night, NIGHT_DISRUPTED) > 0)
+		return NIGHT_OUTAGE;
 	if (night_count(night, NIGHT_UNTESTABLE) == night->results->len)
 		return NIGHT_NOTHING_JUDGED;
 	return NIGHT_GREEN;
@@ -155,6 +162,7 @@ const char *night_state_name(NightState state)
 {
 	static const char *const names[] = {
 		[NIGHT_NEW] = "new",
+		[NIGHT_DISRUPTED] = "outage",
 		[NIGHT_STILL_FAILING] = "still_failing",
 		[NIGHT_FIXED] = "fixed",
 		[NIGHT_FLAKY] = "flaky",
@@ -167,6 +175,8 @@ const char *night_state_name(NightState state)
 
 const char *night_state_words(NightState state)
 {
+	if (state == NIGHT_DISRUPTED)
+		return "in an outage";
 	return state == NIGHT_STILL_FAILING ? "still failing" : night_state_name(state);
 }
 

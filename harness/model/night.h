@@ -8,6 +8,7 @@
 /* Of a case in a track, against the last night on which it could be judged. Worst first. */
 typedef enum {
 	NIGHT_NEW,           /* fails, and did not fail like this before */
+	NIGHT_DISRUPTED,     /* fails, but so does its last good environment: an outage */
 	NIGHT_STILL_FAILING, /* as before, or as its case.json expects */
 	NIGHT_FIXED,
 	NIGHT_FLAKY, /* failed, but with the same versions it also passes */
@@ -19,7 +20,7 @@ typedef enum {
 /* Of the night as a whole: the first that applies. */
 typedef enum {
 	NIGHT_REGRESSED,      /* a result is a regression */
-	NIGHT_OUTAGE,         /* a track has an outage */
+	NIGHT_OUTAGE,         /* a track has an outage, or a result is disrupted */
 	NIGHT_NOTHING_JUDGED, /* every result is untestable */
 	NIGHT_GREEN,
 	NIGHT_VERDICT_COUNT,
@@ -39,11 +40,12 @@ typedef struct {
 
 /* What broke one or more cases. Its cases are the results that point to it. */
 typedef struct {
-	GPtrArray *culprits; /* Change from the last good release to the first bad one */
-	GPtrArray *coupled;  /* Change that cannot move apart from those */
-	GPtrArray *pins;     /* Change to the failing environment that makes it pass */
-	gboolean pins_verified;
-	gboolean narrowed; /* a bisection of it installed only what its case requires */
+	GPtrArray *culprits;    /* Change from the last good release to the first bad one */
+	GPtrArray *coupled;     /* Change that cannot move apart from those */
+	GPtrArray *pins;        /* Change to the failing environment that makes it pass */
+	gboolean pins_verified; /* for every case */
+	gboolean pins_seen;     /* for at least one */
+	gboolean narrowed;      /* a bisection of it installed only what its case requires */
 } NightCause;
 
 /* A case in a track. Strings may be NULL, but for the name and the target. */
@@ -91,6 +93,7 @@ NightCause *night_add_cause(Night *night);
 
 NightVerdict night_verdict(const Night *night);
 guint night_count(const Night *night, NightState state);
+gboolean night_has_track_outage(const Night *night);
 guint night_count_regressions(const Night *night);
 
 /* The NightResult that a cause explains, borrowed. The caller owns the array. */

@@ -81,7 +81,8 @@ char *phrase_breakage(const Night *night, const NightCause *cause)
 const char *phrase_pin_trust(const NightCause *cause)
 {
 	if (!cause->pins_verified)
-		return "not seen to pass for every case";
+		return cause->pins_seen ? "seen to pass for some of these cases"
+					: "not seen to pass for every case";
 	return cause->narrowed ? "seen to pass with only a case's own requirements installed"
 			       : "seen to pass";
 }
@@ -114,7 +115,10 @@ char *phrase_headline(const Night *night)
 	case NIGHT_REGRESSED:
 		return g_strdup_printf("%u case%s broke", broken, phrase_plural(broken));
 	case NIGHT_OUTAGE:
-		return g_strdup("The infrastructure failed, so the night is incomplete");
+		return g_strdup(
+			night_has_track_outage(night)
+				? "The infrastructure failed, so the night is incomplete"
+				: "An outage: what passed before now fails with the same versions");
 	case NIGHT_NOTHING_JUDGED:
 		return g_strdup("Nothing could be judged");
 	default:

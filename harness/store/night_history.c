@@ -24,11 +24,12 @@ static void read_sighting(sqlite3_stmt *row, void *data)
 	sighting->started = sqlite3_column_int64(row, 1);
 	sighting->manifest = sql_column_text(row, 2);
 	sighting->signature = sql_column_text(row, 3);
+	sighting->explained = sqlite3_column_int(row, 4);
 }
 
 gboolean store_find_resolution(Store *store, const char *track, NightSighting *last, GError **error)
 {
-	const char *sql = "SELECT run, started, content, NULL FROM night_tracks"
+	const char *sql = "SELECT run, started, content, NULL, 0 FROM night_tracks"
 			  " JOIN environments USING (run, position) JOIN runs ON runs.id = run"
 			  " JOIN manifests ON manifests.id = manifest"
 			  " WHERE label = ? ORDER BY run DESC LIMIT 1";
@@ -36,14 +37,15 @@ gboolean store_find_resolution(Store *store, const char *track, NightSighting *l
 	return sql_run(store, sql, SQL_VALUES(sql_text(track)), read_sighting, last, error);
 }
 
-#define SELECT_SIGHTING(condition)                                                         \
-	"SELECT cells.run, runs.started,"                                                  \
-	" (SELECT content FROM manifests WHERE id = cells.manifest), signature FROM cells" \
-	" JOIN night_results AS told USING (run, line, environment)"                       \
-	" JOIN environments ON environments.run = cells.run AND position = environment"    \
-	" JOIN runs ON runs.id = cells.run"                                                \
-	" JOIN results ON results.id = iif(?3 = 'twin', twin, failing)"                    \
-	" WHERE label = ?1 AND subject IN (SELECT id FROM cases WHERE name = ?2)"          \
+#define SELECT_SIGHTING(condition)                                                      \
+	"SELECT cells.run, runs.started,"                                               \
+	" (SELECT content FROM manifests WHERE id = cells.manifest), signature,"        \
+	" causes != '[]' FROM cells"                                                    \
+	" JOIN night_results AS told USING (run, line, environment)"                    \
+	" JOIN environments ON environments.run = cells.run AND position = environment" \
+	" JOIN runs ON runs.id = cells.run"                                             \
+	" JOIN results ON results.id = iif(?3 = 'twin', twin, failing)"                 \
+	" WHERE label = ?1 AND subject IN (SELECT id FROM cases WHERE name = ?2)"       \
 	" AND (" condition ") ORDER BY cells.run DESC LIMIT 1"
 
 gboolean store_find_history(Store *store, const char *track, const char *case_name, Script script,
@@ -65,7 +67,6 @@ gboolean store_find_history(Store *store, const char *track, const char *case_na
 
 static void stored_result_free(StoredResult *result)
 {
-	g_free(result->job_hash);
 	outcome_unref(result->outcome);
 	g_free(result);
 }
@@ -75,7 +76,7 @@ static void read_result(sqlite3_stmt *row, void *results)
 	StoredResult *result = g_new0(StoredResult, 1);
 
 	result->id = sqlite3_column_int64(row, 0);
-	result->job_hash = sql_column_text(row, 1);
+	result->killed = sqlite3_column_int(row, 1);
 	g_ptr_array_add(results, result);
 }
 
@@ -84,12 +85,13 @@ static void read_result(sqlite3_stmt *row, void *results)
 	" FROM results JOIN runs ON runs.id = run"                                      \
 	" WHERE manifest = (SELECT id FROM manifests WHERE hash = ?) AND case_hash = ?" \
 	" AND script = ? AND target = ? AND target_hash = ? AND kind = 'night'"         \
-	" AND status != 'untestable'"
+	" AND coalesce(job_hash = ?, ?) AND status != 'untestable'"
 
 #define VALUES_OF_KEY(key)                                                           \
 	sql_text((key)->manifest_hash), sql_text((key)->subject->hash),              \
 		sql_text(script_name((key)->script)), sql_text((key)->target->name), \
-		sql_text((key)->target->hash)
+		sql_text((key)->target->hash), sql_text((key)->job_hash),            \
+		sql_integer((key)->only_scripts)
 
 gboolean store_find_flakiness(Store *store, const ResultKey *key, gboolean *flaky, GError **error)
 {
@@ -104,10 +106,10 @@ gboolean store_find_flakiness(Store *store, const ResultKey *key, gboolean *flak
 }
 
 static const char select_results[] =
-	"WITH alike AS (SELECT results.id, job_hash, run,"
+	"WITH alike AS (SELECT results.id, run,"
 	" run > (SELECT coalesce(max(run), 0) FROM nights) AS killed" FROM_RESULTS_OF_KEY
 	" AND (host_hash = ? OR killed))"
-	" SELECT id, job_hash FROM alike"
+	" SELECT id, killed FROM alike"
 	" WHERE killed OR run = (SELECT max(run) FROM alike) ORDER BY id";
 
 GPtrArray *store_recall_results(Store *store, const ResultKey *key, GError **error)

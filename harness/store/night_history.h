@@ -7,9 +7,10 @@
 /* A night on which something was seen. All 0 if there was none. */
 typedef struct {
 	gint64 night;
-	gint64 started;  /* Unix time */
-	char *manifest;  /* its text */
-	char *signature; /* if a script failed */
+	gint64 started;     /* Unix time */
+	char *manifest;     /* its text */
+	char *signature;    /* if a script failed */
+	gboolean explained; /* that failure had a cause */
 } NightSighting;
 
 void night_sighting_clear(NightSighting *sighting);
@@ -38,6 +39,8 @@ typedef struct {
 	const Case *subject;
 	const Target *target;
 	Script script;
+	const char *job_hash;
+	gboolean only_scripts; /* are its files, so that a result without a job's hash holds too */
 } ResultKey;
 
 /* Whether one night saw it both pass and fail, on whatever hosts. */
@@ -45,7 +48,7 @@ gboolean store_find_flakiness(Store *store, const ResultKey *key, gboolean *flak
 
 typedef struct {
 	gint64 id;
-	char *job_hash; /* NULL for a result from before the store kept it */
+	gboolean killed; /* its night was */
 	Outcome *outcome;
 } StoredResult;
 

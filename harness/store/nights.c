@@ -102,11 +102,12 @@ static void read_track(sqlite3_stmt *row, void *night)
 }
 
 static const char select_causes[] =
-	"SELECT culprits, coupled, pins, pins_verified,"
-	" (SELECT max(json_extract(result, '$.narrowed'))"
+	"WITH found AS (SELECT value AS cause, max(json_extract(result, '$.narrowed')) AS narrowed,"
+	"  max(json_extract(result, '$.pins_verified')) AS seen"
 	"  FROM night_results JOIN bisections ON bisections.id = bisection, json_each(causes)"
-	"  WHERE night_results.run = ?1 AND value = position)"
-	" FROM night_causes WHERE run = ?1 ORDER BY position";
+	"  WHERE night_results.run = ?1 GROUP BY value)"
+	" SELECT culprits, coupled, pins, pins_verified, narrowed, pins_verified OR seen"
+	" FROM night_causes LEFT JOIN found ON cause = position WHERE run = ?1 ORDER BY position";
 
 static void read_cause(sqlite3_stmt *row, void *night)
 {
@@ -117,6 +118,7 @@ static void read_cause(sqlite3_stmt *row, void *night)
 	column_changes(row, 2, cause->pins);
 	cause->pins_verified = sqlite3_column_int(row, 3);
 	cause->narrowed = sqlite3_column_int(row, 4);
+	cause->pins_seen = sqlite3_column_int(row, 5);
 }
 
 typedef struct {

@@ -140,8 +140,8 @@ def test_wheels_that_cannot_be_fetched_are_an_outage(lastgood, index):
 def test_an_outage_while_bisecting_puts_off_only_the_cause(lastgood, index):
     quiet_night(lastgood, index, "fit")
     break_alpha(index)
-    has_failed = (lastgood.folder.parent / "starts").exists
-    index.refusal = lambda _: 403 if has_failed() else None
+    starts = lastgood.write("../starts", "")
+    index.refusal = lambda _: 403 if starts.read_text().count("fit 6") >= 3 else None
     night = lastgood.json("nightly", status=1)
     assert (night["causes"], night["results"][0]["pending"]) == ([], True)
     del index.refusal
@@ -243,7 +243,7 @@ def test_the_next_night_takes_up_what_the_budget_left(lastgood, index):
     night = lastgood.json("nightly", "--budget", "0", status=1)
     assert (night["causes"], night["results"][0]["pending"]) == ([], True)
     assert "the time for bisecting ran out" in summary(lastgood)
-    assert take_starts(lastgood) == ["fit 6"] * 3
+    assert take_starts(lastgood) == ["fit 6", "fit 6", "fit 1", "fit 6"]
 
     index.add("alpha", "7", body=RAISES)
     night = lastgood.json("nightly")
@@ -254,7 +254,7 @@ def test_the_next_night_takes_up_what_the_budget_left(lastgood, index):
 def test_a_bisection_that_the_budget_cut_short_goes_on(lastgood, index):
     quiet_night(lastgood, index, "fit")
     break_alpha(index)
-    # Only the bisection returns to alpha 1, and that run outlasts the budget.
+    # The bisection returns to alpha 1, and that run outlasts the budget.
     slow = "import time\nif alpha.__version__ == '1': time.sleep(2)\n"
     lastgood.write("cases/fit/failing.py", uses(lastgood, "fit", "alpha") + slow)
     (result,) = lastgood.json("nightly", "--budget", "2s", status=1)["results"]
@@ -262,7 +262,7 @@ def test_a_bisection_that_the_budget_cut_short_goes_on(lastgood, index):
     night = lastgood.json("nightly")
     assert causes(night) == [(ALPHA_4, ["fit"])]
     assert result["bisection"] in (None, night["results"][0]["bisection"])
-    assert take_starts(lastgood).count("fit 1") == 1
+    assert take_starts(lastgood).count("fit 1") == 2  # and once as the night's control
 
 
 def test_a_known_cause_is_tried_first_but_never_assumed(lastgood, index):
@@ -303,7 +303,8 @@ def test_a_killed_night_loses_nothing(lastgood, index):
     night = lastgood.json("nightly", status=1)
     assert causes(night) == [(ALPHA_4, ["fit"])]
     assert night["results"][0]["bisection"] == 1
-    assert not {"fit 1", "fit 6"} & set(take_starts(lastgood))
+    ends = [start for start in take_starts(lastgood) if start in ("fit 1", "fit 6")]
+    assert ends == ["fit 1", "fit 6"]  # the control, and the failure that must follow it
 
 
 def test_cases_come_and_go(lastgood, index):
@@ -341,13 +342,17 @@ def test_a_case_that_loses_a_requirement_does_not_just_vanish(lastgood, index):
 def test_no_version_is_blamed_for_an_edit(lastgood, index):
     quiet_night(lastgood, index, "fit", "load")
     lastgood.write("cases/fit/failing.py", "raise KeyError")
-    night = lastgood.json("nightly", status=1)
-    assert "no version changed" in night["results"][0]["unexplained"]
+    night = lastgood.json("nightly", status=4)
+    assert "no release is to blame" in night["results"][0]["detail"]
 
     lastgood.write("cases/load/failing.py", "raise KeyError")
     index.add("alpha", "2")
-    night = lastgood.json("nightly", status=1)
-    assert (night["causes"], states(night)["load"]) == ([], "new")
+    night = lastgood.json("nightly", status=4)
+    assert (night["causes"], states(night)["load"]) == ([], "outage")
+
+    for name in ("fit", "load"):
+        lastgood.write_case(name, "raise KeyError", known_failures=[{"pattern": "KeyError"}])
+    assert lastgood.json("nightly")["verdict"] == "green"
 
 
 def test_tracks_are_apart_but_share_a_cause(lastgood, index):

@@ -105,6 +105,8 @@ static void annotate_results(Level *errors, Level *warnings, Level *notices, con
 			annotate_result(errors, result, "broke");
 		else if (!result->regression && result->state == NIGHT_NEW)
 			annotate_result(warnings, result, "fails, but is no regression");
+		else if (result->state == NIGHT_DISRUPTED)
+			annotate_result(errors, result, "is in an outage");
 		else if (result->state == NIGHT_FLAKY)
 			annotate_result(warnings, result, "is flaky");
 		else if (result->state == NIGHT_FIXED)

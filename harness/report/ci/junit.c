@@ -79,7 +79,7 @@ G_GNUC_PRINTF(2, 3) static void xml_add_literal(Xml *xml, const char *markup, ..
 static gboolean is_skipped(const NightResult *result)
 {
 	return !result->regression && result->state != NIGHT_PASSING &&
-	       result->state != NIGHT_FIXED;
+	       result->state != NIGHT_FIXED && result->state != NIGHT_DISRUPTED;
 }
 
 static double seconds_of(const NightResult *result)
@@ -100,6 +100,7 @@ static Totals total_of_track(const Night *night, const NightTrack *track)
 			continue;
 		totals.tests++;
 		totals.failures += result->regression;
+		totals.errors += result->state == NIGHT_DISRUPTED;
 		totals.skipped += is_skipped(result);
 		totals.seconds += seconds_of(result);
 	}
@@ -149,6 +150,8 @@ static void add_verdict(Xml *xml, const NightResult *result)
 		xml_add(xml,
 			"      <failure type=\"regression\" message=\"%s%s\">%s%s\n%s</failure>\n",
 			subject, finding, subject, finding, explanation);
+	else if (result->state == NIGHT_DISRUPTED)
+		xml_add(xml, "      <error type=\"outage\" message=\"%s%s\"/>\n", subject, finding);
 	else if (is_skipped(result))
 		xml_add(xml, "      <skipped message=\"%s: %s%s\">%s</skipped>\n",
 			night_state_words(result->state), subject, finding, explanation);

@@ -215,6 +215,7 @@ char *night_to_markdown(const Night *night)
 	add_causes(out, night, TRUE);
 	add_problems(out, night);
 	add_section(out, night, "Broke, with no cause yet", NIGHT_NEW, TRUE);
+	add_section(out, night, "In an outage, so no regression", NIGHT_DISRUPTED, FALSE);
 	add_section(out, night, "New, but no regression", NIGHT_NEW, FALSE);
 	add_section(out, night, "Fixed", NIGHT_FIXED, FALSE);
 	add_section(out, night, "Flaky", NIGHT_FLAKY, FALSE);

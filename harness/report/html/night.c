@@ -187,6 +187,7 @@ void page_add_night(Html *html, const Night *night)
 	add_headline(html, night);
 	add_causes(html, night, TRUE);
 	add_state(html, night, NIGHT_NEW, "New, with no cause yet");
+	add_state(html, night, NIGHT_DISRUPTED, "In an outage, so no regression");
 	add_causes(html, night, FALSE);
 
 	html_add(html, "<div id=\"trend\"></div>\n<div class=\"columns\">\n");

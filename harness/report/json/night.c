@@ -63,6 +63,7 @@ static json_t *cause_to_json(const Night *night, const NightCause *cause)
 		json_array_append_new(cases, name_result(results->pdata[i]));
 	pins_put_json(json, cause->pins);
 	put_flag(json, "pins_verified", cause->pins_verified);
+	put_flag(json, "pins_seen", cause->pins_seen);
 	put_flag(json, "narrowed", cause->narrowed);
 	return json;
 }

@@ -133,7 +133,9 @@ static void write_verdict(const Writer *writer)
 		break;
 	case NIGHT_OUTAGE:
 		say(writer, STYLE_WARNING,
-		    "An outage cut the night short; the next one catches up.");
+		    night_has_track_outage(writer->night)
+			    ? "An outage cut the night short; the next one catches up."
+			    : "An outage, and no regression; the next night tries again.");
 		break;
 	case NIGHT_NOTHING_JUDGED:
 		say(writer, STYLE_WARNING, "Nothing could be judged.");

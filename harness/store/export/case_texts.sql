@@ -4,7 +4,7 @@ WITH recent AS (SELECT DISTINCT run FROM sightings WHERE number = ?1 ORDER BY ru
 wanted AS MATERIALIZED (
 	SELECT run, log, twin_log, notes, CASE
 		WHEN run = (SELECT max(run) FROM recent) THEN 0
-		WHEN state IN ('new', 'flaky', 'new_failure', 'unexpected_pass') THEN 1
+		WHEN state IN ('new', 'outage', 'flaky', 'new_failure', 'unexpected_pass') THEN 1
 		WHEN run >= (SELECT min(run) FROM recent) THEN 2
 	END AS urgency
 	FROM sightings WHERE number = ?1 AND (urgency IS NOT NULL OR notes IS NOT NULL)

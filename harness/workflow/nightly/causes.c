@@ -27,6 +27,17 @@ static void add_changes(GPtrArray *changes, const GPtrArray *more)
 		add_change(changes, more->pdata[i]);
 }
 
+/* The cases of a cause show one pin: the first that was seen to pass, or else the first. */
+static void offer_pins(NightCause *cause, const NightCause *found)
+{
+	cause->pins_verified &= found->pins_verified && same_ends(cause->pins, found->pins);
+	if (cause->pins_seen || (cause->pins->len > 0 && !found->pins_seen))
+		return;
+	g_ptr_array_set_size(cause->pins, 0);
+	add_changes(cause->pins, found->pins);
+	cause->pins_seen = found->pins_seen;
+}
+
 /* Lets the result share the night's cause with those culprits, which is made if there is none. */
 static void attribute(Night *night, NightResult *result, const NightCause *found)
 {
@@ -35,7 +46,7 @@ static void attribute(Night *night, NightResult *result, const NightCause *found
 
 		if (!same_ends(cause->culprits, found->culprits))
 			continue;
-		cause->pins_verified &= found->pins_verified && same_ends(cause->pins, found->pins);
+		offer_pins(cause, found);
 		g_ptr_array_add(result->causes, cause);
 		return;
 	}
@@ -46,6 +57,7 @@ static void attribute(Night *night, NightResult *result, const NightCause *found
 	add_changes(cause->coupled, found->coupled);
 	add_changes(cause->pins, found->pins);
 	cause->pins_verified = found->pins_verified;
+	cause->pins_seen = found->pins_seen;
 	g_ptr_array_add(result->causes, cause);
 }
 
@@ -68,7 +80,8 @@ static void take_cause(Night *night, NightResult *result, const Bisection *bisec
 	const NightCause found = { .culprits = culprits,
 				   .coupled = coupled,
 				   .pins = pins,
-				   .pins_verified = bisection->pins_verified };
+				   .pins_verified = bisection->pins_verified,
+				   .pins_seen = bisection->pins_verified };
 
 	for (guint i = 0; i < cause->blames->len; i++) {
 		const Blame *blame = cause->blames->pdata[i];

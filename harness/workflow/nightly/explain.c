@@ -11,6 +11,8 @@
 #define ENDS_FOLDER ".lastgood/manifests"
 #define SHORT_ID 12
 #define OUT_OF_TIME "the time for bisecting ran out; the next night goes on with it"
+#define GOOD_FAILED \
+	"its last good environment failed too while bisecting; the next night tries again"
 
 /* Of a bisection. */
 typedef struct {
@@ -122,29 +124,49 @@ static gboolean is_past(gint64 deadline)
 	return g_get_monotonic_time() >= deadline;
 }
 
-static void conclude(Night *night, NightResult *result, const Bisection *found, gint64 deadline)
+static gboolean control_passed(const NightlyCell *cell)
 {
-	gboolean pending = found->cut_short && is_past(deadline);
+	const Outcome *control = cell->scripts[cell->result->script].control.outcome;
 
+	return control && control->status == STATUS_PASS;
+}
+
+/* Where the night has seen both ends for itself, the outage came later and puts off the cause. */
+static void conclude_outage(const NightlyCell *cell)
+{
+	NightResult *result = cell->result;
+
+	/* Its journal holds the outage's failures, so it is not resumed. */
+	result->bisection = 0;
+	if (result->state == NIGHT_NEW && !control_passed(cell))
+		nightly_call_outage(result, NULL);
+	else
+		leave_unexplained(result, GOOD_FAILED, TRUE);
+}
+
+static void conclude(Night *night, const NightlyCell *cell, const Bisection *found, gint64 deadline)
+{
+	NightResult *result = cell->result;
+	gboolean out_of_time = found->cut_short && is_past(deadline);
+
+	if (found->verdict == VERDICT_GOOD_FAILS) {
+		conclude_outage(cell);
+		return;
+	}
 	result->bisection = found->id;
 	nightly_take_causes(night, result, found);
-	leave_unexplained(result, pending ? OUT_OF_TIME : found->reason, pending);
+	leave_unexplained(result, out_of_time ? OUT_OF_TIME : found->reason, found->cut_short);
 
 	/* It passed in the very environment in which it had just failed. */
-	if (found->verdict == VERDICT_FLAKY && !pending && result->state == NIGHT_NEW) {
+	gboolean passed =
+		found->verdict == VERDICT_FLAKY || found->verdict == VERDICT_NOT_REPRODUCED;
+	if (passed && !out_of_time && result->state == NIGHT_NEW) {
 		result->state = NIGHT_FLAKY;
 		result->regression = FALSE;
 		result->since = 0;
 		g_free(result->detail);
 		result->detail = g_steal_pointer(&result->unexplained);
 	}
-}
-
-static gboolean differ(const End *good, const End *bad)
-{
-	g_autoptr(GPtrArray) changes = manifest_diff(good->manifest, bad->manifest);
-
-	return changes->len > 0;
 }
 
 static gboolean seek_cause(Nightly *nightly, NightlyCell *cell, gint64 deadline, GError **error)
@@ -156,13 +178,6 @@ static gboolean seek_cause(Nightly *nightly, NightlyCell *cell, gint64 deadline,
 
 	if (!load_ends(nightly, cell, &good, &bad, error))
 		return FALSE;
-	if (!differ(&good, &bad)) {
-		leave_unexplained(result,
-				  "no version changed since it passed, so look at the case, its "
-				  "target and the machine",
-				  FALSE);
-		return TRUE;
-	}
 	if (is_past(deadline)) {
 		leave_unexplained(result, OUT_OF_TIME, TRUE);
 		return TRUE;
@@ -170,7 +185,7 @@ static gboolean seek_cause(Nightly *nightly, NightlyCell *cell, gint64 deadline,
 
 	g_autoptr(Bisection) found = bisect(nightly, cell, &good, &bad, deadline, &problem);
 	if (found) {
-		conclude(nightly->night, result, found, deadline);
+		conclude(nightly->night, cell, found, deadline);
 		return TRUE;
 	}
 

@@ -1,10 +1,13 @@
 #include "workflow/nightly/steps.h"
 
+#include "model/same_failure.h"
 #include "model/signature.h"
 #include "workflow/matrix/cell.h"
 
 /* Failures in a row before a new one is believed. */
 #define FAILURES_TO_BELIEVE 3
+/* Likewise of its control, before it is put down to an outage. */
+#define CONTROL_FAILURES_TO_BELIEVE 2
 
 static gboolean has_status(const NightlyCell *cell, Script script, Status status)
 {
@@ -25,20 +28,25 @@ static gboolean fails(const NightlyCell *cell, Script script)
 	return has_status(cell, script, STATUS_FAIL) && !is_flaky(cell, script);
 }
 
-static gboolean is_known(const NightlyCell *cell, Script script)
+static gboolean is_known(const NightlyCell *cell, Script script, const Outcome *failure)
 {
 	const PlannedCell *planned = &cell->planned;
 	const KnownFailure *known = case_known_failure(planned->subject, planned->manifest);
 
-	return script == SCRIPT_FAILING && known &&
-	       known_failure_matches(known, planned->outcomes[script]);
+	return script == SCRIPT_FAILING && known && known_failure_matches(known, failure);
 }
 
-static gboolean fails_as_before(const NightlyCell *cell, Script script)
+static gboolean fails_as_before(const NightlyCell *cell, Script script, const Outcome *failure)
 {
 	const char *before = cell->scripts[script].history.judged.signature;
 
-	return before && signature_matches(before, cell->planned.outcomes[script]->signature);
+	return before && signature_matches(before, failure->signature);
+}
+
+gboolean nightly_is_settled(const NightlyCell *cell, Script script, const Outcome *failure)
+{
+	return is_known(cell, script, failure) || (cell->scripts[script].history.judged.explained &&
+						   fails_as_before(cell, script, failure));
 }
 
 /* The failure of a twin that never passed here only says that the track cannot judge the case. */
@@ -47,29 +55,87 @@ static gboolean twin_is_broken(const NightlyCell *cell)
 	return fails(cell, SCRIPT_TWIN) && cell->scripts[SCRIPT_TWIN].history.passed.night;
 }
 
-gboolean nightly_needs_repeat(const NightlyCell *cell, Script script)
+/* Whether its failure would be news, which has to recur before it is believed. */
+static gboolean is_news(const NightlyCell *cell, Script script)
 {
-	const NightlyScript *runs = &cell->scripts[script];
+	const Outcome *failure = cell->planned.outcomes[script];
 
-	if (!fails(cell, script) || runs->failures >= FAILURES_TO_BELIEVE)
-		return FALSE;
 	/* A twin that fails by chance must not hide what happened to the case. */
-	if (script == SCRIPT_TWIN && !runs->history.passed.night)
+	if (script == SCRIPT_TWIN && !cell->scripts[script].history.passed.night)
 		return cell->scripts[SCRIPT_FAILING].history.passed.night &&
 		       fails(cell, SCRIPT_FAILING);
 	if (script == SCRIPT_FAILING && fails(cell, SCRIPT_TWIN))
 		return FALSE;
-	return !is_known(cell, script) && !fails_as_before(cell, script);
+	return !is_known(cell, script, failure) && !fails_as_before(cell, script, failure);
+}
+
+static gboolean control_fails(const NightlyControl *control)
+{
+	return control->outcome && control->outcome->status == STATUS_FAIL;
+}
+
+/*
+ * The control comes before the last of the failures. No single outage can then explain them all
+ * and let the control pass.
+ */
+NightlyNeed nightly_need(const NightlyCell *cell, Script script)
+{
+	const NightlyScript *runs = &cell->scripts[script];
+	const NightlyControl *control = &runs->control;
+	const Outcome *outcome = cell->planned.outcomes[script];
+
+	if (!outcome)
+		return NEED_RUN;
+	if (!fails(cell, script))
+		return NEED_NOTHING;
+	if (!is_news(cell, script))
+		return runs->is_fresh || nightly_is_settled(cell, script, outcome) ? NEED_NOTHING
+										   : NEED_RUN;
+	if (control_fails(control))
+		return control->runs < CONTROL_FAILURES_TO_BELIEVE ? NEED_CONTROL : NEED_NOTHING;
+	if (control->job && !control->outcome && runs->failures + 1 >= FAILURES_TO_BELIEVE)
+		return NEED_CONTROL;
+	return runs->is_fresh && runs->failures >= FAILURES_TO_BELIEVE ? NEED_NOTHING : NEED_RUN;
+}
+
+void nightly_call_outage(NightResult *result, const char *how)
+{
+	g_autofree char *fact =
+		how ? g_strdup_printf("its last good environment now fails too (%s)", how)
+		    : g_strdup("its last good environment now fails too");
+
+	result->state = NIGHT_DISRUPTED;
+	result->regression = FALSE;
+	result->since = 0;
+	g_free(result->detail);
+	result->detail = g_strconcat(fact,
+				     ", so no release is to blame: look for a change in a service, "
+				     "a file, the machine or the case",
+				     NULL);
 }
 
 static void judge_failure(const NightlyCell *cell, Script script, NightResult *result)
 {
-	const NightSighting *last = &cell->scripts[script].history.judged;
+	const NightlyScript *runs = &cell->scripts[script];
+	const NightSighting *last = &runs->history.judged;
+	const Outcome *failure = cell->planned.outcomes[script];
 
-	result->known = is_known(cell, script);
-	if (fails_as_before(cell, script) || (result->known && !last->night)) {
+	result->known = is_known(cell, script, failure);
+	if (fails_as_before(cell, script, failure) || (result->known && !last->night)) {
 		result->state = NIGHT_STILL_FAILING;
-		result->since = cell->scripts[script].history.broke.started;
+		result->since = runs->history.broke.started;
+		return;
+	}
+	/* Without a job for the control, tonight's environment is the last good one. */
+	if (!result->known && runs->history.passed.night && !runs->control.job) {
+		nightly_call_outage(result, NULL);
+		return;
+	}
+	if (control_fails(&runs->control)) {
+		const Outcome *control = runs->control.outcome;
+
+		nightly_call_outage(result,
+				    same_failure(control, failure) ? NULL : control->signature);
 		return;
 	}
 

@@ -17,8 +17,11 @@ static void nightly_track_free(NightlyTrack *track)
 static void nightly_cell_free(NightlyCell *cell)
 {
 	planned_cell_clear(&cell->planned);
-	script_history_clear(&cell->scripts[SCRIPT_FAILING].history);
-	script_history_clear(&cell->scripts[SCRIPT_TWIN].history);
+	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++) {
+		script_history_clear(&cell->scripts[script].history);
+		job_free(cell->scripts[script].control.job);
+		outcome_unref(cell->scripts[script].control.outcome);
+	}
 	g_free(cell);
 }
 

@@ -15,7 +15,7 @@ static void take_outcome(NightlyCell *cell, Script script, const Outcome *outcom
 	NightlyScript *runs = &cell->scripts[script];
 	PlannedCell *planned = &cell->planned;
 
-	if (runs->failures == 0 || outcome->status == STATUS_UNTESTABLE) {
+	if (runs->failures == 0 || outcome->status != STATUS_PASS) {
 		outcome_unref(planned->outcomes[script]);
 		planned->outcomes[script] = outcome_ref(outcome);
 		planned->results[script] = id;
@@ -24,31 +24,26 @@ static void take_outcome(NightlyCell *cell, Script script, const Outcome *outcom
 	runs->failures += outcome->status == STATUS_FAIL;
 }
 
-/* A result that has no job's hash was kept by the case's scripts, and vouches for no other file. */
-static gboolean is_same_job(const Job *job, const Case *subject, const char *stored_hash)
+/* Any other failure may have been an outage's. That of a killed night has yet to be judged. */
+static gboolean still_holds(const NightlyCell *cell, Script script, const StoredResult *result)
 {
-	g_autofree char *hash = job_hash(job);
-	int scripts = subject->scripts[SCRIPT_TWIN] ? 2 : 1;
+	const Outcome *outcome = result->outcome;
 
-	if (stored_hash)
-		return strcmp(stored_hash, hash) == 0;
-	return g_tree_nnodes(job->files) <= scripts && g_tree_nnodes(job->target_files) == 0;
+	return job_timeout_allows(cell->planned.jobs[script], outcome) &&
+	       (outcome->status == STATUS_PASS || result->killed ||
+		nightly_is_settled(cell, script, outcome));
 }
 
-/* Takes the earlier results, if all of them hold for tonight's job. */
+/* Takes the earlier results, if all of them hold tonight. */
 static gboolean recall(const Nightly *nightly, NightlyCell *cell, const ResultKey *key,
 		       GError **error)
 {
-	const Job *job = matrix_cell_job(nightly->workspace, &cell->planned, key->script);
 	g_autoptr(GPtrArray) results = store_recall_results(nightly->store, key, error);
 
 	if (!results)
 		return FALSE;
 	for (guint i = 0; i < results->len; i++) {
-		const StoredResult *result = results->pdata[i];
-
-		if (!is_same_job(job, key->subject, result->job_hash) ||
-		    !job_timeout_allows(job, result->outcome))
+		if (!still_holds(cell, key->script, results->pdata[i]))
 			return TRUE;
 	}
 	for (guint i = 0; i < results->len; i++) {
@@ -65,24 +60,55 @@ static gboolean has_script(const NightlyCell *cell, Script script)
 	return !cell->planned.obstacle && cell->planned.subject->scripts[script];
 }
 
+static gboolean plan_control(const Nightly *nightly, NightlyCell *cell, Script script,
+			     GError **error)
+{
+	const PlannedCell *planned = &cell->planned;
+	NightlyScript *runs = &cell->scripts[script];
+
+	if (!runs->history.passed.night)
+		return TRUE;
+
+	g_autoptr(Manifest) good = nightly_read_manifest(&runs->history.passed, error);
+	g_autofree char *hash = good ? manifest_hash(good) : NULL;
+
+	if (good && !g_str_equal(hash, planned->manifest_hash))
+		runs->control.job = workspace_make_job(nightly->workspace, planned->subject,
+						       planned->target, script, good);
+	return good != NULL;
+}
+
+static gboolean has_only_scripts(const Job *job, const Case *subject)
+{
+	int scripts = subject->scripts[SCRIPT_TWIN] ? 2 : 1;
+
+	return g_tree_nnodes(job->files) <= scripts && g_tree_nnodes(job->target_files) == 0;
+}
+
 /* Before any run of tonight is in the store, where it would pass for an earlier one. */
 static gboolean look_back(const Replay *replay, NightlyCell *cell, Script script, GError **error)
 {
+	if (!has_script(cell, script))
+		return TRUE;
+
 	const Nightly *nightly = replay->nightly;
 	NightlyScript *runs = &cell->scripts[script];
+	const Job *job = matrix_cell_job(nightly->workspace, &cell->planned, script);
+	g_autofree char *hash = job_hash(job);
 	const ResultKey key = {
 		.manifest_hash = cell->planned.manifest_hash,
 		.host_hash = replay->host_hash,
 		.subject = cell->planned.subject,
 		.target = cell->planned.target,
 		.script = script,
+		.job_hash = hash,
+		.only_scripts = has_only_scripts(job, cell->planned.subject),
 	};
 
-	if (!has_script(cell, script))
-		return TRUE;
 	if (!store_find_history(nightly->store, cell->track->record->name, key.subject->name,
 				script, &runs->history, error) ||
-	    !store_find_flakiness(nightly->store, &key, &runs->was_flaky, error))
+	    !store_find_flakiness(nightly->store, &key, &runs->was_flaky, error) ||
+	    !plan_control(nightly, cell, script, error))
 		return FALSE;
 	/* No result of a flaky script tells what the next will be. */
 	return nightly->options->rerun || runs->was_flaky || recall(nightly, cell, &key, error);
@@ -105,33 +131,73 @@ static gboolean record(Replay *replay, NightlyCell *cell, GError **error)
 	return TRUE;
 }
 
+static void submit_control(const Workspace *workspace, NightlyCell *cell, Script script)
+{
+	NightlyControl *control = &cell->scripts[script].control;
+
+	control->submission = (Submission){ .job = control->job, .tag = cell };
+	workspace->executor->submit(workspace->executor, &control->submission);
+}
+
 /* Submits the runs that an idle cell still needs, or else records it. */
 static gboolean advance(Replay *replay, NightlyCell *cell, GError **error)
 {
+	const Workspace *workspace = replay->nightly->workspace;
+
 	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++) {
-		if (!has_script(cell, script))
+		NightlyNeed need =
+			has_script(cell, script) ? nightly_need(cell, script) : NEED_NOTHING;
+
+		if (need == NEED_NOTHING)
 			continue;
-		if (!cell->planned.outcomes[script] || nightly_needs_repeat(cell, script)) {
-			matrix_cell_submit(replay->nightly->workspace, &cell->planned, script,
-					   cell);
-			cell->running++;
-			cell->has_run = TRUE;
-		}
+		if (need == NEED_CONTROL)
+			submit_control(workspace, cell, script);
+		else
+			matrix_cell_submit(workspace, &cell->planned, script, cell);
+		cell->running++;
+		cell->has_run = TRUE;
 	}
 	return cell->running > 0 || record(replay, cell, error);
+}
+
+/* FALSE if the submission was no control. */
+static gboolean take_control(NightlyCell *cell, const Submission *ended, const Outcome *outcome)
+{
+	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++) {
+		NightlyScript *runs = &cell->scripts[script];
+
+		if (ended != &runs->control.submission)
+			continue;
+		outcome_unref(runs->control.outcome);
+		runs->control.outcome = outcome_ref(outcome);
+		runs->control.runs++;
+		runs->is_fresh = FALSE;
+		return TRUE;
+	}
+	return FALSE;
 }
 
 static gboolean keep(const Nightly *nightly, const Submission *ended, const Outcome *outcome,
 		     GError **error)
 {
 	NightlyCell *cell = ended->tag;
+
+	if (take_control(cell, ended, outcome))
+		return TRUE;
+
 	Script script = matrix_cell_script(&cell->planned, ended);
+	NightlyScript *runs = &cell->scripts[script];
 	gint64 id = matrix_cell_store_result(nightly->store, nightly->night->id, &cell->planned,
 					     script, outcome, error);
 
-	if (id)
-		take_outcome(cell, script, outcome, id);
-	return id != 0;
+	if (!id)
+		return FALSE;
+	/* What a killed night saw fail, and now passes at once, was an outage and no flakiness. */
+	if (outcome->status == STATUS_PASS && !runs->has_run)
+		runs->failures = 0;
+	take_outcome(cell, script, outcome, id);
+	runs->has_run = runs->is_fresh = TRUE;
+	return TRUE;
 }
 
 /* Half a cell must not become what later nights compare with. */

@@ -15,17 +15,28 @@ typedef struct {
 	NightTrack *record; /* the night's */
 } NightlyTrack;
 
+/* A script's runs tonight in its last good environment. They are not stored. */
+typedef struct {
+	Job *job; /* NULL if it never passed, or passed with tonight's versions */
+	Submission submission;
+	Outcome *outcome; /* of the latest */
+	guint runs;
+} NightlyControl;
+
 /* The runs of a script tonight, or on the night whose results are reused. */
 typedef struct {
 	ScriptHistory history;
 	guint passes;
 	guint failures;
+	gboolean has_run;  /* tonight */
+	gboolean is_fresh; /* and since its control last did */
+	NightlyControl control;
 	gboolean was_flaky; /* on an earlier night, and nothing has changed since */
 } NightlyScript;
 
 /* A case in a track. */
 typedef struct {
-	PlannedCell planned; /* of several runs, it has the outcome of the first that failed */
+	PlannedCell planned; /* of several runs, it has the outcome of the last that failed */
 	NightlyTrack *track;
 	NightlyScript scripts[2]; /* by Script */
 	guint running;            /* jobs */
@@ -53,8 +64,20 @@ gboolean nightly_resolve(Nightly *nightly, NightlyTrack *track, GError **error);
 /* Runs each cell that has to be run, and stores every cell. */
 gboolean nightly_replay(Nightly *nightly, GError **error);
 
-/* Whether a script's failure would be news, and has yet to recur before it is believed. */
-gboolean nightly_needs_repeat(const NightlyCell *cell, Script script);
+typedef enum {
+	NEED_NOTHING,
+	NEED_RUN,
+	NEED_CONTROL,
+} NightlyNeed;
+
+/* What has to run next before a script can be judged. */
+NightlyNeed nightly_need(const NightlyCell *cell, Script script);
+
+/* Whether a failure is known to be the versions' doing, so that it holds on a later night. */
+gboolean nightly_is_settled(const NightlyCell *cell, Script script, const Outcome *failure);
+
+/* Makes a new failure an outage. `how` is how its last good environment failed, or NULL. */
+void nightly_call_outage(NightResult *result, const char *how);
 
 /* Fills in the cell's result, all but its causes. */
 void nightly_judge(NightlyCell *cell);

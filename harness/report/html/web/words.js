@@ -5,6 +5,7 @@ const STATES = new Map([
   ["new", { words: "new", sign: "✕" }],
   ["new_failure", { words: "new failure", many: "new failures", sign: "✕" }],
   ["unexpected_pass", { words: "unexpected pass", many: "unexpected passes", sign: "↑" }],
+  ["outage", { words: "in an outage", sign: "!" }],
   ["still_failing", { words: "still failing", sign: "●" }],
   ["known_failure", { words: "known failure", many: "known failures", sign: "●" }],
   ["fixed", { words: "fixed", sign: "↑" }],
