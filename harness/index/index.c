@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/redact.h"
+#include "index/losses.h"
 #include "model/manifest_pins.h"
 
 #define SIMPLE_API                                                                         \
@@ -21,6 +22,7 @@ struct Index {
 
 	GMutex mutex;
 	GHashTable *listings;
+	Sightings *sightings; /* has every package with a listing that is not empty */
 };
 
 /* One request for each of several listings. */
@@ -44,6 +46,7 @@ Index *index_new(const Context *context, const Settings *settings, const HttpOpt
 	index->client = http_client_new(context, options);
 	index->listings =
 		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)listing_free);
+	index->sightings = sightings_new();
 	return index;
 }
 
@@ -57,6 +60,7 @@ void index_free(Index *index)
 	http_client_free(index->client);
 	g_clear_pointer(&index->link_pages, g_ptr_array_unref);
 	g_hash_table_unref(index->listings);
+	g_hash_table_unref(index->sightings);
 	g_free(index);
 }
 
@@ -269,6 +273,45 @@ const Listing *index_known_listing(Index *index, const char *name)
 	return g_hash_table_lookup(index->listings, name);
 }
 
+/* Under the lock `fetching`. */
+static gboolean fill_listings(Index *index, const GPtrArray *listings, GError **error)
+{
+	if (!load_link_pages(index, error) || !ask_indexes(index, listings, error))
+		return FALSE;
+	for (guint i = 0; i < listings->len; i++)
+		add_links(index, listings->pdata[i]);
+	return TRUE;
+}
+
+static gboolean check_for_losses(Index *index, const GPtrArray *listings, const char *refusal,
+				 GError **error)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&index->mutex);
+	g_autofree char *lost = NULL;
+
+	for (guint i = 0; i < listings->len && !lost; i++) {
+		const Listing *listing = listings->pdata[i];
+		const Listing *earlier = g_hash_table_lookup(index->listings, listing->name);
+
+		lost = losses_find(index->sightings, earlier, listing, refusal);
+		/* That one may itself be from an outage. */
+		if (!lost && earlier)
+			lost = losses_find(index->sightings, NULL, earlier, refusal);
+	}
+	if (!lost)
+		return TRUE;
+
+	g_autofree char *indexes = settings_describe(index->settings);
+	return error_infrastructure(
+		error,
+		"%s was on %s, and is missing now; check that the index is up and your "
+		"credentials, "
+		"then try again%s",
+		lost, indexes,
+		strchr(lost, ' ') ? ", which passes over a release that is gone for good"
+				  : ", or start afresh without it if it is gone for good");
+}
+
 gboolean index_prefetch(Index *index, const GPtrArray *names, GError **error)
 {
 	g_autoptr(GMutexLocker) fetching = g_mutex_locker_new(&index->fetching);
@@ -287,14 +330,15 @@ gboolean index_prefetch(Index *index, const GPtrArray *names, GError **error)
 	if (listings->len > 1)
 		context_report(index->context, PROGRESS_ACTIVITY, "looking up %u packages",
 			       listings->len);
-	if (!load_link_pages(index, error) || !ask_indexes(index, listings, error))
+	if (!fill_listings(index, listings, error) || !check_for_losses(index, listings, "", error))
 		return FALSE;
 
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&index->mutex);
 	while (listings->len > 0) {
 		Listing *listing = g_ptr_array_steal_index_fast(listings, 0);
 
-		add_links(index, listing);
+		if (listing->releases->len > 0)
+			sightings_add(index->sightings, listing->name, NULL);
 		g_hash_table_insert(index->listings, listing->name, listing);
 	}
 	return TRUE;
@@ -344,4 +388,41 @@ gboolean index_newest_upload(Index *index, const Manifest *manifest, gint64 *whe
 			*when = MAX(*when, release->uploaded);
 	}
 	return TRUE;
+}
+
+void index_note_seen(Index *index, const Manifest *manifest, gboolean just_now)
+{
+	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&index->mutex);
+
+	/* With a keyring, uv is shown packages that we are not. */
+	for (guint i = 0; i < pins->len && !index->settings->keyring; i++) {
+		const Package *pin = pins->pdata[i];
+
+		if (!pin->source)
+			sightings_add(index->sightings, pin->name, just_now ? pin->version : NULL);
+	}
+}
+
+/* If it names none that was seen, any other shows whether the index answers at all. */
+static GPtrArray *choose_witnesses(Index *index, const char *refusal)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&index->mutex);
+	g_autoptr(GList) names = g_hash_table_get_keys(index->sightings);
+	GPtrArray *listings = g_ptr_array_new_with_free_func((GDestroyNotify)listing_free);
+
+	for (const GList *name = names; name; name = name->next) {
+		if (refusal_names(refusal, name->data) || (!name->next && listings->len == 0))
+			g_ptr_array_add(listings, listing_new(name->data));
+	}
+	return listings;
+}
+
+gboolean index_confirm(Index *index, const char *refusal, GError **error)
+{
+	g_autoptr(GMutexLocker) fetching = g_mutex_locker_new(&index->fetching);
+	g_autoptr(GPtrArray) listings = choose_witnesses(index, refusal);
+
+	return listings->len == 0 || (fill_listings(index, listings, error) &&
+				      check_for_losses(index, listings, refusal, error));
 }

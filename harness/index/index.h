@@ -34,3 +34,16 @@ const ListedRelease *index_release(Index *index, const Package *pin);
 
 /* Sets `when` to 0 if the index tells no upload time for any of its pins. */
 gboolean index_newest_upload(Index *index, const Manifest *manifest, gint64 *when, GError **error);
+
+/*
+ * Notes that the indexes had the packages of a manifest: these very releases `just_now`, or else on
+ * an earlier day, since when a release may have been removed for good. From now on, to find no
+ * release of one is an outage.
+ */
+void index_note_seen(Index *index, const Manifest *manifest, gboolean just_now);
+
+/*
+ * Before a message of UNAVAILABLE is believed, asks again about the packages that it names. Fails
+ * with INFRASTRUCTURE if the indexes have lost anything of those that they had in this process.
+ */
+gboolean index_confirm(Index *index, const char *refusal, GError **error);

@@ -53,3 +53,6 @@ gboolean uv_cache_prune(const Uv *uv, GError **error);
 
 /* Sets UNAVAILABLE only if uv's message is plainly about the versions, else INFRASTRUCTURE. */
 void uv_explain(const char *text, gboolean timed_out, GError **error);
+
+/* The package that an error of uv_run() says the index lacks, or lacks a pin of. NULL if none. */
+char *uv_find_missing(const GError *failure);

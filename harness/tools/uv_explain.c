@@ -20,6 +20,10 @@ enum {
 	"is incompatible with the current platform|is not compatible with|"       \
 	"does(n't| not) match|requires Python"
 
+#define ABOUT_WHAT_IS_MISSING                                     \
+	"(?|(\\w[\\w.-]*) was not found in the package registry|" \
+	"there (?:is no version|are no versions) of (\\w[\\w.-]*\\w|\\w))"
+
 /* The user cannot follow it, since we set uv's date. */
 #define ADVICE_FOR_US \
 	" Consider using `exclude-newer-package` to override the cutoff for this package."
@@ -140,4 +144,15 @@ void uv_explain(const char *text, gboolean timed_out, GError **error)
 			*summary ? summary : "it said nothing");
 	else
 		error_unavailable(error, "%s", summary);
+}
+
+char *uv_find_missing(const GError *failure)
+{
+	g_autoptr(GRegex) regex = g_regex_new(ABOUT_WHAT_IS_MISSING, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	if (!g_error_matches(failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE) ||
+	    !g_regex_match(regex, failure->message, 0, &match))
+		return NULL;
+	return g_match_info_fetch(match, 1);
 }

@@ -74,6 +74,8 @@ static gboolean build(PinFacts *facts, const Slot *slot, const Manifest *manifes
 	/* uv resolves and builds before it removes anything, so the venv is usually as it was. */
 	if (guard_is_as_sealed(slot->folder))
 		slot_commit(slot, venv->contents, NULL);
+	if (!index_confirm(venv->index, failure->message, error))
+		return FALSE;
 	remember(facts, pins, venv->interpreter->version, failure->message);
 	return error_pass_on(error, &failure);
 }

@@ -229,6 +229,10 @@ gboolean venv_sync(const Venv *venv, const Manifest *manifest, GError **error)
 	if (!install_quickly(venv, manifest, incoming, &failure)) {
 		if (!listings_may_help(failure))
 			return error_pass_on(error, &failure);
+		/* Between the two tries, so that no one outage can fail both and go unseen. */
+		g_autofree char *missing = uv_find_missing(failure);
+		if (missing && !index_confirm(venv->index, failure->message, error))
+			return FALSE;
 		between = installed_list(venv->site_packages);
 		mark_mistaken(between, incoming, disturbed);
 		if (!install_by_listings(venv, manifest, incoming, error))

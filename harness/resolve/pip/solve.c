@@ -16,6 +16,7 @@ typedef struct {
 	gboolean uv_keeps_date;
 	GHashTable *wheels_only; /* names */
 	GHashTable *cut_off;     /* the requirement that keeps the date, by name */
+	const char *refreshed;   /* a package whose listing uv must fetch again; or NULL */
 } Solver;
 
 Problem *problem_new(Tools *tools, const char *python)
@@ -178,12 +179,18 @@ static Manifest *compile(const Solver *solver, GError **error)
 	}
 	for (const GList *name = wheels_only; name; name = name->next)
 		g_strv_builder_add_many(builder, "--only-binary", name->data, NULL);
+	if (solver->refreshed)
+		g_strv_builder_add_many(builder, "--refresh-package", solver->refreshed, NULL);
 
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
 	if (!uv_run(tools_uv(problem->tools), (const char *const *)arguments,
 		    problem->requirements->str, error))
 		return NULL;
-	return read_solution(solver, error);
+
+	Manifest *solution = read_solution(solver, error);
+	if (solution)
+		index_note_seen(tools_index(problem->tools), solution, TRUE);
+	return solution;
 }
 
 static guint count_rules(const Solver *solver)
@@ -278,7 +285,7 @@ Manifest *problem_solve(const Problem *problem, GError **error)
 	g_autoptr(GHashTable) cut_off =
 		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	g_autoptr(GError) failure = NULL;
-	Solver solver = { problem, scratch, uv_can_keep_date(problem), wheels_only, cut_off };
+	Solver solver = { problem, scratch, uv_can_keep_date(problem), wheels_only, cut_off, NULL };
 
 	if (!scratch)
 		return NULL;
@@ -286,6 +293,18 @@ Manifest *problem_solve(const Problem *problem, GError **error)
 	Manifest *solution = solve_by_the_rules(&solver, &failure);
 	if (solution || !may_try_again(&failure, error))
 		return solution;
+
+	/* An outage may have ended since uv asked, or have left an empty listing in its cache. */
+	g_autofree char *missing = uv_find_missing(failure);
+	if (missing) {
+		if (!index_confirm(tools_index(problem->tools), failure->message, error))
+			return NULL;
+		g_clear_error(&failure);
+		solver.refreshed = missing;
+		solution = solve_by_the_rules(&solver, &failure);
+		if (solution || !may_try_again(&failure, error))
+			return solution;
+	}
 
 	/* uv's date also holds for the tools of a build, which may then be too old to run. */
 	if (solver.uv_keeps_date && g_str_has_prefix(failure->message, "Failed to")) {

@@ -49,6 +49,19 @@ static Search *start_search(const Attempt *attempt)
 	return search_new(&search);
 }
 
+/* They may come from the journal, and so the index has yet to hear of them. */
+static gboolean note_ends(const Ends *ends, GError **error)
+{
+	Tools *tools = ends->workspace->tools;
+
+	if (!tools_start(tools, error))
+		return FALSE;
+	index_note_seen(tools_index(tools), ends->bad, FALSE);
+	if (ends->good)
+		index_note_seen(tools_index(tools), ends->good, FALSE);
+	return TRUE;
+}
+
 Attempt *attempt_begin(Ends *ends, AttemptMode mode, GError **error)
 {
 	g_autoptr(Target) target = target_load(ends->options->subject->target, error);
@@ -64,6 +77,8 @@ Attempt *attempt_begin(Ends *ends, AttemptMode mode, GError **error)
 	attempt->hints = case_inputs_names(ends->options->subject);
 	if (!attempt_open_journal(attempt, target, error) ||
 	    !ends_prepare(ends, &attempt->journal, mode.narrow, error))
+		return NULL;
+	if (!note_ends(ends, error))
 		return NULL;
 	attempt->search = start_search(attempt);
 	return g_steal_pointer(&attempt);
@@ -125,10 +140,13 @@ const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outc
 			    GError **error)
 {
 	/* What could not even start cost no run, and may work once the user has seen to it. */
-	if ((outcome->started || outcome->status != STATUS_UNTESTABLE) &&
-	    !journal_put_run(&attempt->journal, run_key(request), outcome, error))
-		return NULL;
-	return search_answer_run(attempt->search, request, outcome);
+	gboolean is_void = !outcome->started && outcome->status == STATUS_UNTESTABLE;
+	/* The machine that tried to build it may not know what the index had. */
+	gboolean stands =
+		is_void ? lookups_confirm(attempt->ends, outcome_summary(outcome), error)
+			: journal_put_run(&attempt->journal, run_key(request), outcome, error);
+
+	return stands ? search_answer_run(attempt->search, request, outcome) : NULL;
 }
 
 static void add_notes(Bisection *result, const Manifest *end, const char *label)

@@ -1,6 +1,7 @@
 #include "workflow/bisect/lookups.h"
 
 #include "base/error.h"
+#include "model/version.h"
 
 static GPtrArray *list_releases(const Ends *ends, const Package *package, GError **error)
 {
@@ -18,6 +19,39 @@ static GPtrArray *list_releases(const Ends *ends, const Package *package, GError
 	return g_steal_pointer(&releases);
 }
 
+gboolean lookups_confirm(const Ends *ends, const char *refusal, GError **error)
+{
+	Tools *tools = ends->workspace->tools;
+
+	return tools_start(tools, error) && index_confirm(tools_index(tools), refusal, error);
+}
+
+/* The pin that an end has of the package, if the list lacks it; or NULL. */
+static char *find_unlisted(const Manifest *end, const Package *package, const GPtrArray *releases)
+{
+	const Package *pin = end ? manifest_find(end, package->kind, package->name) : NULL;
+
+	if (!pin || pin->kind != KIND_PYPI || pin->source)
+		return NULL;
+	for (guint i = 0; i < releases->len; i++) {
+		if (version_compare(((Release *)releases->pdata[i])->version, pin->version) == 0)
+			return NULL;
+	}
+	return package_pin(pin);
+}
+
+/* A list without an end may be an outage's, so a resumed bisection asks for it again. */
+static gboolean keep_releases(const Ends *ends, const Journal *journal, const Package *package,
+			      const GPtrArray *releases, GError **error)
+{
+	g_autofree char *good = find_unlisted(ends->good, package, releases);
+	g_autofree char *bad = find_unlisted(ends->bad, package, releases);
+
+	if (good || bad)
+		return lookups_confirm(ends, bad ? bad : good, error);
+	return journal_put_releases(journal, package, releases, error);
+}
+
 static gboolean answer_releases(const Ends *ends, const Journal *journal, Search *search,
 				const Request *request, GError **error)
 {
@@ -27,7 +61,7 @@ static gboolean answer_releases(const Ends *ends, const Journal *journal, Search
 		return FALSE;
 	if (!releases) {
 		releases = list_releases(ends, request->package, error);
-		if (!releases || !journal_put_releases(journal, request->package, releases, error))
+		if (!releases || !keep_releases(ends, journal, request->package, releases, error))
 			return FALSE;
 	}
 	search_answer_releases(search, request, releases);
@@ -58,6 +92,8 @@ static gboolean resolve(const Ends *ends, const Request *request, Resolution *re
 		g_propagate_error(error, g_steal_pointer(&refusal));
 		return FALSE;
 	}
+	if (!lookups_confirm(ends, refusal->message, error))
+		return FALSE;
 	resolution->refusal = g_strdup(refusal->message);
 
 	/* A move to several pins is tried again with the first alone. */
@@ -66,6 +102,15 @@ static gboolean resolve(const Ends *ends, const Request *request, Resolution *re
 		context_report(ends->workspace->context, PROGRESS_EVENT, "Passed over: %s",
 			       refusal->message);
 	return TRUE;
+}
+
+/*
+ * The index may have mended since, so a resumed bisection asks again. But a build is dear, and by
+ * hand the user is reporting on a trial that must stay the same.
+ */
+static gboolean refusal_stands(const Ends *ends, const char *refusal)
+{
+	return ends->options->request->manual || strstr(refusal, " build ");
 }
 
 static gboolean recall_or_resolve(const Ends *ends, const Journal *journal, const Request *request,
@@ -79,8 +124,10 @@ static gboolean recall_or_resolve(const Ends *ends, const Journal *journal, cons
 		return resolve(ends, request, resolution, error);
 	if (!journal_get_resolution(journal, key, resolution, error))
 		return FALSE;
-	if (resolution->manifest || resolution->refusal)
+	if (resolution->manifest ||
+	    (resolution->refusal && refusal_stands(ends, resolution->refusal)))
 		return TRUE;
+	resolution_clear(resolution);
 	return resolve(ends, request, resolution, error) &&
 	       journal_put_resolution(journal, key, resolution, error);
 }

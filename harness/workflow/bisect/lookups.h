@@ -9,3 +9,6 @@ gboolean lookups_answer(const Ends *ends, const Journal *journal, Search *search
 
 /* The label of a waypoint that was visited. The caller owns the result. */
 char *lookups_waypoint_label(const Journal *journal, guint index);
+
+/* Fails with INFRASTRUCTURE if it is an outage of the index that makes versions unavailable. */
+gboolean lookups_confirm(const Ends *ends, const char *refusal, GError **error);
