@@ -2,6 +2,10 @@
 
 #include "base/redact.h"
 
+#include <unistd.h>
+
+#define WORD_BREAK " \x1f"
+
 enum {
 	SHORTEST_VALUE = 8,
 	LONGEST_PATTERN = 24000, /* beyond which it might not compile */
@@ -25,41 +29,92 @@ static const char *const shapes[] = {
 	"\\K(?=[A-Za-z._+/-]{0,200}\\d)[\\w.+/-]{8,}",
 };
 
-static gboolean is_secret_variable(const char *name, const char *value)
+/* One that is short, or a plain word, would also match what is no secret. */
+static gboolean is_distinctive(const char *value)
 {
-	return strlen(value) >= SHORTEST_VALUE && *value != '/' &&
-	       g_utf8_validate(value, -1, NULL) && strpbrk(value, G_CSET_DIGITS) &&
-	       g_regex_match_simple("(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|PASS|KEY|CREDENTIALS?)$",
-				    name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+	return strlen(value) >= SHORTEST_VALUE && *value != '/' && !strstr(value, SECRET_MASK) &&
+	       g_utf8_validate(value, -1, NULL) && strpbrk(value, G_CSET_DIGITS);
 }
 
-GRegex *secrets_new(const char *const *envp)
+static void add_literal(GString *pattern, const char *value)
+{
+	if (!is_distinctive(value) || pattern->len >= LONGEST_PATTERN)
+		return;
+
+	/* A regular expression is limited in size, and the start gives a long one away. */
+	g_autofree char *start = g_utf8_substring(value, 0, MIN(g_utf8_strlen(value, -1), 200));
+	g_autofree char *literal = g_regex_escape_string(start, -1);
+
+	g_string_append_printf(pattern, "|%s%s", literal,
+			       strlen(start) < strlen(value) ? "[\\w.+/=-]*" : "");
+}
+
+static void add_variables(GString *pattern, const char *const *envp)
+{
+	g_autoptr(GRegex) named_like_one =
+		g_regex_new("^(\\w*_)?(TOKEN|SECRET|PASSWORD|PASSWD|PASS|KEY|CREDENTIALS?)=",
+			    G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+
+	for (; envp && *envp; envp++) {
+		if (g_regex_match(named_like_one, *envp, 0, NULL))
+			add_literal(pattern, strchr(*envp, '=') + 1);
+	}
+}
+
+/* A program may print its token without the option by which we know it. */
+static void add_arguments(GString *pattern, const char *const *words)
+{
+	g_autoptr(GRegex) known = g_regex_new(pattern->str, G_REGEX_RAW, 0, NULL);
+	g_autofree char *line = g_strjoinv(WORD_BREAK, (char **)words);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	for (g_regex_match(known, line, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
+		g_autofree char *value = g_match_info_fetch(match, 0);
+
+		add_literal(pattern, value);
+	}
+}
+
+GRegex *secrets_new(const char *const *envp, const char *const *words)
 {
 	g_autoptr(GString) pattern = g_string_new(NULL);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
 		g_string_append_printf(pattern, "%s%s", i ? "|" : "", shapes[i]);
-	for (; envp && *envp && pattern->len < LONGEST_PATTERN; envp++) {
-		g_auto(GStrv) parts = g_strsplit(*envp, "=", 2);
-
-		if (!parts[0] || !parts[1] || !is_secret_variable(parts[0], parts[1]))
-			continue;
-
-		/* A regular expression is limited in size, and the start gives a long one away. */
-		g_autofree char *start =
-			g_utf8_substring(parts[1], 0, MIN(g_utf8_strlen(parts[1], -1), 200));
-		g_autofree char *literal = g_regex_escape_string(start, -1);
-		g_string_append_printf(pattern, "|%s%s", literal,
-				       strlen(start) < strlen(parts[1]) ? "[\\w.+/=-]*" : "");
-	}
+	if (words)
+		add_arguments(pattern, words);
+	add_variables(pattern, words);
+	add_variables(pattern, envp);
 	return g_regex_new(pattern->str, G_REGEX_RAW, 0, NULL);
+}
+
+GRegex *secrets_here(const char *const *words)
+{
+	return secrets_new((const char *const *)environ, words);
 }
 
 char *secrets_mask(const GRegex *secrets, const char *text)
 {
 	g_autofree char *public = redact_urls(text);
 
-	return g_regex_replace_literal(secrets, public, -1, 0, "***", 0, NULL);
+	return g_regex_replace_literal(secrets, public, -1, 0, SECRET_MASK, 0, NULL);
+}
+
+char *secrets_hide(const char *text)
+{
+	g_autoptr(GRegex) secrets = secrets_here(NULL);
+
+	return text ? secrets_mask(secrets, text) : NULL;
+}
+
+GStrv secrets_hide_words(const char *const *words)
+{
+	g_autoptr(GRegex) secrets = secrets_here(words);
+	g_autofree char *line = g_strjoinv(WORD_BREAK, (char **)words);
+	g_autofree char *public = secrets_mask(secrets, line);
+
+	return g_strsplit(public, WORD_BREAK, -1);
 }
 
 guint secrets_find(const GRegex *secrets, const char *bytes, size_t size)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/secrets.h"
 #include "report/json/bisection.h"
 #include "report/text/bisection.h"
 #include "report/text/pins.h"
@@ -119,9 +120,26 @@ static gboolean continue_latest(BisectCommand *command, const Cli *cli, GError *
 	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
 	BisectRequest *latest = bisect_latest_request(workspace, command->request->manual, error);
 
-	if (latest)
-		bisect_command_continue(command, latest);
-	return latest != NULL;
+	if (!latest)
+		return FALSE;
+	bisect_command_continue(command, latest);
+	if (!latest->command_is_masked)
+		return TRUE;
+
+	g_autofree char *words = g_strjoinv(" ", latest->command);
+	return error_refuse(
+		error,
+		"the command held a secret, which is not stored; give the command again "
+		"with it, and every finished run is kept: lastgood bisect --resume -- %s",
+		words);
+}
+
+/* We never run it, so its secrets can go for good. */
+static void mask_manual_command(BisectRequest *request)
+{
+	g_auto(GStrv) typed = request->command;
+
+	request->command = typed ? secrets_hide_words((const char *const *)typed) : NULL;
 }
 
 /* The result shows a command that starts the bisection afresh. */
@@ -166,6 +184,8 @@ int command_bisect(Cli *cli, char **argv)
 	if (!bisect_command_parse(&command, cli, options, &error))
 		return cli_fail(cli, error);
 	command.request->manual = word != NULL;
+	if (word)
+		mask_manual_command(command.request);
 
 	gboolean names_index = command.request->index_url != NULL;
 	gboolean names_ends = command.request->bad || command.request->broken;

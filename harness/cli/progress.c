@@ -1,6 +1,6 @@
 #include "cli/progress.h"
 
-#include "base/redact.h"
+#include "base/secrets.h"
 #include "report/text/style.h"
 
 #include <stdio.h>
@@ -57,7 +57,7 @@ static char *fit_to_terminal(const char *message)
 
 static void show_activity(Progress *progress, const char *message)
 {
-	g_autofree char *redacted = redact_urls(message);
+	g_autofree char *redacted = secrets_hide(message);
 	g_autofree char *fitted = fit_to_terminal(redacted);
 	g_autoptr(GString) line = g_string_new(NULL);
 
@@ -67,7 +67,7 @@ static void show_activity(Progress *progress, const char *message)
 
 static void show_line(Progress *progress, Style style, const char *prefix, const char *message)
 {
-	g_autofree char *redacted = redact_urls(message);
+	g_autofree char *redacted = secrets_hide(message);
 	g_autoptr(GString) line = g_string_new(NULL);
 
 	style_append(line, progress->colour, style, "%s", prefix);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/redact.h"
+#include "base/secrets.h"
 #include "index/losses.h"
 #include "model/manifest_pins.h"
 
@@ -76,7 +76,7 @@ HttpClient *index_new_client(const Index *index)
 
 static gboolean refuse(const char *location, long status, GError **error)
 {
-	g_autofree char *shown = redact_urls(location);
+	g_autofree char *shown = secrets_hide(location);
 	gboolean denied = status == 401 || status == 403 || status == 407;
 
 	return error_infrastructure(error, "the index %s answers HTTP %ld%s; check %s", shown,

@@ -1,6 +1,6 @@
 #include "index/settings.h"
 
-#include "base/redact.h"
+#include "base/secrets.h"
 #include "base/text_find.h"
 #include "base/text_order.h"
 
@@ -244,5 +244,5 @@ char *settings_describe(const Settings *settings)
 			g_string_append(text, lists[l]->pdata[i]);
 		}
 	}
-	return redact_urls(text->len ? text->str : "no index");
+	return secrets_hide(text->len ? text->str : "no index");
 }

@@ -1,7 +1,6 @@
 #include "run/classify.h"
 
 #include "base/excerpt.h"
-#include "base/redact.h"
 #include "model/case.h"
 #include "model/signature.h"
 #include "run/intruders.h"
@@ -39,13 +38,13 @@ static char *last_line(const char *log)
 	return signature_headline(newline ? newline : text);
 }
 
-static GPtrArray *copy_without_passwords(const GPtrArray *chain)
+static GPtrArray *copy_chain(const GPtrArray *chain)
 {
 	GPtrArray *copies = exception_chain_new();
 
 	for (guint i = 0; i < MIN(chain->len, MOST_EXCEPTIONS); i++) {
 		const Exception *exception = chain->pdata[i];
-		g_autofree char *message = redact_urls(exception->message);
+		g_autofree char *message = g_strdup(exception->message);
 		Exception *copy = exception_chain_add(copies, exception->type, g_strstrip(message));
 
 		copy->is_cause = exception->is_cause;
@@ -61,7 +60,7 @@ static void set_failure(Outcome *outcome, FailureKind kind, const Failure *failu
 	outcome->kind = kind;
 	if (!failure)
 		return;
-	outcome->exceptions = copy_without_passwords(failure->chain);
+	outcome->exceptions = copy_chain(failure->chain);
 	outcome->traceback = g_new0(char *, failure->modules->len + 1);
 	for (guint i = 0; i < failure->modules->len; i++)
 		outcome->traceback[i] = g_strdup(failure->modules->pdata[i]);
@@ -70,7 +69,7 @@ static void set_failure(Outcome *outcome, FailureKind kind, const Failure *failu
 /* The signature begins with the root, and the reason with what was printed last. */
 static void explain_exception(Outcome *outcome, const FinishedRun *run, const Failure *failure)
 {
-	g_autofree char *message = redact_urls(failure->last->message);
+	const char *message = failure->last->message;
 	g_autofree char *source = failure_source_line(outcome->log);
 	g_autofree char *signature =
 		signature_add_source(signature_of_exception(failure->last->type, message), source);
@@ -225,18 +224,28 @@ static char *shorten_log(const char *log)
 	return excerpt_text(excerpt);
 }
 
+/* Also where the pattern is of a text that was taken for a secret. */
+static gboolean matches_pattern(const Outcome *outcome, const FinishedRun *run)
+{
+	Outcome unmasked = *outcome;
+
+	unmasked.log = (char *)run->printed;
+	return failure_matches_pattern(outcome, run->job->pattern) ||
+	       failure_matches_pattern(&unmasked, run->job->pattern);
+}
+
 Outcome *classify_run(const FinishedRun *run)
 {
 	const ProcessResult *process = run->process;
 	const char *pattern = run->job->pattern;
-	g_autofree char *whole_log = redact_urls(process->out);
+	g_autofree char *whole_log = g_strdup(process->out);
 	Outcome *outcome = outcome_new(STATUS_PASS);
 
 	outcome->exit_status = process->exit_status;
 	outcome->signal = process->signal;
 	outcome->seconds = process->seconds;
 	outcome->peak_memory = process->peak_memory;
-	outcome->metric = find_metric(process->out);
+	outcome->metric = find_metric(run->printed);
 	outcome->loaded = run->record->loaded[0] ? g_strdupv(run->record->loaded) : NULL;
 	outcome->log = whole_log;
 	decide(outcome, run);
@@ -247,7 +256,7 @@ Outcome *classify_run(const FinishedRun *run)
 
 	if (intruder)
 		classify_as_untestable(outcome, intruder);
-	if (pattern && failure_matches_pattern(outcome, pattern)) {
+	if (pattern && matches_pattern(outcome, run)) {
 		g_free(outcome->signature);
 		outcome->signature = g_strdup(pattern);
 		outcome->by_pattern = TRUE;

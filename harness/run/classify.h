@@ -12,7 +12,8 @@ typedef struct {
 	const Target *target;
 	const ProcessResult *process; /* with its output merged */
 	const Record *record;
-	const Lease *lease; /* NULL for a live environment */
+	const Lease *lease;  /* NULL for a live environment */
+	const char *printed; /* the output with its secrets, which `process` and `record` lack */
 } FinishedRun;
 
 /* The caller owns the result. */

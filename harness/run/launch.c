@@ -4,6 +4,7 @@
 #include "run/activation.h"
 #include "run/bytecode.h"
 #include "run/classify.h"
+#include "run/masking.h"
 #include "run/scratch.h"
 #include "run/start_hook.h"
 #include "run/variables.h"
@@ -181,7 +182,10 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	if (!record)
 		return NULL;
 
-	const FinishedRun run = { job, target, process, record, lease };
+	g_autofree char *printed = process->out;
+	process->out = masking_apply(job, record, printed);
+
+	const FinishedRun run = { job, target, process, record, lease, printed };
 	Outcome *outcome = classify_run(&run);
 
 	if (met_full_disk(outcome, scratch)) {

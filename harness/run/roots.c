@@ -1,6 +1,6 @@
 #include "run/roots.h"
 
-#include "base/redact.h"
+#include "base/secrets.h"
 #include "model/signature.h"
 #include "run/user_code.h"
 
@@ -24,17 +24,14 @@ typedef struct {
 
 char *roots_describe(const Exception *exception)
 {
-	g_autofree char *message = redact_urls(exception->message);
-	g_autofree char *headline = signature_headline(message);
+	g_autofree char *headline = signature_headline(exception->message);
 
 	return g_strconcat(exception->type, *headline ? ": " : "", headline, NULL);
 }
 
 static char *sign(const Exception *exception)
 {
-	g_autofree char *message = redact_urls(exception->message);
-
-	return signature_of_exception(exception->type, message);
+	return signature_of_exception(exception->type, exception->message);
 }
 
 static gboolean is_users(const Job *job, const StackFrame *frame)
@@ -95,7 +92,7 @@ static char *read_statement(char **lines)
 		g_string_append_printf(text, " %s", lines[i]);
 
 	g_autofree char *valid = g_utf8_make_valid(text->str, (gssize)text->len);
-	g_autofree char *safe = redact_urls(valid);
+	g_autofree char *safe = secrets_hide(valid);
 
 	return g_utf8_make_valid(safe, (gssize)MIN(strlen(safe), STATEMENT_LIMIT));
 }
@@ -206,7 +203,7 @@ static const Failure *find_failed_child(const Record *record, const Failure *par
 /* Of a child that is no Python, or that printed no traceback, the last line tells most. */
 static char *sign_output(const char *output)
 {
-	g_autofree char *text = redact_urls(output);
+	g_autofree char *text = g_strdup(output);
 	const char *newline = strrchr(g_strchomp(text), '\n');
 
 	return signature_of_exception("output", newline ? newline : text);

@@ -1,6 +1,7 @@
 #include "run/variables.h"
 
 #include "base/error.h"
+#include "base/secrets.h"
 #include "capture/capture.h"
 
 static GStrv apply_manifest(GStrv envp, const Manifest *manifest)
@@ -17,7 +18,10 @@ static GStrv apply_manifest(GStrv envp, const Manifest *manifest)
 	for (guint i = 0; i < manifest->packages->len; i++) {
 		const Package *package = manifest->packages->pdata[i];
 
-		if (package->kind == KIND_VARIABLE && !strchr(package->name, '='))
+		if (package->kind != KIND_VARIABLE || strchr(package->name, '='))
+			continue;
+		/* Where only a stand-in for a secret was kept, the user's own variable serves. */
+		if (!g_regex_match_simple(SECRET_STAND_IN, package->version, G_REGEX_RAW, 0))
 			envp = g_environ_setenv(envp, package->name, package->version, TRUE);
 	}
 	return envp;

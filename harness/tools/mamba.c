@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/lock.h"
 #include "base/process/process.h"
-#include "base/redact.h"
+#include "base/secrets.h"
 
 #include <unistd.h>
 
@@ -81,7 +81,7 @@ static char *gather_complaints(const ProcessResult *result, const json_t *answer
 
 	g_autoptr(GRegex) layout = g_regex_new("[\\s\\x{2500}-\\x{257f}]+", 0, 0, NULL);
 	g_autofree char *line = g_regex_replace_literal(layout, text->str, -1, 0, " ", 0, NULL);
-	return redact_urls(g_strstrip(line));
+	return secrets_hide(g_strstrip(line));
 }
 
 static void explain(const ProcessResult *result, const json_t *answer, GError **error)

@@ -2,7 +2,7 @@
 #include "tools/uv.h"
 
 #include "base/error.h"
-#include "base/redact.h"
+#include "base/secrets.h"
 
 enum {
 	SUMMARY_CHARACTERS = 700
@@ -92,9 +92,9 @@ static void message_read(Message *message, const char *text)
 
 static char *message_summary(const Message *message, const char *text)
 {
-	g_autofree char *whole = redact_urls(message->own->len > 0 ? message->own->str : text);
+	g_autofree char *whole = secrets_hide(message->own->len > 0 ? message->own->str : text);
 	g_autofree char *build_error =
-		message->build_error ? redact_urls(message->build_error) : NULL;
+		message->build_error ? secrets_hide(message->build_error) : NULL;
 	GString *summary = g_string_new(g_strstrip(whole));
 
 	g_string_replace(summary, ADVICE_FOR_US, "", 0);

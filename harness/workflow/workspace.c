@@ -1,6 +1,7 @@
 #include "workflow/workspace.h"
 
 #include "run/job_inputs.h"
+#include "workflow/secret_variables.h"
 
 #define STORE_FOLDER ".lastgood"
 
@@ -26,6 +27,7 @@ Workspace *workspace_new(const Context *context, const BuildOptions *options)
 
 	workspace->context = context;
 	workspace->options = options;
+	workspace->secrets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	workspace->tools = tools_new(context, options->index_url);
 	workspace->pool = pool_open(workspace->tools);
 	workspace->resolver = resolver_new(workspace->tools, pool_installer(workspace->pool));
@@ -43,6 +45,7 @@ void workspace_free(Workspace *workspace)
 	pool_close(workspace->pool);
 	tools_free(workspace->tools);
 	g_clear_pointer(&workspace->store, store_close);
+	g_hash_table_unref(workspace->secrets);
 	g_free(workspace);
 }
 
@@ -51,7 +54,7 @@ Job *workspace_make_job(const Workspace *workspace, const Case *subject, const T
 {
 	Job *job = job_from_case(subject, target, script);
 
-	job->manifest = manifest_ref(manifest);
+	job->manifest = secret_variables_reveal(workspace, manifest);
 	job->without_isolation = workspace->options->without_isolation && target->isolated;
 	if (workspace->options->timeout > 0)
 		job->timeout = workspace->options->timeout;

@@ -27,7 +27,8 @@ typedef struct {
 	Pool *pool;
 	Resolver *resolver;
 	Executor *executor;
-	Store *store; /* NULL until workspace_store() */
+	Store *store;        /* NULL until workspace_store() */
+	GHashTable *secrets; /* of secret_variables.h */
 } Workspace;
 
 /* Borrows both arguments, and touches no file yet. */

@@ -101,7 +101,7 @@ static void project_requirements(const char *text)
 
 static void secrets(const char *bytes, size_t size)
 {
-	g_autoptr(GRegex) shapes = secrets_new(NULL);
+	g_autoptr(GRegex) shapes = secrets_new(NULL, NULL);
 	g_autofree char *text = g_strndup(size > 0 ? bytes : "", size);
 
 	g_assert_cmpuint(secrets_find(shapes, size > 0 ? bytes : "", size), <=, size);

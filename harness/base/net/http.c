@@ -3,7 +3,7 @@
 #include "base/deferred/curl.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/redact.h"
+#include "base/secrets.h"
 
 #include <unistd.h>
 
@@ -202,7 +202,7 @@ static gboolean transfer_fail(const Batch *batch, const Transfer *transfer, CURL
 	g_autofree char *message = code == CURLE_OK
 					   ? g_strdup_printf("%s answers HTTP %ld", url, status)
 					   : g_strdup_printf("cannot reach %s (%s)", url, problem);
-	g_autofree char *redacted = redact_urls(message);
+	g_autofree char *redacted = secrets_hide(message);
 
 	return error_infrastructure(error, "%s; check the address and the network, then try again",
 				    redacted);

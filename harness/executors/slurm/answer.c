@@ -1,6 +1,6 @@
 #include "executors/slurm/answer.h"
 
-#include "base/redact.h"
+#include "base/secrets.h"
 
 /* From Slurm's src/common/slurm_errno.c: the trouble is the controller's, not the job's. */
 static const char *const signs_of_outage[] = {
@@ -41,7 +41,7 @@ static const struct ending {
 
 char *slurm_read_complaint(const char *program, const ProcessResult *result)
 {
-	g_autofree char *text = redact_urls(result->err);
+	g_autofree char *text = secrets_hide(result->err);
 	g_autofree char *own_name = g_strconcat(program, ": ", NULL);
 	g_autoptr(GString) line = g_string_new(g_strstrip(text));
 

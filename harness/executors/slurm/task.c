@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/excerpt.h"
-#include "base/redact.h"
+#include "base/secrets.h"
 
 #include <glib/gstdio.h>
 
@@ -63,7 +63,7 @@ static char *quote_log(const char *path)
 	if (!g_file_get_contents(path, &bytes, &size, NULL) || size == 0)
 		return g_strdup("It left no output.");
 
-	g_autofree char *whole = redact_urls(bytes);
+	g_autofree char *whole = secrets_hide(bytes);
 	g_autoptr(Excerpt) excerpt = excerpt_new(QUOTED_LOG_SIZE);
 
 	excerpt_append(excerpt, whole, strlen(whole));

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/redact.h"
+#include "base/secrets.h"
 
 typedef enum {
 	FIELD_TEXT,
@@ -118,8 +119,10 @@ static void put_value(BisectRequest *request, const struct field *field, const c
 
 void bisect_request_override(BisectRequest *request, const BisectRequest *newer)
 {
-	if (newer->command)
+	if (newer->command) {
 		g_clear_pointer(&request->command, g_strfreev);
+		request->command_is_masked = newer->command_is_masked;
+	}
 	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
 		g_auto(GStrv) values = get_values(newer, &fields[i]);
 
@@ -144,10 +147,20 @@ static json_t *field_to_json(const BisectRequest *request, const struct field *f
 	for (char **value = values; *value; value++) {
 		g_autofree char *given = *value;
 
-		*value = redact_urls(given);
+		*value = field->offset == AT(index_url) ? secrets_hide(given) : redact_urls(given);
 	}
 	return field->type == FIELD_LIST ? json_from_strv((const char *const *)values)
 					 : json_text(values[0]);
+}
+
+static void mask_command(json_t *json, const char *const *command)
+{
+	g_auto(GStrv) public = secrets_hide_words(command);
+
+	if (g_strv_equal((const char *const *)public, command))
+		return;
+	json_object_set_new(json, "command", json_from_strv((const char *const *)public));
+	json_object_set_new(json, "masked", json_true());
 }
 
 char *bisect_request_to_text(const BisectRequest *request)
@@ -160,6 +173,8 @@ char *bisect_request_to_text(const BisectRequest *request)
 		if (value)
 			json_object_set_new(json, fields[i].name, value);
 	}
+	if (request->command && !request->manual)
+		mask_command(json, (const char *const *)request->command);
 	return json_to_text(json, JSON_COMPACT);
 }
 
@@ -169,6 +184,7 @@ BisectRequest *bisect_request_from_text(const char *text, gboolean manual)
 	BisectRequest *request = g_new0(BisectRequest, 1);
 
 	request->manual = manual;
+	request->command_is_masked = json_is_true(json_object_get(json, "masked"));
 	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
 		const struct field *field = &fields[i];
 		const json_t *value = json_object_get(json, field->name);

@@ -14,8 +14,9 @@ typedef struct {
 	char *good_python;
 	char *bad_python;
 
-	char *subject; /* the name or the path of a case */
-	GStrv command; /* in place of a case */
+	char *subject;              /* the name or the path of a case */
+	GStrv command;              /* in place of a case */
+	gboolean command_is_masked; /* it was read back without its secrets, and cannot run */
 	gboolean twin;
 	char *target;
 	char *pattern;
@@ -43,7 +44,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BisectRequest, bisect_request_free)
 /* Takes over what `newer` sets. An option that may be repeated keeps its earlier values too. */
 void bisect_request_override(BisectRequest *request, const BisectRequest *newer);
 
-/* A JSON object, in which no URL has its credentials. */
+/* A JSON object, without secrets. The command of one by hand is left to the caller to mask. */
 char *bisect_request_to_text(const BisectRequest *request);
 
 /* Never NULL: what cannot be read is left out. */

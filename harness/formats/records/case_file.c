@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/secrets.h"
 #include "formats/fields.h"
 #include "formats/notebook/script_file.h"
 #include "formats/records/target_file.h"
@@ -242,7 +243,8 @@ Case *case_read(const char *path, GError **error)
 
 Case *case_from_command(const char *const *argv)
 {
-	g_autofree char *line = g_strjoinv(" ", (char **)argv);
+	g_auto(GStrv) public = secrets_hide_words(argv);
+	g_autofree char *line = g_strjoinv(" ", public);
 	g_autofree char *name = g_utf8_make_valid(line, -1);
 	Case *subject = case_new(name);
 

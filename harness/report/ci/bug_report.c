@@ -1,7 +1,7 @@
 #include "report/ci/bug_report.h"
 
 #include "base/error.h"
-#include "base/redact.h"
+#include "base/secrets.h"
 #include "formats/records/target_file.h"
 #include "model/manifest_pins.h"
 #include "report/ci/markdown.h"
@@ -65,7 +65,7 @@ static char *hide_folders(const Report *report, const char *text)
 	g_autoptr(GRegex) regex = g_regex_new(folders, G_REGEX_RAW, 0, NULL);
 	g_autofree char *shorter = g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
 
-	return redact_urls(shorter ? shorter : text);
+	return secrets_hide(shorter ? shorter : text);
 }
 
 static void find_sides(const Report *report, const Cause *cause, Sides *sides)

@@ -50,8 +50,8 @@ static Environment *load_end(const Ends *ends, const char *argument, const Manif
 			     const char *python, GError **error)
 {
 	if (!manifest)
-		return environment_load(ends->workspace, argument, python, ends->options->subject,
-					error);
+		return environment_load_public(ends->workspace, argument, python,
+					       ends->options->subject, error);
 
 	Environment *end = g_new0(Environment, 1);
 	end->label = g_strdup(argument);
@@ -299,8 +299,8 @@ static Manifest *resolve_earlier(const Ends *ends, guint index, GError **error)
 static Manifest *load_revision(const Ends *ends, guint index, GError **error)
 {
 	const Revision *revision = ends->revisions->pdata[index];
-	g_autoptr(Environment) environment = environment_load(ends->workspace, revision->argument,
-							      NULL, ends->options->subject, error);
+	g_autoptr(Environment) environment = environment_load_public(
+		ends->workspace, revision->argument, NULL, ends->options->subject, error);
 
 	if (!environment)
 		return NULL;

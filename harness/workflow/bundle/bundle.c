@@ -319,7 +319,7 @@ static gboolean make(Workspace *workspace, const BundleRequest *request, const E
 
 	g_autoptr(Case) subject = bundle_case_recall(&journal, summary->notes, error);
 	g_autoptr(BundleWriter) writer = bundle_writer_new();
-	g_autoptr(GRegex) secrets = secrets_new((const char *const *)environ);
+	g_autoptr(GRegex) secrets = secrets_here(NULL);
 	g_autoptr(GPtrArray) replayed =
 		g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);
 	const Packing packing = {

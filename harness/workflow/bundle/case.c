@@ -7,10 +7,6 @@
 #include "workflow/bisect/bisect.h"
 #include "workflow/case/inputs.h"
 
-#include <unistd.h>
-
-#define WORD_BREAK " \x1f"
-
 /* Of its scripts as they are on disk now. */
 static char *fingerprint(const Case *subject)
 {
@@ -22,29 +18,16 @@ static char *fingerprint(const Case *subject)
 	return case_inputs_hash(&bare);
 }
 
-/* The words are masked together, since an option tells what the next one is. */
-static GStrv mask_words(const GRegex *secrets, GStrv words, gboolean *masked)
-{
-	g_autofree char *line = g_strjoinv(WORD_BREAK, words);
-	g_autofree char *public = secrets_mask(secrets, line);
-
-	*masked = !g_str_equal(line, public);
-	return g_strsplit(public, WORD_BREAK, -1);
-}
-
 gboolean bundle_case_note(const Journal *journal, const Case *subject, double timeout,
 			  GError **error)
 {
-	g_autoptr(GRegex) secrets = secrets_new((const char *const *)environ);
 	g_autoptr(GPtrArray) none = g_ptr_array_new();
 	g_autofree char *here = g_get_current_dir();
-	g_autofree char *name = secrets_mask(secrets, subject->name);
-	gboolean masked = FALSE;
-	g_auto(GStrv) command =
-		subject->command ? mask_words(secrets, subject->command, &masked) : NULL;
+	const char *const *typed = (const char *const *)subject->command;
+	g_auto(GStrv) command = typed ? secrets_hide_words(typed) : NULL;
+	gboolean masked = typed && !g_strv_equal(typed, (const char *const *)command);
 	Case noted = *subject;
 
-	noted.name = name;
 	noted.command = command;
 	noted.timeout = timeout > 0 ? timeout : subject->timeout;
 	noted.boundaries = none;

@@ -15,6 +15,7 @@
 #include "workflow/case/extras.h"
 #include "workflow/environment/colab.h"
 #include "workflow/environment/form.h"
+#include "workflow/secret_variables.h"
 
 #include <unistd.h>
 
@@ -223,6 +224,17 @@ Environment *environment_load(Workspace *workspace, const char *argument, const 
 	if (!case_extras_supply(workspace, subject, environment, error))
 		return NULL;
 	return g_steal_pointer(&environment);
+}
+
+Environment *environment_load_public(Workspace *workspace, const char *argument, const char *python,
+				     const Case *subject, GError **error)
+{
+	Environment *environment = environment_load(workspace, argument, python, subject, error);
+	g_autoptr(Manifest) whole = environment ? environment->manifest : NULL;
+
+	if (whole)
+		environment->manifest = secret_variables_hide(workspace, whole);
+	return environment;
 }
 
 gboolean environment_serves(const Environment *environment, const Case *subject)

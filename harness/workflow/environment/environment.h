@@ -22,6 +22,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Environment, environment_free)
 Environment *environment_load(Workspace *workspace, const char *argument, const char *python,
 			      const Case *subject, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
+/* Likewise for one that is to be stored, with stand-ins for the secrets in its variables. */
+Environment *environment_load_public(Workspace *workspace, const char *argument, const char *python,
+				     const Case *subject, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
 /* Whether one that was loaded for another case need not be loaded again for this. */
 gboolean environment_serves(const Environment *environment, const Case *subject);
 

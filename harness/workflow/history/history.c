@@ -1,6 +1,7 @@
 #include "workflow/history/history.h"
 
 #include "base/error.h"
+#include "base/secrets.h"
 #include "base/spelling.h"
 #include "formats/notebook/script_file.h"
 #include "report/ci/bug_report.h"
@@ -215,9 +216,10 @@ static Case *find_bisected_case(Store *store, gint64 id, const char *name)
 
 static char *read_script(const Case *subject, Script script)
 {
-	return subject && subject->scripts[script]
-		       ? script_read_source(subject->scripts[script], NULL)
-		       : NULL;
+	const char *path = subject ? subject->scripts[script] : NULL;
+	g_autofree char *text = path ? script_read_source(path, NULL) : NULL;
+
+	return secrets_hide(text);
 }
 
 char *history_bug_report(Store *store, const Entry *entry, GError **error)

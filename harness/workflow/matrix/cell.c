@@ -1,5 +1,6 @@
 #include "workflow/matrix/cell.h"
 
+#include "base/secrets.h"
 #include "formats/notebook/script_file.h"
 #include "formats/records/manifest_json.h"
 #include "model/bisection.h"
@@ -114,7 +115,10 @@ static GStrv copy_notes(const Manifest *manifest)
 
 static char *read_script(const Case *subject, Script script)
 {
-	return subject->scripts[script] ? script_read_source(subject->scripts[script], NULL) : NULL;
+	const char *path = subject->scripts[script];
+	g_autofree char *text = path ? script_read_source(path, NULL) : NULL;
+
+	return secrets_hide(text);
 }
 
 gint64 matrix_cell_store_result(Store *store, gint64 run, const PlannedCell *cell, Script script,

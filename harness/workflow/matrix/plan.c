@@ -133,8 +133,8 @@ static gboolean plan_cell(Planner *planner, const PlannedCell *place, const char
 		return FALSE;
 	if (!*environment || !environment_serves(*environment, cell->subject)) {
 		environment_free(*environment);
-		*environment = environment_load(planner->workspace, argument, NULL, cell->subject,
-						&failure);
+		*environment = environment_load_public(planner->workspace, argument, NULL,
+						       cell->subject, &failure);
 	}
 	if (*environment && choose_manifest(planner, cell, *environment, &failure))
 		return TRUE;

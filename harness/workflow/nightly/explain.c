@@ -47,10 +47,10 @@ static gboolean name_end(const Track *track, gint64 when, End *end, GError **err
 	return file_write(end->argument, text, -1, error);
 }
 
-static gboolean load_end(const Track *track, const NightSighting *sighting, End *end,
-			 GError **error)
+static gboolean load_end(const Nightly *nightly, const Track *track, const NightSighting *sighting,
+			 End *end, GError **error)
 {
-	end->manifest = nightly_read_manifest(sighting, error);
+	end->manifest = nightly_read_manifest(nightly, sighting, error);
 	return end->manifest && name_end(track, sighting->started, end, error);
 }
 
@@ -61,10 +61,10 @@ static gboolean load_ends(const Nightly *nightly, const NightlyCell *cell, End *
 	const ScriptHistory *history = &cell->scripts[cell->result->script].history;
 	const Track *track = cell->track->definition;
 
-	if (!load_end(track, &history->passed, good, error))
+	if (!load_end(nightly, track, &history->passed, good, error))
 		return FALSE;
 	if (cell->result->state == NIGHT_STILL_FAILING)
-		return load_end(track, &history->broke, bad, error);
+		return load_end(nightly, track, &history->broke, bad, error);
 	bad->manifest = manifest_ref(cell->planned.manifest);
 	return name_end(track, nightly->night->started, bad, error);
 }

@@ -69,7 +69,7 @@ static gboolean plan_control(const Nightly *nightly, NightlyCell *cell, Script s
 	if (!runs->history.passed.night)
 		return TRUE;
 
-	g_autoptr(Manifest) good = nightly_read_manifest(&runs->history.passed, error);
+	g_autoptr(Manifest) good = nightly_read_manifest(nightly, &runs->history.passed, error);
 	g_autofree char *hash = good ? manifest_hash(good) : NULL;
 
 	if (good && !g_str_equal(hash, planned->manifest_hash))

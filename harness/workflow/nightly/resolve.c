@@ -6,6 +6,7 @@
 #include "formats/records/manifest_json.h"
 #include "model/requirement.h"
 #include "store/runs.h"
+#include "workflow/secret_variables.h"
 
 /* As many as fit the subject of a commit. */
 #define CHANGES_IN_SUBJECT 2
@@ -31,13 +32,17 @@ gboolean nightly_note_problem(const Nightly *nightly, NightlyTrack *track, const
 	return TRUE;
 }
 
-Manifest *nightly_read_manifest(const NightSighting *sighting, GError **error)
+Manifest *nightly_read_manifest(const Nightly *nightly, const NightSighting *sighting,
+				GError **error)
 {
-	Manifest *manifest = manifest_from_text(sighting->manifest, "a stored night", error);
+	g_autoptr(Manifest) manifest =
+		manifest_from_text(sighting->manifest, "a stored night", error);
 
-	if (manifest)
-		manifest->recorded[KIND_VARIABLE] = TRUE;
-	return manifest;
+	if (!manifest)
+		return NULL;
+	manifest->recorded[KIND_VARIABLE] = TRUE;
+	/* An earlier release stored them as they were. */
+	return secret_variables_hide(nightly->workspace, manifest);
 }
 
 static Manifest *resolve(const Workspace *workspace, const Track *track, GError **error)
@@ -60,9 +65,9 @@ static Manifest *resolve(const Workspace *workspace, const Track *track, GError 
 		return NULL;
 
 	/* So that a track's first variable counts as a change. */
-	Manifest *manifest = manifest_copy(prepared->pdata[0]);
+	g_autoptr(Manifest) manifest = manifest_copy(prepared->pdata[0]);
 	manifest->recorded[KIND_VARIABLE] = TRUE;
-	return manifest;
+	return secret_variables_hide(workspace, manifest);
 }
 
 /* A name that an earlier night found is not misspelt, so it is the index that has lost it. */
@@ -86,7 +91,7 @@ static gboolean load_previous(const Nightly *nightly, NightlyTrack *track, GErro
 		return FALSE;
 	track->record->first = !last.night;
 	if (last.night)
-		track->previous = nightly_read_manifest(&last, error);
+		track->previous = nightly_read_manifest(nightly, &last, error);
 	return !last.night || track->previous;
 }
 

@@ -90,4 +90,5 @@ gboolean nightly_note_problem(const Nightly *nightly, NightlyTrack *track, const
 			      GError **error);
 
 /* As the store has it. The caller owns the result. */
-Manifest *nightly_read_manifest(const NightSighting *sighting, GError **error);
+Manifest *nightly_read_manifest(const Nightly *nightly, const NightSighting *sighting,
+				GError **error);

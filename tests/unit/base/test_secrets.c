@@ -19,7 +19,7 @@ static void test_secrets_are_masked(void)
 		  "***-----END" },
 		{ "\xff value.of+1", "\xff ***" },
 	};
-	g_autoptr(GRegex) secrets = secrets_new(variables);
+	g_autoptr(GRegex) secrets = secrets_new(variables, NULL);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
 		g_autofree char *masked = secrets_mask(secrets, samples[i][0]);
@@ -43,10 +43,25 @@ static void test_ordinary_code_is_no_secret(void)
 		"from huggingface_hub import hf_hub_download; key = jax.random.key(0)",
 		"if line == '-----BEGIN PRIVATE KEY-----':",
 	};
-	g_autoptr(GRegex) secrets = secrets_new(variables);
+	g_autoptr(GRegex) secrets = secrets_new(variables, NULL);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(samples); i++)
 		g_assert_cmpuint(secrets_find(secrets, samples[i], strlen(samples[i])), ==, 0);
+}
+
+static void test_arguments_are_known_elsewhere(void)
+{
+	const char *const words[] = { "env",     "DB_PASS=hunter2000", "train", "--token", TWELVE,
+				      "--model", "bert-base-1",        NULL };
+	g_autoptr(GRegex) secrets = secrets_new(NULL, words);
+	g_autofree char *masked = secrets_mask(secrets, "hunter2000, " TWELVE ", bert-base-1");
+	g_auto(GStrv) public = secrets_hide_words(words);
+	g_auto(GStrv) again = secrets_hide_words((const char *const *)public);
+	g_autofree char *line = g_strjoinv("|", public);
+
+	g_assert_cmpstr(masked, ==, "***, ***, bert-base-1");
+	g_assert_cmpstr(line, ==, "env|DB_PASS=***|train|--token|***|--model|bert-base-1");
+	g_assert_cmpstrv(again, public);
 }
 
 int main(int argc, char **argv)
@@ -54,5 +69,6 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/secrets/masked", test_secrets_are_masked);
 	g_test_add_func("/secrets/ordinary-code", test_ordinary_code_is_no_secret);
+	g_test_add_func("/secrets/arguments", test_arguments_are_known_elsewhere);
 	return g_test_run();
 }
