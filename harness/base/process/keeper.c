@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/process/appends.h"
+#include "base/process/mounts.h"
 #include "base/process/network.h"
 
 #include <errno.h>
@@ -11,19 +13,21 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define KEEPER_NAME "lastgood-keeper"
 /* The plan comes in a file, since every user of the machine can read a command line. */
 #define PLAN_FD KEEPER_FD_COUNT
-#define PLAN_FORMAT "(^ay^aay^aay^aydbi)"
-#define PLAN_TYPE "(ayaayaayaydbi)"
+#define PLAN_FORMAT "(^ay^aay^aay^aydbi@" MOUNTS_TYPE ")"
+#define PLAN_TYPE "(ayaayaayaydbi" MOUNTS_TYPE ")"
 
 /* Seconds. */
 #define STACK_DUMP_GRACE 1.0
 #define KILL_PATIENCE 5.0 /* a process that is stuck in a driver, or not ours to kill */
 #define RECHECK_INTERVAL 0.01
+#define REFRESH_INTERVAL 0.25
 
 typedef struct {
 	char *program;
@@ -33,12 +37,15 @@ typedef struct {
 	double timeout;
 	gboolean abort_first;
 	pid_t parent;
+	GPtrArray *mounts;
 } Plan;
 
 typedef struct {
 	pid_t pid;
 	gboolean reaped;
 	KeeperReport report;
+	int folder; /* the real one in which it runs, if it has mounts; or -1 */
+	struct timespec folder_changed;
 } Program;
 
 static double now(void)
@@ -114,13 +121,39 @@ static gboolean wait_for_signal(double seconds)
 	return sigtimedwait(&wanted, NULL, &span) != SIGTERM;
 }
 
-static KeeperEvent await_program(Program *program, double deadline)
+/* A program may be waiting for the user to add a file to its folder, or to remove one. */
+static void follow_folder(const Plan *plan, Program *program)
+{
+	struct stat status;
+
+	if (fstat(program->folder, &status) != 0 ||
+	    memcmp(&status.st_mtim, &program->folder_changed, sizeof(status.st_mtim)) == 0)
+		return;
+	mounts_refresh(plan->mounts);
+	/* A second change just after this one could be given the same time. */
+	if (status.st_mtim.tv_sec != time(NULL))
+		program->folder_changed = status.st_mtim;
+}
+
+static void enter_view(const Plan *plan, Program *program)
+{
+	struct stat status;
+
+	program->folder = open(plan->directory, O_PATH | O_CLOEXEC);
+	if (fstat(program->folder, &status) == 0)
+		program->folder_changed = status.st_mtim;
+	if (!mounts_enter(plan->mounts) || !appends_intercept(KEEPER_APPENDS))
+		give_up(KEEPER_CANNOT_MOUNT);
+}
+
+static KeeperEvent await_program(const Plan *plan, Program *program, double deadline)
 {
 	for (reap(program); !program->reaped; reap(program)) {
 		if (now() >= deadline)
 			return KEEPER_TIMED_OUT;
-		if (!wait_for_signal(deadline - now()))
+		if (!wait_for_signal(MIN(deadline - now(), REFRESH_INTERVAL)))
 			return KEEPER_STOPPED;
+		follow_folder(plan, program);
 	}
 	return KEEPER_ENDED;
 }
@@ -180,16 +213,22 @@ G_NORETURN static void keep(const Plan *plan)
 		signal(number, SIG_DFL);
 	fcntl(KEEPER_REPORT, F_SETFD, FD_CLOEXEC);
 
-	double start = now();
-	Program program = { .pid = fork() };
+	Program program = { .folder = -1 };
 
+	if (plan->mounts->len > 0)
+		enter_view(plan, &program);
+	close(KEEPER_APPENDS);
+
+	double start = now();
+
+	program.pid = fork();
 	if (program.pid < 0)
 		give_up(KEEPER_CANNOT_FORK);
 	if (program.pid == 0)
 		execute(plan);
 
 	program.report.event =
-		await_program(&program, plan->timeout > 0 ? start + plan->timeout : INFINITY);
+		await_program(plan, &program, plan->timeout > 0 ? start + plan->timeout : INFINITY);
 	program.report.seconds = now() - start;
 	if (program.report.event == KEEPER_TIMED_OUT && plan->abort_first)
 		abort_group(&program);
@@ -216,10 +255,12 @@ __attribute__((constructor)) static void keep_if_asked(int argc, char **argv)
 	g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
 	g_autoptr(GVariant) packed =
 		g_variant_new_from_bytes(G_VARIANT_TYPE(PLAN_TYPE), bytes, FALSE);
+	g_autoptr(GVariant) mounts = NULL;
 	Plan plan;
 
 	g_variant_get(packed, PLAN_FORMAT, &plan.program, &plan.argv, &plan.envp, &plan.directory,
-		      &plan.timeout, &plan.abort_first, &plan.parent);
+		      &plan.timeout, &plan.abort_first, &plan.parent, &mounts);
+	plan.mounts = mounts_unpack(mounts);
 	keep(&plan);
 }
 
@@ -240,8 +281,8 @@ static void prepare_keeper(void *identity)
 static pid_t spawn_keeper(const ProcessSpec *spec, const int *fds, int plan_fd, GError **error)
 {
 	static const char *const argv[] = { "/proc/self/exe", KEEPER_NAME, NULL };
-	const int sources[] = { fds[KEEPER_REPORT], plan_fd };
-	const int targets[] = { KEEPER_REPORT, PLAN_FD };
+	const int sources[] = { fds[KEEPER_REPORT], fds[KEEPER_APPENDS], plan_fd };
+	const int targets[] = { KEEPER_REPORT, KEEPER_APPENDS, PLAN_FD };
 	gboolean isolate = spec->private_network && !network_is_isolated();
 	IdentityMaps identity;
 	GPid pid;
@@ -260,8 +301,8 @@ pid_t keeper_start(const ProcessSpec *spec, const char *program, const int *fds,
 {
 	g_autoptr(GVariant) plan = g_variant_ref_sink(g_variant_new(
 		PLAN_FORMAT, program, spec->argv, spec->envp ? (char **)spec->envp : environ,
-		spec->directory ? spec->directory : "", spec->timeout, spec->abort_first,
-		getpid()));
+		spec->directory ? spec->directory : "", spec->timeout, spec->abort_first, getpid(),
+		mounts_pack(spec->view ? spec->view->mounts : NULL)));
 	g_autoptr(GError) cause = NULL;
 	int fd = memfd_create("plan", MFD_CLOEXEC);
 	pid_t keeper = -1;

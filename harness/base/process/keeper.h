@@ -14,7 +14,8 @@ typedef enum {
 	KEEPER_STDIN,
 	KEEPER_STDOUT,
 	KEEPER_STDERR,
-	KEEPER_REPORT, /* a pipe, whose first KeeperReport is the one that counts */
+	KEEPER_REPORT,  /* a pipe, whose first KeeperReport is the one that counts */
+	KEEPER_APPENDS, /* a socket, for appends_intercept() */
 	KEEPER_FD_COUNT,
 } KeeperFd;
 
@@ -24,6 +25,7 @@ typedef enum {
 	KEEPER_STOPPED,
 	KEEPER_CANNOT_FORK,
 	KEEPER_CANNOT_ISOLATE,
+	KEEPER_CANNOT_MOUNT,
 	KEEPER_CANNOT_ENTER,
 	KEEPER_CANNOT_EXECUTE,
 } KeeperEvent;

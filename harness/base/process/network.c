@@ -21,10 +21,12 @@ static gboolean write_setting(const char *path, const char *value)
 	return fd >= 0 && write(fd, value, strlen(value)) >= 0 && close(fd) == 0;
 }
 
-static gboolean unshare_unprivileged(const IdentityMaps *maps)
+gboolean namespace_enter(int kind, const IdentityMaps *maps)
 {
+	if (unshare(kind) == 0)
+		return TRUE;
 	/* AppArmor on Ubuntu 24.04 lets the first step through, and refuses a later one. */
-	return unshare(CLONE_NEWUSER | CLONE_NEWNET) == 0 &&
+	return unshare(CLONE_NEWUSER | kind) == 0 &&
 	       write_setting("/proc/self/setgroups", "deny") &&
 	       write_setting("/proc/self/uid_map", maps->uid_map) &&
 	       write_setting("/proc/self/gid_map", maps->gid_map);
@@ -43,7 +45,7 @@ static gboolean raise_loopback(void)
 
 gboolean network_isolate(const IdentityMaps *maps)
 {
-	return (unshare(CLONE_NEWNET) == 0 || unshare_unprivileged(maps)) && raise_loopback();
+	return namespace_enter(CLONE_NEWNET, maps) && raise_loopback();
 }
 
 gboolean network_is_isolated(void)

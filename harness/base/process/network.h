@@ -11,6 +11,9 @@ typedef struct {
 
 void network_prepare(IdentityMaps *maps);
 
+/* Makes a namespace of a CLONE_NEW kind, inside a user namespace if we lack the privilege. */
+gboolean namespace_enter(int kind, const IdentityMaps *maps);
+
 /*
  * Moves the caller, which has one thread, into a new namespace. Safe between fork() and exec().
  * Sets errno on failure, after which the process is fit only to exit.

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/excerpt.h"
+#include "base/process/appends.h"
 #include "base/process/keeper.h"
 
 #include <errno.h>
@@ -10,6 +11,7 @@
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -52,7 +54,8 @@ static gboolean channels_open(Channels *channels, const char *input)
 	for (int i = KEEPER_STDOUT; i < KEEPER_FD_COUNT; i++) {
 		int ends[2];
 
-		if (pipe2(ends, O_CLOEXEC) != 0)
+		if (i == KEEPER_APPENDS ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)
+					: pipe2(ends, O_CLOEXEC))
 			return FALSE;
 		channels->ours[i] = ends[0];
 		channels->theirs[i] = ends[1];
@@ -105,27 +108,60 @@ static void drain(int fd, Excerpt *excerpt)
 	}
 }
 
+typedef struct {
+	const ProcessView *view;
+	char root[32];
+	gint64 next_tick;
+} Viewer;
+
+static void tell_of_append(const char *path, void *data)
+{
+	const Viewer *viewer = data;
+
+	viewer->view->before_append(viewer->root, path, viewer->view->data);
+}
+
+static void serve_view(Viewer *viewer, struct pollfd *appends)
+{
+	if (appends->revents & POLLIN)
+		appends_answer(appends->fd, tell_of_append, viewer);
+	else if (appends->revents)
+		appends->fd = -1;
+	if (g_get_monotonic_time() < viewer->next_tick)
+		return;
+	if (viewer->next_tick)
+		viewer->view->tick(viewer->view->data);
+	viewer->next_tick = g_get_monotonic_time() + PROCESS_TICK_MS * G_TIME_SPAN_MILLISECOND;
+}
+
 /* Reads until the keeper reports or dies. FALSE if the user wanted to stop. */
-static gboolean collect_output(const Context *context, pid_t keeper, const int *fds, Excerpt *out,
-			       Excerpt *err)
+static gboolean collect_output(const Context *context, const ProcessView *view, pid_t keeper,
+			       const int *fds, Excerpt *out, Excerpt *err)
 {
 	enum {
 		OUT,
 		ERR,
 		REPORT,
+		APPENDS,
 		CANCEL
 	};
+	int listener = view ? appends_receive(fds[KEEPER_APPENDS]) : -1;
+	Viewer viewer = { .view = view };
 	struct pollfd watched[] = {
 		[OUT] = { .fd = fds[KEEPER_STDOUT], .events = POLLIN },
 		[ERR] = { .fd = fds[KEEPER_STDERR], .events = POLLIN },
 		[REPORT] = { .fd = fds[KEEPER_REPORT], .events = POLLIN },
+		[APPENDS] = { .fd = listener, .events = POLLIN },
 		[CANCEL] = { .fd = context->cancel_fd, .events = POLLIN },
 	};
 	gboolean cancelled = FALSE;
 
+	g_snprintf(viewer.root, sizeof(viewer.root), "/proc/%d/root", keeper);
 	while (!watched[REPORT].revents) {
-		if (poll(watched, G_N_ELEMENTS(watched), -1) < 0)
+		if (poll(watched, G_N_ELEMENTS(watched), view ? PROCESS_TICK_MS : -1) < 0)
 			continue;
+		if (view)
+			serve_view(&viewer, &watched[APPENDS]);
 		if (watched[OUT].revents && read_into(watched[OUT].fd, out) <= 0)
 			watched[OUT].fd = -1;
 		if (watched[ERR].revents && read_into(watched[ERR].fd, err) <= 0)
@@ -136,6 +172,8 @@ static gboolean collect_output(const Context *context, pid_t keeper, const int *
 			cancelled = TRUE;
 		}
 	}
+	if (listener >= 0)
+		close(listener);
 	drain(fds[KEEPER_STDOUT], out);
 	drain(fds[KEEPER_STDERR], err);
 	return !cancelled;
@@ -157,6 +195,7 @@ static gboolean check_report(const ProcessSpec *spec, const KeeperReport *report
 	switch (report->event) {
 	case KEEPER_ENDED:
 	case KEEPER_TIMED_OUT:
+	case KEEPER_CANNOT_MOUNT:
 		return TRUE;
 	case KEEPER_STOPPED:
 		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
@@ -186,7 +225,7 @@ static ProcessResult *await_keeper(const Context *context, const ProcessSpec *sp
 	size_t limit = spec->output_limit ? spec->output_limit : DEFAULT_OUTPUT_LIMIT;
 	g_autoptr(Excerpt) out = excerpt_new(limit);
 	g_autoptr(Excerpt) err = excerpt_new(limit);
-	gboolean finished = collect_output(context, keeper, fds, out, err);
+	gboolean finished = collect_output(context, spec->view, keeper, fds, out, err);
 	KeeperReport report;
 
 	if (read(fds[KEEPER_REPORT], &report, sizeof(report)) != sizeof(report))
@@ -203,6 +242,7 @@ static ProcessResult *await_keeper(const Context *context, const ProcessSpec *sp
 	int status = report.wait_status;
 
 	result->timed_out = report.event == KEEPER_TIMED_OUT;
+	result->view_refused = report.event == KEEPER_CANNOT_MOUNT;
 	result->exit_status = WIFEXITED(status) && !result->timed_out ? WEXITSTATUS(status) : -1;
 	result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	result->seconds = report.seconds;
@@ -226,7 +266,8 @@ ProcessResult *process_run(const Context *context, const ProcessSpec *spec, GErr
 		return NULL;
 	}
 
-	g_auto(Channels) channels = { .ours = { -1, -1, -1, -1 }, .theirs = { -1, -1, -1, -1 } };
+	g_auto(Channels) channels = { .ours = { -1, -1, -1, -1, -1 },
+				      .theirs = { -1, -1, -1, -1, -1 } };
 
 	if (!channels_open(&channels, spec->input)) {
 		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,

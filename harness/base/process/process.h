@@ -3,6 +3,17 @@
 
 #include "base/context.h"
 
+#define PROCESS_TICK_MS 250
+
+/* Mounts for a program alone. The functions are called by the thread that runs it. */
+typedef struct {
+	const GPtrArray *mounts; /* Mount */
+	/* The program waits to open `path` for appending. Below `root` we see what it sees. */
+	void (*before_append)(const char *root, const char *path, void *data);
+	void (*tick)(void *data); /* every PROCESS_TICK_MS while it runs */
+	void *data;
+} ProcessView;
+
 typedef struct {
 	const char *const *argv; /* argv[0] is looked up on the PATH of `envp` */
 	const char *const *envp; /* NULL inherits ours */
@@ -13,12 +24,14 @@ typedef struct {
 	gboolean merge_output; /* standard error goes into `out`, in order */
 	gboolean abort_first;  /* on timeout send SIGABRT first, so that Python shows its stack */
 	gboolean private_network; /* a network namespace with only loopback */
+	const ProcessView *view;  /* or NULL */
 } ProcessSpec;
 
 typedef struct {
 	int exit_status; /* -1 if it did not exit by itself */
 	int signal;      /* what killed it, or 0 */
 	gboolean timed_out;
+	gboolean view_refused; /* by the system, so the program did not start */
 	double seconds;
 	gint64 peak_memory; /* bytes, of the program or the largest child that it waited for */
 	char *out;          /* valid UTF-8, never NULL */
