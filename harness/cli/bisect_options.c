@@ -71,6 +71,7 @@ static void take_shared_options(BisectRequest *request, Cli *cli)
 	request->timeout = cli->options.timeout;
 	request->jobs = cli->options.jobs;
 	request->without_isolation = cli->options.without_isolation;
+	request->shared = g_steal_pointer(&cli->options.shared);
 	request->executor = g_steal_pointer(&cli->executor);
 	request->format = g_steal_pointer(&cli->format);
 }
@@ -83,6 +84,7 @@ static gboolean apply_shared_options(const BisectRequest *request, Cli *cli, GEr
 	cli->options.timeout = request->timeout;
 	cli->options.jobs = request->jobs;
 	cli->options.without_isolation = request->without_isolation;
+	cli->options.shared = g_strdupv(request->shared);
 	cli->json = g_strcmp0(request->format, "json") == 0;
 	return cli_choose_executor(cli, request->executor, error);
 }

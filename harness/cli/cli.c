@@ -63,6 +63,8 @@ static void add_shared_entries(GOptionContext *parser, enum cli_option_group gro
 		  "Runs at once (default: 1, or 8 on Slurm)", "N" },
 		{ "no-isolation", 0, 0, G_OPTION_ARG_NONE, &options->without_isolation,
 		  "Run targets that want a private network on the host's", NULL },
+		{ "share", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->shared,
+		  "Let all runs use and change this path; may be repeated", "PATH" },
 		G_OPTION_ENTRY_NULL,
 	};
 	const GOptionEntry format[] = {
@@ -153,6 +155,8 @@ static gboolean apply_raw_options(Cli *cli, RawOptions *raw, GError **error)
 	if (raw->format && !cli->json && strcmp(raw->format, "text") != 0)
 		return refuse_value("--format", "text or json", raw->format, error);
 
+	if (cli->options.shared && g_strv_contains((const char *const *)cli->options.shared, ""))
+		return refuse_value("--share", "a path", "", error);
 	if (raw->timeout) {
 		char *end;
 		double seconds = g_ascii_strtod(raw->timeout, &end);
@@ -263,6 +267,7 @@ void cli_clear(Cli *cli)
 	g_free(cli->options.python);
 	g_strfreev(cli->options.requirements);
 	g_strfreev(cli->options.sbatch_options);
+	g_strfreev(cli->options.shared);
 	g_strfreev(cli->operands);
 	g_strfreev(cli->command);
 }

@@ -19,7 +19,7 @@ enum exit_status {
 enum cli_option_group {
 	CLI_FORMAT = 1 << 0,  /* --format */
 	CLI_RESOLVE = 1 << 1, /* --index-url, --python, --with */
-	CLI_RUN = 1 << 2,     /* --timeout, --jobs, --no-isolation, --executor, --slurm-* */
+	CLI_RUN = 1 << 2,     /* --timeout, --jobs, --no-isolation, --share, --executor... */
 };
 
 typedef struct {

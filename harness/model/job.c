@@ -8,14 +8,19 @@ static int compare_paths(const void *a, const void *b, G_GNUC_UNUSED void *data)
 	return strcmp(a, b);
 }
 
+GTree *job_files_new(void)
+{
+	return g_tree_new_full(compare_paths, NULL, g_free, g_free);
+}
+
 Job *job_new(const char *name)
 {
 	Job *job = g_new0(Job, 1);
 
 	job->name = g_strdup(name);
 	job->timeout = JOB_DEFAULT_TIMEOUT;
-	job->files = g_tree_new_full(compare_paths, NULL, g_free, g_free);
-	job->target_files = g_tree_new_full(compare_paths, NULL, g_free, g_free);
+	job->files = job_files_new();
+	job->target_files = job_files_new();
 	return job;
 }
 
@@ -36,6 +41,9 @@ void job_free(Job *job)
 	g_free(job->place.target_folder);
 	g_free(job->place.directory);
 	g_free(job->place.live_python);
+	g_free(job->place.project);
+	g_strfreev(job->place.shared);
+	g_free(job->place.label);
 	g_free(job);
 }
 
@@ -69,6 +77,8 @@ char *job_hash(const Job *job)
 	hash_field(checksum, "target", job->target);
 	hash_field(checksum, "target hash", job->target_hash);
 	hash_field(checksum, "isolation", job->without_isolation ? "declined" : NULL);
+	for (char **path = job->place.shared; path && *path; path++)
+		hash_field(checksum, "shared", *path);
 	hash_files(checksum, "file", job->files);
 	hash_files(checksum, "target file", job->target_files);
 	return g_strdup(g_checksum_get_string(checksum));

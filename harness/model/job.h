@@ -6,12 +6,22 @@
 
 #define JOB_DEFAULT_TIMEOUT 600.0
 
-/* Where a job's files lie on this machine, as absolute paths. It is no part of the job's hash. */
+/* In the project. */
+#define STORE_FOLDER ".lastgood"
+
+/* Where a job's files lie on this machine, as absolute paths. Only `shared` is part of its hash. */
 typedef struct {
 	char *folder;        /* of `files` */
 	char *target_folder; /* of `target_files`; NULL for a built-in target */
 	char *directory;     /* where it runs; NULL asks for an empty folder */
 	char *live_python;   /* run in this environment as it is; NULL builds the manifest */
+
+	/* These paths have no symbolic links. Without a project, a run just uses the real folders.
+	 */
+	char *project;
+	GStrv shared; /* what all runs see and change together; or NULL */
+	char *label;  /* the name under which what it writes is kept; or NULL */
+	gint64 since; /* when the user's command began, in nanoseconds since 1970 */
 } JobPlace;
 
 /* It owns all that it points to, and is not changed once it is submitted. */
@@ -27,11 +37,17 @@ typedef struct {
 	char *target_hash;
 	gboolean without_isolation; /* the target asks for isolation, and the user declined */
 
-	/* The SHA-256 of each of the user's files, by its path from the folder in `place`. */
+	/*
+	 * The SHA-256 of each of the user's files, or the size and time of a large one, by its path
+	 * from the folder in `place`.
+	 */
 	GTree *files;
 	GTree *target_files;
 	JobPlace place;
 } Job;
+
+/* An empty tree that owns a text for each path. */
+GTree *job_files_new(void);
 
 /* Empty, with the default timeout. */
 Job *job_new(const char *name);

@@ -45,17 +45,34 @@ static int lock_target(const Context *context, const Target *target, GError **er
 	return lock_wait(context, path, error);
 }
 
+static Outcome *launch_unedited(const Context *context, const Job *job, const Target *target,
+				const Lease *lease, GError **error)
+{
+	gint64 started = g_get_real_time() * 1000;
+
+	if (!job_check_unedited(job, G_MAXINT64, error))
+		return NULL;
+
+	g_autoptr(Outcome) outcome = launch_job(context, job, target, lease, error);
+
+	/* Without a view, it may be the run that wrote some code again. */
+	if (!outcome ||
+	    !job_check_unedited(job, outcome->shared_files ? G_MAXINT64 : started, error))
+		return NULL;
+	return g_steal_pointer(&outcome);
+}
+
 static Outcome *launch_in_turn(const Context *context, const Job *job, const Target *target,
 			       const Lease *lease, GError **error)
 {
 	if (!target->exclusive)
-		return launch_job(context, job, target, lease, error);
+		return launch_unedited(context, job, target, lease, error);
 
 	int lock = lock_target(context, target, error);
 	if (lock < 0)
 		return NULL;
 
-	Outcome *outcome = launch_job(context, job, target, lease, error);
+	Outcome *outcome = launch_unedited(context, job, target, lease, error);
 
 	close(lock);
 	return outcome;

@@ -4,6 +4,7 @@
 #include "run/activation.h"
 #include "run/bytecode.h"
 #include "run/classify.h"
+#include "run/files/clean_start.h"
 #include "run/masking.h"
 #include "run/scratch.h"
 #include "run/start_hook.h"
@@ -174,7 +175,9 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 		.private_network =
 			target->isolated && (target->isolation_required || !job->without_isolation),
 	};
-	g_autoptr(ProcessResult) process = process_run(context, &spec, &cause);
+	g_auto(FileUse) files = { 0 };
+	g_autoptr(ProcessResult) process =
+		clean_start_run(context, job, scratch, &spec, &files, &cause);
 	if (!process)
 		return explain_no_start(target, cause, error);
 
@@ -196,6 +199,9 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 		outcome_unref(outcome);
 		return NULL;
 	}
+	outcome->shared_files = files.shared_files;
+	if (files.written && files.written[0])
+		outcome->written = g_steal_pointer(&files.written);
 	outcome->cold = lease && lease->changed;
 	return bytecode_vet_outcome(outcome, lease, error);
 }

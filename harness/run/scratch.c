@@ -111,6 +111,13 @@ Scratch *scratch_new(const Context *context, const Target *target, GError **erro
 	return g_steal_pointer(&scratch);
 }
 
+gboolean scratch_reset(const Scratch *scratch, GError **error)
+{
+	unlink(scratch->record);
+	return write_quickly(scratch->record, "", error) &&
+	       file_remove_tree(scratch->work, error) && file_make_folder(scratch->work, error);
+}
+
 gboolean scratch_convert_notebook(Scratch *scratch, const char *script, GError **error)
 {
 	if (!script || !notebook_is_path(script))

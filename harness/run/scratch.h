@@ -23,3 +23,6 @@ Scratch *scratch_new(const Context *context, const Target *target,
 gboolean scratch_convert_notebook(Scratch *scratch, const char *script, GError **error);
 void scratch_free(Scratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
+
+/* Forgets what a run recorded and wrote here, so that it can start again. */
+gboolean scratch_reset(const Scratch *scratch, GError **error);

@@ -1,9 +1,9 @@
 #include "workflow/workspace.h"
 
+#include "run/files/clean_start.h"
+#include "run/files/sources.h"
 #include "run/job_inputs.h"
 #include "workflow/secret_variables.h"
-
-#define STORE_FOLDER ".lastgood"
 
 static Executor *make_executor(const Workspace *workspace)
 {
@@ -28,6 +28,9 @@ Workspace *workspace_new(const Context *context, const BuildOptions *options)
 	workspace->context = context;
 	workspace->options = options;
 	workspace->secrets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	workspace->started = g_get_real_time() * 1000;
+	workspace->first_jobs =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)job_free);
 	workspace->tools = tools_new(context, options->index_url);
 	workspace->pool = pool_open(workspace->tools);
 	workspace->resolver = resolver_new(workspace->tools, pool_installer(workspace->pool));
@@ -46,18 +49,98 @@ void workspace_free(Workspace *workspace)
 	tools_free(workspace->tools);
 	g_clear_pointer(&workspace->store, store_close);
 	g_hash_table_unref(workspace->secrets);
+	g_hash_table_unref(workspace->first_jobs);
 	g_free(workspace);
+}
+
+/* Also for a path that does not exist yet. */
+static char *resolve_links(const char *path)
+{
+	char *real = realpath(path, NULL);
+	if (real)
+		return real;
+
+	g_autofree char *above = g_path_get_dirname(path);
+	g_autofree char *name = g_path_get_basename(path);
+	g_autofree char *real_above = resolve_links(above);
+
+	return g_build_filename(real_above, name, NULL);
+}
+
+/* A shell leaves the "~" of --share=~/.cache as it is. */
+static GStrv resolve_shared(char **typed)
+{
+	g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+
+	for (; typed && *typed; typed++) {
+		gboolean from_home = g_str_equal(*typed, "~") || g_str_has_prefix(*typed, "~/");
+		g_autofree char *given =
+			g_strconcat(from_home ? g_get_home_dir() : "", *typed + from_home, NULL);
+		g_autofree char *absolute = g_canonicalize_filename(given, NULL);
+		g_autofree char *real = resolve_links(absolute);
+
+		g_strv_builder_add(paths, real);
+	}
+	return g_strv_builder_end(paths);
+}
+
+static Job *outline_job(const Workspace *workspace, const Case *subject, const Target *target,
+			Script script)
+{
+	Job *job = job_outline(subject, target, script);
+
+	job->place.project = realpath(".", NULL);
+	job->place.shared = resolve_shared(workspace->options->shared);
+	job->place.since = workspace->started;
+	return job;
+}
+
+static const Job *find_first_job(const Workspace *workspace, const Case *subject,
+				 const Target *target, Script script)
+{
+	const char *path = subject->scripts[script];
+	g_autofree char *key =
+		g_strjoin("\n", subject->hash, subject->target, path ? path : "", NULL);
+	Job *job = g_hash_table_lookup(workspace->first_jobs, key);
+
+	if (job)
+		return job;
+	job = outline_job(workspace, subject, target, script);
+	if (g_hash_table_size(workspace->first_jobs) == 0)
+		clean_start_announce(workspace->context, job);
+	if (!job_list_files(job, subject))
+		context_report(
+			workspace->context, PROGRESS_WARNING,
+			"there are over %d files around %s, so an edit to the deepest of them "
+			"will go unnoticed",
+			SOURCES_MOST_ENTRIES, subject->name);
+	g_hash_table_insert(workspace->first_jobs, g_steal_pointer(&key), job);
+	return job;
+}
+
+static char *label_job(const Job *job, Script script)
+{
+	g_autofree char *hash = job_hash(job);
+	char *label = g_strdup_printf("case-%.60s-%s-%.8s", job->name, script_name(script), hash);
+
+	return g_strcanon(label, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-", '_');
 }
 
 Job *workspace_make_job(const Workspace *workspace, const Case *subject, const Target *target,
 			Script script, const Manifest *manifest)
 {
-	Job *job = job_from_case(subject, target, script);
+	const Job *first = find_first_job(workspace, subject, target, script);
+	Job *job = outline_job(workspace, subject, target, script);
 
-	job->manifest = secret_variables_reveal(workspace, manifest);
+	g_tree_unref(job->files);
+	g_tree_unref(job->target_files);
+	job->files = g_tree_ref(first->files);
+	job->target_files = g_tree_ref(first->target_files);
+	job->manifest = manifest ? secret_variables_reveal(workspace, manifest) : NULL;
 	job->without_isolation = workspace->options->without_isolation && target->isolated;
 	if (workspace->options->timeout > 0)
 		job->timeout = workspace->options->timeout;
+	job->place.label = label_job(job, script);
 	return job;
 }
 

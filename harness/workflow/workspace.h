@@ -16,6 +16,7 @@ typedef struct {
 	double timeout;
 	int jobs;
 	gboolean without_isolation;
+	GStrv shared; /* --share, as typed */
 	const ExecutorKind *executor;
 	GStrv sbatch_options;
 } BuildOptions;
@@ -27,8 +28,10 @@ typedef struct {
 	Pool *pool;
 	Resolver *resolver;
 	Executor *executor;
-	Store *store;        /* NULL until workspace_store() */
-	GHashTable *secrets; /* of secret_variables.h */
+	GHashTable *secrets;    /* of secret_variables.h */
+	Store *store;           /* NULL until workspace_store() */
+	gint64 started;         /* in nanoseconds since 1970 */
+	GHashTable *first_jobs; /* by case, the Job whose files all its later ones have */
 } Workspace;
 
 /* Borrows both arguments, and touches no file yet. */
@@ -36,7 +39,10 @@ Workspace *workspace_new(const Context *context, const BuildOptions *options);
 void workspace_free(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 
-/* A job that follows the workspace's options. `target` is the case's. The caller owns it. */
+/*
+ * A job that follows the workspace's options, with the case's files as they were for its first job.
+ * `target` is the case's, and `manifest` may be NULL. The caller owns it.
+ */
 Job *workspace_make_job(const Workspace *workspace, const Case *subject, const Target *target,
 			Script script, const Manifest *manifest);
 

@@ -361,11 +361,12 @@ def test_two_failures_that_say_little_are_still_told_apart(lastgood, index, old,
     assert blames(lastgood.json("bisect", *ENDS, "case.py")) == [[("alpha", "7", "8", "culprit")]]
 
 
-def test_one_mishap_does_not_cost_the_exact_release(lastgood, index):
+def test_one_mishap_does_not_cost_the_exact_release(lastgood, index, tmp_path):
     alpha_breaks_in_4(lastgood, index)
-    once = "import alpha, os\nif alpha.__version__ == '4' and not os.path.exists('seen'):\n"
+    seen = repr(str(tmp_path / "seen"))
+    once = f"import alpha, os\nif alpha.__version__ == '4' and not os.path.exists({seen}):\n"
     lastgood.write(
-        "case.py", once + "    os.mkdir('seen')\n    raise OSError('busy')\nalpha.work(1)"
+        "case.py", once + f"    os.mkdir({seen})\n    raise OSError('busy')\nalpha.work(1)"
     )
     assert blames(lastgood.json("bisect", *ENDS, "case.py")) == ALPHA_4
 

@@ -258,9 +258,11 @@ def test_a_boundary_is_confirmed_again_on_a_host_that_has_changed(lastgood):
     assert any("2 kinds of host" in note for note in answer["notes"])
 
 
-def test_state_that_a_run_leaves_behind_is_not_called_flaky(lastgood):
-    spoils = "import alpha, os\nif alpha.__version__ == '6': open('junk', 'w')\n"
-    lastgood.write("case.py", spoils + "assert not os.path.exists('junk'), 'spoilt'")
+def test_state_that_a_run_leaves_behind_is_not_called_flaky(lastgood, tmp_path):
+    """The file is outside the project and the home folder, so all runs see it."""
+    junk = repr(str(tmp_path / "junk"))
+    spoils = f"import alpha, os\nif alpha.__version__ == '6': open({junk}, 'w')\n"
+    lastgood.write("case.py", spoils + f"assert not os.path.exists({junk}), 'spoilt'")
     answer = lastgood.json("bisect", *ENDS, "case.py", status=3)
     assert (answer["verdict"], answer["causes"]) == ("inconclusive", [])
     assert "passed at first" in answer["reason"]

@@ -288,6 +288,14 @@ def test_a_worker_runs_only_the_script_that_was_submitted(lastgood, job):
     assert "file system that the nodes share" in work(lastgood)["error"]["message"]
 
 
+def test_a_case_may_rewrite_a_file_in_its_own_folder(lastgood, slurm):
+    rewrites = "import os\nopen(os.path.dirname(__file__) + '/last.txt', 'w').write('new')\n"
+    lastgood.write_case("c", rewrites, rewrites)
+    last = lastgood.write("cases/c/last.txt", "old")
+    lastgood("run", *slurm.arguments, "--jobs", 1)
+    assert (stored(lastgood), last.read_text()) == (["pass", "pass"], "new")
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [

@@ -18,6 +18,7 @@
 #define git_error_last DEFERRED(git_error_last)
 #define git_fetch_options_init DEFERRED(git_fetch_options_init)
 #define git_graph_descendant_of DEFERRED(git_graph_descendant_of)
+#define git_ignore_path_is_ignored DEFERRED(git_ignore_path_is_ignored)
 #define git_index_add DEFERRED(git_index_add)
 #define git_index_add_bypath DEFERRED(git_index_add_bypath)
 #define git_index_free DEFERRED(git_index_free)

@@ -32,6 +32,7 @@ static const struct field {
 	{ "timeout", FIELD_REAL, AT(timeout) },
 	{ "jobs", FIELD_COUNT, AT(jobs) },
 	{ "no-isolation", FIELD_FLAG, AT(without_isolation) },
+	{ "share", FIELD_LIST, AT(shared) },
 	{ "twin", FIELD_FLAG, AT(twin) },
 	{ "target", FIELD_TEXT, AT(target) },
 	{ "pattern", FIELD_TEXT, AT(pattern) },

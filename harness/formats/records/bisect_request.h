@@ -34,6 +34,7 @@ typedef struct {
 	double timeout;
 	int jobs;
 	gboolean without_isolation;
+	GStrv shared;
 	GStrv executor; /* NAME=VALUE for --executor and each of its options; the last one counts */
 	char *format;
 } BisectRequest;

@@ -11,7 +11,7 @@ static gboolean refuse(const char *problem, GError **error)
 	return FALSE;
 }
 
-static json_t *files_to_json(GTree *files)
+json_t *job_files_to_json(GTree *files)
 {
 	json_t *json = json_object();
 
@@ -29,6 +29,10 @@ static json_t *place_to_json(const JobPlace *place)
 	json_set_if_known(json, "target_folder", place->target_folder);
 	json_set_if_known(json, "directory", place->directory);
 	json_set_if_known(json, "live_python", place->live_python);
+	json_set_if_known(json, "project", place->project);
+	json_set_if_known(json, "label", place->label);
+	json_object_set_new(json, "shared", json_from_strv((const char *const *)place->shared));
+	json_object_set_new(json, "since", json_integer(place->since));
 	return json;
 }
 
@@ -52,15 +56,15 @@ json_t *job_to_json(const Job *job, GError **error)
 	json_object_set_new(json, "target", json_text(job->target));
 	json_object_set_new(json, "target_hash", json_text(job->target_hash));
 	json_object_set_new(json, "without_isolation", json_boolean(job->without_isolation));
-	json_object_set_new(json, "files", files_to_json(job->files));
-	json_object_set_new(json, "target_files", files_to_json(job->target_files));
+	json_object_set_new(json, "files", job_files_to_json(job->files));
+	json_object_set_new(json, "target_files", job_files_to_json(job->target_files));
 	json_object_set_new(json, "place", place_to_json(&job->place));
 	json_object_set_new(json, "manifest",
 			    manifest ? json_loads(manifest, 0, NULL) : json_null());
 	return json;
 }
 
-static gboolean read_files(GTree *files, json_t *json, GError **error)
+gboolean job_files_from_json(GTree *files, json_t *json, GError **error)
 {
 	const char *path;
 	json_t *hash;
@@ -88,6 +92,10 @@ static void read_texts(Job *job, const json_t *json)
 	job->place.target_folder = g_strdup(json_get_text(place, "target_folder"));
 	job->place.directory = g_strdup(json_get_text(place, "directory"));
 	job->place.live_python = g_strdup(json_get_text(place, "live_python"));
+	job->place.project = g_strdup(json_get_text(place, "project"));
+	job->place.label = g_strdup(json_get_text(place, "label"));
+	job->place.shared = json_to_strv(json_object_get(place, "shared"));
+	job->place.since = json_integer_value(json_object_get(place, "since"));
 }
 
 static gboolean check_job(const Job *job, GError **error)
@@ -99,6 +107,10 @@ static gboolean check_job(const Job *job, GError **error)
 		return refuse("it has neither a script nor a command", error);
 	if (job->script && job->command)
 		return refuse("it has both a script and a command", error);
+	if (job->place.project && !g_path_is_absolute(job->place.project))
+		return refuse("its 'place.project' must be an absolute path", error);
+	if (job->place.label && !g_regex_match_simple("^\\w[\\w.-]*\\z", job->place.label, 0, 0))
+		return refuse("its 'place.label' must be a plain name", error);
 	if (job->timeout <= 0)
 		return refuse("its 'timeout' must be a number of seconds", error);
 	if (g_tree_nnodes(job->target_files) > 0 && !job->place.target_folder)
@@ -124,8 +136,8 @@ Job *job_from_json(json_t *json, GError **error)
 	read_texts(job, json);
 	job->timeout = json_number_value(json_object_get(json, "timeout"));
 	job->without_isolation = json_is_true(json_object_get(json, "without_isolation"));
-	if (!read_files(job->files, json_object_get(json, "files"), error) ||
-	    !read_files(job->target_files, json_object_get(json, "target_files"), error) ||
+	if (!job_files_from_json(job->files, json_object_get(json, "files"), error) ||
+	    !job_files_from_json(job->target_files, json_object_get(json, "target_files"), error) ||
 	    !check_job(job, error) || !read_manifest(job, json_object_get(json, "manifest"), error))
 		return NULL;
 	return g_steal_pointer(&job);

@@ -43,9 +43,14 @@ static void submit(const Driver *driver, const Target *target, Request *request,
 {
 	const Ends *ends = driver->attempt->ends;
 	Workspace *workspace = ends->workspace;
+	Job *job = workspace_make_job(workspace, ends->options->subject, target, request->script,
+				      request->manifest);
 
-	submission->job = workspace_make_job(workspace, ends->options->subject, target,
-					     request->script, request->manifest);
+	g_free(job->place.label);
+	job->place.label = g_strdup_printf("bisection-%" G_GINT64_FORMAT "-trial-%u%s",
+					   driver->attempt->journal.id, request->environment,
+					   request->script == SCRIPT_TWIN ? "-twin" : "");
+	submission->job = job;
 	submission->tag = request;
 	context_report(workspace->context, PROGRESS_ACTIVITY, "Running %s", request->label);
 	workspace->executor->submit(workspace->executor, submission);

@@ -85,8 +85,9 @@ Case *bench_case(const Bench *bench, const char *source, const char *command)
 Job *bench_job(const Bench *bench, const Case *subject)
 {
 	g_autoptr(Target) target = target_load(subject->target, NULL);
-	Job *job = job_from_case(subject, target, SCRIPT_FAILING);
+	Job *job = job_outline(subject, target, SCRIPT_FAILING);
 
+	job_list_files(job, subject);
 	job->place.live_python = g_strdup(bench->lease.python);
 	return job;
 }

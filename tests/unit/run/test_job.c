@@ -21,6 +21,7 @@ static char *make_project(void)
 	put(root, "case/case.json", DEFINITION("t"));
 	put(root, "case/failing.py", "import helper");
 	put(root, "case/helper.py", "");
+	put(root, "case/rows.csv", "1");
 	put(root, "mine/target.json", "{\"schema\": 1, \"title\": \"t\"}");
 	put(root, "mine/wrap.sh", "");
 	return root;
@@ -29,8 +30,9 @@ static char *make_project(void)
 static Job *make_job(const Case *subject)
 {
 	g_autoptr(Target) target = target_load(subject->target, NULL);
-	Job *job = job_from_case(subject, target, SCRIPT_FAILING);
+	Job *job = job_outline(subject, target, SCRIPT_FAILING);
 
+	job_list_files(job, subject);
 	job->manifest = manifest_new();
 	return job;
 }
@@ -59,6 +61,7 @@ static const struct edit {
 	{ "helper", "case/helper.py", "x = 1", FALSE, FALSE },
 	{ "wrapper", "mine/wrap.sh", "true", FALSE, FALSE },
 	{ "new-data", "case/data/rows.csv", "1", FALSE, TRUE },
+	{ "data", "case/rows.csv", "2", FALSE, TRUE },
 	{ "title", "case/case.json", DEFINITION("other"), TRUE, TRUE },
 	{ "bytecode", "case/__pycache__/helper.pyc", "1", TRUE, TRUE },
 	{ "store", "case/.lastgood/results.db", "1", TRUE, TRUE },
@@ -85,7 +88,7 @@ static void test_edit(const void *data)
 	g_assert_true(file_remove_tree(root, NULL) && file_remove_tree(elsewhere, NULL));
 }
 
-static void test_command_has_its_scripts(void)
+static void test_command_has_the_code_and_what_it_names(void)
 {
 	g_autofree char *root = make_project();
 	g_autoptr(Case) subject = case_from_command((const char *[]){
@@ -96,8 +99,10 @@ static void test_command_has_its_scripts(void)
 
 	g_autoptr(Job) job = make_job(subject);
 
-	g_assert_cmpint(g_tree_nnodes(job->files), ==, 1);
 	g_assert_nonnull(g_tree_lookup(job->files, "case/helper.py"));
+	g_assert_nonnull(g_tree_lookup(job->files, "mine/wrap.sh"));
+	g_assert_nonnull(g_tree_lookup(job->files, "case/case.json"));
+	g_assert_null(g_tree_lookup(job->files, "mine/target.json"));
 	g_assert_true(file_remove_tree(root, NULL));
 }
 
@@ -127,7 +132,7 @@ int main(int argc, char **argv)
 
 		g_test_add_data_func(path, &edits[i], test_edit);
 	}
-	g_test_add_func("/job/command", test_command_has_its_scripts);
+	g_test_add_func("/job/command", test_command_has_the_code_and_what_it_names);
 	g_test_add_func("/job/json", test_json);
 	return g_test_run();
 }

@@ -1,0 +1,10 @@
+/* Copies of what each of the latest runs wrote, for the user to look at. */
+#pragma once
+
+#include "run/files/folders.h"
+
+/*
+ * Keeps the files under `name`, in place of an earlier run's. `files` has the path of each one's
+ * content by its real path, and `folder` is the ledger's.
+ */
+void kept_store(const Folders *folders, const char *folder, const char *name, GTree *files);
