@@ -34,6 +34,8 @@ static char *key_of(const Attempt *attempt, const Target *target)
 	describe_end(text, attempt->ends->given_bad);
 	for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
 		g_string_append_printf(text, "%s\n", words[i] ? words[i] : "");
+	for (char **path = build->shared; path && *path; path++)
+		g_string_append_printf(text, "share %s\n", *path);
 	g_string_append_printf(text, "%g %d %d %d", build->timeout, options->seeks_fix,
 			       attempt->mode.narrow, attempt->mode.manual);
 	return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
@@ -66,13 +68,30 @@ static gboolean start_afresh(const Attempt *attempt, const StoredBisection *othe
 	return !attempt->mode.manual;
 }
 
-/* Leaves the journal's id at 0 if there is nothing to resume. */
-static gboolean resume_journal(Attempt *attempt, const char *key, const char *indexes,
-			       GError **error)
+static gboolean start_after_edit(const Attempt *attempt, const char *edited, GError **error)
+{
+	if (attempt->mode.manual)
+		g_set_error(
+			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+			"%s has changed since `lastgood bisect start`; restore it, or start again",
+			edited);
+	else if (attempt->mode.runs_spent == 0)
+		context_report(
+			attempt->ends->workspace->context, PROGRESS_WARNING,
+			"%s has changed since the earlier bisection, so this one starts from "
+			"the beginning",
+			edited);
+	return !attempt->mode.manual;
+}
+
+/* Leaves the journal's id at 0 if there is nothing to resume. `job` may be NULL. */
+static gboolean resume_journal(Attempt *attempt, const Job *job, const char *key,
+			       const char *indexes, GError **error)
 {
 	Journal *journal = &attempt->journal;
 	gboolean manual = attempt->mode.manual;
 	g_autoptr(GPtrArray) earlier = store_list_bisections(journal->store, key, error);
+	g_autofree char *edited = NULL;
 
 	if (!earlier)
 		return FALSE;
@@ -85,10 +104,28 @@ static gboolean resume_journal(Attempt *attempt, const char *key, const char *in
 
 		if (stored->indexes && strcmp(stored->indexes, indexes) != 0)
 			continue;
+		g_clear_pointer(&edited, g_free);
+		if (job && !bundle_case_find_edit(&(Journal){ journal->store, stored->id }, job,
+						  !manual, &edited, error))
+			return FALSE;
+		if (edited)
+			continue;
 		journal->id = stored->id;
 		return store_resume_bisection(journal->store, journal->id, indexes, request, error);
 	}
+	if (edited)
+		return start_after_edit(attempt, edited, error);
 	return start_afresh(attempt, earlier->len > 0 ? earlier->pdata[0] : NULL, indexes, error);
+}
+
+/* NULL for a bisection by hand that names no case, since none of the files here is known to run. */
+static Job *make_job(const Attempt *attempt, const Target *target)
+{
+	const Case *subject = attempt->ends->options->subject;
+
+	if (subject->command && g_str_equal(subject->name, UNNAMED_CASE))
+		return NULL;
+	return workspace_make_job(attempt->ends->workspace, subject, target, SCRIPT_FAILING, NULL);
 }
 
 gboolean attempt_open_journal(Attempt *attempt, const Target *target, GError **error)
@@ -103,16 +140,17 @@ gboolean attempt_open_journal(Attempt *attempt, const Target *target, GError **e
 	if (!journal->store)
 		return FALSE;
 
+	g_autoptr(Job) job = make_job(attempt, target);
 	g_autofree char *key = key_of(attempt, target);
 	g_autofree char *indexes = tools_index_identity(workspace->tools, error);
 
-	if (!indexes || (options->resume && !resume_journal(attempt, key, indexes, error)))
+	if (!indexes || (options->resume && !resume_journal(attempt, job, key, indexes, error)))
 		return FALSE;
 	if (journal->id)
 		return TRUE;
 	journal->id = store_begin_bisection(journal->store, key, indexes, options->request, error);
 	return journal->id != 0 &&
-	       bundle_case_note(journal, options->subject, workspace->options->timeout, error);
+	       bundle_case_note(journal, options->subject, job, workspace->options->timeout, error);
 }
 
 gboolean attempt_store(const Attempt *attempt, const Bisection *result, GError **error)
