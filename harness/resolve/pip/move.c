@@ -16,6 +16,7 @@ static void mover_clear(Mover *mover)
 	g_clear_pointer(&mover->pins, manifest_unref);
 	g_clear_pointer(&mover->preferences, manifest_unref);
 	g_clear_pointer(&mover->known, manifest_unref);
+	g_clear_pointer(&mover->buildable, manifest_unref);
 	g_free(mover->waivers);
 	g_ptr_array_unref(mover->ceilings);
 }
@@ -73,17 +74,24 @@ static gboolean prefer_wheels(Mover *mover, GError **error)
 	return TRUE;
 }
 
-/* Those of either end that may be built on the new Python. The caller owns the result. */
-static Manifest *pins_to_build(const Mover *mover)
+/* Adds those of the pins that may be built on the new Python. */
+static gboolean add_buildable(const Mover *mover, const Manifest *pins, Manifest *into,
+			      GError **error)
 {
-	g_autoptr(GPtrArray) packages = manifest_distributions(mover->preferences);
-	Manifest *buildable = manifest_new();
+	Index *index = tools_index(mover->tools);
 
-	for (guint i = 0; i < packages->len; i++) {
-		if (pin_needs_build(tools_index(mover->tools), packages->pdata[i], mover->python))
-			manifest_put(buildable, package_ref(packages->pdata[i]));
+	for (guint i = 0; pins && i < pins->packages->len; i++) {
+		const Package *pin = pins->packages->pdata[i];
+
+		if (pin->kind != KIND_PYPI)
+			continue;
+		if (g_strcmp0(pin->build, BUILD_FROM_SOURCE) == 0 &&
+		    !index_listing(index, pin->name, error))
+			return FALSE;
+		if (pin_needs_build(index, pin, mover->python))
+			manifest_put(into, package_ref(pin));
 	}
-	return buildable;
+	return TRUE;
 }
 
 static gboolean take_pins(Mover *mover, const GPtrArray *pins, GError **error)
@@ -117,7 +125,12 @@ static gboolean take_pins(Mover *mover, const GPtrArray *pins, GError **error)
 	gboolean same_minor = is_on_minor(mover->from, mover->python);
 	if (!same_minor && !prefer_wheels(mover, error))
 		return FALSE;
-	mover->known = same_minor ? manifest_ref(mover->from) : pins_to_build(mover);
+	mover->known = same_minor ? manifest_copy(mover->from) : manifest_new();
+	mover->buildable = manifest_new();
+	if (!add_buildable(mover, mover->from, mover->known, error) ||
+	    !add_buildable(mover, mover->towards, mover->buildable, error) ||
+	    !add_buildable(mover, mover->pins, mover->buildable, error))
+		return FALSE;
 
 	const Manifest *dating =
 		distributions->len > 0 || same_minor ? mover->pins : mover->preferences;

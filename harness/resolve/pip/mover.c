@@ -32,6 +32,7 @@ Manifest *mover_solve_within(const Mover *mover, const Reach *reach, const Manif
 	g_autoptr(GPtrArray) candidates = manifest_distributions(mover->preferences);
 
 	problem->known = mover->known;
+	problem->buildable = mover->buildable;
 	problem->waivers = mover->waivers;
 	problem->preferences = preferences;
 	for (guint i = 0; i < mover->ceilings->len; i++)

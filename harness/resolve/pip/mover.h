@@ -19,6 +19,7 @@ typedef struct {
 	Manifest *pins;
 	Manifest *preferences;
 	Manifest *known;
+	Manifest *buildable;
 	char *waivers;
 	GPtrArray *ceilings; /* constraints that hold companions back */
 	gint64 date;         /* the end of the day of the newest pin, or 0 */

@@ -234,8 +234,11 @@ static gboolean review(Solver *solver, Manifest *solution, GError **error)
 	if (problem->builds == BUILDS_NEVER || problem->builds == BUILDS_UNCHECKED)
 		return TRUE;
 	for (guint i = 0; i < solution->packages->len; i++) {
-		if (!manifest_has_pin(problem->known, solution->packages->pdata[i]))
-			g_ptr_array_add(choices, solution->packages->pdata[i]);
+		Package *choice = solution->packages->pdata[i];
+
+		if (!manifest_has_pin(problem->known, choice) &&
+		    !manifest_has_pin(problem->buildable, choice))
+			g_ptr_array_add(choices, choice);
 	}
 	if (!index_look_up(tools_index(problem->tools), choices, error))
 		return FALSE;

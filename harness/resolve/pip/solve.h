@@ -24,8 +24,9 @@ typedef struct {
 	/* Borrowed, and optional. */
 	const Manifest *preferences;
 	const Manifest *known; /* pins that install on this Python, and that no date rules out */
-	const char *waivers;   /* from waivers_write() */
-	gint64 date;           /* nothing that was uploaded later */
+	const Manifest *buildable; /* other releases that may be built although they have wheels */
+	const char *waivers;       /* from waivers_write() */
+	gint64 date;               /* nothing that was uploaded later */
 	Builds builds;
 	gboolean without_dependencies;
 } Problem;
