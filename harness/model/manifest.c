@@ -16,6 +16,7 @@ Manifest *manifest_copy(const Manifest *manifest)
 
 	copy->description = g_strdup(manifest->description);
 	copy->partial = manifest->partial;
+	copy->from_freeze = manifest->from_freeze;
 	memcpy(copy->recorded, manifest->recorded, sizeof(copy->recorded));
 	for (guint i = 0; i < manifest->packages->len; i++)
 		g_ptr_array_add(copy->packages, package_ref(manifest->packages->pdata[i]));

@@ -11,6 +11,7 @@ typedef struct {
 	gboolean recorded[KIND_COUNT];
 	/* From a list of pins, which may omit dependencies; otherwise it is all there was. */
 	gboolean partial;
+	gboolean from_freeze; /* as `pip freeze` writes, which omits setuptools. Never saved. */
 	/* What was filled in, substituted or left out, a sentence each. Never saved. */
 	GPtrArray *notes;
 	GPtrArray *omissions; /* Omission, of each pin that preparing left out. Never saved. */

@@ -239,5 +239,7 @@ gboolean freeze_read(Reading *reading, const char *text, GError **error)
 
 	reading->where = where;
 	reading->line = 0;
+	/* `pip freeze` omits pip too, so a file that has it omits nothing. */
+	reading->manifest->from_freeze = !reading_find(reading, KIND_PYPI, "pip");
 	return done;
 }

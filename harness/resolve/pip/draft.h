@@ -42,6 +42,11 @@ gboolean drafts_narrow(const GPtrArray *drafts, const char *const *needed, GErro
 /* Adds the dependencies that they lack. */
 gboolean drafts_fill(const Resources *resources, const GPtrArray *drafts, GError **error);
 
+#define SETUPTOOLS "setuptools"
+
+/* Adds the setuptools that a venv has and `pip freeze` omits, if the index has one. */
+gboolean drafts_add_setuptools(const GPtrArray *drafts, GError **error);
+
 /* Fails with INPUT, for a package or (unless it is NULL) a version that the index lacks. */
 gboolean refuse_unknown(const Index *index, const Listing *listing, const char *version,
 			GError **error);

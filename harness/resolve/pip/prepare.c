@@ -35,6 +35,7 @@ static Draft *draft_new(Tools *tools, const Manifest *given, gboolean on_top)
 	draft->left_out = g_ptr_array_new_with_free_func(g_free);
 	draft->manifest = manifest_copy(given);
 	draft->manifest->partial = FALSE;
+	draft->manifest->from_freeze = FALSE;
 	for (guint i = 0; i < given->packages->len; i++) {
 		const Package *package = given->packages->pdata[i];
 
@@ -291,6 +292,8 @@ GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,
 	if (fill && !options->on_top && !drafts_try_builds(resources->installer, drafts, error))
 		return NULL;
 	if (fill && !drafts_fill(resources, drafts, error))
+		return NULL;
+	if (fill && !options->on_top && !drafts_add_setuptools(drafts, error))
 		return NULL;
 
 	GPtrArray *prepared = g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);

@@ -174,14 +174,19 @@ static Manifest *solve_newest(Tools *tools, const Manifest *described, gboolean 
 	g_autoptr(Problem) problem = problem_new(tools, manifest_python(described));
 	g_autoptr(GPtrArray) packages = manifest_distributions(described);
 	g_autofree char *supplied = waivers_of_provided(described);
+	g_autoptr(Manifest) kept = manifest_new();
 
 	problem->waivers = supplied;
+	problem->preferences = kept;
 	for (guint i = 0; i < packages->len; i++) {
 		const Package *package = packages->pdata[i];
 		g_autofree char *version = version_public(package->version);
 
 		if (!is_top_level(packages, package))
 			continue;
+		/* The user never asked for it, so it moves only if it must. */
+		if (package->filled_in && strcmp(package->name, SETUPTOOLS) == 0)
+			manifest_put(kept, package_ref(package));
 		if (package->source)
 			problem_add_pin(problem, problem->requirements, package);
 		else if (never_older)

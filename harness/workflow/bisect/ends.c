@@ -266,7 +266,8 @@ static GStrv requirements_for_dates(const Ends *ends, GError **error)
 	for (guint i = 0; i < bad->packages->len; i++) {
 		const Package *package = bad->packages->pdata[i];
 
-		if (package->kind == KIND_PYPI && !is_required(bad, package->name))
+		if (package->kind == KIND_PYPI && !package->filled_in &&
+		    !is_required(bad, package->name))
 			g_strv_builder_add(names, package->name);
 	}
 	return g_strv_builder_end(names);

@@ -102,6 +102,7 @@ static gboolean add_list(Manifest *manifest, const Lists *lists, const char *nam
 	if (!part)
 		return FALSE;
 	manifest_put_all(manifest, part);
+	manifest->from_freeze |= part->from_freeze;
 	for (guint i = 0; i < part->notes->len; i++)
 		manifest_note(manifest, "%s", (char *)part->notes->pdata[i]);
 	return TRUE;
