@@ -162,3 +162,14 @@ gboolean installed_forget_bytecode(const Installed *installed, GError **error)
 	}
 	return TRUE;
 }
+
+gboolean installed_is_stray(const char *path)
+{
+	static const char *const names[] = {
+		"benchmarks", "conftest", "doc",  "docs",  "example", "examples", "scripts",
+		"setup",      "src",      "test", "tests", "tools",   "utils",    NULL,
+	};
+	g_autofree char *top = g_strndup(path, strcspn(path, "./"));
+
+	return g_strv_contains(names, top);
+}

@@ -66,18 +66,6 @@ static gboolean is_checkout_of(const char *entry, const char *name)
 	return FALSE;
 }
 
-/* Some wheels also install a `tests` or an `examples`, by mistake. */
-static gboolean is_stray(const char *module)
-{
-	static const char *const names[] = {
-		"benchmarks", "conftest", "doc",  "docs",  "example", "examples", "scripts",
-		"setup",      "src",      "test", "tests", "tools",   "utils",    NULL,
-	};
-	g_autofree char *top = g_strndup(module, strcspn(module, "."));
-
-	return g_strv_contains(names, top);
-}
-
 static gboolean is_required(const GPtrArray *site, const char *name)
 {
 	g_autofree char *pattern = name_pattern("^Requires-Dist: *", name, "(?!.*\\bextra\\b)");
@@ -130,7 +118,7 @@ char *shadow_explain(const InstalledImport *import)
 	g_autofree char *entry = find_entry(import->shadow, path);
 	g_autoptr(GPtrArray) site = installed_list(import->site);
 	g_autoptr(GPtrArray) beside = installed_list(entry);
-	const Installed *pinned = is_stray(import->module) ? NULL : find_owner(site, path);
+	const Installed *pinned = installed_is_stray(path) ? NULL : find_owner(site, path);
 
 	if (!pinned || is_checkout_of(entry, pinned->name))
 		return NULL;

@@ -142,12 +142,15 @@ static void say_commands(const Page *page)
 	const GPtrArray *pins = page->bisection->pins;
 	g_autoptr(GPtrArray) own = g_ptr_array_new();
 	g_autoptr(GPtrArray) brought = g_ptr_array_new();
+	gboolean order_matters = FALSE;
 
+	for (guint i = 0; i < pins->len; i++)
+		order_matters |= pins_reinstall(pins, pins->pdata[i]);
 	for (guint i = 0; i < pins->len; i++) {
 		const Change *pin = pins->pdata[i];
+		gboolean is_brought = !order_matters && !pin->from && pin->to->kind == KIND_PYPI;
 
-		g_ptr_array_add(!pin->from && pin->to->kind == KIND_PYPI ? brought : own,
-				pins->pdata[i]);
+		g_ptr_array_add(is_brought ? brought : own, pins->pdata[i]);
 	}
 	pins_append(page->out, page->colour, own, FALSE);
 	if (own->len > 0 && brought->len > 0)

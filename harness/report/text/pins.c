@@ -3,6 +3,35 @@
 #include "base/shell_word.h"
 #include "report/text/style.h"
 
+gboolean pins_reinstall(const GPtrArray *changes, const Change *change)
+{
+	for (guint i = 0; i < changes->len; i++) {
+		const Change *other = changes->pdata[i];
+
+		if (!other->to != !change->to &&
+		    package_compare_names(change_subject(other), change_subject(change)) == 0)
+			return TRUE;
+	}
+	return FALSE;
+}
+
+/* A command for each, since the last one gets the files that they share. */
+static void append_reinstalls(GString *out, gboolean colour, const GPtrArray *changes)
+{
+	for (guint i = 0; i < changes->len; i++) {
+		const Change *change = changes->pdata[i];
+
+		if (!change->to || !pins_reinstall(changes, change))
+			continue;
+
+		g_autofree char *pin = package_pin(change->to);
+		g_autofree char *word = shell_word_quote(pin);
+
+		style_append(out, colour, STYLE_ACCENT,
+			     "    pip install --force-reinstall --no-deps %s\n", word);
+	}
+}
+
 /* One command, with a word for each change of that kind that adds something, or that removes it. */
 static void append_command(GString *out, gboolean colour, const char *command,
 			   const GPtrArray *changes, PackageKind kind, gboolean removes)
@@ -12,7 +41,8 @@ static void append_command(GString *out, gboolean colour, const char *command,
 	for (guint i = 0; i < changes->len; i++) {
 		const Change *change = changes->pdata[i];
 
-		if (change_subject(change)->kind != kind || removes != !change->to)
+		if (change_subject(change)->kind != kind || removes != !change->to ||
+		    pins_reinstall(changes, change))
 			continue;
 
 		g_autofree char *pin =
@@ -42,6 +72,7 @@ void pins_append(GString *out, gboolean colour, const GPtrArray *changes, gboole
 	append_command(out, colour, "pip uninstall -y", changes, KIND_PYPI, TRUE);
 	append_command(out, colour, exact ? "pip install --no-deps" : "pip install", changes,
 		       KIND_PYPI, FALSE);
+	append_reinstalls(out, colour, changes);
 	append_command(out, colour, "unset", changes, KIND_VARIABLE, TRUE);
 	append_command(out, colour, "export", changes, KIND_VARIABLE, FALSE);
 }

@@ -6,5 +6,8 @@
 /* Appends indented lines that make each Change. With `exact`, pip is told to resolve nothing. */
 void pins_append(GString *out, gboolean colour, const GPtrArray *changes, gboolean exact);
 
+/* Whether the changes both remove and pin that one's package, which is to install it anew. */
+gboolean pins_reinstall(const GPtrArray *changes, const Change *change);
+
 /* A Change that sets each of its variables. The caller owns the array. */
 GPtrArray *pins_of_variables(const Manifest *manifest);

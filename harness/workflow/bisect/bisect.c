@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "workflow/bisect/driver.h"
+#include "workflow/bisect/shared_files.h"
 #include "workflow/case/extras.h"
 
 static void announce(const Attempt *attempt)
@@ -93,7 +94,8 @@ static gboolean try_bisecting(Ends *ends, AttemptMode *mode, Bisection **result,
 		mode->runs_spent = found->runs;
 		return TRUE;
 	}
-	if (!check_program(found, error) || !attempt_store(attempt, found, error))
+	if (!check_program(found, error) || !shared_files_explain(ends, found, error) ||
+	    !attempt_store(attempt, found, error))
 		return FALSE;
 	*result = g_steal_pointer(&found);
 	return TRUE;

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "workflow/bisect/attempt.h"
+#include "workflow/bisect/shared_files.h"
 
 void manual_step_free(ManualStep *step)
 {
@@ -131,5 +132,5 @@ gboolean bisect_by_hand(Workspace *workspace, const BisectOptions *options, cons
 		return TRUE;
 	}
 	*result = attempt_result(attempt);
-	return attempt_store(attempt, *result, error);
+	return shared_files_explain(ends, *result, error) && attempt_store(attempt, *result, error);
 }
