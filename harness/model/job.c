@@ -33,6 +33,7 @@ void job_free(Job *job)
 	g_free(job->script);
 	g_strfreev(job->command);
 	g_free(job->pattern);
+	g_strfreev(job->tests);
 	g_free(job->target);
 	g_free(job->target_hash);
 	g_tree_unref(job->files);
@@ -74,6 +75,9 @@ char *job_hash(const Job *job)
 	for (char **word = job->command; word && *word; word++)
 		hash_field(checksum, "word", *word);
 	hash_field(checksum, "pattern", job->pattern);
+	hash_field(checksum, "by test", job->by_test ? "" : NULL);
+	for (char **id = job->tests; id && *id; id++)
+		hash_field(checksum, "test", *id);
 	hash_field(checksum, "target", job->target);
 	hash_field(checksum, "target hash", job->target_hash);
 	hash_field(checksum, "isolation", job->without_isolation ? "declined" : NULL);

@@ -33,6 +33,10 @@ typedef struct {
 	char *pattern;  /* a failure that matches has this as its signature; or NULL */
 	double timeout; /* seconds */
 
+	gboolean by_test; /* the command is pytest, and each test is to have its own result */
+	GStrv tests;      /* the IDs of the only ones to run; NULL for all */
+	const GPtrArray *tests_done; /* TestResult, lent by run/ while it goes on after a crash */
+
 	char *target; /* its name */
 	char *target_hash;
 	gboolean without_isolation; /* the target asks for isolation, and the user declined */

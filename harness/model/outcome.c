@@ -1,6 +1,7 @@
 #include "model/outcome.h"
 
 #include "model/signature.h"
+#include "model/tests.h"
 
 /* Python's words, those of importlib.metadata before and after 3.10, and any quoted name. */
 #define NO_MODULE "No module named '?([\\w.]*\\w)"
@@ -57,6 +58,7 @@ static void outcome_clear(void *data)
 	g_strfreev(outcome->loaded);
 	g_free(outcome->host_hash);
 	g_strfreev(outcome->written);
+	tests_free(outcome->tests);
 }
 
 void outcome_unref(Outcome *outcome)

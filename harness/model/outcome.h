@@ -21,6 +21,8 @@ typedef enum {
 	FAILURE_EXIT_STATUS, /* not 0, and no exception explains it */
 } FailureKind;
 
+typedef struct TestResults TestResults;
+
 /* Counted, and not changed once shared. */
 typedef struct {
 	Status status;
@@ -59,6 +61,9 @@ typedef struct {
 
 	GStrv written;         /* what it made or changed in the project and at home; or NULL */
 	gboolean shared_files; /* it had no private view of those folders, so later runs saw them */
+
+	TestResults
+		*tests; /* NULL unless the job was judged test by test, and its runner started */
 } Outcome;
 
 Outcome *outcome_new(Status status);

@@ -264,3 +264,19 @@ Outcome *classify_run(const FinishedRun *run)
 	outcome->log = shorten_log(whole_log);
 	return outcome;
 }
+
+Outcome *classify_test(const FinishedRun *run, const Failure *failure)
+{
+	Outcome *outcome = outcome_new(STATUS_FAIL);
+
+	outcome->log = g_strdup(failure ? "" : run->process->out);
+	if (failure) {
+		explain_exception(outcome, run, failure);
+		outcome_find_missing_module(outcome);
+	} else {
+		outcome->signal = run->process->signal;
+		explain_failure(outcome, run);
+	}
+	g_clear_pointer(&outcome->log, g_free);
+	return outcome;
+}

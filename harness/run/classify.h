@@ -18,3 +18,6 @@ typedef struct {
 
 /* The caller owns the result. */
 Outcome *classify_run(const FinishedRun *run);
+
+/* The failure of one test: by that exception, or if it is NULL, by the way its process ended. */
+Outcome *classify_test(const FinishedRun *run, const Failure *failure);

@@ -4,7 +4,7 @@
 #include "base/lock.h"
 #include "capture/capture.h"
 #include "run/job_inputs.h"
-#include "run/launch.h"
+#include "run/suite.h"
 
 #include <unistd.h>
 
@@ -53,7 +53,7 @@ static Outcome *launch_unedited(const Context *context, const Job *job, const Ta
 	if (!job_check_unedited(job, G_MAXINT64, error))
 		return NULL;
 
-	g_autoptr(Outcome) outcome = launch_job(context, job, target, lease, error);
+	g_autoptr(Outcome) outcome = suite_launch(context, job, target, lease, error);
 
 	/* Without a view, it may be the run that wrote some code again. */
 	if (!outcome ||

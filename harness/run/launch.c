@@ -6,6 +6,7 @@
 #include "run/classify.h"
 #include "run/files/clean_start.h"
 #include "run/masking.h"
+#include "run/pytest.h"
 #include "run/scratch.h"
 #include "run/start_hook.h"
 #include "run/variables.h"
@@ -161,6 +162,8 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	envp = add_recorder(envp, scratch);
 	if (job->command || target->wrapper[0])
 		envp = add_site(envp, scratch);
+	if (job->by_test && !pytest_prepare(job, scratch, &envp, error))
+		return NULL;
 
 	g_autoptr(StartHook) hook =
 		lease && job->command ? start_hook_new(lease, scratch->python) : NULL;
@@ -202,6 +205,8 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	outcome->shared_files = files.shared_files;
 	if (files.written && files.written[0])
 		outcome->written = g_steal_pointer(&files.written);
+	if (job->by_test && outcome->status != STATUS_UNTESTABLE)
+		outcome->tests = pytest_results(&run);
 	outcome->cold = lease && lease->changed;
 	return bytecode_vet_outcome(outcome, lease, error);
 }

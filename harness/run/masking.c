@@ -30,22 +30,26 @@ static void mask_text(const GRegex *secrets, char **text)
 	*text = original ? secrets_mask(secrets, original) : NULL;
 }
 
-static void mask_failures(const GRegex *secrets, const GPtrArray *failures)
+static void mask_failure(const GRegex *secrets, Failure *failure)
 {
-	for (guint i = 0; i < failures->len; i++) {
-		Failure *failure = failures->pdata[i];
-
-		for (guint j = 0; j < failure->chain->len; j++)
-			mask_text(secrets, &((Exception *)failure->chain->pdata[j])->message);
-		mask_text(secrets, &failure->child_output);
-		mask_failures(secrets, failure->members);
-	}
+	for (guint i = 0; i < failure->chain->len; i++)
+		mask_text(secrets, &((Exception *)failure->chain->pdata[i])->message);
+	mask_text(secrets, &failure->child_output);
+	for (guint i = 0; i < failure->members->len; i++)
+		mask_failure(secrets, failure->members->pdata[i]);
 }
 
 char *masking_apply(const Job *job, Record *record, const char *log)
 {
 	g_autoptr(GRegex) secrets = secrets_of(job);
 
-	mask_failures(secrets, record->failures);
+	for (guint i = 0; i < record->failures->len; i++)
+		mask_failure(secrets, record->failures->pdata[i]);
+	for (guint i = 0; i < record->tests->len; i++) {
+		const RecordedTest *test = record->tests->pdata[i];
+
+		if (test->failure)
+			mask_failure(secrets, test->failure);
+	}
 	return secrets_mask(secrets, log);
 }

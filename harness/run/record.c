@@ -9,6 +9,7 @@ typedef struct {
 	GHashTable *loaded;
 	GHashTable *failures; /* by process id, until that process ends */
 	GHashTable *starts;   /* line numbers, by process id; a forked process has none */
+	GHashTable *running;  /* the RecordedTest that has not ended, by process id */
 	guint line;
 	guint last_start; /* the lines between which the process that counts as the last lived */
 	guint last_end;
@@ -93,6 +94,62 @@ static void read_installed_import(Record *record, char **fields)
 	g_ptr_array_add(record->imports, import);
 }
 
+static void recorded_test_free(void *data)
+{
+	RecordedTest *test = data;
+
+	g_free(test->id);
+	failure_free(test->failure);
+	g_free(test);
+}
+
+static void read_test_start(Reader *reader, const char *process, char **fields)
+{
+	RecordedTest *test = g_new0(RecordedTest, 1);
+
+	test->id = g_strdup(fields[0]);
+	test->state = TEST_NOT_RUN;
+	test->started = g_ascii_strtod(fields[1], NULL);
+	g_hash_table_insert(reader->running, g_strdup(process), test);
+}
+
+/* For a test that failed without an exception, or with one in another process. */
+static void read_test_output(Reader *reader, const char *process, const char *output)
+{
+	Failure *failure = failure_from_log(output);
+
+	g_hash_table_insert(reader->failures, g_strdup(process),
+			    failure ? failure : failure_new("Failed", output));
+}
+
+/* The failure that its process recorded last is the test's. */
+static void read_test_end(Reader *reader, const char *process, char **fields)
+{
+	g_autofree void *key = NULL;
+	g_autoptr(Failure) failure = NULL;
+	TestState state = test_state_from_name(fields[1]);
+
+	g_hash_table_remove(reader->running, process);
+	g_hash_table_steal_extended(reader->failures, process, &key, (void **)&failure);
+	if (state == TEST_NOT_RUN || (state == TEST_FAILED && !failure))
+		return;
+
+	RecordedTest *test = g_new0(RecordedTest, 1);
+
+	test->id = g_strdup(fields[0]);
+	test->state = state;
+	test->seconds = CLAMP(g_ascii_strtod(fields[2], NULL), 0, G_MAXINT);
+	test->failure = state == TEST_FAILED ? g_steal_pointer(&failure) : NULL;
+	g_ptr_array_add(reader->record->tests, test);
+}
+
+static gboolean keep_unfinished(void *process, void *test, void *tests)
+{
+	g_free(process);
+	g_ptr_array_add(tests, test);
+	return TRUE;
+}
+
 static RunnerStage read_stage(const char *name)
 {
 	if (strcmp(name, "done") == 0)
@@ -141,6 +198,12 @@ static void read_event(Reader *reader, const char *event, const char *process, c
 		read_failure(reader, process, fields[0], fields + 1);
 	} else if (strcmp(event, "installed") == 0) {
 		read_installed_import(reader->record, fields);
+	} else if (strcmp(event, "test-start") == 0 && fields[1]) {
+		read_test_start(reader, process, fields);
+	} else if (strcmp(event, "test-output") == 0) {
+		read_test_output(reader, process, fields[0]);
+	} else if (strcmp(event, "test-end") == 0 && fields[1] && fields[2]) {
+		read_test_end(reader, process, fields);
 	} else if (strcmp(event, "import") == 0) {
 		for (size_t i = 0; fields[i]; i++) {
 			if (!module_is_machinery(fields[i]))
@@ -199,13 +262,19 @@ Record *record_parse(const char *text)
 	g_autoptr(GHashTable) starts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GHashTable) prefix_of =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_autoptr(GHashTable) running =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, recorded_test_free);
 	Record *record = g_new0(Record, 1);
-	Reader reader = { record, prefixes, prefix_of, loaded, failures, starts, .line = 0 };
+	Reader reader = {
+		record, prefixes, prefix_of, loaded, failures, starts, .running = running
+	};
 
+	record->tests = g_ptr_array_new_with_free_func(recorded_test_free);
 	record->imports = g_ptr_array_new_with_free_func(installed_import_free);
 	record->failures = g_ptr_array_new_with_free_func((GDestroyNotify)failure_free);
 	for (const char *end; (end = strchr(text, '\n')); text = end + 1)
 		read_line(&reader, text, end);
+	g_hash_table_foreach_steal(running, keep_unfinished, record->tests);
 	record->prefixes = sorted_keys(prefixes);
 	record->loaded = sorted_keys(loaded);
 	return record;
@@ -219,6 +288,7 @@ void record_free(Record *record)
 	g_strfreev(record->loaded);
 	g_ptr_array_unref(record->imports);
 	g_ptr_array_unref(record->failures);
+	g_ptr_array_unref(record->tests);
 	g_free(record->last_prefix);
 	g_free(record);
 }

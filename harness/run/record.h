@@ -1,6 +1,7 @@
 /* What the Pythons of one run told us through python/_lastgood_recorder.py. */
 #pragma once
 
+#include "model/tests.h"
 #include "run/failure.h"
 
 typedef enum {
@@ -19,6 +20,15 @@ typedef struct {
 	char *shadow;   /* the file elsewhere that Python found first; or "" */
 } InstalledImport;
 
+/* A test, or a file or class of tests, as python/_lastgood_pytest.py saw it. */
+typedef struct {
+	char *id;
+	TestState state; /* TEST_NOT_RUN if its process ended in the middle of it */
+	double started;  /* in seconds since 1970 */
+	double seconds;
+	Failure *failure; /* NULL unless it failed */
+} RecordedTest;
+
 typedef struct {
 	RunnerStage stage;
 	GStrv prefixes;      /* sys.prefix of the interpreters, each once */
@@ -27,6 +37,7 @@ typedef struct {
 	GPtrArray *failures; /* of the Pythons that one ended, in the order of their ends */
 	Failure *failure;    /* the last of those, if its Python was the last to end; or NULL */
 	char *last_prefix;   /* of the Python that was the last to end; or NULL */
+	GPtrArray *tests;    /* RecordedTest */
 } Record;
 
 /* Skips lines that make no sense, such as one that a signal cut short. The caller owns it. */

@@ -52,6 +52,9 @@ json_t *job_to_json(const Job *job, GError **error)
 	json_object_set_new(json, "script", json_text(job->script));
 	json_object_set_new(json, "command", json_from_strv((const char *const *)job->command));
 	json_object_set_new(json, "pattern", json_text(job->pattern));
+	json_object_set_new(json, "by_test", json_boolean(job->by_test));
+	if (job->tests)
+		json_object_set_new(json, "tests", json_from_strv((const char *const *)job->tests));
 	json_object_set_new(json, "timeout", json_real(job->timeout));
 	json_object_set_new(json, "target", json_text(job->target));
 	json_object_set_new(json, "target_hash", json_text(job->target_hash));
@@ -84,6 +87,9 @@ static void read_texts(Job *job, const json_t *json)
 
 	if (json_is_string(json_array_get(command, 0)))
 		job->command = json_to_strv(command);
+	if (json_object_get(json, "tests"))
+		job->tests = json_to_strv(json_object_get(json, "tests"));
+	job->by_test = json_is_true(json_object_get(json, "by_test"));
 	job->script = g_strdup(json_get_text(json, "script"));
 	job->pattern = g_strdup(json_get_text(json, "pattern"));
 	job->target = g_strdup(json_get_text(json, "target"));

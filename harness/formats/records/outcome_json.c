@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "formats/records/tests_json.h"
 
 static json_t *optional_list(GStrv strings)
 {
@@ -155,6 +156,7 @@ json_t *outcome_to_json(const Outcome *outcome)
 	json_object_set_new(json, "written", optional_list(outcome->written));
 	json_object_set_new(json, "shared_files", json_boolean(outcome->shared_files));
 	json_object_set_new(json, "failure", outcome_failure_to_json(outcome));
+	json_object_set_new(json, "tests", tests_to_json(outcome->tests));
 	return json;
 }
 
@@ -198,5 +200,6 @@ Outcome *outcome_from_json(const json_t *json, GError **error)
 	outcome->written = get_optional_list(json, "written");
 	outcome->shared_files = json_is_true(json_object_get(json, "shared_files"));
 	outcome_failure_from_json(outcome, json_object_get(json, "failure"));
+	outcome->tests = tests_from_json(json_object_get(json, "tests"));
 	return outcome;
 }

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MESSAGE_LIMIT = 65536
 MOST_MEMBERS = 32
+PYTEST_PLUGIN = "_lastgood_pytest"
 STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
 
 record_path = os.environ.get("LASTGOOD_RECORD")
@@ -108,6 +109,23 @@ class ImportWatcher:
 
     def note_loaded(self) -> None:
         self.note([name for name in list(sys.modules) if isinstance(name, str)])
+
+
+class PluginFinder:
+    """Finds our pytest plug-in, whose folder is not on the path."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> "Any":
+        if name != PYTEST_PLUGIN:
+            return None
+        return importing.PathFinder.find_spec(name, [os.path.dirname(__file__)])
+
+
+def offer_plugin() -> None:
+    """Only a Python that has this recorder can load the plug-in, so it is asked for from here."""
+    plugins = os.environ.get("PYTEST_PLUGINS", "")
+    if PYTEST_PLUGIN not in plugins:
+        os.environ["PYTEST_PLUGINS"] = f"{plugins},{PYTEST_PLUGIN}".lstrip(",")
+    sys.meta_path.append(PluginFinder())
 
 
 def describe(value: object) -> str:
@@ -226,3 +244,5 @@ def install() -> None:
     atexit.register(watcher.note_loaded)  # Later finders may have gone in front of ours.
     watch_endings()
     keep_bytecode()
+    if "LASTGOOD_TESTS" in os.environ:
+        offer_plugin()
