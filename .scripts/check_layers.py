@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 HARNESS = Path("harness")
+PURE_HEADERS = {"base/error.h", "base/text_order.h"}  # which any layer may use
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"]+)"', re.MULTILINE)
 NOT_CODE = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.DOTALL)
 # _exit() is not among them, because a forked child has no other way to end.
@@ -31,7 +32,7 @@ def find_faults(path: Path, uses: dict[str, list[str]]) -> Iterator[str]:
     source = path.read_text(encoding="utf-8")
     for include in INCLUDE.finditer(source):
         parts = Path(include[1]).parts
-        if parts[0] not in uses[layer] or ".." in parts:
+        if include[1] not in PURE_HEADERS and (parts[0] not in uses[layer] or ".." in parts):
             yield f"{path}:{line_of(include)}: {layer}/ may not include {include[1]}"
 
     if path.is_relative_to(HARNESS / "search/evidence") and '"search/packages/' in source:

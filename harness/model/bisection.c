@@ -43,6 +43,7 @@ static void cause_free(Cause *cause)
 	g_ptr_array_unref(cause->blames);
 	g_ptr_array_unref(cause->context);
 	g_ptr_array_unref(cause->stages);
+	g_strfreev(cause->tests);
 	g_free(cause->commit);
 	g_free(cause->commit_summary);
 	g_free(cause);
@@ -54,6 +55,13 @@ static void suspect_free(Suspect *suspect)
 	g_free(suspect);
 }
 
+static void unexplained_free(Unexplained *unexplained)
+{
+	g_free(unexplained->reason);
+	g_ptr_array_unref(unexplained->tests);
+	g_free(unexplained);
+}
+
 Bisection *bisection_new(void)
 {
 	Bisection *bisection = g_new0(Bisection, 1);
@@ -62,6 +70,8 @@ Bisection *bisection_new(void)
 	bisection->good_waypoint = -1;
 	bisection->causes = list_of(cause_free);
 	bisection->pins = list_of(change_free);
+	bisection->already_failing = list_of(g_free);
+	bisection->unexplained = list_of(unexplained_free);
 	bisection->suspects = list_of(suspect_free);
 	bisection->untested_suspects = list_of(change_free);
 	bisection->notes = list_of(g_free);
@@ -76,6 +86,8 @@ void bisection_free(Bisection *bisection)
 	g_free(bisection->reason);
 	g_ptr_array_unref(bisection->causes);
 	g_ptr_array_unref(bisection->pins);
+	g_ptr_array_unref(bisection->already_failing);
+	g_ptr_array_unref(bisection->unexplained);
 	g_ptr_array_unref(bisection->suspects);
 	g_ptr_array_unref(bisection->untested_suspects);
 	g_ptr_array_unref(bisection->notes);
@@ -99,6 +111,22 @@ Cause *bisection_add_cause(Bisection *bisection)
 	cause->stages = list_of(stage_free);
 	g_ptr_array_add(bisection->causes, cause);
 	return cause;
+}
+
+void bisection_add_unexplained(Bisection *bisection, const char *test, const char *reason)
+{
+	Unexplained *group = NULL;
+
+	for (guint i = 0; i < bisection->unexplained->len && !group; i++) {
+		if (strcmp(((Unexplained *)bisection->unexplained->pdata[i])->reason, reason) == 0)
+			group = bisection->unexplained->pdata[i];
+	}
+	if (!group) {
+		group = g_new(Unexplained, 1);
+		*group = (Unexplained){ g_strdup(reason), list_of(g_free) };
+		g_ptr_array_add(bisection->unexplained, group);
+	}
+	g_ptr_array_add(group->tests, g_strdup(test));
 }
 
 gboolean cause_blames(const Cause *cause, const Package *package)

@@ -39,6 +39,8 @@ typedef struct {
 	gboolean slow;       /* it passed, but counts as a slowdown */
 	guint suspects;      /* changes still under suspicion when it ran */
 	gboolean taken_back; /* it fell in an outage, and counts for nothing */
+	guint tests_run;     /* passed or failed; 0 unless it was judged test by test */
+	guint tests_failed;
 } Trial;
 
 typedef enum {
@@ -88,6 +90,7 @@ typedef struct {
 	GPtrArray *blames;  /* Blame */
 	GPtrArray *context; /* Change */
 	GPtrArray *stages;  /* Stage */
+	GStrv tests;        /* of a suite, the sorted IDs of those that it breaks; or NULL */
 
 	/* Of that waypoint, if it is a commit. */
 	char *commit;
@@ -99,6 +102,12 @@ typedef struct {
 	double share; /* of the suspicion, from 0 to 1 */
 } Suspect;
 
+/* Tests that fail, and for one reason have no cause. */
+typedef struct {
+	char *reason;
+	GPtrArray *tests;
+} Unexplained;
+
 typedef struct {
 	Verdict verdict;
 	char *reason; /* why there is no cause, or NULL */
@@ -106,6 +115,9 @@ typedef struct {
 	GPtrArray *causes; /* Cause */
 	GPtrArray *pins;   /* Change to the failing end that makes it pass */
 	gboolean pins_verified;
+
+	GPtrArray *already_failing; /* the IDs of the tests that fail at the good end */
+	GPtrArray *unexplained;     /* Unexplained */
 
 	gboolean noisy; /* two runs of one environment disagreed */
 	double good_failure_rate;
@@ -143,6 +155,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bisection, bisection_free)
 /* Each adds an empty element, and lends it to be filled in. */
 Cause *bisection_add_cause(Bisection *bisection);
 Blame *cause_add_blame(Cause *cause);
+
+void bisection_add_unexplained(Bisection *bisection, const char *test, const char *reason);
 
 /* Whether a package of that kind and name is one of its culprits, or coupled to one. */
 gboolean cause_blames(const Cause *cause, const Package *package);

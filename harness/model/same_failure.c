@@ -117,3 +117,16 @@ gboolean same_failure(const Outcome *a, const Outcome *b)
 		return same_root(a->roots->pdata[0], b->roots->pdata[0]);
 	return has_all(a->roots, b->roots) && has_all(b->roots, a->roots);
 }
+
+gboolean same_failure_but_for_words(const Outcome *a, const Outcome *b)
+{
+	if (!a->roots || !b->roots || a->roots->len != 1 || b->roots->len != 1 || a->by_pattern ||
+	    b->by_pattern)
+		return FALSE;
+
+	const Root *one = a->roots->pdata[0];
+	const Root *other = b->roots->pdata[0];
+	return known_equal(one->user_lines, other->user_lines) && in_one_function(one, other) &&
+	       signature_same_type(one->signature, other->signature) && handled_alike(one, other) &&
+	       was_replaced(one, other) && was_replaced(other, one);
+}

@@ -8,3 +8,6 @@
  * same in either order. Where one has no roots, or matched a pattern, the signatures decide.
  */
 gboolean same_failure(const Outcome *a, const Outcome *b);
+
+/* Whether they differ in no more than their words, which a release may have changed altogether. */
+gboolean same_failure_but_for_words(const Outcome *a, const Outcome *b);

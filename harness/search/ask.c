@@ -1,5 +1,6 @@
 #include "search/ask.h"
 
+#include "search/evidence/focus.h"
 #include "search/packages/mix.h"
 
 void query_free(Query *query)
@@ -8,6 +9,7 @@ void query_free(Query *query)
 	g_clear_pointer(&query->releases, g_ptr_array_unref);
 	manifest_unref(query->manifest);
 	g_free(query->label);
+	g_strfreev(query->request.tests);
 	g_free(query->refusal);
 	g_free(query);
 }
@@ -69,6 +71,7 @@ Step ask_run(Search *search, Candidate *candidate, Script script, Purpose purpos
 	g_ptr_array_add(search->history, &query->run);
 	query->request.manifest = candidate_manifest(candidate);
 	query->request.script = script;
+	query->request.tests = focus_select(search, purpose);
 	query->request.repeat = candidate->ended[script];
 	query->request.environment = candidate->number;
 	query->request.label = query->label = g_strdup(candidate->label);

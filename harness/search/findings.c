@@ -9,6 +9,7 @@ Findings *findings_new(void)
 	findings->verdict = VERDICT_INCONCLUSIVE;
 	findings->causes = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
 	findings->good_waypoint = -1;
+	findings->unexplained = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	return findings;
 }
 
@@ -18,6 +19,7 @@ void findings_free(Findings *findings)
 		return;
 	g_free(findings->reason);
 	g_ptr_array_unref(findings->causes);
+	g_hash_table_unref(findings->unexplained);
 	g_free(findings);
 }
 
@@ -39,6 +41,7 @@ Finding *finding_new(const Question *question)
 
 	finding->question = *question;
 	finding->waypoint = -1;
+	finding->tests = g_hash_table_new(g_str_hash, g_str_equal);
 	finding->edges = g_ptr_array_new_with_free_func((GDestroyNotify)edge_free);
 	return finding;
 }
@@ -48,6 +51,7 @@ void finding_free(Finding *finding)
 	if (!finding)
 		return;
 	g_ptr_array_unref(finding->edges);
+	g_hash_table_unref(finding->tests);
 	g_free(finding);
 }
 

@@ -23,6 +23,8 @@ typedef struct {
 	Candidate *pinned; /* the question's bad end with this cause taken back, or NULL */
 	/* The release that an earlier cause pinned back, if this one only serves that pin. */
 	const Package *serves;
+	gboolean in_company; /* its first test differs between the ends only in the whole suite */
+	GHashTable *tests;   /* the set of the IDs of those that it breaks */
 } Finding;
 
 struct Findings {
@@ -33,7 +35,8 @@ struct Findings {
 	gboolean remedy_passes;
 	gboolean ends_differ;
 	int good_waypoint;
-	Question first; /* about the ends that the user gave */
+	GHashTable *unexplained; /* of a suite: why a test has no cause, by its ID */
+	Question first;          /* about the ends that the user gave */
 };
 
 Findings *findings_new(void);

@@ -2,66 +2,34 @@
 
 #include "search/ask.h"
 #include "search/evidence/ends.h"
-#include "search/evidence/leftovers.h"
 #include "search/evidence/outage.h"
 #include "search/evidence/twin.h"
-#include "search/packages/cause.h"
 #include "search/packages/fix.h"
 #include "search/packages/mix.h"
-#include "search/packages/omissions.h"
 #include "search/packages/pin_needs.h"
 #include "search/packages/releases.h"
 #include "search/packages/remedy.h"
+#include "search/seek.h"
+#include "search/suite/suite.h"
 
 #include <math.h>
 
 enum {
 	MOST_CAUSES = 8,
-	RUNS_OF_ENDS = 2,
-	RUNS_TO_CONFIRM = 5,
-	USUAL_RUNS_FOR_RELEASE = 4,
 	SUSPECTS_LOOKED_UP = 10,
 };
 
 /* Adds a confirmed cause to the findings, or gives up. */
 static Step add_cause(Search *search, Candidate *bad)
 {
-	Findings *findings = search->findings;
-	gboolean is_first = findings->causes->len == 0;
-	Question question;
+	Finding *finding;
+	Step step = seek_cause(search, bad, &finding);
 
-	search->runs_left = RUNS_OF_ENDS + log2(mix_distance(search->good, bad) + 1.0) / 2 +
-			    USUAL_RUNS_FOR_RELEASE + RUNS_TO_CONFIRM;
-	search->closest = (Pair){ search->good, bad };
-	question_init(&question, search, search->good, bad);
-
-	Step step = ends_check(&question, is_first ? search->options.signature : NULL);
-	if (is_first) {
-		findings->first = question;
-		findings->ends_differ = step == STEP_DONE;
-	}
-	if (step != STEP_WAITING && leftovers_check(search, search->closest) == STEP_GAVE_UP)
-		return STEP_GAVE_UP;
 	if (step != STEP_DONE)
 		return step;
-
-	g_autoptr(Finding) finding = finding_new(&question);
-	if (cause_find(finding, is_first && search->options.good &&
-					search->options.waypoints > 0) == STEP_WAITING)
-		return STEP_WAITING;
-	if (finding->edges->len == 0)
-		return findings_give_up(
-			findings, VERDICT_INCONCLUSIVE,
-			"The cause is among %u changes, but no environment with "
-			"only some of them could be judged",
-			mix_distance(search->closest.before, search->closest.after));
-	finding->serves = is_first ? NULL : pin_needs_find_owner(finding);
-	step = omissions_check(finding);
-	for (guint i = 0; i < finding->edges->len && step == STEP_DONE; i++)
-		step = leftovers_check(search, ((const Edge *)finding->edges->pdata[i])->pair);
-	if (step == STEP_DONE)
-		g_ptr_array_add(findings->causes, g_steal_pointer(&finding));
-	return step;
+	finding->serves = bad == search->bad ? NULL : pin_needs_find_owner(finding);
+	g_ptr_array_add(search->findings->causes, finding);
+	return STEP_DONE;
 }
 
 static Step plan_fix(Search *search)
@@ -156,6 +124,13 @@ Step plan_bisection(Search *search)
 {
 	if (search->options.dry_run)
 		return plan_dry_run(search);
+	if (search->options.by_test) {
+		gboolean applies;
+		Step step = suite_plan(search, &applies);
+
+		if (applies)
+			return step;
+	}
 	/* Where no run can be asked for, the plan goes on, to tell what is known without one. */
 	if (outage_check(search) == STEP_DONE)
 		twin_check_new_failures(search);

@@ -79,6 +79,9 @@ GPtrArray *search_predict(const Search *search, const Request *running)
 		candidate_last_run(((const Query *)running)->run.candidate, running->script);
 	GPtrArray *futures = g_ptr_array_new_with_free_func((GDestroyNotify)search_free);
 
+	/* A suite can end in too many ways. */
+	if (search->options.by_test)
+		return futures;
 	if (earlier) {
 		add_future(futures, search, running, earlier->outcome);
 		return futures;

@@ -1,11 +1,14 @@
 /* Turns the findings of a search that has ended into a result that stands alone. */
 #include "search/search.h"
 
+#include "base/text_order.h"
+#include "search/evidence/focus.h"
 #include "search/evidence/hosts.h"
 #include "search/evidence/outage.h"
 #include "search/packages/fix.h"
 #include "search/packages/mix.h"
 #include "search/packages/releases.h"
+#include "search/suite/summary.h"
 
 /* The model of noise is often surer, but simulated worlds bear out no more than this. */
 static const double highest_confidence = 0.999;
@@ -178,6 +181,7 @@ static void add_cause(Bisection *result, const Finding *finding)
 	cause->signature = g_strdup(question->signature ? question->signature
 							: judge_signature(question, failure));
 	cause->message = g_strdup(failure->reason);
+	cause->tests = text_sorted_keys(finding->tests);
 	cause->confidence = 1;
 	cause->waypoint = finding->waypoint;
 	for (guint i = 0; i < finding->edges->len; i++)
@@ -338,6 +342,7 @@ Bisection *search_result(Search *search)
 	Bisection *result = bisection_new();
 	g_autofree char *reason = stop_reason(search);
 
+	focus_set(search, findings->first.focus);
 	result->runs = search->runs;
 	result->seeks_fix = search->options.seeks_fix;
 	result->dry_run = search->options.dry_run;
@@ -354,6 +359,7 @@ Bisection *search_result(Search *search)
 	add_untested_suspects(result, search->options.unswappable);
 	note_unlike_hosts(result, search);
 	note_outage(result, search);
+	summary_add_tests(result, search);
 	if (search->good == search->bad)
 		g_ptr_array_add(result->notes,
 				g_strdup("The two ends are the same in all that can be rebuilt."));
@@ -371,6 +377,7 @@ Bisection *search_result(Search *search)
 	for (guint i = 0; i < findings->causes->len; i++) {
 		const Finding *finding = findings->causes->pdata[i];
 
+		focus_set(search, finding->question.focus);
 		if (finding->serves)
 			note_pin_need(result, finding);
 		else

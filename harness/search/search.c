@@ -1,5 +1,6 @@
 #include "search/search.h"
 
+#include "model/tests.h"
 #include "search/ask.h"
 #include "search/evidence/line.h"
 #include "search/evidence/pace.h"
@@ -50,6 +51,10 @@ Search *search_new(const SearchOptions *options)
 	search->changes = table_of(changes_free);
 	search->lines = table_of(line_free);
 	search->edges = table_of(edge_free);
+	search->attributions = table_of(g_hash_table_unref);
+	search->test_passed = outcome_new(STATUS_PASS);
+	search->test_missing = outcome_new_untestable("the test was skipped, or did not run");
+	search->test_missing->started = TRUE;
 	search->findings = findings_new();
 	search->numbered = g_ptr_array_new();
 	search->history = g_ptr_array_new();
@@ -66,6 +71,9 @@ void search_free(Search *search)
 	g_ptr_array_unref(search->trials);
 	g_ptr_array_unref(search->history);
 	g_ptr_array_unref(search->numbered);
+	outcome_unref(search->test_passed);
+	outcome_unref(search->test_missing);
+	g_hash_table_unref(search->attributions);
 	g_hash_table_unref(search->edges);
 	g_hash_table_unref(search->lines);
 	g_hash_table_unref(search->changes);
@@ -116,6 +124,10 @@ const Trial *search_answer_run(Search *search, const Request *request, const Out
 	trial->slow = run->script == SCRIPT_FAILING && outcome->status == STATUS_PASS &&
 		      search->good && search->options.slower > 0 &&
 		      pace_of(run, search->good, search->options.slower) != PACE_FAST;
+	if (outcome->tests) {
+		trial->tests_failed = tests_count(outcome->tests, TEST_FAILED);
+		trial->tests_run = tests_count(outcome->tests, TEST_PASSED) + trial->tests_failed;
+	}
 	trial->suspects = pair_distance(search->closest);
 	g_ptr_array_add(search->trials, trial);
 	return trial;

@@ -19,6 +19,7 @@ typedef struct {
 	gboolean find_fix;   /* also search the releases after the bad one */
 	gboolean prereleases;
 	gboolean has_twin;
+	gboolean by_test;      /* runs tell what each test did, and can be limited to some */
 	const char *signature; /* of the failure to look for; NULL learns it from the bad end */
 	double slower;         /* a pass that is this many times slower than good fails; or 0 */
 
@@ -51,6 +52,7 @@ typedef struct {
 	/* Of a run. */
 	Script script;
 	guint repeat; /* how often this script has run in this environment before */
+	GStrv tests;  /* the only ones to run; NULL for all */
 	guint environment;
 	const char *label;
 	Purpose purpose;

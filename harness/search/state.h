@@ -21,6 +21,14 @@ typedef struct {
 	GPtrArray *releases;  /* the answer to REQUEST_RELEASES */
 } Query;
 
+/* Which part of each run counts: see evidence/focus.h. All zero stands for the whole command. */
+typedef struct {
+	const char *test;
+	gboolean whole; /* it is judged by runs of the whole suite, and else by the others */
+	const char *
+		signature; /* of its failure at the bad end; tests that share one share a ranking */
+} Focus;
+
 typedef struct Findings Findings;
 typedef struct MixTable MixTable;
 
@@ -38,6 +46,7 @@ struct Search {
 	GHashTable *lines;
 	/* The Edge last found within each pair, which stands until its own runs say no. */
 	GHashTable *edges;
+	GHashTable *attributions; /* see suite/attribute.c */
 
 	GPtrArray *numbered; /* each Candidate that was to be run */
 	GPtrArray *history;  /* each Run, in the order in which they were asked for */
@@ -46,7 +55,14 @@ struct Search {
 	guint runs;
 	gboolean stopped;
 
+	Outcome *test_passed; /* what a run is, seen with the focus on a test that did not fail */
+	Outcome *test_missing;
+
 	/* Of the latest step. */
+	Focus focus;
+	const GPtrArray
+		*in_question;    /* the IDs of the tests without an answer, while one is sought */
+	const GPtrArray *sample; /* those of them that guide the search */
 	Findings *findings;
 	Pair closest; /* the two candidates that are known to lie nearest to the boundary */
 	double runs_left;

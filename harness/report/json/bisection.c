@@ -85,6 +85,7 @@ static json_t *cause_json(const Cause *cause, gboolean is_fix)
 	put(json, "context", changes_to_json(cause->context));
 	put(json, "signature", json_text(cause->signature));
 	put(json, "message", json_text(cause->message));
+	put(json, "tests", json_from_strv((const char *const *)cause->tests));
 	put(json, "confidence", rounded(cause->confidence, 1e4));
 	put(json, "commit",
 	    cause->commit ? json_pack("{s:s, s:o}", "id", cause->commit, "summary",
@@ -101,6 +102,13 @@ static json_t *suspect_json(const void *element)
 
 	put(json, "share", rounded(suspect->share, 1e4));
 	return json;
+}
+
+static json_t *test_counts_json(const Trial *trial)
+{
+	if (trial->tests_run == 0)
+		return json_null();
+	return json_pack("{s:i, s:i}", "run", trial->tests_run, "failed", trial->tests_failed);
 }
 
 static json_t *trial_json(const void *element)
@@ -120,6 +128,7 @@ static json_t *trial_json(const void *element)
 	put(json, "metric", outcome->metric > 0 ? json_real(outcome->metric) : json_null());
 	put(json, "suspects", json_integer(trial->suspects));
 	put(json, "taken_back", json_boolean(trial->taken_back));
+	put(json, "tests", test_counts_json(trial));
 	return json;
 }
 
@@ -158,6 +167,24 @@ static void put_question(json_t *json, const Bisection *bisection)
 	put(json, "command", json_text(bisection->command));
 }
 
+static void put_tests(json_t *json, const Bisection *bisection)
+{
+	json_t *unexplained = json_array();
+	json_t *reasons = json_array();
+
+	for (guint i = 0; i < bisection->unexplained->len; i++) {
+		const Unexplained *group = bisection->unexplained->pdata[i];
+		json_t *tests = json_from_texts(group->tests);
+
+		json_array_extend(unexplained, tests);
+		json_array_append_new(reasons, json_pack("{s:o, s:o}", "reason",
+							 json_text(group->reason), "tests", tests));
+	}
+	put(json, "already_failing", json_from_texts(bisection->already_failing));
+	put(json, "unexplained", unexplained);
+	put(json, "unexplained_reasons", reasons);
+}
+
 json_t *bisection_to_json(const Bisection *bisection)
 {
 	json_t *json = json_object();
@@ -174,6 +201,7 @@ json_t *bisection_to_json(const Bisection *bisection)
 		put(json, "expected_runs", json_integer(bisection->expected_runs));
 	put(json, "causes", causes);
 	put(json, "reason", json_text(bisection->reason));
+	put_tests(json, bisection);
 	pins_put_json(json, bisection->pins);
 	put(json, "pins_verified", json_boolean(bisection->pins_verified));
 	put(json, "narrowed", json_boolean(bisection->narrowed));

@@ -146,6 +146,7 @@ static gboolean read_cause(Bisection *bisection, const json_t *json)
 
 	cause->signature = get_text(json, "signature");
 	cause->message = get_optional(json, "message");
+	cause->tests = json_to_strv(json_object_get(json, "tests"));
 	cause->confidence = get_number(json, "confidence");
 	cause->commit = get_optional(commit, "id");
 	cause->commit_summary = get_text(commit, "summary");
@@ -189,6 +190,8 @@ static void *read_trial(const json_t *json)
 	trial->script =
 		has_text(json, "script", script_name(SCRIPT_TWIN)) ? SCRIPT_TWIN : SCRIPT_FAILING;
 	trial->suspects = get_count(json, "suspects");
+	trial->tests_run = get_count(json_object_get(json, "tests"), "run");
+	trial->tests_failed = get_count(json_object_get(json, "tests"), "failed");
 	trial->taken_back = json_is_true(json_object_get(json, "taken_back"));
 	for (Purpose purpose = 0; purpose <= PURPOSE_CONTROL; purpose++) {
 		if (has_text(json, "purpose", purpose_name(purpose)))
@@ -273,6 +276,23 @@ static void read_pins(Bisection *bisection, const json_t *json)
 	bisection->pins_verified = json_is_true(json_object_get(json, "pins_verified"));
 }
 
+static void read_tests(Bisection *bisection, const json_t *json)
+{
+	const json_t *groups = json_object_get(json, "unexplained_reasons");
+	g_auto(GStrv) already_failing = json_to_strv(json_object_get(json, "already_failing"));
+
+	for (char **id = already_failing; *id; id++)
+		g_ptr_array_add(bisection->already_failing, g_strdup(*id));
+	for (size_t i = 0; i < json_array_size(groups); i++) {
+		g_autofree char *reason = get_text(json_array_get(groups, i), "reason");
+		g_auto(GStrv) ids =
+			json_to_strv(json_object_get(json_array_get(groups, i), "tests"));
+
+		for (char **id = ids; *id; id++)
+			bisection_add_unexplained(bisection, *id, reason);
+	}
+}
+
 static void read_summary(Bisection *bisection, const json_t *json)
 {
 	const json_t *noise = json_object_get(json, "noise");
@@ -317,6 +337,7 @@ static gboolean read_bisection(Bisection *bisection, const json_t *json)
 			return FALSE;
 	}
 	read_pins(bisection, json);
+	read_tests(bisection, json);
 	read_list(bisection->suspects, json, "suspects", read_suspect);
 	read_list(bisection->untested_suspects, json, "untested_suspects", read_change);
 	read_list(bisection->notes, json, "notes", read_text);

@@ -10,6 +10,7 @@
 enum {
 	MOST_LISTED = 12,
 	MOST_IN_A_LINE = 6,
+	MOST_TESTS = 5,
 	DETAIL_WIDTH = 60
 };
 
@@ -100,6 +101,35 @@ static void say_stages(const Page *page, const GPtrArray *stages)
 	}
 }
 
+static void say_tests(const Page *page, const char *label, char *const *ids, guint count)
+{
+	for (guint i = 0; i < MIN(count, MOST_TESTS); i++)
+		say(page, STYLE_PLAIN, "  %-9s%s\n", i ? "" : label, ids[i]);
+	if (count > MOST_TESTS)
+		say(page, STYLE_DIM, "           and %u more; --format json lists them all\n",
+		    count - MOST_TESTS);
+}
+
+static void say_other_tests(const Page *page)
+{
+	const GPtrArray *red = page->bisection->already_failing;
+
+	for (guint i = 0; i < page->bisection->unexplained->len; i++) {
+		const Unexplained *group = page->bisection->unexplained->pdata[i];
+
+		say(page, STYLE_WARNING, "No cause");
+		say(page, STYLE_PLAIN, ": %s.\n", group->reason);
+		say_tests(page, "Tests", (char **)group->tests->pdata, group->tests->len);
+		say(page, STYLE_PLAIN, "\n");
+	}
+	if (red->len == 0)
+		return;
+	say(page, STYLE_BOLD, "Set aside");
+	say(page, STYLE_PLAIN, ": failing in %s too\n", page->bisection->good_label);
+	say_tests(page, "Tests", (char **)red->pdata, red->len);
+	say(page, STYLE_PLAIN, "\n");
+}
+
 static void say_heading(const Page *page, const Cause *cause, guint index)
 {
 	g_autoptr(GPtrArray) culprits = culprits_of_cause(cause);
@@ -107,7 +137,7 @@ static void say_heading(const Page *page, const Cause *cause, guint index)
 	say(page, STYLE_BOLD, "%s", page->bisection->seeks_fix ? "Fixed by" : "Cause");
 	if (page->bisection->causes->len > 1)
 		say(page, STYLE_BOLD, " %u", index + 1);
-	if (index > 0)
+	if (index > 0 && !(cause->tests && cause->tests[0]))
 		say(page, STYLE_PLAIN, ", which shows once the above is pinned back");
 	if (culprits->len > 1)
 		say(page, STYLE_PLAIN, ": %u changes together, and none without the other%s",
@@ -127,6 +157,8 @@ static void say_cause(const Page *page, guint index)
 		say(page, STYLE_PLAIN, "  Failure  %s\n",
 		    cause->message ? cause->message : cause->signature);
 	say_stages(page, cause->stages);
+	if (cause->tests)
+		say_tests(page, "Tests", cause->tests, g_strv_length(cause->tests));
 	if (cause->commit)
 		say(page, STYLE_PLAIN, "  Commit   %.10s %s\n", cause->commit,
 		    cause->commit_summary);
@@ -231,6 +263,7 @@ static void say_verdict(const Page *page)
 
 	for (guint i = 0; i < bisection->causes->len; i++)
 		say_cause(page, i);
+	say_other_tests(page);
 	if (verdict_is_answer(bisection->verdict)) {
 		say_pins(page);
 	} else if (!bisection->dry_run) {
@@ -282,11 +315,18 @@ char *trial_to_text(const Trial *trial, guint runs_left)
 		g_strconcat(trial->label, trial->script == SCRIPT_TWIN ? ", twin" : "", NULL);
 	g_autofree char *left = g_strdup_printf("~%u left", runs_left);
 	GString *line = g_string_new(NULL);
+	g_autofree char *count = trial->tests_failed > 0
+					 ? g_strdup_printf("%u of %u tests fail",
+							   trial->tests_failed, trial->tests_run)
+					 : g_strdup_printf("%u test%s pass%s", trial->tests_run,
+							   phrase_plural(trial->tests_run),
+							   trial->tests_run == 1 ? "es" : "");
+	const char *status = trial->slow ? "slow" : status_name(outcome->status);
 
 	g_string_printf(line, "  trial:%-3u %-8s  %-38s %6.1f s  %8s  %s", trial->environment,
 			purpose_name(trial->purpose), label, outcome->seconds, left,
-			trial->slow ? "slow" : status_name(outcome->status));
-	if (detail && outcome->status != STATUS_PASS) {
+			trial->tests_run > 0 ? count : status);
+	if (detail && outcome->status != STATUS_PASS && trial->tests_run <= 1) {
 		gboolean too_long = outcome->signature && g_utf8_strlen(detail, -1) > DETAIL_WIDTH;
 		g_autofree char *shown =
 			too_long ? g_utf8_substring(detail, 0, DETAIL_WIDTH) : g_strdup(detail);

@@ -18,9 +18,9 @@ typedef struct {
 typedef struct {
 	Candidate *candidate;
 	Script script;
-	guint round;            /* from 1; runs that are asked for together may be made at once */
-	const Outcome *outcome; /* NULL until it has ended */
-	Trial *trial;           /* likewise */
+	guint round;  /* from 1; runs that are asked for together may be made at once */
+	Trial *trial; /* NULL until it has ended; its outcome is that of the whole command */
+	const Outcome *outcome; /* of the part that is in focus; NULL if that did not run */
 	gboolean recalled; /* it was made before the user last had a chance to mend something */
 } Run;
 

@@ -16,6 +16,7 @@ static const double confidence_for[] = {
 	[CLAIM_CULPRIT] = 0.999,
 	[CLAIM_FURTHER_CULPRIT] = 0.9997,
 	[CLAIM_LATER_FIX] = 0.995,
+	[CLAIM_ANOTHER_TEST] = 0.99,
 };
 /* A case that was seen to be noisy has many more ways to mislead. */
 static const double confidence_if_noisy = 0.9999;

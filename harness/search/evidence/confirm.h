@@ -11,6 +11,7 @@ typedef enum {
 	CLAIM_CULPRIT,
 	CLAIM_FURTHER_CULPRIT, /* of the same cause */
 	CLAIM_LATER_FIX,
+	CLAIM_ANOTHER_TEST, /* that a confirmed culprit breaks this test too */
 } Claim;
 
 /* The proof must lie in the runs of one kind of host. */

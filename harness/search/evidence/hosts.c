@@ -7,7 +7,8 @@ HostProof hosts_best_proof(const Question *question, const Candidate *passing,
 	HostProof best = { 0 };
 
 	for (guint i = 0; i < candidate_count(failing, SCRIPT_FAILING); i++) {
-		const char *host = judge_host(candidate_outcome(failing, SCRIPT_FAILING, i));
+		const char *host =
+			judge_host(candidate_run(failing, SCRIPT_FAILING, i)->trial->outcome);
 
 		if (!g_hash_table_add(seen, (char *)host))
 			continue;

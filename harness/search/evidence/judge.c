@@ -17,6 +17,7 @@ void question_init(Question *question, Search *search, Candidate *good, Candidat
 		.good = good,
 		.bad = bad,
 		.seeks_fix = search->options.seeks_fix,
+		.focus = search->focus,
 	};
 	noise_init(&question->noise);
 }
@@ -126,6 +127,7 @@ static gboolean is_in_question(const Question *question, const Outcome *failure)
 	if (!question->failure)
 		return strcmp(question->signature, judge_signature(question, failure)) == 0;
 	return fail_alike(question, question->failure, failure) ||
+	       (question->any_words && same_failure_but_for_words(question->failure, failure)) ||
 	       are_one_crash(question->search, question->failure, failure);
 }
 
@@ -154,7 +156,7 @@ static Tally tally_from(const Question *question, const Candidate *candidate, gu
 	for (guint i = first; i < candidate_count(candidate, SCRIPT_FAILING); i++) {
 		const Run *run = candidate_run(candidate, SCRIPT_FAILING, i);
 
-		if (host && strcmp(host, judge_host(run->outcome)) != 0)
+		if (host && strcmp(host, judge_host(run->trial->outcome)) != 0)
 			continue;
 
 		Result result = judge_result(question, run);

@@ -12,6 +12,8 @@ typedef struct {
 	const char *signature;  /* NULL: every failure counts */
 	const Outcome *failure; /* that the signature was learnt from; NULL if it was given */
 	gboolean seeks_fix;     /* `before` fails and `after` passes */
+	gboolean any_words;     /* the failure also counts with quite another message */
+	Focus focus;            /* which must be the search's whenever the question is used */
 	Noise noise;
 } Question;
 

@@ -4,7 +4,8 @@
 static GStrv find_used(const Candidate *candidate)
 {
 	for (guint i = 0; candidate && i < candidate_count(candidate, SCRIPT_FAILING); i++) {
-		const Outcome *outcome = candidate_outcome(candidate, SCRIPT_FAILING, i);
+		const Outcome *outcome =
+			candidate_run(candidate, SCRIPT_FAILING, i)->trial->outcome;
 
 		if (outcome->shared_files && outcome->written && outcome->written[0])
 			return outcome->written;

@@ -97,6 +97,7 @@ void outage_take_back(Search *search, const Run *run)
 	run->trial->taken_back = TRUE;
 	g_ptr_array_remove(run->candidate->runs[run->script], (Run *)run);
 	g_hash_table_remove_all(search->edges);
+	g_hash_table_remove_all(search->attributions);
 }
 
 /* The twin's failures go too. Its passes stand, and say nothing of what the case itself needs. */

@@ -1,5 +1,6 @@
 #include "search/packages/cause.h"
 
+#include "model/same_failure.h"
 #include "search/ask.h"
 #include "search/evidence/confirm.h"
 #include "search/evidence/obstacles.h"
@@ -140,8 +141,10 @@ static Step find_edge(const Question *question, const Edge *approach, Edge **fou
 {
 	Pair pair = approach->pair;
 	GHashTable *edges = question->search->edges;
-	g_autofree char *key = g_strdup_printf("%u %u %s", pair.before->serial, pair.after->serial,
-					       question->signature ? question->signature : "");
+	g_autofree char *key = g_strdup_printf(
+		"%u %u %d %s %d %s", pair.before->serial, pair.after->serial, question->any_words,
+		question->signature ? question->signature : "", question->focus.whole,
+		question->focus.test ? question->focus.test : "");
 	const Edge *known = g_hash_table_lookup(edges, key);
 	gboolean blamable;
 
@@ -196,12 +199,42 @@ static Step prefer_added(const Finding *finding, Edge **edge)
 	return STEP_DONE;
 }
 
+static gboolean is_worded_otherwise(const Question *question, const Candidate *obstacle)
+{
+	const Outcome *failure = judge_typical_failure(question, obstacle);
+
+	return failure && question->failure && !judge_twin_fails(obstacle) &&
+	       same_failure_but_for_words(question->failure, failure);
+}
+
+/*
+ * Other words may mean another fault, which was mended since. Within an edge no release passes, so
+ * there they are the same fault, before a release reworded it.
+ */
+static Step look_past_words(Finding *finding, Edge **edge)
+{
+	Question *question = &finding->question;
+	Edge *closer = NULL;
+
+	for (guint i = 0; i < (*edge)->obstacles->len && !question->any_words; i++)
+		question->any_words = is_worded_otherwise(question, (*edge)->obstacles->pdata[i]);
+	if (!question->any_words)
+		return STEP_DONE;
+	if (find_edge(question, *edge, &closer) == STEP_WAITING)
+		return STEP_WAITING;
+	edge_free(*edge);
+	*edge = closer;
+	return STEP_DONE;
+}
+
 /* Bisects the pair to one more culprit, and confirms it. Sets `stuck` if there is none to add. */
 static Step add_culprit(Finding *finding, const Edge *approach, GArray *needed, gboolean *stuck)
 {
 	g_autoptr(Edge) edge = NULL;
 
 	if (find_edge(&finding->question, approach, &edge) == STEP_WAITING)
+		return STEP_WAITING;
+	if (edge && finding->edges->len == 0 && look_past_words(finding, &edge) == STEP_WAITING)
 		return STEP_WAITING;
 	if (edge && finding->edges->len == 0 && prefer_added(finding, &edge) == STEP_WAITING)
 		return STEP_WAITING;

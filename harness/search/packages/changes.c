@@ -170,7 +170,9 @@ static Changes *changes_new(const Question *question, Pair pair)
 const Changes *changes_between(const Question *question, Pair pair)
 {
 	Search *search = question->search;
-	g_autofree char *key = g_strdup_printf("%u %u", pair.before->serial, pair.after->serial);
+	g_autofree char *key =
+		g_strdup_printf("%u %u %s", pair.before->serial, pair.after->serial,
+				search->focus.signature ? search->focus.signature : "");
 	Changes *changes = g_hash_table_lookup(search->changes, key);
 
 	if (changes)

@@ -109,7 +109,7 @@ static void add_hinted(Clues *clues, const Search *search, const Candidate *mix)
 static void add_loaded(Clues *clues, const Candidate *mix)
 {
 	if (candidate_count(mix, SCRIPT_FAILING) > 0) {
-		const Outcome *first = candidate_outcome(mix, SCRIPT_FAILING, 0);
+		const Outcome *first = candidate_run(mix, SCRIPT_FAILING, 0)->trial->outcome;
 
 		add_all(clues->used, (const char *const *)first->loaded);
 	}

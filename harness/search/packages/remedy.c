@@ -14,8 +14,7 @@ static gboolean resolver_can_pin(const Package *package)
 	return package && package->origin == ORIGIN_INDEX && package->kind != KIND_VARIABLE;
 }
 
-/* The bad end with the first culprit at its last good release, or NULL if that has no solution. */
-static Step pin_back(const Finding *finding, Candidate **pinned)
+Step remedy_pin_back(const Finding *finding, Candidate *bad, Candidate **pinned)
 {
 	const Question *question = &finding->question;
 	const Edge *edge = finding->edges->pdata[0];
@@ -33,10 +32,9 @@ static Step pin_back(const Finding *finding, Candidate **pinned)
 			g_array_append_val(swapped, id);
 	}
 
-	*pinned = question->bad;
+	*pinned = bad;
 	if (swapped->len > 0) {
-		const Changes *rest =
-			changes_between(question, (Pair){ edge->pair.before, question->bad });
+		const Changes *rest = changes_between(question, (Pair){ edge->pair.before, bad });
 
 		if (!rest)
 			return STEP_WAITING;
@@ -82,7 +80,7 @@ Step remedy_try(Finding *finding, RemedyState *state)
 {
 	Candidate *pinned;
 
-	if (pin_back(finding, &pinned) == STEP_WAITING)
+	if (remedy_pin_back(finding, finding->question.bad, &pinned) == STEP_WAITING)
 		return STEP_WAITING;
 	*state = REMEDY_UNTESTABLE;
 	if (!pinned || pinned == finding->question.bad)

@@ -9,6 +9,9 @@ typedef enum {
 	REMEDY_UNTESTABLE,
 } RemedyState;
 
+/* `bad` with the first culprit at its last good release, or NULL if that has no solution. */
+Step remedy_pin_back(const Finding *finding, Candidate *bad, Candidate **pinned);
+
 /* Sets the finding's `pinned`, unless the pin cannot be resolved, and runs it. */
 Step remedy_try(Finding *finding, RemedyState *state);
 

@@ -10,7 +10,8 @@ static Line *chain_of(Search *search, const Changes *changes, gboolean lenient)
 {
 	Pair pair = changes->pair;
 	g_autofree char *key =
-		g_strdup_printf("chain %u %u %d", pair.before->serial, pair.after->serial, lenient);
+		g_strdup_printf("chain %u %u %d %s", pair.before->serial, pair.after->serial,
+				lenient, search->focus.signature ? search->focus.signature : "");
 	Line *line = line_recall(search, key, lenient ? PURPOSE_CONTEXT : PURPOSE_PACKAGES,
 				 sizeof(Line));
 	Candidate *mix = pair.before;

@@ -1,6 +1,7 @@
 #include "workflow/bisect/attempt.h"
 
 #include "formats/records/target_file.h"
+#include "model/tests.h"
 #include "workflow/bisect/lookups.h"
 #include "workflow/case/inputs.h"
 
@@ -30,6 +31,7 @@ static Search *start_search(const Attempt *attempt)
 		.find_fix = options->find_fix,
 		.prereleases = options->prereleases,
 		.has_twin = options->subject->scripts[SCRIPT_TWIN] && !attempt->mode.manual,
+		.by_test = attempt->by_test,
 		.slower = options->slower,
 		.hints = (const char *const *)attempt->hints,
 		.favourites = options->favourites,
@@ -62,6 +64,13 @@ static gboolean note_ends(const Ends *ends, GError **error)
 	return TRUE;
 }
 
+/* The other ways to judge are all about the command as a whole. */
+static gboolean judges_by_test(const BisectOptions *options)
+{
+	return command_is_pytest((const char *const *)options->subject->command) &&
+	       !options->subject->pattern && !options->seeks_fix && options->slower <= 0;
+}
+
 Attempt *attempt_begin(Ends *ends, AttemptMode mode, GError **error)
 {
 	g_autoptr(Target) target = target_load(ends->options->subject->target, error);
@@ -71,6 +80,7 @@ Attempt *attempt_begin(Ends *ends, AttemptMode mode, GError **error)
 		return NULL;
 	attempt->ends = ends;
 	attempt->mode = mode;
+	attempt->by_test = !mode.manual && judges_by_test(ends->options);
 	attempt->started = g_get_monotonic_time();
 	attempt->target = g_strdup(mode.manual ? "manual" : target->name);
 	attempt->target_title = g_strdup(mode.manual ? "Run by hand, elsewhere" : target->title);

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
 	Ends *ends;
 	AttemptMode mode;
+	gboolean by_test;
 	Journal journal;
 	Search *search;
 	GStrv hints;

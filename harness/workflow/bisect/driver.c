@@ -50,6 +50,8 @@ static void submit(const Driver *driver, const Target *target, Request *request,
 	job->place.label = g_strdup_printf("bisection-%" G_GINT64_FORMAT "-trial-%u%s",
 					   driver->attempt->journal.id, request->environment,
 					   request->script == SCRIPT_TWIN ? "-twin" : "");
+	job->by_test = driver->attempt->by_test;
+	job->tests = g_strdupv(request->tests);
 	submission->job = job;
 	submission->tag = request;
 	context_report(workspace->context, PROGRESS_ACTIVITY, "Running %s", request->label);
