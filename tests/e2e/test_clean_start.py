@@ -146,6 +146,22 @@ def test_no_file_of_the_users_is_lost(lastgood):
 
 
 @needs_views
+def test_an_output_in_a_read_only_folder_arrives(lastgood):
+    start_through(lastgood, AS_USER)
+    run(lastgood, "import os\nos.mkdir('out')\nopen('out/model', 'w')\nos.chmod('out', 0o555)")
+    assert (lastgood.folder / "out" / "model").exists()
+
+
+@needs_views
+def test_a_mount_in_the_home_folder_is_part_of_the_view(lastgood):
+    (home(lastgood) / "disk").mkdir()
+    mounts = f'mount -t tmpfs none ~/disk && touch ~/disk/rows && exec {AS_USER} "$@"'
+    start_through(lastgood, f"unshare --map-root-user --mount sh -c {shlex.quote(mounts)} sh")
+    reads = "open(os.path.expanduser('~/disk/rows'))\n"
+    run(lastgood, BUILDS.format("~/disk/ext.so") + reads, "--env", "bad.txt")
+
+
+@needs_views
 def test_a_shared_path_is_common_to_all_runs(lastgood):
     lastgood.write("case.py", "import alpha, os\nos.makedirs(os.path.expanduser('~/.models/a'))")
     lastgood("bisect", *ENDS, "--share=~/.models", "--max-runs", 2, *COMMAND, status=3)

@@ -70,7 +70,8 @@ gboolean move_file(const char *from, const char *to)
 {
 	if (make_folder_above(to) && rename(from, to) == 0)
 		return TRUE;
-	return errno == EXDEV && copy_file(from, to) && unlink(from) == 0;
+	/* Nothing can be taken out of a folder that a run has made read-only. */
+	return (errno == EXDEV || errno == EACCES) && copy_file(from, to);
 }
 
 gint64 nanoseconds(struct timespec time)

@@ -9,7 +9,7 @@ gint64 copy_bytes(int from, gint64 offset, int to);
 
 /* These make the folders above `to`, replace it, and keep the mode and the time of change. */
 gboolean copy_file(const char *from, const char *to);
-gboolean move_file(const char *from, const char *to);
+gboolean move_file(const char *from, const char *to); /* may leave `from` as well */
 
 gint64 nanoseconds(struct timespec time);
 
