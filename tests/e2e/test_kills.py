@@ -106,7 +106,9 @@ def test_a_kill_costs_one_run_at_most(lastgood, index, command):
     expected = play(lastgood, command, 600)
     seconds = time.monotonic() - began
     needed = project.starts()
-    assert expected and project.unrecorded_starts() == 0
+    # A night's control is worth something only while it is fresh, so it is not kept.
+    controls = 2 if command == "nightly" else 0
+    assert expected and project.unrecorded_starts() == controls
 
     kills = rounds = 0
     while kills < KILLS_EACH:
@@ -116,12 +118,12 @@ def test_a_kill_costs_one_run_at_most(lastgood, index, command):
             delay = chance.uniform(0, seconds / (killed + 1)) if killed < KILLS_IN_A_ROW else 600
             if answer := play(lastgood, command, delay):
                 break
-            assert project.unrecorded_starts() <= killed + 1
+            assert project.unrecorded_starts() <= (killed + 1) * (1 + controls)
         kills += killed
         assert answer == expected
-        assert project.unrecorded_starts() <= killed
+        assert project.unrecorded_starts() <= killed * (1 + controls) + controls
         if command != "run":  # which always starts from the beginning
-            assert project.starts() <= needed + killed
+            assert project.starts() <= needed + killed * (1 + 2 * controls)
     print(f"{command}: {kills} kills in {rounds} rounds")
 
 
