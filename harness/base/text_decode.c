@@ -2,13 +2,13 @@
 
 #include "base/error.h"
 
-/* Windows PowerShell redirects into UTF-16. Given a byte order mark, iconv finds the order. */
-static const char *encoding_of(const char *bytes, size_t size)
+/* Windows PowerShell redirects into UTF-16. */
+const char *text_encoding(const char *bytes, size_t size)
 {
 	if (size >= 4 && (!memcmp(bytes, "\xff\xfe\0\0", 4) || !memcmp(bytes, "\0\0\xfe\xff", 4)))
-		return "UTF-32";
+		return bytes[0] ? "UTF-32LE" : "UTF-32BE";
 	if (size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2)))
-		return "UTF-16";
+		return bytes[0] == '\xff' ? "UTF-16LE" : "UTF-16BE";
 	if (size >= 4 && bytes[0] && !bytes[1] && bytes[2] && !bytes[3])
 		return "UTF-16LE";
 	if (size >= 4 && !bytes[0] && bytes[1] && !bytes[2] && bytes[3])
@@ -34,8 +34,8 @@ char *text_decode(const char *bytes, size_t size, GError **error)
 	}
 
 	gsize length = 0;
-	g_autofree char *decoded = g_convert(bytes, (gssize)size, "UTF-8", encoding_of(bytes, size),
-					     NULL, &length, NULL);
+	g_autofree char *decoded = g_convert(bytes, (gssize)size, "UTF-8",
+					     text_encoding(bytes, size), NULL, &length, NULL);
 
 	if (!decoded || strlen(decoded) != length) {
 		error_refuse(error, "this is binary data, not text");

@@ -83,6 +83,7 @@ int command_snapshot(Cli *cli, char **argv);
 int command_diff(Cli *cli, char **argv);
 int command_run(Cli *cli, char **argv);
 int command_bisect(Cli *cli, char **argv);
+int command_pin(Cli *cli, char **argv);
 int command_check(Cli *cli, char **argv);
 int command_case(Cli *cli, char **argv);
 int command_shell(Cli *cli, char **argv);

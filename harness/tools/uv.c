@@ -178,6 +178,20 @@ gboolean uv_run(const Uv *uv, const char *const *arguments, const char *input, G
 	return output != NULL;
 }
 
+gboolean uv_lock_project(const Uv *uv, const char *folder, const char *index_url, GError **error)
+{
+	g_auto(GStrv) environment =
+		make_environment(uv->context, "^UV_(?!FROZEN=|LOCKED=|PROJECT=|WORKING_DIR)");
+	const char *arguments[] = { "lock", NULL };
+
+	set(&environment, "UV_DEFAULT_INDEX", index_url);
+
+	const ProcessSpec spec = { .envp = (const char *const *)environment, .directory = folder };
+	g_autofree char *output = run(uv, arguments, spec, error);
+
+	return output != NULL;
+}
+
 /* Compiles nothing, under the user's own configuration. */
 static char *probe(const Uv *uv, const char *python, const char *flag, GError **error)
 {

@@ -44,6 +44,12 @@ void uv_use_settings(Uv *uv, const Settings *settings, const char *certificates)
 gboolean uv_run(const Uv *uv, const char *const *arguments, const char *input, GError **error);
 
 /*
+ * Brings the uv.lock of a project up to date, under the user's own configuration. `index_url` may
+ * be NULL.
+ */
+gboolean uv_lock_project(const Uv *uv, const char *folder, const char *index_url, GError **error);
+
+/*
  * The caller of these holds UV_CACHE_LOCK. The first removes every release of a package from uv's
  * cache, or everything if `package` is NULL. The second removes what uv can no longer use, such as
  * the remains of a killed call. Environments keep their files.

@@ -7,6 +7,7 @@
 
 #define git_blob_rawcontent DEFERRED(git_blob_rawcontent)
 #define git_blob_rawsize DEFERRED(git_blob_rawsize)
+#define git_buf_dispose DEFERRED(git_buf_dispose)
 #define git_commit_create_v DEFERRED(git_commit_create_v)
 #define git_commit_free DEFERRED(git_commit_free)
 #define git_commit_id DEFERRED(git_commit_id)
@@ -37,6 +38,9 @@
 #define git_odb_hash DEFERRED(git_odb_hash)
 #define git_oid_equal DEFERRED(git_oid_equal)
 #define git_oid_tostr_s DEFERRED(git_oid_tostr_s)
+#define git_patch_free DEFERRED(git_patch_free)
+#define git_patch_from_buffers DEFERRED(git_patch_from_buffers)
+#define git_patch_to_buf DEFERRED(git_patch_to_buf)
 #define git_remote_create_with_opts DEFERRED(git_remote_create_with_opts)
 #define git_remote_fetch DEFERRED(git_remote_fetch)
 #define git_remote_free DEFERRED(git_remote_free)

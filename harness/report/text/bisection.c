@@ -207,6 +207,11 @@ static void say_pins(const Page *page)
 		say(page, STYLE_WARNING, " (but %s was not seen to pass with it)\n",
 		    bisection->bad_label);
 	say_commands(page);
+	if (bisection->pins_verified && bisection->id > 0)
+		say(page, STYLE_DIM,
+		    "  `lastgood pin bisection:%" G_GINT64_FORMAT " FILE` writes it into your "
+		    "requirements, pyproject.toml or environment.yml.\n",
+		    bisection->id);
 	say(page, STYLE_PLAIN, "\n");
 }
 
