@@ -3,6 +3,7 @@
 #include "base/walk.h"
 #include "pool/guard.h"
 #include "pool/unpacked.h"
+#include "tools/checkout/wheel.h"
 #include "tools/mamba.h"
 #include "tools/uv.h"
 
@@ -19,6 +20,7 @@ static const struct {
 	{ GUARD_SLOTS "/lock", ITEM_SLOT, "%s/..", "%s" },
 	{ "runs/\?\?\?\?\?\?/_lastgood_record", ITEM_HELD, "%s/..", "%s/.." },
 	{ "bundles/" HEX_16, ITEM_HELD, "%s", "%s.lock" },
+	{ CHECKOUT_BUILDS "/" HEX_16 HEX_16, ITEM_HELD, "%s", "%s" },
 	{ "pythons/python-3*", ITEM_PYTHON, NULL, "%s" },
 	{ "wheels/" HEX_16 HEX_16, ITEM_DOWNLOAD, "%s", "%s/../../" DOWNLOADS_LOCK },
 };

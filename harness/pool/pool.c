@@ -34,8 +34,11 @@ Lease *pool_lease(Pool *pool, const Manifest *manifest, GError **error)
 	if (!get_ready(pool, error))
 		return NULL;
 
+	g_autoptr(Manifest) wheels =
+		checkouts_to_wheels(tools_checkouts(pool->tools), manifest, error);
 	g_autoptr(Lease) lease =
-		builder_of(manifest)->lease(pool->tools, pool->facts, manifest, error);
+		wheels ? builder_of(manifest)->lease(pool->tools, pool->facts, wheels, error)
+		       : NULL;
 	if (!lease || !guard_seal(context, lease, error) ||
 	    (lease->changed && !cache_keep_limit(context, error)))
 		return NULL;
@@ -44,8 +47,16 @@ Lease *pool_lease(Pool *pool, const Manifest *manifest, GError **error)
 
 gboolean pool_restore(Pool *pool, Manifest *manifest, const char *folder, GError **error)
 {
-	return get_ready(pool, error) &&
-	       builder_of(manifest)->restore(pool->tools, manifest, folder, error);
+	if (!get_ready(pool, error))
+		return FALSE;
+
+	g_autoptr(Manifest) wheels =
+		checkouts_to_wheels(tools_checkouts(pool->tools), manifest, error);
+	if (!wheels || !builder_of(manifest)->restore(pool->tools, wheels, folder, error))
+		return FALSE;
+	for (guint i = manifest->notes->len; i < wheels->notes->len; i++)
+		manifest_note(manifest, "%s", (const char *)wheels->notes->pdata[i]);
+	return TRUE;
 }
 
 char *pool_activation(const Manifest *manifest, const char *folder)
@@ -95,10 +106,9 @@ static gboolean ask_interpreter(Pool *pool, const Lease *lease, const GPtrArray 
 	return captured != NULL;
 }
 
-static Manifest *inspect(Installer *installer, const Manifest *manifest, const GPtrArray *pins,
-			 GError **error)
+static Manifest *inspect_wheels(Pool *pool, const Manifest *manifest, const GPtrArray *pins,
+				GError **error)
 {
-	Pool *pool = (Pool *)installer;
 	const char *python = manifest_python(manifest);
 	Manifest *seen = recall(pool->facts, pins, python);
 
@@ -112,6 +122,24 @@ static Manifest *inspect(Installer *installer, const Manifest *manifest, const G
 	if (!seen && ask_interpreter(pool, lease, pins, python, error))
 		seen = recall(pool->facts, pins, python);
 	return seen;
+}
+
+/* What is known of a checkout is known of its wheel. */
+static Manifest *inspect(Installer *installer, const Manifest *manifest, const GPtrArray *pins,
+			 GError **error)
+{
+	Pool *pool = (Pool *)installer;
+	g_autoptr(Manifest) wheels =
+		checkouts_to_wheels(tools_checkouts(pool->tools), manifest, error);
+	g_autoptr(GPtrArray) asked = g_ptr_array_new();
+
+	for (guint i = 0; wheels && i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+		const Package *wheel = manifest_find(wheels, pin->kind, pin->name);
+
+		g_ptr_array_add(asked, (void *)(wheel ? wheel : pin));
+	}
+	return wheels ? inspect_wheels(pool, wheels, asked, error) : NULL;
 }
 
 static gboolean try_build(Installer *installer, const Interpreter *interpreter, const Package *pin,

@@ -19,12 +19,13 @@ BackendId backend_of(const Manifest *manifest);
 typedef struct {
 	Tools *tools; /* started */
 	Installer *installer;
-	GPtrArray *extras; /* each Requirement of the user's that names some */
+	GPtrArray *extras;   /* each Requirement of the user's that names some */
+	Manifest *checkouts; /* that resolving takes from their folders */
 } Resources;
 
 typedef struct {
 	const char *const *needed; /* or NULL to keep every package */
-	gboolean fill_machines;    /* also fill in a whole machine's pins, which may install them */
+	gboolean for_export;       /* so nothing is built, nor a whole machine's pins filled in */
 	gboolean on_top;           /* the packages below pip's, Python too, are prepared already */
 } PrepareOptions;
 

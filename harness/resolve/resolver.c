@@ -1,5 +1,6 @@
 #include "resolve/resolver.h"
 
+#include "formats/environments/project.h"
 #include "resolve/conda/conda.h"
 #include "resolve/pip/extras.h"
 #include "resolve/pip/pip.h"
@@ -17,7 +18,7 @@ Resolver *resolver_new(Tools *tools, Installer *installer)
 {
 	Resolver *resolver = g_new(Resolver, 1);
 
-	resolver->lent = (Resources){ tools, installer, extras_new(NULL) };
+	resolver->lent = (Resources){ tools, installer, extras_new(NULL), manifest_new() };
 	return resolver;
 }
 
@@ -26,6 +27,7 @@ void resolver_free(Resolver *resolver)
 	if (!resolver)
 		return;
 	g_ptr_array_unref(resolver->lent.extras);
+	manifest_unref(resolver->lent.checkouts);
 	g_free(resolver);
 }
 
@@ -33,6 +35,17 @@ void resolver_use_extras(Resolver *resolver, const char *const *requirements)
 {
 	g_ptr_array_unref(resolver->lent.extras);
 	resolver->lent.extras = extras_new(requirements);
+}
+
+void resolver_use_checkouts(Resolver *resolver, const Manifest *manifest)
+{
+	for (guint i = 0; i < manifest->packages->len; i++) {
+		const Package *pin = manifest->packages->pdata[i];
+		g_autofree char *folder = project_folder_of(pin);
+
+		if (folder)
+			manifest_put(resolver->lent.checkouts, package_ref(pin));
+	}
 }
 
 GPtrArray *resolver_list_releases(Resolver *resolver, const Package *package, GError **error)
@@ -57,7 +70,7 @@ Manifest *resolver_resolve(Resolver *resolver, const char *const *requirements, 
 {
 	if (!tools_start(resolver->lent.tools, error))
 		return NULL;
-	return pip_resolve(resolver->lent.tools, requirements, when, python, error);
+	return pip_resolve(&resolver->lent, requirements, when, python, error);
 }
 
 /* pip's back end serves only if it can serve them all. */
@@ -76,14 +89,14 @@ static GPtrArray *prepare(Resolver *resolver, const GPtrArray *manifests,
 GPtrArray *resolver_prepare(Resolver *resolver, const GPtrArray *manifests,
 			    const char *const *needed, GError **error)
 {
-	const PrepareOptions options = { .needed = needed, .fill_machines = TRUE };
+	const PrepareOptions options = { .needed = needed };
 
 	return prepare(resolver, manifests, &options, error);
 }
 
 Manifest *resolver_prepare_for_export(Resolver *resolver, const Manifest *manifest, GError **error)
 {
-	const PrepareOptions options = { .fill_machines = FALSE };
+	const PrepareOptions options = { .for_export = TRUE };
 	g_autoptr(GPtrArray) given = g_ptr_array_new();
 
 	g_ptr_array_add(given, (void *)manifest);

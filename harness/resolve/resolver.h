@@ -24,6 +24,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Resolver, resolver_free)
 void resolver_use_extras(Resolver *resolver, const char *const *requirements);
 
 /*
+ * From now on, resolver_resolve() takes the manifest's checkouts from their folders, and always
+ * includes the current folder's. Not while another thread calls that.
+ */
+void resolver_use_checkouts(Resolver *resolver, const Manifest *manifest);
+
+/*
  * Every Release of it in version order, yanked ones and pre-releases included: for the interpreter
  * the minor versions, and for a conda package each build. An unknown package has none.
  */
@@ -36,7 +42,8 @@ gboolean resolver_newest_upload(Resolver *resolver, const Manifest *manifest, gi
 
 /*
  * The requirements as they resolved at a Unix time, or as they do now if it is 0. With a NULL
- * `python`, the python3 on PATH, or one that has wheels for them.
+ * `python`, the python3 on PATH, or one that has wheels for them. One may be a project's folder,
+ * such as ".[test]".
  */
 Manifest *resolver_resolve(Resolver *resolver, const char *const *requirements, gint64 when,
 			   const char *python, GError **error) G_GNUC_WARN_UNUSED_RESULT;

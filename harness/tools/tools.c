@@ -15,6 +15,7 @@ struct Tools {
 	Settings *settings;
 	TempFolder *scratch;
 	char *certificates;
+	Checkouts *checkouts;
 	Index *index;
 };
 
@@ -32,6 +33,7 @@ Tools *tools_new(const Context *context, const char *index_url)
 static void stop(Tools *tools)
 {
 	g_clear_pointer(&tools->index, index_free);
+	g_clear_pointer(&tools->checkouts, checkouts_free);
 	g_clear_pointer(&tools->certificates, g_free);
 	g_clear_pointer(&tools->scratch, temp_folder_free);
 	g_clear_pointer(&tools->settings, settings_free);
@@ -97,6 +99,7 @@ static gboolean start(Tools *tools, GError **error)
 		.trusted_hosts = (const char *const *)settings->trusted_hosts->pdata,
 	};
 	uv_use_settings(tools->uv, settings, tools->certificates);
+	tools->checkouts = checkouts_new(tools->uv, tools->interpreters);
 	tools->index = index_new(tools->context, settings, &options);
 	return TRUE;
 }
@@ -134,6 +137,11 @@ Interpreters *tools_interpreters(const Tools *tools)
 Index *tools_index(const Tools *tools)
 {
 	return tools->index;
+}
+
+Checkouts *tools_checkouts(const Tools *tools)
+{
+	return tools->checkouts;
 }
 
 char *tools_probe_index(Tools *tools, GError **error)

@@ -6,7 +6,7 @@
 
 #include "index/index.h"
 #include "tools/channels.h"
-#include "tools/interpreter.h"
+#include "tools/checkout/wheel.h"
 
 typedef struct Tools Tools;
 
@@ -25,6 +25,7 @@ gboolean tools_start(Tools *tools, GError **error);
 const Uv *tools_uv(const Tools *tools);
 Interpreters *tools_interpreters(const Tools *tools);
 Index *tools_index(const Tools *tools);
+Checkouts *tools_checkouts(const Tools *tools);
 
 /* Asks the indexes in force about one package, and names them for people if they answer. */
 char *tools_probe_index(Tools *tools, GError **error) G_GNUC_WARN_UNUSED_RESULT;

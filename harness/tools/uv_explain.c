@@ -68,11 +68,15 @@ static void message_add_line(Message *message, const char *line)
 static void message_read(Message *message, const char *text)
 {
 	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-	gboolean in_build_output = FALSE;
+	/* `uv build` shows what a build prints as it comes, and its own error after that. */
+	gboolean is_streamed = g_str_has_prefix(text, "Building wheel...");
+	gboolean in_build_output = is_streamed;
 
 	for (size_t i = 0; lines[i]; i++) {
 		const char *line = g_strstrip(lines[i]);
 
+		if (is_streamed && g_str_has_prefix(line, "error: Failed to build"))
+			in_build_output = FALSE;
 		if (strcmp(line, "[stdout]") == 0 || strcmp(line, "[stderr]") == 0) {
 			in_build_output = TRUE;
 		} else if (in_build_output) {

@@ -136,7 +136,7 @@ def test_restore_builds_a_folder_that_owes_nothing_to_the_caches(lastgood):
     steps = done.stdout.partition("To use it:\n")[2].replace(". 'my", ". './my")
     probe = "python -c \"import beta, os; print(repr(os.environ['XLA_FLAGS']))\""
     assert tool(lastgood, "bash", "-ec", steps + probe) == "'--a=\"b\"\\n--c'\n"
-    assert "mine 0.1 is an editable install, and is left out" in done.stderr
+    assert "mine 0.1 is an editable install whose folder is not here" in done.stderr
 
 
 def test_a_restored_venv_has_the_parts_of_a_trials(lastgood):

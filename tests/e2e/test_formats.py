@@ -91,7 +91,7 @@ def test_the_locks_of_uv_give_what_it_installs(lastgood, index):
         assert pins(snapshot(lastgood, name)) == installed
         assert pins(snapshot(lastgood, name, "--python", "3.8")) == installed | {"beta": "1.0"}
     warnings = lastgood("snapshot", "uv.lock").stderr
-    assert all(f"left out {name}" in warnings for name in ("demo", "windows", "plots", "writer"))
+    assert all(f"left out {name}" in warnings for name in ("windows", "plots", "writer"))
     assert (
         "locked for Python >=3.8"
         in lastgood("snapshot", "uv.lock", "--python", "3.7", status=2).stderr
@@ -173,7 +173,7 @@ def test_a_fault_in_a_real_file_names_the_line_of_its_entry(lastgood, name, star
     assert f"bent:{len(text[: at + 1].splitlines())}: '? " in error
 
 
-def test_what_uv_exports_of_checkouts_is_left_out_aloud(lastgood, index):
+def test_what_uv_exports_of_checkouts_is_read(lastgood, index):
     index.add("alpha", "1.0")
     head = '[project]\nversion = "1"\nrequires-python = ">=3.8"\n'
     lastgood.write("lib/pyproject.toml", head + 'name = "lib"')
@@ -185,8 +185,8 @@ def test_what_uv_exports_of_checkouts_is_left_out_aloud(lastgood, index):
 
     result = lastgood("snapshot", "pins.txt")
 
-    assert pins(json.loads(result.stdout)) == {"alpha": "1.0"}
-    assert all(f"left out the checkout {path}," in result.stderr for path in (".", "./lib"))
+    assert pins(json.loads(result.stdout)) == {"alpha": "1.0", "demo": "", "lib": ""}
+    assert (lastgood.folder / "lib").as_uri() in result.stdout
 
 
 def test_all_lists_of_one_conda_environment_agree(lastgood):

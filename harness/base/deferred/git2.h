@@ -22,6 +22,7 @@
 #define git_ignore_path_is_ignored DEFERRED(git_ignore_path_is_ignored)
 #define git_index_add DEFERRED(git_index_add)
 #define git_index_add_bypath DEFERRED(git_index_add_bypath)
+#define git_index_find_prefix DEFERRED(git_index_find_prefix)
 #define git_index_free DEFERRED(git_index_free)
 #define git_index_get_bypath DEFERRED(git_index_get_bypath)
 #define git_index_new DEFERRED(git_index_new)

@@ -70,6 +70,17 @@ char *git_file_read(const char *argument, GError **error)
 	return git_blob_text(location.blob, argument, error);
 }
 
+char *git_file_on_disk(const char *argument)
+{
+	g_autoptr(git_repository) repository = git_open_here(argument, NULL);
+	const char *top = repository ? git_repository_workdir(repository) : NULL;
+	g_auto(Location) location = { 0 };
+
+	return top && locate(repository, argument, &location, NULL)
+		       ? g_build_filename(top, location.path, NULL)
+		       : NULL;
+}
+
 char *git_file_beside(const char *argument, const char *path)
 {
 	const char *separator = find_separator(argument);

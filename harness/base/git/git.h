@@ -15,6 +15,9 @@ typedef struct {
  */
 char *git_file_read(const char *argument, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
+/* The absolute path that its file has in the work tree, which the caller owns; or NULL. */
+char *git_file_on_disk(const char *argument);
+
 /* The "REV:PATH" of `path`, as the file of another "REV:PATH" names it. The caller owns it. */
 char *git_file_beside(const char *argument, const char *path);
 

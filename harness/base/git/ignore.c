@@ -9,19 +9,19 @@ struct GitIgnore {
 };
 
 /* Found without libgit2, which is slow to load. */
-static char *find_top(const char *folder)
+char *git_find_top(const char *folder)
 {
 	g_autofree char *marker = g_build_filename(folder, ".git", NULL);
 	g_autofree char *above = g_path_get_dirname(folder);
 
 	if (g_file_test(marker, G_FILE_TEST_EXISTS))
 		return g_strdup(folder);
-	return g_str_equal(above, folder) ? NULL : find_top(above);
+	return g_str_equal(above, folder) ? NULL : git_find_top(above);
 }
 
 GitIgnore *git_ignore_open(const char *folder)
 {
-	g_autofree char *top = find_top(folder);
+	g_autofree char *top = git_find_top(folder);
 	git_repository *repository = NULL;
 
 	if (!top || !git_start(NULL))
@@ -51,4 +51,20 @@ gboolean git_ignore_matches(const GitIgnore *ignore, const char *path)
 
 	return ignore && git_ignore_path_is_ignored(&ignored, ignore->repository, from_top) == 0 &&
 	       ignored;
+}
+
+gboolean git_ignore_tracks(const GitIgnore *ignore, const char *path)
+{
+	git_index *index = NULL;
+
+	if (!ignore || git_repository_index(&index, ignore->repository) != 0)
+		return FALSE;
+
+	g_autofree char *from_top = g_build_filename(ignore->folder, path, NULL);
+	g_autofree char *below = g_strconcat(from_top, *from_top ? "/" : "", NULL);
+	gboolean tracked = git_index_get_bypath(index, from_top, 0) ||
+			   git_index_find_prefix(NULL, index, below) == 0;
+
+	git_index_free(index);
+	return tracked;
 }

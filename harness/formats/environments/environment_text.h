@@ -18,4 +18,5 @@ typedef struct {
 	/* Gives a version to free, or NULL. Asked only if one is needed and none is named. */
 	char *(*guess_python)(const void *data);
 	const void *data;
+	const char *folder; /* on disk, that the paths of checkouts start from; or NULL */
 } EnvironmentText;

@@ -2,6 +2,7 @@
 
 #include "formats/environments/archive_name.h"
 #include "formats/environments/pin.h"
+#include "formats/environments/project.h"
 #include "formats/environments/pypi_package.h"
 
 #define OPTION " --"
@@ -96,6 +97,28 @@ gboolean freeze_pin_is_nameless_folder(const char *entry)
 	       (!*rest || g_str_has_prefix(rest, MARKER));
 }
 
+/* pip reads a path from the current folder, and freezes a checkout as its repository's URL. */
+static Package *find_project(const Reading *reading, const char *location, const char *name)
+{
+	if (!reading->input->folder)
+		return NULL;
+
+	g_autofree char *plain = g_strndup(location, strcspn(location, "[#"));
+	g_autofree char *absolute = g_filename_from_uri(plain, NULL, NULL);
+	const char *relative = plain + (g_str_has_prefix(plain, "file:") ? strlen("file:") : 0);
+	const char *path = absolute ? absolute : relative;
+	Package *project = project_pin(path);
+
+	if (project || !name)
+		return project ? project : reading_find_project(reading, path);
+
+	g_autofree char *here = project_find_here();
+	g_autoptr(Package) own = here ? project_pin(here) : NULL;
+	g_autoptr(Package) named = pypi_package_new(name, NULL);
+
+	return own && g_str_equal(own->name, named->name) ? g_steal_pointer(&own) : NULL;
+}
+
 gboolean freeze_pin_add_checkout(Reading *reading, const char *entry, const char *comment,
 				 GError **error)
 {
@@ -106,15 +129,20 @@ gboolean freeze_pin_add_checkout(Reading *reading, const char *entry, const char
 	g_autoptr(Requirement) commented = comment ? requirement_parse(comment, NULL) : NULL;
 	g_autoptr(Package) package =
 		commented && !commented->url ? freeze_pin_package(commented) : NULL;
+	g_autoptr(Package) project = find_project(reading, location, name);
 	gboolean applies;
 
-	if (!package && !name) {
+	if (!package && !name && !project) {
 		reading_note(reading, "left out the checkout %s, which names no package", location);
 		return TRUE;
 	}
 	if (!package)
-		package = pypi_package_new(name, NULL);
-	pypi_package_locate(package, location, NULL);
+		package = pypi_package_new(name ? name : project->name, NULL);
+	if (project && strchr(location, '['))
+		reading_note(reading,
+			     "the extras of %s add nothing; only pins that are listed count",
+			     package->name);
+	pypi_package_locate(package, project ? project->source : location, NULL);
 	pypi_package_set_editable(package, TRUE);
 	if (!reading_admit(reading, package->name, marker ? marker + strlen(MARKER) : NULL,
 			   &applies, error))

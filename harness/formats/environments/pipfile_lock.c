@@ -9,7 +9,7 @@ gboolean pipfile_lock_recognise(json_t *root)
 	return json_is_object(json_object_get(root, "_meta"));
 }
 
-static Package *read_package(const char *name, const json_t *entry)
+static Package *read_package(const Reading *reading, const char *name, const json_t *entry)
 {
 	static const char *const systems[] = { "git", "hg", "svn", "bzr" };
 	const char *pin = json_get_text(entry, "version");
@@ -28,6 +28,7 @@ static Package *read_package(const char *name, const json_t *entry)
 					       json_get_text(entry, "ref"), subdirectory);
 	}
 	pypi_package_set_editable(package, json_is_true(json_object_get(entry, "editable")));
+	reading_locate_project(reading, package, location);
 	pypi_package_set_hash(package, json_string_value(hash));
 	return package;
 }
@@ -49,7 +50,7 @@ static const char *find_index(const json_t *meta, const json_t *entry)
 static gboolean add_package(Reading *reading, const json_t *meta, const char *name,
 			    const json_t *entry, GError **error)
 {
-	g_autoptr(Package) package = read_package(name, entry);
+	g_autoptr(Package) package = read_package(reading, name, entry);
 	gboolean applies;
 
 	if (!reading_admit(reading, name, json_get_text(entry, "markers"), &applies, error))

@@ -155,9 +155,20 @@ static gboolean add_package(Reading *reading, const json_t *entry, GHashTable *f
 		      ? reading_admit(reading, package->name, marker, &applies, error)
 		      : admit_unmarked(reading, entry, package, foreign, &applies, error)))
 		return FALSE;
+	if (g_strcmp0(type, "directory") == 0)
+		reading_locate_project(reading, package, json_get_text(source, "url"));
 	if (applies && package->origin == ORIGIN_INDEX)
 		reading_ignore_index(reading, json_get_text(source, "url"), package->name);
 	return !applies || reading_add(reading, g_steal_pointer(&package), error);
+}
+
+/* `poetry install` installs the project too, which the lock does not list. */
+static gboolean add_project(Reading *reading, GError **error)
+{
+	g_autoptr(Package) project = reading_find_project(reading, ".");
+
+	return !project || reading_find(reading, KIND_PYPI, project->name) ||
+	       reading_add(reading, g_steal_pointer(&project), error);
 }
 
 gboolean poetry_lock_read(Reading *reading, json_t *root, GError **error)
@@ -181,5 +192,5 @@ gboolean poetry_lock_read(Reading *reading, json_t *root, GError **error)
 		if (!add_package(reading, entry, foreign, error))
 			return FALSE;
 	}
-	return TRUE;
+	return add_project(reading, error);
 }

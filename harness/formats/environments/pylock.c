@@ -115,6 +115,8 @@ static gboolean add_packages(Reading *reading, const json_t *root, GError **erro
 		gboolean applies;
 
 		reading->entry = entry;
+		reading_locate_project(reading, package,
+				       location_of(json_object_get(entry, "directory")));
 		if (!reading_judge(reading, package->name, plain, &applies, error))
 			return FALSE;
 		if (applies && package->origin == ORIGIN_INDEX)

@@ -5,6 +5,7 @@
 #include "formats/environments/conda_record.h"
 #include "formats/environments/package_set.h"
 #include "formats/environments/pin.h"
+#include "formats/environments/project.h"
 #include "model/marker.h"
 #include "model/version.h"
 
@@ -109,6 +110,28 @@ void reading_ignore_index(Reading *reading, const char *index, const char *packa
 const Package *reading_find(const Reading *reading, PackageKind kind, const char *name)
 {
 	return package_set_find(reading->packages, kind, name);
+}
+
+Package *reading_find_project(const Reading *reading, const char *path)
+{
+	if (!reading->input->folder || !path)
+		return NULL;
+
+	g_autofree char *beside = g_canonicalize_filename(path, reading->input->folder);
+	Package *project = project_pin(beside);
+
+	return project ? project : project_pin(path);
+}
+
+void reading_locate_project(const Reading *reading, Package *package, const char *path)
+{
+	g_autoptr(Package) project = reading_find_project(reading, path);
+
+	if (!project)
+		return;
+	g_free(package->source);
+	package->source = g_strdup(project->source);
+	package->origin = ORIGIN_EDITABLE;
 }
 
 static gboolean check_package(const Reading *reading, const Package *package, GError **error)

@@ -45,6 +45,11 @@ gboolean reading_blame(const Reading *reading, GError **error);
 /* Notes, once for each, that the index which a lock has for a package is not used. NULL is none. */
 void reading_ignore_index(Reading *reading, const char *index, const char *package);
 
+/* The editable pin of the project at a path, from the file or else from here; or NULL. */
+Package *reading_find_project(const Reading *reading, const char *path);
+/* Points a pin at that project, if it is one. `path` may be NULL. */
+void reading_locate_project(const Reading *reading, Package *package, const char *path);
+
 /* Takes the package. Fails if it is malformed, or contradicts an earlier one. */
 gboolean reading_add(Reading *reading, Package *package, GError **error);
 gboolean reading_add_python(Reading *reading, const char *version, GError **error);

@@ -152,12 +152,19 @@ static gboolean add_if_reached(const Walk *walk, const json_t *entry, GError **e
 {
 	Reading *reading = walk->reading;
 	g_autoptr(Package) package = read_package(entry);
-	const char *index = json_get_text(json_object_get(entry, "source"), "registry");
+	const json_t *source = json_object_get(entry, "source");
+	const char *index = json_get_text(source, "registry");
 
+	/* uv installs what it needs, but not the project itself. */
+	if (json_get_text(source, "virtual"))
+		return TRUE;
+	reading_locate_project(reading, package,
+			       folder_of(entry) ? folder_of(entry)
+						: json_get_text(source, "directory"));
 	/* An index's package of that name would be somebody else's. */
-	if (folder_of(entry)) {
-		reading_note(reading, "left out %s, which is the checkout %s", package->name,
-			     folder_of(entry));
+	if (folder_of(entry) && !package->source) {
+		reading_note(reading, "left out %s, since its checkout %s is not here",
+			     package->name, folder_of(entry));
 		return TRUE;
 	}
 	if (!g_hash_table_contains(walk->reached, entry)) {

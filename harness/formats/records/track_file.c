@@ -5,6 +5,7 @@
 #include "base/spelling.h"
 #include "base/text_order.h"
 #include "formats/environments/pin.h"
+#include "formats/environments/project.h"
 #include "formats/fields.h"
 #include "formats/records/manifest_json.h"
 
@@ -15,10 +16,18 @@ static gboolean check_python(const char *text, GError **error)
 	return error_refuse(error, "'%s' is not a version of Python, such as 3.12", text);
 }
 
+/* A track may follow a project's folder. */
+static gboolean check_requirement(const char *text, GError **error)
+{
+	g_autofree char *named = project_requirement(text);
+
+	return fields_check_requirement(named, error);
+}
+
 static const Field track_fields[] = {
 	{ "schema", FIELD_SCHEMA, .required = TRUE },
 	{ "description", .type = FIELD_TEXT },
-	{ "requirements", FIELD_TEXTS, .required = TRUE, .check = fields_check_requirement },
+	{ "requirements", FIELD_TEXTS, .required = TRUE, .check = check_requirement },
 	{ "python", FIELD_TEXT, .check = check_python },
 	{ "variables", .type = FIELD_VARIABLES },
 	{ "cases", .type = FIELD_TEXTS },

@@ -344,6 +344,6 @@ GPtrArray *conda_prepare(const Resources *resources, const GPtrArray *manifests,
 		g_ptr_array_add(below, ((const Layer *)layers->pdata[i])->manifest);
 
 	/* What conda's packages need of pip's is declared nowhere, so nothing is narrowed. */
-	const PrepareOptions whole = { .fill_machines = options->fill_machines, .on_top = TRUE };
+	const PrepareOptions whole = { .for_export = options->for_export, .on_top = TRUE };
 	return pip_prepare(resources, below, &whole, error);
 }

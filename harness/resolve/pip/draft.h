@@ -10,6 +10,7 @@ typedef struct {
 	gboolean whole_machine; /* recorded by a tool, so a name that no index knows is no typo */
 	gboolean may_lack;      /* dependencies may be missing */
 	gboolean installable;   /* every pin is known to install on its interpreter */
+	gboolean has_checkouts; /* those that it has were built, and so can stay */
 	GPtrArray *left_out;    /* names */
 } Draft;
 
@@ -28,6 +29,9 @@ gboolean draft_replace_unlisted(Draft *draft, GError **error);
 
 /* Builds a machine's pins that have no wheel, and leaves out those that fail to build. */
 gboolean drafts_try_builds(Installer *installer, const GPtrArray *drafts, GError **error);
+
+/* "failed to build (...)", from an error of uv. The caller owns the result. */
+char *describe_build_failure(const char *message);
 
 /* Leaves the pin out if there is no stand-in. `why` continues "NAME VERSION ...". */
 void draft_substitute(Draft *draft, const Package *pin, const ListedRelease *stand_in,

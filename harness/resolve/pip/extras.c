@@ -1,5 +1,6 @@
 #include "resolve/pip/extras.h"
 
+#include "formats/environments/project.h"
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
 
@@ -8,7 +9,8 @@ GPtrArray *extras_new(const char *const *requirements)
 	GPtrArray *extras = g_ptr_array_new_with_free_func((GDestroyNotify)requirement_free);
 
 	for (size_t i = 0; requirements && requirements[i]; i++) {
-		g_autoptr(Requirement) requirement = requirement_parse(requirements[i], NULL);
+		g_autofree char *text = project_requirement(requirements[i]);
+		g_autoptr(Requirement) requirement = requirement_parse(text, NULL);
 
 		if (requirement && requirement->extras[0])
 			g_ptr_array_add(extras, g_steal_pointer(&requirement));

@@ -57,8 +57,10 @@ gboolean pin_needs_build(Index *index, const Package *pin, const char *python)
 {
 	const ListedRelease *release = index_release(index, pin);
 
+	/* A checkout has been made into a wheel by the time uv sees it. */
 	if (pin->source)
-		return !g_regex_match_simple("\\.whl([#?]|$)", pin->source, 0, 0);
+		return pin->origin != ORIGIN_EDITABLE &&
+		       !g_regex_match_simple("\\.whl([#?]|$)", pin->source, 0, 0);
 	return (release && !release->has_wheel) || is_built_by_choice(index, pin, python);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/manifest_pins.h"
+#include "resolve/pip/checkouts.h"
 #include "resolve/pip/pin.h"
 #include "resolve/pip/pip.h"
 #include "resolve/pip/solve.h"
@@ -270,12 +271,12 @@ GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,
 		Draft *draft = draft_new(resources->tools, manifests->pdata[i], options->on_top);
 
 		g_ptr_array_add(drafts, draft);
-		fill &= options->fill_machines || !draft->whole_machine;
+		fill &= !options->for_export || !draft->whole_machine;
 	}
 
 	const Interpreter *first =
 		assign_pythons(tools_interpreters(resources->tools), drafts, error);
-	if (!first)
+	if (!first || (!options->for_export && !drafts_take_checkouts(drafts, error)))
 		return NULL;
 	for (guint i = 0; i < drafts->len; i++) {
 		if (!draft_replace_foreign(drafts->pdata[i], error))

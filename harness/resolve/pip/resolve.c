@@ -2,9 +2,10 @@
 #include "resolve/pip/pip.h"
 
 #include "base/error.h"
+#include "formats/environments/project.h"
 #include "model/manifest_pins.h"
 #include "model/version.h"
-#include "resolve/pip/draft.h"
+#include "resolve/pip/checkouts.h"
 #include "resolve/pip/solve.h"
 #include "resolve/pip/waiver.h"
 
@@ -119,10 +120,63 @@ static Manifest *solve_on_any_python(Problem *problem, const char *const *others
 	return problem_solve(problem, error);
 }
 
-Manifest *pip_resolve(Tools *tools, const char *const *requirements, gint64 when,
+/* Those that the requirements name by their folders bring their workspaces along. */
+static Manifest *gather_checkouts(const Manifest *known, const char *const *asked)
+{
+	Manifest *checkouts = manifest_copy(known);
+
+	for (size_t i = 0; asked[i]; i++) {
+		g_autofree char *text = project_requirement(asked[i]);
+		g_autofree char *folder = checkouts_folder_of(text);
+		g_autoptr(GPtrArray) projects = folder ? project_list_neighbours(folder) : NULL;
+
+		for (guint j = 0; projects && j < projects->len; j++)
+			manifest_put(checkouts, package_ref(projects->pdata[j]));
+	}
+	return checkouts;
+}
+
+static char *locate_requirement(const Manifest *checkouts, const char *asked)
+{
+	g_autofree char *text = project_requirement(asked);
+	g_autoptr(Requirement) parsed = requirement_parse(text, NULL);
+	const Package *checkout = parsed ? manifest_distribution(checkouts, parsed->name) : NULL;
+
+	if (!checkout || parsed->url)
+		return g_steal_pointer(&text);
+
+	g_autofree char *extras = g_strjoinv(",", parsed->extras);
+	return g_strdup_printf("%s[%s] @ %s", parsed->name, extras, checkout->source);
+}
+
+static GStrv locate_requirements(const Resources *resources, const Manifest *checkouts,
+				 const char *const *asked)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autofree char *here = project_find_here();
+	g_autoptr(Package) own = here ? project_pin(here) : NULL;
+
+	for (size_t i = 0; asked[i]; i++) {
+		g_autofree char *text = locate_requirement(checkouts, asked[i]);
+
+		g_strv_builder_add(builder, text);
+	}
+	if (own && manifest_distribution(resources->checkouts, own->name)) {
+		g_autofree char *text = locate_requirement(checkouts, own->name);
+
+		g_strv_builder_add(builder, text);
+	}
+	return g_strv_builder_end(builder);
+}
+
+Manifest *pip_resolve(const Resources *resources, const char *const *asked, gint64 when,
 		      const char *python, GError **error)
 {
-	if (!check_requirements(tools_index(tools), requirements, when, error))
+	Tools *tools = resources->tools;
+	g_autoptr(Manifest) checkouts = gather_checkouts(resources->checkouts, asked);
+	g_auto(GStrv) requirements = locate_requirements(resources, checkouts, asked);
+
+	if (!check_requirements(tools_index(tools), (const char *const *)requirements, when, error))
 		return NULL;
 
 	Interpreters *interpreters = tools_interpreters(tools);
@@ -137,6 +191,7 @@ Manifest *pip_resolve(Tools *tools, const char *const *requirements, gint64 when
 
 	context_report(tools_context(tools), PROGRESS_ACTIVITY, "resolving the requirements");
 	problem->date = when;
+	problem_add_pins(problem, problem->constraints, checkouts);
 	for (size_t i = 0; requirements[i]; i++)
 		g_string_append_printf(problem->requirements, "%s\n", requirements[i]);
 

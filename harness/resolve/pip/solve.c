@@ -7,6 +7,7 @@
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
 #include "model/version.h"
+#include "resolve/pip/checkouts.h"
 #include "resolve/pip/pin.h"
 
 /* uv cannot be told all our rules at once, so it is asked again with each one that it broke. */
@@ -98,10 +99,12 @@ static char *write_constraints(const Solver *solver)
 static gboolean pass_file(const Solver *solver, GStrvBuilder *arguments, const char *option,
 			  const char *name, const char *text, GError **error)
 {
+	const Problem *problem = solver->problem;
 	g_autofree char *path = g_build_filename(solver->scratch, name, NULL);
+	g_autofree char *lines = checkouts_rewrite(problem->tools, text, problem->python, error);
 
 	g_strv_builder_add_many(arguments, option, path, NULL);
-	return file_write(path, text, -1, error);
+	return lines && file_write(path, lines, -1, error);
 }
 
 static gboolean pass_files(const Solver *solver, GStrvBuilder *arguments, GError **error)
@@ -120,12 +123,18 @@ static gboolean pass_files(const Solver *solver, GStrvBuilder *arguments, GError
 	       pass_file(solver, arguments, "--output-file", "pins.txt", preferences->str, error);
 }
 
-static Package *parse_pin(const char *line)
+static Package *parse_pin(const Problem *problem, const char *line)
 {
 	g_autoptr(Requirement) requirement = requirement_parse(line, NULL);
 
 	if (!requirement)
 		return NULL;
+
+	Package *checkout = requirement->url ? checkouts_recognise(problem->tools, requirement->url,
+								   problem->python)
+					     : NULL;
+	if (checkout)
+		return checkout;
 
 	const char *version = requirement->specifier + strspn(requirement->specifier, "=");
 	Package *pin = package_new(KIND_PYPI, requirement->name, version);
@@ -150,7 +159,8 @@ static Manifest *read_solution(const Solver *solver, GError **error)
 
 	solution->recorded[KIND_PYPI] = TRUE;
 	for (size_t i = 0; lines[i]; i++) {
-		Package *pin = g_ascii_isalnum(*lines[i]) ? parse_pin(lines[i]) : NULL;
+		Package *pin =
+			g_ascii_isalnum(*lines[i]) ? parse_pin(solver->problem, lines[i]) : NULL;
 
 		if (pin)
 			manifest_put(solution, pin);
@@ -183,8 +193,10 @@ static Manifest *compile(const Solver *solver, GError **error)
 		g_strv_builder_add_many(builder, "--refresh-package", solver->refreshed, NULL);
 
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
-	if (!uv_run(tools_uv(problem->tools), (const char *const *)arguments,
-		    problem->requirements->str, error))
+	g_autofree char *input = checkouts_rewrite(problem->tools, problem->requirements->str,
+						   problem->python, error);
+	if (!input ||
+	    !uv_run(tools_uv(problem->tools), (const char *const *)arguments, input, error))
 		return NULL;
 
 	Manifest *solution = read_solution(solver, error);

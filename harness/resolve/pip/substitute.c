@@ -2,6 +2,7 @@
 #include "resolve/pip/draft.h"
 
 #include "base/error.h"
+#include "formats/environments/project.h"
 #include "model/manifest_pins.h"
 #include "model/version.h"
 #include "resolve/pip/solve.h"
@@ -106,7 +107,6 @@ static const char *why_foreign(const Package *pin)
 {
 	static const char *const reasons[ORIGIN_COUNT] = {
 		[ORIGIN_LOCAL] = "was installed from a local file",
-		[ORIGIN_EDITABLE] = "is an editable install",
 		[ORIGIN_SYSTEM] = "was installed by the operating system",
 	};
 
@@ -115,9 +115,29 @@ static const char *why_foreign(const Package *pin)
 	return reasons[pin->origin];
 }
 
+/* The index's release of that name would be other code. */
+static void leave_out_checkouts(Draft *draft)
+{
+	g_autoptr(Manifest) before = manifest_copy(draft->manifest);
+
+	for (guint i = 0; i < before->packages->len; i++) {
+		const Package *pin = before->packages->pdata[i];
+		g_autofree char *folder = project_folder_of(pin);
+
+		if (!folder && pin->origin == ORIGIN_EDITABLE)
+			draft_substitute(draft, pin, NULL,
+					 "is an editable install whose folder is not here");
+		else if (folder && !draft->has_checkouts)
+			draft_substitute(draft, pin, NULL, "is an editable install");
+	}
+}
+
 gboolean draft_replace_foreign(Draft *draft, GError **error)
 {
-	g_autoptr(GPtrArray) pins = manifest_distributions(draft->given);
+	leave_out_checkouts(draft);
+
+	g_autoptr(Manifest) before = manifest_copy(draft->manifest);
+	g_autoptr(GPtrArray) pins = manifest_distributions(before);
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
 
 	for (guint i = 0; i < pins->len; i++) {
@@ -129,7 +149,7 @@ gboolean draft_replace_foreign(Draft *draft, GError **error)
 	if (!index_prefetch(tools_index(draft->tools), names, error))
 		return FALSE;
 	for (guint i = 0; i < names->len; i++) {
-		const Package *pin = manifest_distribution(draft->given, names->pdata[i]);
+		const Package *pin = manifest_distribution(before, names->pdata[i]);
 
 		if (!replace(draft, pin, why_foreign(pin), error))
 			return FALSE;
@@ -182,7 +202,8 @@ gboolean drafts_replace_dead_urls(const GPtrArray *drafts, const char *complaint
 		for (guint i = 0; draft->whole_machine && i < pins->len; i++) {
 			const Package *pin = pins->pdata[i];
 
-			if (pin->source && (!complaint || names_package(complaint, pin->name)) &&
+			if (pin->source && pin->origin != ORIGIN_EDITABLE &&
+			    (!complaint || names_package(complaint, pin->name)) &&
 			    !try_url(draft, pin, replaced, error))
 				return FALSE;
 		}

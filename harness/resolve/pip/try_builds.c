@@ -6,7 +6,7 @@
 #include "resolve/pip/pin.h"
 
 /* Of a build that ran, only its own last error is worth reading, if it gave one. */
-static char *describe_failure(const char *message)
+char *describe_build_failure(const char *message)
 {
 	g_auto(GStrv) parts =
 		g_regex_split_simple("\\(exit status: \\d+\\)(?:: )?", message, G_REGEX_RAW, 0);
@@ -29,7 +29,7 @@ static gboolean try_build(Installer *installer, Draft *draft, const Package *pin
 	if (!may_try_again(&failure, error))
 		return FALSE;
 
-	g_autofree char *why = describe_failure(failure->message);
+	g_autofree char *why = describe_build_failure(failure->message);
 	draft_substitute(draft, pin, NULL, why);
 	return TRUE;
 }

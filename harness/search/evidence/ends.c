@@ -107,20 +107,14 @@ static Step check_good_passes(Question *question)
 		return run_end(question, good);
 
 	gboolean swapped = count_status(question->bad, STATUS_FAIL) == 0;
-	/* The commonest module to be missing is the user's own project, which no index has. */
-	const char *advice = outcome_lacks_package(failure)
-				     ? ". Editable and local installs are left out of trials: put "
-				       "your own project's folder on PYTHONPATH"
-				     : "";
 	if (question->seeks_fix)
 		return findings_give_up(
 			findings, VERDICT_GOOD_FAILS,
-			"No fix was found: the newer end failed all %u runs: %s%s%s", runs, how,
-			swapped ? ". The broken one passed, so try it as --good" : "", advice);
+			"No fix was found: the newer end failed all %u runs: %s%s", runs, how,
+			swapped ? ". The broken one passed, so try it as --good" : "");
 	return findings_give_up(findings, VERDICT_GOOD_FAILS,
-				"The good environment failed all %u runs: %s%s%s", runs, how,
-				swapped ? ". The bad one passed, so the two may be swapped" : "",
-				advice);
+				"The good environment failed all %u runs: %s%s", runs, how,
+				swapped ? ". The bad one passed, so the two may be swapped" : "");
 }
 
 /* The ends take turns, so that a busy spell of the machine falls on both. */

@@ -51,7 +51,7 @@ Lookahead *lookahead_new(const Attempt *attempt)
 		.cancel_fd = watch_either(ahead->stop_fd, real->context->cancel_fd),
 	};
 	ahead->workspace = workspace_new(&ahead->context, real->options);
-	ends_use_extras(attempt->ends, ahead->workspace->resolver);
+	ends_inform(attempt->ends, ahead->workspace->resolver);
 	g_mutex_init(&ahead->mutex);
 	return ahead;
 }

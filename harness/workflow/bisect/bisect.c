@@ -1,6 +1,7 @@
 #include "workflow/bisect/bisect.h"
 
 #include "base/error.h"
+#include "workflow/bisect/checkout.h"
 #include "workflow/bisect/driver.h"
 #include "workflow/bisect/shared_files.h"
 #include "workflow/case/extras.h"
@@ -14,6 +15,7 @@ static void announce(const Attempt *attempt)
 		context_report(
 			context, PROGRESS_EVENT,
 			"Installing only what the case requires; --whole installs everything");
+	checkout_announce(ends);
 	if (ends->options->dry_run)
 		return;
 	context_report(context, PROGRESS_EVENT, "Bisecting %s on the target %s",
@@ -94,6 +96,7 @@ static gboolean try_bisecting(Ends *ends, AttemptMode *mode, Bisection **result,
 		mode->runs_spent = found->runs;
 		return TRUE;
 	}
+	checkout_advise(ends, found);
 	if (!check_program(found, error) || !shared_files_explain(ends, found, error) ||
 	    !attempt_store(attempt, found, error))
 		return FALSE;

@@ -89,8 +89,9 @@ static GStrv asked_requirements(const Ends *ends)
 	return asked && asked[0] ? asked : ends->options->subject->requirements;
 }
 
-void ends_use_extras(const Ends *ends, Resolver *resolver)
+void ends_inform(const Ends *ends, Resolver *resolver)
 {
+	resolver_use_checkouts(resolver, ends->given_bad->manifest);
 	resolver_use_extras(resolver, (const char *const *)asked_requirements(ends));
 }
 
@@ -100,10 +101,12 @@ Ends *ends_load(Workspace *workspace, const BisectOptions *options, GError **err
 
 	ends->workspace = workspace;
 	ends->options = options;
-	ends_use_extras(ends, workspace->resolver);
 	ends->given_bad =
 		load_end(ends, options->bad, options->bad_manifest, options->bad_python, error);
-	if (!ends->given_bad || (options->good && !load_good(ends, error)))
+	if (!ends->given_bad)
+		return NULL;
+	ends_inform(ends, workspace->resolver);
+	if (options->good && !load_good(ends, error))
 		return NULL;
 	return g_steal_pointer(&ends);
 }
@@ -192,6 +195,9 @@ static gboolean is_swappable(const Ends *ends, const Change *change)
 	if (!good && !bad)
 		return ends->narrowed;
 	if (!change->from || !change->to)
+		return TRUE;
+	/* A checkout is the same code at both ends, whichever versions they recorded. */
+	if (good && bad && good->origin == ORIGIN_EDITABLE && package_same_pin(good, bad))
 		return TRUE;
 	/* Where just one side had to be substituted, the difference in build is lost. */
 	return !package_same_pin(good, bad) &&

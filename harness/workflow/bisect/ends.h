@@ -28,8 +28,8 @@ Ends *ends_load(Workspace *workspace, const BisectOptions *options, GError **err
 void ends_free(Ends *ends);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ends, ends_free)
 
-/* Tells another resolver than the workspace's which extras were asked for. */
-void ends_use_extras(const Ends *ends, Resolver *resolver);
+/* Tells another resolver than the workspace's of the extras and the checkouts. */
+void ends_inform(const Ends *ends, Resolver *resolver);
 
 /* May be called again. The journal keeps the result, since an index changes. */
 gboolean ends_prepare(Ends *ends, const Journal *journal, gboolean narrow, GError **error);

@@ -110,8 +110,11 @@ static gboolean load_text(const Request *request, const Includer *includer, cons
 			  const char *where, Environment *environment, GError **error)
 {
 	g_autofree char *text = includer->read(location, error);
+	g_autofree char *path = includer == &in_git ? git_file_on_disk(location)
+						    : g_canonicalize_filename(location, NULL);
+	g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
 	const EnvironmentText input = {
-		text, where, includer, request->python, guess_python, request,
+		text, where, includer, request->python, guess_python, request, folder,
 	};
 
 	environment->manifest = text ? environment_read(&input, error) : NULL;
@@ -133,10 +136,10 @@ static gboolean load_date(const Request *request, const char *date, Environment 
 	if ((!requirements || !requirements[0]) && request->subject)
 		requirements = request->subject->requirements;
 	if (!requirements || !requirements[0])
-		return error_refuse(
-			error,
-			"%s is a date, but nothing says what to install; add --with REQUIREMENT",
-			date);
+		return error_refuse(error,
+				    "%s is a date, but nothing says what to install; add --with "
+				    "REQUIREMENT, or --with . for this folder's project",
+				    date);
 	environment->manifest = resolver_resolve(
 		request->workspace->resolver, (const char *const *)requirements, environment->date,
 		request->python ? request->python : request->fallback, error);

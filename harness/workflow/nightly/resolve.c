@@ -76,7 +76,7 @@ static gboolean had_every_requirement(const NightlyTrack *track)
 	for (char **text = track->definition->requirements; track->previous && *text; text++) {
 		g_autoptr(Requirement) requirement = requirement_parse(*text, NULL);
 
-		if (!requirement->marker &&
+		if (requirement && !requirement->marker &&
 		    !manifest_find(track->previous, KIND_PYPI, requirement->name))
 			return FALSE;
 	}

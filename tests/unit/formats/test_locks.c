@@ -24,7 +24,7 @@ static const Sample samples[] = {
 	  UV "[manifest]\nmembers = ['m']\n"
 	  PACKAGE("m", "1") "source = {virtual = 'm'}\ndependencies = [{name = 'a'}]\n"
 	  PACKAGE("a", "2"),
-	  "python 3.11; a 2", 1 },
+	  "python 3.11; a 2", 0 },
 	{ "uv-script",
 	  UV "[manifest]\nrequirements = [{name = 'a', extras = ['x'], specifier = '>1'}]\n"
 	  PACKAGE("a", "2") "optional-dependencies.x = [{name = 'b'}]\n" PACKAGE("b", "3"),
