@@ -23,7 +23,10 @@ jobs:
     permissions:
       contents: read
       actions: read
+    env:
+      LASTGOOD_CACHE_LIMIT: 8G # of the 14 GB that a runner is sure to have
     outputs:
+      news: ${{ steps.news.outputs.news }}
       committed: ${{ steps.commits.outputs.committed }}
       page: ${{ steps.page.outcome == 'success' && format('pages-{0}', github.run_attempt) || '' }}
     steps:
@@ -88,10 +91,24 @@ jobs:
           path: reports/
           overwrite: true
 
+      # A night that was cut short has no summary, and says nothing about the issue.
+      - name: Sum up for the issue
+        id: news
+        if: always() && hashFiles('reports/summary.md') != ''
+        run: |
+          news=$(lastgood show night --format json | jq --raw-output '
+            if .verdict == "regressed" then "regressed"
+            elif any(.tracks[]; .history_lost) then "lost"
+            elif any(.results[]; .bisection or .unexplained) then "broken"
+            elif .verdict != "green" then "unjudged"
+            elif any(.tracks[]; .problem) then "broken"
+            else "mended" end')
+          echo "news=$news" >> "$GITHUB_OUTPUT"
+
       - name: Pack the report for GitHub Pages
         id: page
         if: always() && vars.LASTGOOD_PAGES == 'true' && hashFiles('reports/index.html') != ''
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           name: pages-${{ github.run_attempt }}
           path: reports/
@@ -144,6 +161,46 @@ jobs:
           git merge --message "Merge the night's manifests" FETCH_HEAD
           git push
 
+  # One issue holds the causes and the pins for as long as anything is broken.
+  issue:
+    needs: night
+    if: >-
+      !cancelled() && needs.night.outputs.news != ''
+      && (github.event_name == 'schedule' || github.ref_name == github.event.repository.default_branch)
+    runs-on: ubuntu-24.04
+    permissions:
+      issues: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: lastgood-report
+          path: reports/
+
+      - name: Update the issue
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+          NEWS: ${{ needs.night.outputs.news }}
+          RUN: ${{ github.server_url }}/${{ github.repository }}/actions/runs/${{ github.run_id }}
+        run: |
+          issue=$(gh issue list --label lastgood --state open --json number --jq '.[0].number // empty')
+          { cat reports/summary.md; printf '\nThe report is with %s\n' "$RUN"; } > issue.md
+          case "$NEWS,${issue:+open}" in
+            regressed, | unjudged,)
+              gh label create lastgood --force --description "Kept up to date by lastgood nightly"
+              gh issue create --label lastgood --title "The nightly run fails" --body-file issue.md ;;
+            regressed,open)
+              gh issue edit "$issue" --body-file issue.md
+              gh issue comment "$issue" --body "There is a new regression, described above: $RUN" ;;
+            broken,open)
+              gh issue edit "$issue" --body-file issue.md ;;
+            mended,open)
+              gh issue close "$issue" --comment "Nothing that broke fails any more: $RUN" ;;
+            lost,open)
+              gh issue edit "$issue" --remove-label lastgood
+              gh issue comment "$issue" --body "The history was lost, so no night can update this: $RUN" ;;
+          esac
+
   publish:
     needs: night
     if: ${{ !cancelled() && needs.night.outputs.page != '' }}
@@ -156,6 +213,6 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
         with:
           artifact_name: ${{ needs.night.outputs.page }}

@@ -23,10 +23,13 @@ static int create_case(Cli *cli, char **argv)
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
-		.operands = "[NAME] SCRIPT",
-		.summary = "Make cases/NAME from a script that shows a failure.",
-		.examples = "lastgood case new slow_scan.py\n"
-			    "lastgood case new slow-scan repro.py --twin fixed.py --target xla-cpu",
+		.operands = "[NAME] SCRIPT | NAME -- COMMAND...",
+		.summary = "Make cases/NAME from a script that shows a failure, or from a command\n"
+			   "that runs in the project's folder.",
+		.examples =
+			"lastgood case new slow_scan.py\n"
+			"lastgood case new slow-scan repro.py --twin fixed.py --target xla-cpu\n"
+			"lastgood case new unit -- pytest tests/unit",
 		.entries = entries,
 		.groups = CLI_FORMAT,
 	};
@@ -36,12 +39,17 @@ static int create_case(Cli *cli, char **argv)
 		return cli_fail(cli, error);
 
 	guint count = g_strv_length(cli->operands);
-	if (count < 1 || count > 2 || cli->command)
+	if (cli->command && (count != 1 || !cli->command[0] || twin))
+		return cli_fail_usage(
+			cli, argv[0],
+			"with a command, case new takes a name and no twin: NAME -- COMMAND...");
+	if (count < 1 || count > 2)
 		return cli_fail_usage(cli, argv[0], "case new takes a name and a script");
 
 	const CaseDraft draft = {
-		.name = count == 2 ? cli->operands[0] : NULL,
-		.script = cli->operands[count - 1],
+		.name = count == 2 || cli->command ? cli->operands[0] : NULL,
+		.script = cli->command ? NULL : cli->operands[count - 1],
+		.command = (const char *const *)cli->command,
 		.twin = twin,
 		.target = target,
 		.title = title,
@@ -154,7 +162,7 @@ static const struct action {
 	int (*run)(Cli *cli, char **argv);
 	const char *summary;
 } actions[] = {
-	{ "new", create_case, "Make a case from a script" },
+	{ "new", create_case, "Make a case from a script or a command" },
 	{ "list", list_cases, "Show the cases, with their targets and boundaries" },
 	{ "check", validate_cases, "Find what is wrong in the cases' files" },
 	{ "record", record_boundary, "Write what a bisection found into its case" },

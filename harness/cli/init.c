@@ -61,10 +61,14 @@ int command_init(Cli *cli, char **argv)
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
+		.operands = "[-- COMMAND...]",
 		.summary = "Set this folder up for `lastgood nightly`: a track that follows the\n"
 			   "newest releases of its requirements, and a CI workflow.\n"
+			   "With a command, each night runs that in this folder, with the project\n"
+			   "and its dev group installed. pytest is judged test by test.\n"
 			   "No file is ever replaced.",
-		.examples = "lastgood init\n"
+		.examples = "lastgood init -- pytest\n"
+			    "lastgood init\n"
 			    "lastgood init --with 'jax[tpu]' --with flax --python 3.12\n"
 			    "lastgood init --ci none",
 		.entries = entries,
@@ -74,8 +78,10 @@ int command_init(Cli *cli, char **argv)
 
 	if (!cli_parse(cli, &usage, argv, &error))
 		return cli_fail(cli, error);
-	if (cli->operands[0] || cli->command)
-		return cli_fail_usage(cli, argv[0], "init takes only options, such as --with jax");
+	if (cli->operands[0])
+		return cli_fail_usage(
+			cli, argv[0],
+			"init takes only options, such as --with jax, and a command after '--'");
 	if (g_strcmp0(ci_name, "github") == 0)
 		ci = INIT_CI_GITHUB;
 	else if (g_strcmp0(ci_name, "none") == 0)
@@ -83,7 +89,8 @@ int command_init(Cli *cli, char **argv)
 	else if (ci_name)
 		return cli_fail_usage(cli, argv[0], "--ci takes github or none, not '%s'", ci_name);
 
-	g_autoptr(InitResult) result = init_project(cli->context, &cli->options, ci, &error);
+	g_autoptr(InitResult) result = init_project(cli->context, &cli->options,
+						    (const char *const *)cli->command, ci, &error);
 	if (!result)
 		return cli_fail(cli, error);
 	print_result(cli, result);

@@ -35,9 +35,9 @@ static gboolean list_entries(const Cli *cli, Store *store, guint limit, GError *
 
 static gboolean list_case(const Cli *cli, Store *store, guint limit, GError **error)
 {
-	g_autofree char *name = history_case_name(store, cli->operands[0], error);
-	g_autoptr(GPtrArray) sightings =
-		name ? store_list_sightings(store, name, limit ? limit + 1 : 0, error) : NULL;
+	g_autofree char *name = NULL;
+	g_autoptr(GPtrArray) sightings = history_list_sightings(
+		store, cli->operands[0], limit ? limit + 1 : 0, &name, error);
 
 	if (!sightings)
 		return FALSE;
@@ -63,9 +63,10 @@ int command_list(Cli *cli, char **argv)
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
-		.operands = "[CASE]",
+		.operands = "[CASE|TEST]",
 		.summary = "List the runs, nights and bisections of this folder, newest first; or\n"
-			   "the results of one case, with the versions that changed before each.",
+			   "the results of one case or test, with the versions that changed\n"
+			   "before each.",
 		.examples = "lastgood list\n"
 			    "lastgood list --all cutout",
 		.entries = entries,

@@ -20,6 +20,7 @@ static void night_track_free(NightTrack *track)
 static void result_free(NightResult *result)
 {
 	g_free(result->name);
+	g_free(result->test);
 	g_free(result->target);
 	g_free(result->target_title);
 	g_free(result->path);
@@ -44,6 +45,7 @@ Night *night_new(void)
 
 	night->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)night_track_free);
 	night->results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
+	night->summaries = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
 	night->causes = g_ptr_array_new_with_free_func((GDestroyNotify)cause_free);
 	return night;
 }
@@ -55,6 +57,7 @@ void night_free(Night *night)
 	g_free(night->command);
 	g_ptr_array_unref(night->tracks);
 	g_ptr_array_unref(night->results);
+	g_ptr_array_unref(night->summaries);
 	g_ptr_array_unref(night->causes);
 	g_free(night);
 }
@@ -88,6 +91,15 @@ NightCause *night_add_cause(Night *night)
 	return cause;
 }
 
+void night_set_aside(Night *night, NightResult *result)
+{
+	guint position = 0;
+
+	if (g_ptr_array_find(night->results, result, &position))
+		g_ptr_array_add(night->summaries,
+				g_ptr_array_steal_index(night->results, position));
+}
+
 guint night_count(const Night *night, NightState state)
 {
 	guint count = 0;
@@ -115,13 +127,35 @@ gboolean night_has_track_outage(const Night *night)
 	return FALSE;
 }
 
+gboolean night_ran_no_test(const Night *night)
+{
+	const GPtrArray *lists[] = { night->summaries, night->results };
+	gboolean has_suite = FALSE;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+		for (guint j = 0; j < lists[i]->len; j++) {
+			const NightResult *result = lists[i]->pdata[j];
+
+			if (result->tests_run > 0)
+				return FALSE;
+			has_suite |= result->is_suite;
+		}
+	}
+	return has_suite;
+}
+
+gboolean night_result_is_usual_skip(const NightResult *result)
+{
+	return result->test && result->state == NIGHT_UNTESTABLE && result->known;
+}
+
 NightVerdict night_verdict(const Night *night)
 {
 	if (night_count_regressions(night) > 0)
 		return NIGHT_REGRESSED;
 	if (night_has_track_outage(night) || night_count(night, NIGHT_DISRUPTED) > 0)
 		return NIGHT_OUTAGE;
-	if (night_count(night, NIGHT_UNTESTABLE) == night->results->len)
+	if (night_count(night, NIGHT_UNTESTABLE) == night->results->len || night_ran_no_test(night))
 		return NIGHT_NOTHING_JUDGED;
 	return NIGHT_GREEN;
 }
@@ -171,6 +205,15 @@ const char *night_state_name(NightState state)
 	};
 
 	return names[state];
+}
+
+NightState night_state_from_name(const char *name)
+{
+	for (NightState state = 0; state < NIGHT_STATE_COUNT; state++) {
+		if (g_strcmp0(name, night_state_name(state)) == 0)
+			return state;
+	}
+	return NIGHT_UNTESTABLE;
 }
 
 const char *night_state_words(NightState state)

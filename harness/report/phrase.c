@@ -55,27 +55,63 @@ char *phrase_time(gint64 unix_time)
 	return time ? g_date_time_format(time, "%Y-%m-%d %H:%M") : g_strdup("");
 }
 
-guint phrase_count_broken(const Night *night, const NightCause *cause)
+const char *phrase_subject(const NightResult *result)
+{
+	return result->test ? result->test : result->name;
+}
+
+char *phrase_lost_history(const NightTrack *track)
+{
+	return g_strdup_printf(
+		"No earlier night of %s is in .lastgood/, so nothing that broke counts as a "
+		"regression tonight. Unless this is its first night, the history was lost: keep "
+		"that folder from night to night.",
+		track->name);
+}
+
+static guint count_broken(const Night *night, const NightCause *cause, gboolean tests)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
 
 	for (guint i = 0; i < night->results->len; i++) {
 		const NightResult *result = night->results->pdata[i];
 
-		if (result->regression && (!cause || g_ptr_array_find(result->causes, cause, NULL)))
-			g_hash_table_add(names, result->name);
+		if (result->regression && (result->test != NULL) == tests &&
+		    (!cause || g_ptr_array_find(result->causes, cause, NULL)))
+			g_hash_table_add(names, (char *)phrase_subject(result));
 	}
 	return g_hash_table_size(names);
+}
+
+guint phrase_count_broken(const Night *night, const NightCause *cause)
+{
+	return count_broken(night, cause, FALSE) + count_broken(night, cause, TRUE);
+}
+
+/* "1 case and 3 tests broke" */
+static char *describe_broken(const Night *night, const NightCause *cause)
+{
+	guint cases = count_broken(night, cause, FALSE);
+	guint tests = count_broken(night, cause, TRUE);
+	GString *out = g_string_new(NULL);
+
+	if (cases > 0)
+		g_string_append_printf(out, "%u case%s %s", cases, phrase_plural(cases),
+				       tests > 0 ? "and " : "");
+	if (tests > 0)
+		g_string_append_printf(out, "%u test%s ", tests, phrase_plural(tests));
+	g_string_append(out, "broke");
+	return g_string_free(out, FALSE);
 }
 
 char *phrase_breakage(const Night *night, const NightCause *cause)
 {
 	g_autofree char *changes = phrase_changes(cause->culprits);
-	guint count = phrase_count_broken(night, cause);
+	g_autofree char *broken = describe_broken(night, cause);
 
-	if (count == 0)
+	if (phrase_count_broken(night, cause) == 0)
 		return g_strdup_printf("Still broken because %s", changes);
-	return g_strdup_printf("%u case%s broke because %s", count, phrase_plural(count), changes);
+	return g_strdup_printf("%s because %s", broken, changes);
 }
 
 const char *phrase_pin_trust(const NightCause *cause)
@@ -107,20 +143,20 @@ static const NightCause *find_sole_cause(const Night *night)
 char *phrase_headline(const Night *night)
 {
 	const NightCause *sole = find_sole_cause(night);
-	guint broken = phrase_count_broken(night, NULL);
 
 	if (sole)
 		return phrase_breakage(night, sole);
 	switch (night_verdict(night)) {
 	case NIGHT_REGRESSED:
-		return g_strdup_printf("%u case%s broke", broken, phrase_plural(broken));
+		return describe_broken(night, NULL);
 	case NIGHT_OUTAGE:
 		return g_strdup(
 			night_has_track_outage(night)
 				? "The infrastructure failed, so the night is incomplete"
 				: "An outage: what passed before now fails with the same versions");
 	case NIGHT_NOTHING_JUDGED:
-		return g_strdup("Nothing could be judged");
+		return g_strdup(night_ran_no_test(night) ? "No test ran"
+							 : "Nothing could be judged");
 	default:
 		return g_strdup("No new regression");
 	}

@@ -18,7 +18,14 @@ const char *phrase_plural(guint count);
 /* "2026-01-31 03:00", in UTC. */
 char *phrase_time(gint64 unix_time);
 
-/* How many cases the regressions with that cause are about. With NULL: all regressions. */
+/* The test's ID, or else the case's name. Borrowed. */
+const char *phrase_subject(const NightResult *result);
+
+/* The warning for a track whose history is lost. */
+char *phrase_lost_history(const NightTrack *track);
+
+/* How many cases and tests the regressions with that cause are about. With NULL: all regressions.
+ */
 guint phrase_count_broken(const Night *night, const NightCause *cause);
 
 /* "3 cases broke because numpy went from 1.26.4 to 2.0.0", or "Still broken because ..." */

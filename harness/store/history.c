@@ -123,6 +123,29 @@ GPtrArray *store_list_sightings(Store *store, const char *name, guint limit, GEr
 			read_sighting, (GDestroyNotify)sighting_free, error);
 }
 
+/* With the columns of select_sightings. */
+static const char select_test_sightings[] =
+	"SELECT 'night', night.run, started, track, target, CASE"
+	"  WHEN state IN ('passing', 'fixed') THEN 'pass' WHEN state = 'untestable' THEN state"
+	"  ELSE 'new_failure' END,"
+	" state, signature, span.detail, cases.hash != lag(cases.hash) OVER same,"
+	" (SELECT content FROM manifests WHERE id = cells.manifest),"
+	" lag((SELECT content FROM manifests WHERE id = cells.manifest)) OVER same"
+	" FROM tests JOIN test_spans AS span ON test = tests.id"
+	" JOIN suite_nights AS night USING (track, suite) JOIN runs ON runs.id = night.run"
+	" JOIN environments ON environments.run = night.run AND label = track"
+	" JOIN cells ON cells.run = night.run AND environment = position"
+	" JOIN cases ON cases.id = subject AND name = suite"
+	" WHERE node = ? AND night.run BETWEEN first AND last"
+	" WINDOW same AS (PARTITION BY tests.id ORDER BY night.run)"
+	" ORDER BY night.run DESC, track LIMIT ?";
+
+GPtrArray *store_list_test_sightings(Store *store, const char *test, guint limit, GError **error)
+{
+	return sql_list(store, select_test_sightings, SQL_VALUES(sql_text(test), sql_limit(limit)),
+			read_sighting, (GDestroyNotify)sighting_free, error);
+}
+
 GStrv store_list_case_names(Store *store, GError **error)
 {
 	const char *sql = "SELECT DISTINCT name FROM cases ORDER BY name";

@@ -12,6 +12,9 @@ GPtrArray *store_list_entries(Store *store, EntryKind kind, gint64 number, guint
 /* An array that owns each Sighting of the case. */
 GPtrArray *store_list_sightings(Store *store, const char *name, guint limit,
 				GError **error) G_GNUC_WARN_UNUSED_RESULT;
+/* Likewise of a test, by its node ID. */
+GPtrArray *store_list_test_sightings(Store *store, const char *test, guint limit,
+				     GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
 /* Of every case that a run or a night recorded. */
 GStrv store_list_case_names(Store *store, GError **error) G_GNUC_WARN_UNUSED_RESULT;

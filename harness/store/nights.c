@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "store/grid.h"
-#include "store/sql.h"
+#include "store/tests.h"
 
 /* The keys of one side of a stored change. Without its source, a pin would lead to the index. */
 typedef struct {
@@ -71,18 +71,9 @@ static void column_changes(sqlite3_stmt *row, int column, GPtrArray *changes)
 	}
 }
 
-static NightState column_state(sqlite3_stmt *row, int column)
-{
-	for (NightState state = 0; state < NIGHT_STATE_COUNT; state++) {
-		if (sql_column_is(row, column, night_state_name(state)))
-			return state;
-	}
-	return NIGHT_UNTESTABLE;
-}
-
 static const char select_tracks[] =
 	"SELECT label, description, path, (SELECT hash FROM manifests WHERE id = manifest), first,"
-	" changes, commit_id, problem, outage"
+	" changes, commit_id, problem, outage, history_lost"
 	" FROM night_tracks JOIN environments USING (run, position)"
 	" WHERE run = ? ORDER BY position";
 
@@ -99,13 +90,20 @@ static void read_track(sqlite3_stmt *row, void *night)
 	track->commit = sql_column_text(row, 6);
 	track->problem = sql_column_text(row, 7);
 	track->outage = sqlite3_column_int(row, 8);
+	track->history_lost = sqlite3_column_int(row, 9);
 }
 
+#define FROM_TESTS_OF_NIGHT                                                                     \
+	" FROM suite_nights JOIN tests USING (track, suite) JOIN test_spans ON test = tests.id" \
+	" WHERE run = ?1 AND ?1 BETWEEN first AND last"
+
 static const char select_causes[] =
-	"WITH found AS (SELECT value AS cause, max(json_extract(result, '$.narrowed')) AS narrowed,"
+	"WITH told AS (SELECT causes, bisection FROM night_results WHERE run = ?1"
+	"  UNION SELECT causes, bisection" FROM_TESTS_OF_NIGHT "),"
+	" found AS (SELECT value AS cause, max(json_extract(result, '$.narrowed')) AS narrowed,"
 	"  max(json_extract(result, '$.pins_verified')) AS seen"
-	"  FROM night_results JOIN bisections ON bisections.id = bisection, json_each(causes)"
-	"  WHERE night_results.run = ?1 GROUP BY value)"
+	"  FROM told JOIN bisections ON bisections.id = bisection, json_each(causes)"
+	"  GROUP BY value)"
 	" SELECT culprits, coupled, pins, pins_verified, narrowed, pins_verified OR seen"
 	" FROM night_causes LEFT JOIN found ON cause = position WHERE run = ?1 ORDER BY position";
 
@@ -124,13 +122,22 @@ static void read_cause(sqlite3_stmt *row, void *night)
 typedef struct {
 	Night *night;
 	const Grid *grid;
+	const NightResult *suite; /* whose tests are being read */
 } ResultReader;
+
+/* What the results of cases and of tests both begin with. */
+#define FINDING_COLUMNS \
+	"state, regression, known, detail, since, causes, bisection, unexplained, pending"
 
 /* A Grid leaves out the lines that have no cell. */
 static const char select_results[] =
-	"SELECT dense_rank() OVER (ORDER BY line) - 1, environment, state, regression, known,"
-	" reused, script, path, detail, since, causes, bisection, unexplained, pending"
+	"SELECT " FINDING_COLUMNS ", dense_rank() OVER (ORDER BY line) - 1, environment,"
+	" reused, script, path, tests_run, is_summary"
 	" FROM night_results WHERE run = ? ORDER BY environment, line";
+
+static const char select_tests[] =
+	"SELECT " FINDING_COLUMNS ", node, seconds, signature, message" FROM_TESTS_OF_NIGHT
+	" AND track = ?2 AND suite = ?3 ORDER BY node";
 
 static void copy_from_grid(NightResult *result, const GridLine *line, guint column)
 {
@@ -155,33 +162,89 @@ static void column_causes(sqlite3_stmt *row, int column, const Night *night, GPt
 	}
 }
 
+static NightResult *read_finding(sqlite3_stmt *row, Night *night)
+{
+	NightResult *result = night_add_result(night);
+
+	result->state = night_state_from_name((const char *)sqlite3_column_text(row, 0));
+	result->regression = sqlite3_column_int(row, 1);
+	result->known = sqlite3_column_int(row, 2);
+	result->detail = sql_column_text(row, 3);
+	result->since = sqlite3_column_int64(row, 4);
+	column_causes(row, 5, night, result->causes);
+	result->bisection = sqlite3_column_int64(row, 6);
+	result->unexplained = sql_column_text(row, 7);
+	result->pending = sqlite3_column_int(row, 8);
+	return result;
+}
+
 static void read_result(sqlite3_stmt *row, void *data)
 {
 	const ResultReader *reader = data;
-	guint line = (guint)sqlite3_column_int(row, 0);
-	guint column = (guint)sqlite3_column_int(row, 1);
+	Night *night = reader->night;
+	guint line = (guint)sqlite3_column_int(row, 9);
+	guint column = (guint)sqlite3_column_int(row, 10);
 
-	if (line >= reader->grid->lines->len || column >= reader->night->tracks->len)
+	if (line >= reader->grid->lines->len || column >= night->tracks->len)
 		return;
 
-	NightResult *result = night_add_result(reader->night);
+	NightResult *result = read_finding(row, night);
 
 	result->line = line;
-	result->track = reader->night->tracks->pdata[column];
-	result->state = column_state(row, 2);
-	result->regression = sqlite3_column_int(row, 3);
-	result->known = sqlite3_column_int(row, 4);
-	result->reused = sqlite3_column_int(row, 5);
+	result->track = night->tracks->pdata[column];
+	result->reused = sqlite3_column_int(row, 11);
 	result->script =
-		sql_column_is(row, 6, script_name(SCRIPT_TWIN)) ? SCRIPT_TWIN : SCRIPT_FAILING;
-	result->path = sql_column_text(row, 7);
-	result->detail = sql_column_text(row, 8);
-	result->since = sqlite3_column_int64(row, 9);
-	column_causes(row, 10, reader->night, result->causes);
-	result->bisection = sqlite3_column_int64(row, 11);
-	result->unexplained = sql_column_text(row, 12);
-	result->pending = sqlite3_column_int(row, 13);
+		sql_column_is(row, 12, script_name(SCRIPT_TWIN)) ? SCRIPT_TWIN : SCRIPT_FAILING;
+	result->path = sql_column_text(row, 13);
+	result->is_suite = sqlite3_column_type(row, 14) != SQLITE_NULL;
+	result->tests_run = (guint)sqlite3_column_int(row, 14);
 	copy_from_grid(result, reader->grid->lines->pdata[line], column);
+	if (sqlite3_column_int(row, 15))
+		night_set_aside(night, result);
+}
+
+static void read_test(sqlite3_stmt *row, void *data)
+{
+	const ResultReader *reader = data;
+	const NightResult *suite = reader->suite;
+	NightResult *result = read_finding(row, reader->night);
+
+	result->name = g_strdup(suite->name);
+	result->target = g_strdup(suite->target);
+	result->target_title = g_strdup(suite->target_title);
+	result->track = suite->track;
+	result->line = suite->line;
+	result->test = sql_column_text(row, 9);
+	result->seconds = sqlite3_column_double(row, 10);
+
+	const char *end = strstr(result->test, "::");
+
+	result->path =
+		end ? g_strndup(result->test, (gsize)(end - result->test)) : g_strdup(result->test);
+	if (sqlite3_column_type(row, 11) == SQLITE_NULL)
+		return;
+	result->outcome = outcome_new(STATUS_FAIL);
+	result->outcome->signature = sql_column_text(row, 11);
+	result->outcome->reason = sql_column_text(row, 12);
+}
+
+static gboolean load_tests(Store *store, gint64 id, ResultReader *reader, GError **error)
+{
+	g_autoptr(GPtrArray) cases = g_ptr_array_new();
+
+	g_ptr_array_extend(cases, reader->night->results, NULL, NULL);
+	g_ptr_array_extend(cases, reader->night->summaries, NULL, NULL);
+	for (guint i = 0; i < cases->len; i++) {
+		const NightResult *suite = cases->pdata[i];
+		const SqlValue *values = SQL_VALUES(sql_integer(id), sql_text(suite->track->name),
+						    sql_text(suite->name));
+
+		reader->suite = suite;
+		if (suite->is_suite &&
+		    !sql_run(store, select_tests, values, read_test, reader, error))
+			return FALSE;
+	}
+	return TRUE;
 }
 
 static void read_end(sqlite3_stmt *row, void *night)
@@ -203,11 +266,12 @@ Night *store_load_night(Store *store, gint64 id, GError **error)
 	}
 
 	g_autoptr(Grid) grid = store_load_grid(store, id, error);
-	ResultReader reader = { night, grid };
+	ResultReader reader = { .night = night, .grid = grid };
 
 	if (!grid || !sql_run(store, select_tracks, run, read_track, night, error) ||
 	    !sql_run(store, select_causes, run, read_cause, night, error) ||
-	    !sql_run(store, select_results, run, read_result, &reader, error))
+	    !sql_run(store, select_results, run, read_result, &reader, error) ||
+	    !load_tests(store, id, &reader, error))
 		return NULL;
 	night->id = id;
 	night->command = g_strdup(grid->command);
@@ -218,15 +282,17 @@ Night *store_load_night(Store *store, gint64 id, GError **error)
 static void put_track(Transaction *transaction, const Night *night, guint position)
 {
 	const char *sql = "INSERT INTO night_tracks (run, position, description, path, manifest,"
-			  " first, changes, commit_id, problem, outage) VALUES (?, ?, ?, ?,"
-			  " (SELECT id FROM manifests WHERE hash = ?), ?, ?, ?, ?, ?)";
+			  " first, changes, commit_id, problem, outage, history_lost)"
+			  " VALUES (?, ?, ?, ?,"
+			  " (SELECT id FROM manifests WHERE hash = ?), ?, ?, ?, ?, ?, ?)";
 	const NightTrack *track = night->tracks->pdata[position];
 	g_autofree char *changes = changes_to_text(track->changes);
-	const SqlValue *values = SQL_VALUES(
-		sql_integer(night->id), sql_integer(position), sql_text(track->description),
-		sql_text(track->manifest_path), sql_text(track->manifest_hash),
-		sql_integer(track->first), sql_text(changes), sql_text(track->commit),
-		sql_text(track->problem), sql_integer(track->outage));
+	const SqlValue *values =
+		SQL_VALUES(sql_integer(night->id), sql_integer(position),
+			   sql_text(track->description), sql_text(track->manifest_path),
+			   sql_text(track->manifest_hash), sql_integer(track->first),
+			   sql_text(changes), sql_text(track->commit), sql_text(track->problem),
+			   sql_integer(track->outage), sql_integer(track->history_lost));
 
 	transaction_run(transaction, sql, values);
 }
@@ -266,12 +332,13 @@ static char *causes_to_text(const Night *night, const NightResult *result)
 	return json_to_text(positions, JSON_COMPACT);
 }
 
-static void put_result(Transaction *transaction, const Night *night, const NightResult *result)
+static void put_result(Transaction *transaction, const Night *night, const NightResult *result,
+		       gboolean is_summary)
 {
 	const char *sql = "INSERT INTO night_results (run, line, environment, state, regression,"
 			  " known, reused, script, path, detail, since, causes, bisection,"
-			  " unexplained, pending)"
-			  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+			  " unexplained, pending, tests_run, is_summary)"
+			  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 	g_autofree char *causes = causes_to_text(night, result);
 	const SqlValue *values = SQL_VALUES(
 		sql_integer(night->id), sql_integer(result->line),
@@ -281,9 +348,14 @@ static void put_result(Transaction *transaction, const Night *night, const Night
 		sql_text(script_name(result->script)), sql_text(result->path),
 		sql_text(result->detail), sql_integer(result->since), sql_text(causes),
 		sql_reference(result->bisection), sql_text(result->unexplained),
-		sql_integer(result->pending));
+		sql_integer(result->pending),
+		result->is_suite ? sql_integer(result->tests_run) : sql_text(NULL),
+		sql_reference(is_summary));
 
-	transaction_run(transaction, sql, values);
+	if (result->test)
+		store_put_test(transaction, night->id, result, causes);
+	else
+		transaction_run(transaction, sql, values);
 }
 
 gboolean store_put_night(Store *store, const Night *night, GError **error)
@@ -298,7 +370,9 @@ gboolean store_put_night(Store *store, const Night *night, GError **error)
 	for (guint i = 0; i < night->causes->len; i++)
 		put_cause(&transaction, night, i);
 	for (guint i = 0; i < night->results->len; i++)
-		put_result(&transaction, night, night->results->pdata[i]);
+		put_result(&transaction, night, night->results->pdata[i], FALSE);
+	for (guint i = 0; i < night->summaries->len; i++)
+		put_result(&transaction, night, night->summaries->pdata[i], TRUE);
 	transaction_run(&transaction, "UPDATE runs SET finished = ? WHERE id = ?",
 			SQL_VALUES(sql_real(night->finished), sql_integer(night->id)));
 	return transaction_commit(&transaction, error);

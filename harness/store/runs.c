@@ -6,19 +6,6 @@
 
 /* Each put_ function gives the id of its row, or 0 if there was nothing to put. */
 
-static gint64 put_text(Transaction *transaction, const char *content)
-{
-	if (!content)
-		return 0;
-
-	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, content, -1);
-
-	transaction_run(transaction, "INSERT OR IGNORE INTO texts (hash, content) VALUES (?, ?)",
-			SQL_VALUES(sql_text(hash), sql_text(content)));
-	return transaction_run(transaction, "SELECT id FROM texts WHERE hash = ?",
-			       SQL_VALUES(sql_text(hash)));
-}
-
 static gint64 put_list(Transaction *transaction, const char *const *list)
 {
 	if (!list)
@@ -27,7 +14,7 @@ static gint64 put_list(Transaction *transaction, const char *const *list)
 	g_autoptr(json_t) array = json_from_strv(list);
 	g_autofree char *text = json_to_text(array, JSON_COMPACT);
 
-	return put_text(transaction, text);
+	return transaction_put_text(transaction, text);
 }
 
 static gint64 put_failure(Transaction *transaction, const Outcome *outcome)
@@ -35,7 +22,7 @@ static gint64 put_failure(Transaction *transaction, const Outcome *outcome)
 	g_autoptr(json_t) failure = outcome_failure_to_json(outcome);
 	g_autofree char *text = json_is_null(failure) ? NULL : json_to_text(failure, JSON_COMPACT);
 
-	return put_text(transaction, text);
+	return transaction_put_text(transaction, text);
 }
 
 static const char insert_manifest[] =
@@ -64,8 +51,8 @@ static gint64 put_case(Transaction *transaction, const CellRecord *cell)
 			  " SET target_title = ?4, title = ?5, source = ?6, workaround = ?7"
 			  " RETURNING id";
 	const Case *subject = cell->subject;
-	gint64 failing = put_text(transaction, cell->scripts[SCRIPT_FAILING]);
-	gint64 twin = put_text(transaction, cell->scripts[SCRIPT_TWIN]);
+	gint64 failing = transaction_put_text(transaction, cell->scripts[SCRIPT_FAILING]);
+	gint64 twin = transaction_put_text(transaction, cell->scripts[SCRIPT_TWIN]);
 	const SqlValue *values = SQL_VALUES(
 		sql_text(subject->name), sql_text(subject->hash), sql_text(cell->target->name),
 		sql_text(cell->target->title), sql_text(subject->title), sql_text(subject->source),
@@ -88,7 +75,7 @@ static gint64 put_result(Transaction *transaction, gint64 run, gint64 manifest,
 	if (!outcome || cell->results[script])
 		return cell->results[script];
 
-	gint64 log = put_text(transaction, outcome->log);
+	gint64 log = transaction_put_text(transaction, outcome->log);
 	gint64 traceback = put_list(transaction, (const char *const *)outcome->traceback);
 	gint64 loaded = put_list(transaction, (const char *const *)outcome->loaded);
 	gint64 failure = put_failure(transaction, outcome);

@@ -171,3 +171,16 @@ gboolean transaction_commit(Transaction *transaction, GError **error)
 	g_propagate_error(error, g_steal_pointer(&transaction->error));
 	return FALSE;
 }
+
+gint64 transaction_put_text(Transaction *transaction, const char *content)
+{
+	if (!content)
+		return 0;
+
+	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, content, -1);
+
+	transaction_run(transaction, "INSERT OR IGNORE INTO texts (hash, content) VALUES (?, ?)",
+			SQL_VALUES(sql_text(hash), sql_text(content)));
+	return transaction_run(transaction, "SELECT id FROM texts WHERE hash = ?",
+			       SQL_VALUES(sql_text(hash)));
+}

@@ -59,4 +59,6 @@ typedef struct {
 Transaction transaction_begin(Store *store);
 /* Gives the integer that the statement selects or returns, or 0. */
 gint64 transaction_run(Transaction *transaction, const char *sql, const SqlValue *values);
+/* Gives its id in `texts`, or 0 for NULL. */
+gint64 transaction_put_text(Transaction *transaction, const char *content);
 gboolean transaction_commit(Transaction *transaction, GError **error);

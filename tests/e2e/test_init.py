@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT
-from nights import add_case, git
+from nights import add_case, break_alpha, git, quiet_night, summary
 
 TRACK = "manifests/newest.track.json"
 WORKFLOW = ".github/workflows/lastgood-nightly.yml"
@@ -60,6 +61,126 @@ def test_the_workflow_pushes_only_manifests(lastgood, index, tmp_path, meddles):
     git(lastgood, "push", "--set-upstream", "origin", "HEAD")
     assert run_step(lastgood, "Push the manifests", **runner) == meddles
     assert ("Record the track newest" in git(lastgood, "log", "@{upstream}")) != meddles
+
+
+# Keeps its issues in a file, and knows only the commands that the workflow needs.
+MOCK_GH = """
+import argparse, json, os, pathlib, subprocess
+parser = argparse.ArgumentParser()
+parser.add_argument("words", nargs="+")
+for name in "label state json jq title body body-file comment remove-label description".split():
+    parser.add_argument("--" + name)
+parser.add_argument("--force", action="store_true")
+asked = parser.parse_args()
+path = pathlib.Path(os.environ["ISSUES"])
+issues = json.loads(path.read_text())
+body = asked.body_file and pathlib.Path(asked.body_file).read_text()
+match asked.words:
+    case "label", "create", _:
+        pass
+    case "issue", "list":
+        found = [i for i in issues if (i["label"], i["state"]) == (asked.label, asked.state)]
+        subprocess.run(["jq", "-r", asked.jq], input=json.dumps(found), text=True, check=True)
+    case "issue", "create":
+        fields = {"label": asked.label, "state": "open", "body": body, "comments": 0}
+        issues.append({"number": len(issues) + 1} | fields)
+    case "issue", "edit", number:
+        issues[int(number) - 1] |= {"body": body} if body else {"label": None}
+    case "issue", "comment", number:
+        issues[int(number) - 1]["comments"] += 1
+    case "issue", "close", number:
+        issues[int(number) - 1]["state"] = "closed"
+    case _:
+        parser.error("unknown command")
+path.write_text(json.dumps(issues))
+"""
+
+
+@pytest.mark.skipif(not shutil.which("jq"), reason="needs jq, as GitHub's runners have")
+def test_the_workflow_keeps_one_issue_up_to_date(lastgood, index, tmp_path):
+    store, output, gh = tmp_path / "issues.json", tmp_path / "output", tmp_path / "bin" / "gh"
+    store.write_text("[]")
+    gh.parent.mkdir()
+    gh.write_text(f"#!{sys.executable}{MOCK_GH}")
+    gh.chmod(0o755)
+    lastgood.environ["PATH"] = f"{gh.parent}{os.pathsep}{lastgood.environ['PATH']}"
+
+    def night(status):
+        lastgood("nightly", status=status)
+        assert run_step(lastgood, "Sum up for the issue", GITHUB_OUTPUT=output) == 0
+        news = output.read_text().split("=")[-1].strip()
+        assert run_step(lastgood, "Update the issue", NEWS=news, RUN="run", ISSUES=store) == 0
+        return json.loads(store.read_text())
+
+    quiet_night(lastgood, index, "fit")
+    lastgood("init")
+    assert night(0) == []
+
+    break_alpha(index)
+    (issue,) = night(1)
+    assert "1 case broke because alpha went from 3 to 4" in issue["body"]
+    (issue,) = night(0)
+    assert "Still broken" in issue["body"]
+    assert "pip install alpha==3" in issue["body"]
+
+    index.status = 503
+    assert night(4) == [issue]
+    index.status = None
+    index.add("alpha", "7")
+    assert night(0) == [issue | {"state": "closed"}]
+
+    index.add("alpha", "8", body="raise KeyError")
+    _, issue = night(1)
+    shutil.rmtree(lastgood.folder / ".lastgood")
+    assert night(0)[1] == issue | {"label": None, "comments": 1}
+
+
+def test_a_night_without_its_history_says_so(lastgood, index):
+    assert not quiet_night(lastgood, index, "fit")["tracks"][0]["history_lost"]
+    shutil.rmtree(lastgood.folder / ".lastgood")
+    text = lastgood("nightly", env={"GITHUB_ACTIONS": "true"}).stdout
+    assert "NO HISTORY" in text
+    assert "::warning title=There is no history" in text
+    assert "the history was lost" in summary(lastgood)
+    assert "the history was lost" in (lastgood.folder / "reports/index.html").read_text()
+    assert "NO HISTORY" not in lastgood("nightly", env={"CI": "true"}).stdout
+
+    shutil.rmtree(lastgood.folder / ".lastgood")
+    (lastgood.folder / "manifests/newest.json").unlink()
+    assert "NO HISTORY" in lastgood("nightly", env={"CI": "true"}).stdout
+
+
+PROJECT = '[project]\nname = "shop"\ndependencies = ["alpha<2"]\n'
+EXTRAS = '[project.optional-dependencies]\ntest = ["gamma"]\ndocs = ["sphinx"]\n'
+GROUPS = """[dependency-groups]
+dev = ["pytest>=8,<9", {include-group = "more"}]
+more = ["beta==2", {include-group = "dev"}]
+docs = ["sphinx"]
+"""
+POETRY = """[tool.poetry]
+package-mode = false
+dependencies = {python = "^3.10", alpha = "^1"}
+group.dev.dependencies = {beta = "*"}
+"""
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"pyproject.toml": f"[build-system]\n{PROJECT}{GROUPS}"}, ["-e .", "pytest>=8", "beta"]),
+        ({"pyproject.toml": PROJECT + EXTRAS, "src/shop.py": ""}, ["-e .[test]", "pytest"]),
+        ({"pyproject.toml": PROJECT + EXTRAS}, ["alpha", "gamma", "pytest"]),
+        ({"pyproject.toml": POETRY}, ["alpha", "beta", "pytest"]),
+        ({"setup.py": "", "requirements-dev.txt": "beta==2"}, ["-e .", "beta", "pytest"]),
+    ],
+    ids=["groups", "extra", "application", "poetry", "files"],
+)
+def test_a_command_takes_the_project_and_what_its_tests_need(lastgood, files, expected):
+    for name, text in files.items():
+        lastgood.write(name, text)
+    assert "cases/tests/case.json" in lastgood.json("init", "--", "pytest", "-q")["written"]
+    assert requirements(lastgood) == expected
+    assert lastgood.json("init", "--", "pytest", "-x")["written"] == []
 
 
 def test_our_own_workflow_differs_only_in_how_it_builds(lastgood):

@@ -51,6 +51,7 @@ static const Field boundary_fields[] = {
 static const Field case_fields[] = {
 	{ "schema", FIELD_SCHEMA, .required = TRUE },
 	{ "title", FIELD_TEXT, .required = TRUE },
+	{ "command", .type = FIELD_TEXTS },
 	{ "source", .type = FIELD_TEXT },
 	{ "tags", .type = FIELD_TEXTS },
 	{ "requirements", FIELD_TEXTS, .check = fields_check_requirement },
@@ -172,6 +173,22 @@ static gboolean find_scripts(Case *subject, const char *folder, GError **error)
 			    script_files[SCRIPT_FAILING]);
 }
 
+static gboolean read_command(Case *subject, const json_t *words, GError **error)
+{
+	g_autofree char *script =
+		g_build_filename(subject->folder, script_files[SCRIPT_FAILING], NULL);
+
+	if (json_array_size(words) == 0)
+		return error_refuse(error,
+				    "'command' is empty; list its words, such as [\"pytest\"]");
+	if (g_file_test(script, G_FILE_TEST_EXISTS))
+		return error_refuse(error, "it has both a 'command' and a %s; remove one of them",
+				    script_files[SCRIPT_FAILING]);
+	subject->command = json_to_strv(words);
+	subject->directory = g_get_current_dir();
+	return TRUE;
+}
+
 json_t *case_parse_definition(const char *text, const char *where, GError **error)
 {
 	return fields_parse(text, where, case_fields, error);
@@ -196,16 +213,18 @@ static Case *read_folder(const char *path, GError **error)
 	g_autofree char *folder = g_canonicalize_filename(path, NULL);
 	g_autofree char *name = g_filename_display_basename(folder);
 	g_autoptr(Case) subject = case_new(name);
+	const json_t *command = json_object_get(root, "command");
 
 	subject->folder = g_strdup(folder);
 	read_description(subject, root);
 	read_known_failures(subject, json_object_get(root, "known_failures"));
 	if (!read_boundaries(subject, json_object_get(root, "boundaries"), folder, error) ||
-	    !read_target(subject, json_get_text(root, "target"), folder, error)) {
+	    !read_target(subject, json_get_text(root, "target"), folder, error) ||
+	    (command && !read_command(subject, command, error))) {
 		g_prefix_error(error, "%s: ", where);
 		return NULL;
 	}
-	if (!find_scripts(subject, folder, error) || !hash_case(subject, error))
+	if ((!command && !find_scripts(subject, folder, error)) || !hash_case(subject, error))
 		return NULL;
 	return g_steal_pointer(&subject);
 }

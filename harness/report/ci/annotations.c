@@ -51,7 +51,7 @@ static void append_result(GString *message, const NightResult *result)
 {
 	g_autofree char *finding = phrase_finding(result, FINDING_CHARACTERS);
 
-	g_string_append_printf(message, "%s%s in %s, on %s%s%s\n", result->name,
+	g_string_append_printf(message, "%s%s in %s, on %s%s%s\n", phrase_subject(result),
 			       result->script == SCRIPT_TWIN ? " (twin)" : "", result->track->name,
 			       result->target, *finding ? ": " : "", finding);
 }
@@ -86,7 +86,7 @@ static void annotate_cause(Level *level, const Night *night, const NightCause *c
 
 static void annotate_result(Level *level, const NightResult *result, const char *what)
 {
-	g_autofree char *title = g_strconcat(result->name, " ", what, NULL);
+	g_autofree char *title = g_strconcat(phrase_subject(result), " ", what, NULL);
 	g_autofree char *explanation = phrase_explanation(result);
 	g_autoptr(GString) message = g_string_new(NULL);
 
@@ -136,7 +136,10 @@ static void annotate_tracks(Level *errors, Level *warnings, const Night *night)
 		const NightTrack *track = night->tracks->pdata[i];
 		g_autofree char *title = g_strdup_printf("The track %s is incomplete", track->name);
 		const NightResult *unjudged = find_unjudged(night, track);
+		g_autofree char *lost = phrase_lost_history(track);
 
+		if (track->history_lost)
+			annotate(warnings, NULL, "There is no history", lost);
 		if (track->problem)
 			annotate(track->outage ? errors : warnings, NULL, title, track->problem);
 		else if (unjudged)
@@ -171,7 +174,9 @@ char *night_to_annotations(const Night *night)
 		annotate_cause(errors, night, night->causes->pdata[i]);
 	annotate_tracks(errors, warnings, night);
 	annotate_results(errors, warnings, notices, night);
-	if (night_verdict(night) == NIGHT_NOTHING_JUDGED)
+	if (night_ran_no_test(night))
+		annotate(errors, NULL, "No test ran", "No test ran; the summary says why.");
+	else if (night_verdict(night) == NIGHT_NOTHING_JUDGED)
 		annotate(errors, NULL, "Nothing could be judged",
 			 "No case could be judged in any track; the summary says why.");
 

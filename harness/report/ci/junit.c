@@ -84,6 +84,8 @@ static gboolean is_skipped(const NightResult *result)
 
 static double seconds_of(const NightResult *result)
 {
+	if (result->test)
+		return result->seconds;
 	return result->outcome && !result->reused ? result->outcome->seconds : 0;
 }
 
@@ -161,8 +163,11 @@ static void add_result(Xml *xml, const NightResult *result)
 {
 	const Outcome *outcome = result->outcome;
 
-	xml_add(xml, "    <testcase classname=\"%s\" name=\"%s [%s]\" time=\"%f\"",
-		result->track->name, result->name, result->target, seconds_of(result));
+	xml_add(xml, "    <testcase classname=\"%s", result->track->name);
+	if (result->test)
+		xml_add(xml, ".%s", result->name);
+	xml_add(xml, "\" name=\"%s [%s]\" time=\"%f\"", phrase_subject(result), result->target,
+		seconds_of(result));
 	if (result->path)
 		xml_add(xml, " file=\"%s\"", result->path);
 	xml_add(xml,
@@ -209,11 +214,15 @@ static void add_track(Xml *xml, const Night *night, const NightTrack *track)
 /* Tests that were all skipped would read as a success. */
 static void add_nothing_judged(Xml *xml, const Night *night)
 {
+	g_autofree char *headline = phrase_headline(night);
+
 	open_suite(xml, night, "lastgood", (Totals){ .tests = 1, .errors = 1 });
-	xml_add(xml, "    <testcase classname=\"lastgood\" name=\"(the night)\" time=\"0\">\n"
-		     "      <error type=\"nothing_judged\" message=\"Nothing could be judged\"/>\n"
-		     "    </testcase>\n"
-		     "  </testsuite>\n");
+	xml_add(xml,
+		"    <testcase classname=\"lastgood\" name=\"(the night)\" time=\"0\">\n"
+		"      <error type=\"nothing_judged\" message=\"%s\"/>\n"
+		"    </testcase>\n"
+		"  </testsuite>\n",
+		headline);
 }
 
 char *night_to_junit(const Night *night)

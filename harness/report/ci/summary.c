@@ -36,6 +36,17 @@ static void add_opening(Markdown *out, const Night *night)
 	markdown_add(out, ".\n\n");
 }
 
+static void add_lost_history(Markdown *out, const Night *night)
+{
+	for (guint i = 0; i < night->tracks->len && !is_full(out); i++) {
+		const NightTrack *track = night->tracks->pdata[i];
+		g_autofree char *warning = phrase_lost_history(track);
+
+		if (track->history_lost)
+			markdown_add(out, "> [!WARNING]\n> %s\n\n", warning);
+	}
+}
+
 /* What a reader needs next to the finding. */
 static char *remark_on(const NightResult *result)
 {
@@ -62,7 +73,7 @@ static void add_row(Markdown *out, const NightResult *result)
 	g_autofree char *remark = remark_on(result);
 	gboolean is_error = result->outcome && result->outcome->status == STATUS_FAIL;
 
-	markdown_add(out, "| %s", result->name);
+	markdown_add(out, "| %s", phrase_subject(result));
 	if (result->script == SCRIPT_TWIN)
 		markdown_add(out, " (twin)");
 	markdown_add(out, " | %s | %s | ", result->track->name, result->target);
@@ -142,7 +153,7 @@ static void add_section(Markdown *out, const Night *night, const char *title, Ni
 		NightResult *result = night->results->pdata[i];
 
 		if (result->state == state && result->regression == regressions &&
-		    result->causes->len == 0)
+		    result->causes->len == 0 && !night_result_is_usual_skip(result))
 			g_ptr_array_add(results, result);
 	}
 	if (results->len == 0 || is_full(out))
@@ -212,6 +223,7 @@ char *night_to_markdown(const Night *night)
 	Markdown *out = markdown_new();
 
 	add_opening(out, night);
+	add_lost_history(out, night);
 	add_causes(out, night, TRUE);
 	add_problems(out, night);
 	add_section(out, night, "Broke, with no cause yet", NIGHT_NEW, TRUE);

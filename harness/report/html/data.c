@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "model/same_failure.h"
 #include "model/signature.h"
 #include "report/ci/bug_report.h"
 #include "report/clip.h"
@@ -59,27 +60,52 @@ static json_t *gather_trials(const Bisection *bisection, const BisectionRecord *
 	return logs;
 }
 
-static gboolean fails_otherwise(const Bisection *bisection, const Outcome *outcome)
+/* The whole outcome behind a signature, which the stored result has only in brief; or NULL. */
+static const Outcome *find_failure(const BisectionRecord *record, guint environment,
+				   const char *signature)
 {
-	if (bisection->verdict != VERDICT_FOUND || !outcome->signature)
+	const TrialRecord *trial = bisection_record_trial(record, environment);
+
+	for (guint i = 0; trial && i < trial->outcomes[SCRIPT_FAILING]->len; i++) {
+		const Outcome *outcome = trial->outcomes[SCRIPT_FAILING]->pdata[i];
+
+		if (g_strcmp0(outcome->signature, signature) == 0)
+			return outcome;
+	}
+	return NULL;
+}
+
+static gboolean shows_cause(const BisectionRecord *record, const Trial *trial, const Cause *cause)
+{
+	const char *signature = trial->outcome->signature;
+	const Blame *blame = cause->blames->len > 0 ? cause->blames->pdata[0] : NULL;
+	const Outcome *own = find_failure(record, trial->environment, signature);
+	const Outcome *blamed =
+		blame ? find_failure(record, blame->bad.environment, cause->signature) : NULL;
+
+	return own && blamed ? same_failure(own, blamed)
+			     : signature_matches(cause->signature, signature);
+}
+
+static gboolean fails_otherwise(const Bisection *bisection, const BisectionRecord *record,
+				const Trial *trial)
+{
+	if (bisection->verdict != VERDICT_FOUND || !trial->outcome->signature)
 		return FALSE;
 	for (guint i = 0; i < bisection->causes->len; i++) {
-		const Cause *cause = bisection->causes->pdata[i];
-
-		if (signature_matches(cause->signature, outcome->signature))
+		if (shows_cause(record, trial, bisection->causes->pdata[i]))
 			return FALSE;
 	}
 	return TRUE;
 }
 
 /* The positions of the trials that failed as no cause does, and so were neither good nor bad. */
-static json_t *other_failures(const Bisection *bisection)
+static json_t *other_failures(const Bisection *bisection, const BisectionRecord *record)
 {
 	json_t *positions = json_array();
 
 	for (guint i = 0; i < bisection->trials->len; i++) {
-		if (fails_otherwise(bisection,
-				    ((const Trial *)bisection->trials->pdata[i])->outcome))
+		if (fails_otherwise(bisection, record, bisection->trials->pdata[i]))
 			json_array_append_new(positions, json_integer(i));
 	}
 	return positions;
@@ -94,7 +120,7 @@ static json_t *bisection_part(const Bisection *bisection, const BisectionRecord 
 	put_text(part, "pin", phrase_commands(bisection->pins, FALSE));
 	put_text(part, "pin_caption", bisection_pin_caption(bisection));
 	put_text(part, "bug_report", bug_report_render(bisection, record, NULL));
-	json_object_set_new(part, "other_failures", other_failures(bisection));
+	json_object_set_new(part, "other_failures", other_failures(bisection, record));
 	json_object_set_new(part, "logs", gather_trials(bisection, record, catalogue));
 	return part;
 }

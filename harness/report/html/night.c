@@ -5,9 +5,21 @@
 
 enum {
 	MOST_FINDINGS_UNFOLDED = 6,
+	MOST_TESTS = 100, /* in one list; the view of the tests has the rest */
 	MOST_MOVES_UNFOLDED = 6,
 	FINDING_CHARACTERS = 400,
 };
+
+static const char *view_of(const Night *night, NightState state)
+{
+	for (guint i = 0; i < night->results->len; i++) {
+		const NightResult *result = night->results->pdata[i];
+
+		if (result->test && result->state == state)
+			return "tests";
+	}
+	return "grid";
+}
 
 static void add_headline(Html *html, const Night *night)
 {
@@ -24,13 +36,16 @@ static void add_headline(Html *html, const Night *night)
 	html_add_time(html, night->started);
 	html_add(html, "</p><h1>%s</h1>\n<ul class=\"chips\">", headline);
 	for (NightState state = 0; state < NIGHT_STATE_COUNT; state++)
-		page_add_tally(html, night->id, night_state_name(state), night_state_words(state),
-			       night_count(night, state));
+		page_add_tally(html, view_of(night, state), night->id, night_state_name(state),
+			       night_state_words(state), night_count(night, state));
 	html_add(html, "</ul></header>\n");
 
 	for (guint i = 0; i < night->tracks->len; i++) {
 		const NightTrack *track = night->tracks->pdata[i];
+		g_autofree char *lost = phrase_lost_history(track);
 
+		if (track->history_lost)
+			html_add(html, "<p class=\"notice\"><b>No history.</b> %s</p>\n", lost);
 		if (track->problem)
 			html_add(html, "<p class=\"notice\"><b>%s</b>: %s</p>\n", track->name,
 				 track->problem);
@@ -44,21 +59,30 @@ static void add_result(Html *html, const Night *night, const NightResult *result
 		result->script == SCRIPT_TWIN ? "Its twin: " : "", finding,
 		result->unexplained ? "\nNo cause yet: " : NULL, result->unexplained, NULL);
 
-	page_add_finding(html, &(Finding){ night->id, result->name, result->track->name,
-					   result->target, night_state_name(result->state),
-					   result->target_title, .text = *finding ? text : NULL });
+	page_add_finding(html,
+			 &(Finding){ night->id, result->name, result->track->name, result->target,
+				     night_state_name(result->state), result->target_title,
+				     .text = *finding ? text : NULL, .test = result->test });
 }
 
 static void add_results(Html *html, const Night *night, const GPtrArray *results)
 {
+	guint tests = 0;
+
 	html_add(html, "<ul class=\"findings\">\n");
 	for (guint i = 0; i < results->len; i++) {
+		const NightResult *result = results->pdata[i];
+
 		if (i == MOST_FINDINGS_UNFOLDED)
 			html_add(html,
 				 "</ul><details><summary>%u more</summary><ul class=\"findings\">",
 				 results->len - i);
-		add_result(html, night, results->pdata[i]);
+		if (!result->test || ++tests <= MOST_TESTS)
+			add_result(html, night, result);
 	}
+	if (tests > MOST_TESTS)
+		html_add(html, "<li><a href=\"#/tests?run=%u\">and %u more tests</a></li>\n",
+			 (guint)night->id, tests - MOST_TESTS);
 	html_add(html, "</ul>\n");
 	if (results->len > MOST_FINDINGS_UNFOLDED)
 		html_add(html, "</details>\n");
@@ -136,7 +160,8 @@ static void add_state(Html *html, const Night *night, NightState state, const ch
 	for (guint i = 0; i < night->results->len; i++) {
 		NightResult *result = night->results->pdata[i];
 
-		if (result->state == state && result->causes->len == 0)
+		if (result->state == state && result->causes->len == 0 &&
+		    !night_result_is_usual_skip(result))
 			g_ptr_array_add(results, result);
 	}
 	if (results->len == 0)

@@ -13,12 +13,14 @@ static void add_parameter(Html *html, const char *name, const char *value)
 
 void page_add_finding(Html *html, const Finding *finding)
 {
-	html_add(html, "<li class=\"%s\"><a href=\"#/case?run=%u", finding->state,
-		 (guint)finding->run);
+	html_add(html, "<li class=\"%s\"><a href=\"#/%s?run=%u", finding->state,
+		 finding->test ? "test" : "case", (guint)finding->run);
 	add_parameter(html, "name", finding->name);
 	add_parameter(html, "env", finding->environment);
 	add_parameter(html, "boundary", finding->boundary);
-	html_add(html, "\">%s</a> <span class=\"quiet\">%s %s</span> ", finding->name,
+	add_parameter(html, "test", finding->test);
+	html_add(html, "\">%s</a> <span class=\"quiet\">%s %s</span> ",
+		 finding->test ? finding->test : finding->name,
 		 finding->boundary ? "where it" : "in", finding->environment);
 	page_add_target(html, finding->target, finding->target_title);
 	if (finding->text && *finding->text)
@@ -71,11 +73,12 @@ void page_add_release_line(Html *html, gint64 bisection, const Change *change)
 		 change_subject(change)->name);
 }
 
-void page_add_tally(Html *html, gint64 run, const char *state, const char *words, guint count)
+void page_add_tally(Html *html, const char *view, gint64 run, const char *state, const char *words,
+		    guint count)
 {
 	if (count > 0)
 		html_add(html,
-			 "<li><a class=\"chip %s\" href=\"#/grid?run=%u&amp;state=%s\">"
+			 "<li><a class=\"chip %s\" href=\"#/%s?run=%u&amp;state=%s\">"
 			 "<b>%u</b> %s</a></li>",
-			 state, (guint)run, state, count, words);
+			 state, view, (guint)run, state, count, words);
 }

@@ -4,7 +4,7 @@
 #include "model/diff.h"
 #include "report/html/html.h"
 
-/* A case in an environment of a run. The last three may be NULL. */
+/* A case in an environment of a run. The last four may be NULL. */
 typedef struct {
 	gint64 run;
 	const char *name;
@@ -14,6 +14,7 @@ typedef struct {
 	const char *target_title;
 	const char *boundary;
 	const char *text;
+	const char *test; /* if it is about one test of the case */
 } Finding;
 
 /* An item of a list, with a link to its log. */
@@ -32,5 +33,7 @@ void page_add_evidence_link(Html *html, gint64 bisection);
 /* A place in which the scripts draw the package's release line. */
 void page_add_release_line(Html *html, gint64 bisection, const Change *change);
 
-/* An item of a list, which leads to the run's cells in that state. Nothing for a count of 0. */
-void page_add_tally(Html *html, gint64 run, const char *state, const char *words, guint count);
+/* An item of a list, which leads to the run's results in that state in a view, such as "grid".
+ * Nothing for a count of 0. */
+void page_add_tally(Html *html, const char *view, gint64 run, const char *state, const char *words,
+		    guint count);

@@ -116,7 +116,7 @@ static void add_cell(Html *html, const Grid *grid, const GridLine *line, guint c
 
 	page_add_finding(html, &(Finding){ grid->id, line->name, grid->labels->pdata[column],
 					   line->target, judgement_name(cell->judgement),
-					   line->target_title, line->boundary, text });
+					   line->target_title, line->boundary, .text = text });
 }
 
 /* Counts them all, and adds those for which there is room. */

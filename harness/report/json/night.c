@@ -21,6 +21,7 @@ static json_t *track_to_json(const NightTrack *track)
 	put_text(json, "name", track->name);
 	put_text(json, "manifest", track->manifest_path);
 	put_flag(json, "first", track->first);
+	put_flag(json, "history_lost", track->history_lost);
 	json_object_set_new(json, "changes", changes_to_json(track->changes));
 	put_text(json, "commit", track->commit);
 	put_text(json, "problem", track->problem);
@@ -46,8 +47,8 @@ static void add_blames(json_t *list, const GPtrArray *changes, const char *role)
 
 static json_t *name_result(const NightResult *result)
 {
-	return json_pack("{s:o, s:o}", "case", json_text(result->name), "track",
-			 json_text(result->track->name));
+	return json_pack("{s:o, s:o, s:s*}", "case", json_text(result->name), "track",
+			 json_text(result->track->name), "test", result->test);
 }
 
 static json_t *cause_to_json(const Night *night, const NightCause *cause)

@@ -54,6 +54,14 @@ char *case_created_to_text(const json_t *created, gboolean colour)
 	const char *folder = json_get_text(created, "folder");
 	g_autofree char *requirements = join(json_object_get(created, "requirements"), ", ");
 
+	if (json_object_get(created, "command")) {
+		g_string_append_printf(out,
+				       "Made %s, which runs in the project's folder.\n"
+				       "Each night will run it. To try it now:\n",
+				       folder);
+		append_command(out, colour, "run", name);
+		return g_string_free(out, FALSE);
+	}
 	style_append(out, colour, STYLE_PLAIN, "Made %s, which requires %s.\n\n", folder,
 		     *requirements ? requirements : "no package");
 	if (!json_is_true(json_object_get(created, "twin")))

@@ -6,6 +6,7 @@
 
 /* More than these are only counted. */
 #define CHANGES_SHOWN 6
+#define TESTS_SHOWN 10
 
 typedef struct {
 	const Night *night;
@@ -66,7 +67,7 @@ static void write_result(const Writer *writer, const NightResult *result)
 {
 	const Outcome *outcome = result->outcome;
 
-	say(writer, STYLE_PLAIN, "  %s%s", result->name,
+	say(writer, STYLE_PLAIN, "  %s%s", phrase_subject(result),
 	    result->script == SCRIPT_TWIN ? " (twin)" : "");
 	say(writer, STYLE_DIM, " in %s on %s: ", result->track->name, result->target);
 	write_state(writer, result);
@@ -76,6 +77,21 @@ static void write_result(const Writer *writer, const NightResult *result)
 		say(writer, STYLE_DIM, "      %s\n", result->detail);
 	if (result->unexplained)
 		say(writer, STYLE_DIM, "      no cause found: %s\n", result->unexplained);
+}
+
+static void write_results(const Writer *writer, const GPtrArray *results)
+{
+	guint tests = 0;
+
+	for (guint i = 0; i < results->len; i++) {
+		const NightResult *result = results->pdata[i];
+
+		if (!result->test || ++tests <= TESTS_SHOWN)
+			write_result(writer, result);
+	}
+	if (tests > TESTS_SHOWN)
+		say(writer, STYLE_DIM, "  and %u more; the report has every test\n",
+		    tests - TESTS_SHOWN);
 }
 
 static void write_cause(const Writer *writer, const NightCause *cause)
@@ -88,8 +104,7 @@ static void write_cause(const Writer *writer, const NightCause *cause)
 	if (*coupled)
 		say(writer, STYLE_PLAIN, " (it moves with %s)", coupled);
 	say(writer, STYLE_PLAIN, "\n");
-	for (guint i = 0; i < results->len; i++)
-		write_result(writer, results->pdata[i]);
+	write_results(writer, results);
 	if (cause->pins->len == 0)
 		return;
 	say(writer, STYLE_PLAIN, "  Pin this (%s):\n", phrase_pin_trust(cause));
@@ -109,16 +124,20 @@ static void write_others(const Writer *writer)
 	const char *gap = "\n";
 
 	for (NightState state = 0; state < NIGHT_PASSING; state++) {
+		g_autoptr(GPtrArray) listed = g_ptr_array_new();
+
 		for (guint i = 0; i < results->len; i++) {
-			const NightResult *result = results->pdata[i];
+			NightResult *result = results->pdata[i];
 
 			if (result->state != state || result->causes->len > 0 ||
-			    is_expected(result) || (result->track->problem && !result->outcome))
+			    is_expected(result) || night_result_is_usual_skip(result) ||
+			    (result->track->problem && !result->outcome && !result->test))
 				continue;
 			say(writer, STYLE_PLAIN, "%s", gap);
-			write_result(writer, result);
+			g_ptr_array_add(listed, result);
 			gap = "";
 		}
+		write_results(writer, listed);
 	}
 }
 
@@ -138,7 +157,8 @@ static void write_verdict(const Writer *writer)
 			    : "An outage, and no regression; the next night tries again.");
 		break;
 	case NIGHT_NOTHING_JUDGED:
-		say(writer, STYLE_WARNING, "Nothing could be judged.");
+		say(writer, STYLE_WARNING,
+		    night_ran_no_test(writer->night) ? "No test ran." : "Nothing could be judged.");
 		break;
 	case NIGHT_GREEN:
 	case NIGHT_VERDICT_COUNT:
@@ -173,6 +193,15 @@ static void write_counts(const Writer *writer)
 	say(writer, STYLE_PLAIN, "%s\n", results->len > 0 ? "." : "");
 }
 
+/* Just before the verdict, which it puts in doubt. */
+static void write_lost_history(const Writer *writer, const NightTrack *track)
+{
+	g_autofree char *warning = phrase_lost_history(track);
+
+	if (track->history_lost)
+		say(writer, STYLE_BAD, "NO HISTORY. %s\n\n", warning);
+}
+
 char *night_to_text(const Night *night, gboolean colour)
 {
 	const Writer writer = { night, g_string_new(NULL), colour };
@@ -183,6 +212,8 @@ char *night_to_text(const Night *night, gboolean colour)
 		write_cause(&writer, night->causes->pdata[i]);
 	write_others(&writer);
 	g_string_append_c(writer.out, '\n');
+	for (guint i = 0; i < night->tracks->len; i++)
+		write_lost_history(&writer, night->tracks->pdata[i]);
 	write_verdict(&writer);
 	write_counts(&writer);
 	return g_string_free(writer.out, FALSE);

@@ -39,3 +39,8 @@ CREATE INDEX temp.sightings_by_run ON sightings (run);
 CREATE INDEX temp.sightings_by_case ON sightings (number, run);
 
 CREATE TEMP TABLE shown_cases AS SELECT DISTINCT number FROM sightings;
+
+CREATE TEMP TABLE shown_suites AS
+SELECT run, track, suite, (SELECT min(id) FROM cases WHERE name = suite) AS number
+FROM suite_nights
+WHERE run IN (SELECT id FROM shown_runs);

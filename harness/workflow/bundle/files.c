@@ -81,7 +81,8 @@ gboolean bundle_gather_files(BundleWriter *writer, Case *subject, const char *co
 {
 	g_autoptr(GPtrArray) scripts = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GPtrArray) mentioned = g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *root = subject->folder ? g_strdup(subject->folder) : g_get_current_dir();
+	g_autofree char *root = subject->folder && !subject->command ? g_strdup(subject->folder)
+								     : g_get_current_dir();
 	Gathering gathering = { writer, secrets, notes, root, BUNDLE_CASE, scripts, mentioned };
 
 	if (strchr(subject->target, '/') && !gather_target(gathering, &subject->target, error))

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/secrets.h"
 #include "formats/notebook/notebook.h"
 #include "formats/notebook/script_file.h"
 #include "formats/records/case_file.h"
@@ -113,18 +114,24 @@ static json_t *define(const Context *context, const CaseDraft *draft, const char
 		      GError **error)
 {
 	g_autofree char *target = refer_to_target(draft->target ? draft->target : "cpu", error);
-	g_auto(GStrv) requirements = target ? infer_requirements(context, draft, error) : NULL;
+	g_auto(GStrv) requirements = NULL;
 
+	if (!target)
+		return NULL;
+	requirements =
+		draft->command ? g_new0(char *, 1) : infer_requirements(context, draft, error);
 	if (!requirements)
 		return NULL;
 
-	g_autoptr(Case) lone = case_read(draft->script, NULL);
+	g_autoptr(Case) lone = draft->command ? NULL : case_read(draft->script, NULL);
 	g_autofree char *python = lone ? case_choose_python(context, lone) : NULL;
 	json_t *definition = json_pack("{s:i}", "schema", 1);
 
 	json_object_set_new(
 		definition, "title",
 		json_text(draft->title && *draft->title ? draft->title : inferred_title));
+	if (draft->command)
+		json_object_set_new(definition, "command", json_from_strv(draft->command));
 	if (draft->source && *draft->source)
 		json_object_set_new(definition, "source", json_text(draft->source));
 	json_object_set_new(definition, "requirements",
@@ -153,17 +160,36 @@ static gboolean write_into(const char *folder, const char *name, const char *tex
 	return file_write(path, text, -1, error);
 }
 
+/* What to call it. A case.json is meant to be committed, so it must hold no secret. */
+static char *describe_command(const char *const *command, GError **error)
+{
+	g_auto(GStrv) public = secrets_hide_words(command);
+	g_autofree char *line = g_strjoinv(" ", public);
+
+	for (size_t i = 0; command[i]; i++) {
+		if (!*command[i] || !g_utf8_validate(command[i], -1, NULL)) {
+			error_refuse(error, "a word of the command is empty, or is not UTF-8");
+			return NULL;
+		}
+	}
+	if (g_strv_equal(command, (const char *const *)public))
+		return g_steal_pointer(&line);
+	error_refuse(error, "'%s' holds a secret; have the command read it from a variable", line);
+	return NULL;
+}
+
 json_t *case_create(const Context *context, const CaseDraft *draft, GError **error)
 {
-	g_autofree char *script = script_read_source(draft->script, error);
-	g_autofree char *name = script ? choose_name(draft, error) : NULL;
+	g_autofree char *line = draft->command ? describe_command(draft->command, error) : NULL;
+	g_autofree char *script = draft->command ? NULL : script_read_source(draft->script, error);
+	g_autofree char *name = script || line ? choose_name(draft, error) : NULL;
 	g_autofree char *twin = name && draft->twin ? script_read_source(draft->twin, error) : NULL;
 
 	if (!name || (draft->twin && !twin))
 		return NULL;
 
 	g_autofree char *folder = g_build_filename(CORPUS_FOLDER, name, NULL);
-	g_autofree char *title = infer_title(script, name);
+	g_autofree char *title = line ? g_strdup(line) : infer_title(script, name);
 	g_autoptr(json_t) definition = define(context, draft, title, error);
 
 	if (!definition || !claim_folder(folder, error))
@@ -171,13 +197,13 @@ json_t *case_create(const Context *context, const CaseDraft *draft, GError **err
 
 	g_autofree char *text = case_definition_to_text(definition);
 
-	if (!write_into(folder, "failing.py", script, error) ||
+	if ((script && !write_into(folder, "failing.py", script, error)) ||
 	    (twin && !write_into(folder, "working.py", twin, error)) ||
 	    !write_into(folder, "case.json", text, error)) {
 		file_remove_tree(folder, NULL);
 		return NULL;
 	}
-	return json_pack("{s:i, s:s, s:s, s:O, s:b}", "schema", 1, "case", name, "folder", folder,
-			 "requirements", json_object_get(definition, "requirements"), "twin",
-			 twin != NULL);
+	return json_pack("{s:i, s:s, s:s, s:O, s:b, s:O*}", "schema", 1, "case", name, "folder",
+			 folder, "requirements", json_object_get(definition, "requirements"),
+			 "twin", twin != NULL, "command", json_object_get(definition, "command"));
 }

@@ -1,13 +1,14 @@
-/* Makes a case from a script. */
+/* Makes a case from a script or a command. */
 #pragma once
 
 #include "base/context.h"
 #include "base/json.h"
 
-/* All but the script may be NULL. */
+/* It has a script, or else a name and a command. The rest may be NULL. */
 typedef struct {
 	const char *name;
 	const char *script;
+	const char *const *command;
 	const char *twin;
 	const char *target;
 	const char *title;

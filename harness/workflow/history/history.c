@@ -113,6 +113,21 @@ char *history_case_name(Store *store, const char *argument, GError **error)
 	return NULL;
 }
 
+GPtrArray *history_list_sightings(Store *store, const char *argument, guint limit, char **name,
+				  GError **error)
+{
+	g_autoptr(GPtrArray) of_test = store_list_test_sightings(store, argument, limit, error);
+
+	if (!of_test)
+		return NULL;
+	if (of_test->len > 0) {
+		*name = g_strdup(argument);
+		return g_steal_pointer(&of_test);
+	}
+	*name = history_case_name(store, argument, error);
+	return *name ? store_list_sightings(store, *name, limit, error) : NULL;
+}
+
 static Manifest *load_failing_end(Store *store, const Bisection *bisection)
 {
 	for (guint i = 0; i < bisection->trials->len; i++) {

@@ -29,6 +29,10 @@ Entry *history_find(Store *store, const char *id, GError **error) G_GNUC_WARN_UN
 char *history_case_name(Store *store, const char *argument,
 			GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
+/* The newest Sighting of the case or test that the argument names, and its `name`. */
+GPtrArray *history_list_sightings(Store *store, const char *argument, guint limit, char **name,
+				  GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
 /* These fail with INPUT if the bisection has not finished. */
 Bisection *history_load_bisection(Store *store, const Entry *entry,
 				  GError **error) G_GNUC_WARN_UNUSED_RESULT;

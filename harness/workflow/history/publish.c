@@ -99,6 +99,7 @@ static const struct table_part {
 	{ "run", "runs", { "run_columns", "run_cells" } },
 	{ "case", "cases", { "case_history", "case_revisions" } },
 	{ "texts", "cases", { "case_texts" } },
+	{ "tests", "suites", { "suite_tests", "suite_spans" } },
 };
 
 static gboolean put_table_parts(Store *store, PageWriter *writer, const struct table_part *part,
@@ -153,7 +154,8 @@ static gboolean put_parts(Store *store, PageWriter *writer, const GPtrArray *bis
 			  GError **error)
 {
 	static const char *const of_environments[] = { "environments", NULL };
-	static const char *const of_index[] = { "runs", "counts", "revisions", NULL };
+	static const char *const of_index[] = { "runs", "counts", "revisions", "suite_nights",
+						NULL };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(table_parts); i++) {
 		if (!put_table_parts(store, writer, &table_parts[i], error))

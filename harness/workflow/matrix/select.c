@@ -29,8 +29,12 @@ static gboolean filter_admits(const CaseFilter *filter, const Case *subject)
 
 static gboolean same_case(const void *a, const void *b)
 {
-	return g_strcmp0(((const Case *)a)->scripts[SCRIPT_FAILING],
-			 ((const Case *)b)->scripts[SCRIPT_FAILING]) == 0;
+	const Case *one = a;
+	const Case *other = b;
+
+	if (one->command || other->command)
+		return g_strcmp0(one->folder, other->folder) == 0;
+	return strcmp(one->scripts[SCRIPT_FAILING], other->scripts[SCRIPT_FAILING]) == 0;
 }
 
 /* Takes the case. */

@@ -95,22 +95,41 @@ static void take_cause(Night *night, NightResult *result, const Bisection *bisec
 	attribute(night, result, &found);
 }
 
+static gboolean has_cause(const void *result, const void *cause)
+{
+	return g_ptr_array_find(((const NightResult *)result)->causes, cause, NULL);
+}
+
 static void forget_causes(Night *night, NightResult *result)
 {
 	while (result->causes->len > 0) {
 		NightCause *cause = g_ptr_array_remove_index(result->causes, 0);
-		g_autoptr(GPtrArray) others = night_results_of(night, cause);
 
-		if (others->len == 0)
+		if (!g_ptr_array_find_with_equal_func(night->results, cause, has_cause, NULL))
 			g_ptr_array_remove(night->causes, cause);
 	}
+}
+
+static int compare_ids(const void *id, const void *entry)
+{
+	return strcmp(id, *(char *const *)entry);
+}
+
+static gboolean breaks(const Cause *cause, const char *test)
+{
+	return cause->tests && bsearch(test, (const void *)cause->tests,
+				       g_strv_length(cause->tests), sizeof(char *), compare_ids);
 }
 
 void nightly_take_causes(Night *night, NightResult *result, const Bisection *bisection)
 {
 	forget_causes(night, result);
-	for (guint i = 0; i < bisection->causes->len; i++)
-		take_cause(night, result, bisection, bisection->causes->pdata[i]);
+	for (guint i = 0; i < bisection->causes->len; i++) {
+		const Cause *cause = bisection->causes->pdata[i];
+
+		if (!result->test || breaks(cause, result->test))
+			take_cause(night, result, bisection, cause);
+	}
 }
 
 void nightly_inherit_causes(Night *night, NightResult *result, const NightResult *earlier)

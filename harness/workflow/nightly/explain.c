@@ -7,12 +7,24 @@
 #include "workflow/bisect/bisect.h"
 #include "workflow/command_line.h"
 #include "workflow/nightly/causes.h"
+#include "workflow/nightly/suite.h"
 
 #define ENDS_FOLDER ".lastgood/manifests"
 #define SHORT_ID 12
 #define OUT_OF_TIME "the time for bisecting ran out; the next night goes on with it"
 #define GOOD_FAILED \
 	"its last good environment failed too while bisecting; the next night tries again"
+
+/* A failure of a script or a test, with the nights that matter to it. */
+typedef struct {
+	NightlyCell *cell;
+	NightResult *result;
+	gint64 judged;
+	gint64 passed;
+	gint64 broke;
+	gboolean control_passed;
+	gboolean was_sought; /* tonight */
+} Failure;
 
 /* Of a bisection. */
 typedef struct {
@@ -47,25 +59,28 @@ static gboolean name_end(const Track *track, gint64 when, End *end, GError **err
 	return file_write(end->argument, text, -1, error);
 }
 
-static gboolean load_end(const Nightly *nightly, const Track *track, const NightSighting *sighting,
-			 End *end, GError **error)
+static gboolean load_end(const Nightly *nightly, const Track *track, gint64 night, End *end,
+			 GError **error)
 {
-	end->manifest = nightly_read_manifest(nightly, sighting, error);
-	return end->manifest && name_end(track, sighting->started, end, error);
+	g_auto(NightSighting) sighting = { 0 };
+
+	if (!store_find_resolution(nightly->store, track->name, night, &sighting, error))
+		return FALSE;
+	end->manifest = nightly_read_manifest(nightly, &sighting, error);
+	return end->manifest && name_end(track, sighting.started, end, error);
 }
 
 /* A bisection that goes on keeps the bad end with which it began. */
-static gboolean load_ends(const Nightly *nightly, const NightlyCell *cell, End *good, End *bad,
+static gboolean load_ends(const Nightly *nightly, const Failure *failure, End *good, End *bad,
 			  GError **error)
 {
-	const ScriptHistory *history = &cell->scripts[cell->result->script].history;
-	const Track *track = cell->track->definition;
+	const Track *track = failure->cell->track->definition;
 
-	if (!load_end(nightly, track, &history->passed, good, error))
+	if (!load_end(nightly, track, failure->passed, good, error))
 		return FALSE;
-	if (cell->result->state == NIGHT_STILL_FAILING)
-		return load_end(nightly, track, &history->broke, bad, error);
-	bad->manifest = manifest_ref(cell->planned.manifest);
+	if (failure->result->state == NIGHT_STILL_FAILING)
+		return load_end(nightly, track, failure->broke, bad, error);
+	bad->manifest = manifest_ref(failure->cell->planned.manifest);
 	return name_end(track, nightly->night->started, bad, error);
 }
 
@@ -76,11 +91,12 @@ static char *case_argument(const NightlyCell *cell)
 	return cell->planned.subject->folder ? g_path_get_dirname(script) : g_strdup(script);
 }
 
-static Bisection *bisect(const Nightly *nightly, const NightlyCell *cell, const End *good,
+static Bisection *bisect(const Nightly *nightly, const Failure *failure, const End *good,
 			 const End *bad, gint64 deadline, GError **error)
 {
 	const BuildOptions *build = nightly->workspace->options;
-	const NightResult *result = cell->result;
+	const NightlyCell *cell = failure->cell;
+	const NightResult *result = failure->result;
 	g_autofree char *path = case_argument(cell);
 	const BisectRequest request = {
 		.good = good->argument,
@@ -124,38 +140,48 @@ static gboolean is_past(gint64 deadline)
 	return g_get_monotonic_time() >= deadline;
 }
 
-static gboolean control_passed(const NightlyCell *cell)
-{
-	const Outcome *control = cell->scripts[cell->result->script].control.outcome;
-
-	return control && control->status == STATUS_PASS;
-}
-
 /* Where the night has seen both ends for itself, the outage came later and puts off the cause. */
-static void conclude_outage(const NightlyCell *cell)
+static void conclude_outage(const Failure *failure)
 {
-	NightResult *result = cell->result;
+	NightResult *result = failure->result;
 
 	/* Its journal holds the outage's failures, so it is not resumed. */
 	result->bisection = 0;
-	if (result->state == NIGHT_NEW && !control_passed(cell))
+	if (result->state == NIGHT_NEW && !failure->control_passed)
 		nightly_call_outage(result, NULL);
 	else
 		leave_unexplained(result, GOOD_FAILED, TRUE);
 }
 
-static void conclude(Night *night, const NightlyCell *cell, const Bisection *found, gint64 deadline)
+static gboolean lists(GPtrArray *tests, const char *id)
 {
-	NightResult *result = cell->result;
+	return id && g_ptr_array_find_with_equal_func(tests, id, g_str_equal, NULL);
+}
+
+static const char *find_reason(const Bisection *found, const char *test)
+{
+	for (guint i = 0; i < found->unexplained->len; i++) {
+		const Unexplained *group = found->unexplained->pdata[i];
+
+		if (lists(group->tests, test))
+			return group->reason;
+	}
+	return found->reason ? found->reason : "it did not fail again while bisecting";
+}
+
+static void conclude(Night *night, const Failure *failure, const Bisection *found, gint64 deadline)
+{
+	NightResult *result = failure->result;
 	gboolean out_of_time = found->cut_short && is_past(deadline);
 
-	if (found->verdict == VERDICT_GOOD_FAILS) {
-		conclude_outage(cell);
+	if (found->verdict == VERDICT_GOOD_FAILS || lists(found->already_failing, result->test)) {
+		conclude_outage(failure);
 		return;
 	}
 	result->bisection = found->id;
 	nightly_take_causes(night, result, found);
-	leave_unexplained(result, out_of_time ? OUT_OF_TIME : found->reason, found->cut_short);
+	leave_unexplained(result, out_of_time ? OUT_OF_TIME : find_reason(found, result->test),
+			  found->cut_short);
 
 	/* It passed in the very environment in which it had just failed. */
 	gboolean passed =
@@ -169,105 +195,172 @@ static void conclude(Night *night, const NightlyCell *cell, const Bisection *fou
 	}
 }
 
-static gboolean seek_cause(Nightly *nightly, NightlyCell *cell, gint64 deadline, GError **error)
+/* One bisection for all of `alike`, an array of Failure that have the same ends. */
+static gboolean seek_cause(Nightly *nightly, const GPtrArray *alike, gint64 deadline,
+			   GError **error)
 {
-	NightResult *result = cell->result;
+	const Failure *first = alike->pdata[0];
 	g_autoptr(GError) problem = NULL;
 	g_auto(End) good = { 0 };
 	g_auto(End) bad = { 0 };
 
-	if (!load_ends(nightly, cell, &good, &bad, error))
+	if (!load_ends(nightly, first, &good, &bad, error))
 		return FALSE;
-	if (is_past(deadline)) {
-		leave_unexplained(result, OUT_OF_TIME, TRUE);
-		return TRUE;
-	}
 
-	g_autoptr(Bisection) found = bisect(nightly, cell, &good, &bad, deadline, &problem);
-	if (found) {
-		conclude(nightly->night, cell, found, deadline);
-		return TRUE;
-	}
-
+	g_autoptr(Bisection) found =
+		is_past(deadline) ? NULL : bisect(nightly, first, &good, &bad, deadline, &problem);
 	/* A release that has left the index since it passed is no reason to lose the night. */
 	gboolean is_final = g_error_matches(problem, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT) ||
 			    g_error_matches(problem, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE);
 
-	leave_unexplained(result, problem->message, !is_final);
-	return is_final || nightly_note_problem(nightly, cell->track, problem, error);
+	for (guint i = 0; i < alike->len; i++) {
+		const Failure *failure = alike->pdata[i];
+
+		if (found)
+			conclude(nightly->night, failure, found, deadline);
+		else
+			leave_unexplained(failure->result, problem ? problem->message : OUT_OF_TIME,
+					  !is_final);
+	}
+	return !problem || is_final ||
+	       nightly_note_problem(nightly, first->cell->track, problem, error);
 }
 
-/* `nights` keeps each Night that was loaded, by its id. */
-static gboolean inherit(Nightly *nightly, NightlyCell *cell, GHashTable *nights, GError **error)
+static char *identify(gint64 night, const char *name, const NightResult *result)
 {
-	gint64 id = cell->scripts[cell->result->script].history.judged.night;
-	Night *night = g_hash_table_lookup(nights, &id);
+	return g_strdup_printf("%" G_GINT64_FORMAT "\n%s\n%s\n%s", night, result->track->name, name,
+			       result->test ? result->test : "");
+}
 
-	if (!night) {
-		night = store_load_night(nightly->store, id, error);
-		if (!night)
-			return FALSE;
-		g_hash_table_insert(nights, &night->id, night);
-	}
+/* The earlier nights that were loaded. */
+typedef struct {
+	GHashTable *nights;  /* Night, by its id */
+	GHashTable *results; /* those of theirs that failed, by identify() */
+} Past;
+
+static gboolean load_night(const Nightly *nightly, const Past *past, gint64 id, GError **error)
+{
+	if (g_hash_table_contains(past->nights, &id))
+		return TRUE;
+
+	Night *night = store_load_night(nightly->store, id, error);
+	if (!night)
+		return FALSE;
+	g_hash_table_insert(past->nights, &night->id, night);
 	for (guint i = 0; i < night->results->len; i++) {
-		const NightResult *earlier = night->results->pdata[i];
+		NightResult *result = night->results->pdata[i];
 
-		if (g_str_equal(earlier->name, cell->planned.subject->name) &&
-		    g_str_equal(earlier->track->name, cell->track->record->name))
-			nightly_inherit_causes(nightly->night, cell->result, earlier);
+		if (result->state != NIGHT_PASSING)
+			g_hash_table_insert(past->results, identify(id, result->name, result),
+					    result);
 	}
 	return TRUE;
 }
 
-static gboolean carry_over(Nightly *nightly, GError **error)
+static gboolean carry_over(Nightly *nightly, const GArray *failures, GError **error)
 {
 	g_autoptr(GHashTable) nights = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL,
 							     (GDestroyNotify)night_free);
+	g_autoptr(GHashTable) results =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	const Past past = { nights, results };
 
-	for (guint i = 0; i < nightly->cells->len; i++) {
-		NightlyCell *cell = nightly->cells->pdata[i];
-		NightResult *result = cell->result;
+	for (guint i = 0; i < failures->len; i++) {
+		const Failure *failure = &g_array_index(failures, Failure, i);
+		NightResult *result = failure->result;
 
 		if (result->state == NIGHT_NEW)
 			result->since = nightly->night->started;
-		if (result->state == NIGHT_STILL_FAILING && result->since &&
-		    !inherit(nightly, cell, nights, error))
+		if (result->state == NIGHT_NEW || !result->since)
+			continue;
+		if (!load_night(nightly, &past, failure->judged, error))
 			return FALSE;
+
+		g_autofree char *key =
+			identify(failure->judged, failure->cell->planned.subject->name, result);
+		const NightResult *earlier = g_hash_table_lookup(results, key);
+
+		if (earlier)
+			nightly_inherit_causes(nightly->night, result, earlier);
 	}
 	return TRUE;
 }
 
-static gboolean is_new_mystery(const NightlyCell *cell)
+static void add_if_failing(GArray *failures, Failure failure)
 {
-	const NightResult *result = cell->result;
+	if (failure.result->state == NIGHT_NEW || failure.result->state == NIGHT_STILL_FAILING)
+		g_array_append_val(failures, failure);
+}
 
-	return result->state == NIGHT_NEW && !result->known &&
-	       cell->scripts[result->script].history.passed.night;
+static void add_failures(GArray *failures, NightlyCell *cell)
+{
+	const NightlyScript *runs = &cell->scripts[cell->result->script];
+	const Outcome *control = runs->control.outcome;
+
+	add_if_failing(failures,
+		       (Failure){ cell, cell->result, runs->history.judged.night,
+				  runs->history.passed.night, runs->history.broke.night,
+				  .control_passed = control && control->status == STATUS_PASS });
+	for (guint i = 0; cell->suite && i < cell->suite->tests->len; i++) {
+		const NightlyTest *test = cell->suite->tests->pdata[i];
+		const TestHistory *history = test->history;
+
+		add_if_failing(failures,
+			       (Failure){ cell, test->result, history->judged, history->passed,
+					  history->broke, .control_passed = test->control_passed });
+	}
+}
+
+static gboolean is_mystery(const Failure *failure, NightState state)
+{
+	const NightResult *result = failure->result;
+
+	if (result->state != state || failure->was_sought)
+		return FALSE;
+	return state == NIGHT_NEW ? !result->known && failure->passed : result->pending;
+}
+
+static gboolean have_same_ends(const Failure *a, const Failure *b)
+{
+	return a->cell == b->cell && a->passed == b->passed &&
+	       (a->result->state == NIGHT_NEW || a->broke == b->broke);
+}
+
+static gboolean seek_causes(Nightly *nightly, GArray *failures, NightState state, gint64 deadline,
+			    GError **error)
+{
+	for (guint i = 0; i < failures->len; i++) {
+		const Failure *first = &g_array_index(failures, Failure, i);
+
+		if (!is_mystery(first, state))
+			continue;
+
+		g_autoptr(GPtrArray) alike = g_ptr_array_new();
+		for (guint j = i; j < failures->len; j++) {
+			Failure *other = &g_array_index(failures, Failure, j);
+
+			if (is_mystery(other, state) && have_same_ends(first, other)) {
+				other->was_sought = TRUE;
+				g_ptr_array_add(alike, other);
+			}
+		}
+		if (!seek_cause(nightly, alike, deadline, error))
+			return FALSE;
+	}
+	return TRUE;
 }
 
 gboolean nightly_explain(Nightly *nightly, GError **error)
 {
-	const GPtrArray *cells = nightly->cells;
+	g_autoptr(GArray) failures = g_array_new(FALSE, FALSE, sizeof(Failure));
 	gint64 deadline =
 		g_get_monotonic_time() + (gint64)(nightly->options->budget * G_USEC_PER_SEC);
 
-	if (!carry_over(nightly, error))
-		return FALSE;
+	for (guint i = 0; i < nightly->cells->len; i++)
+		add_failures(failures, nightly->cells->pdata[i]);
 
 	/* Tonight's come first, so that an old one which never ends cannot take all the time. */
-	for (guint i = 0; i < cells->len; i++) {
-		NightlyCell *cell = cells->pdata[i];
-
-		if (is_new_mystery(cell) && !seek_cause(nightly, cell, deadline, error))
-			return FALSE;
-	}
-	for (guint i = 0; i < cells->len; i++) {
-		NightlyCell *cell = cells->pdata[i];
-		gboolean goes_on =
-			cell->result->state == NIGHT_STILL_FAILING && cell->result->pending;
-
-		if (goes_on && !seek_cause(nightly, cell, deadline, error))
-			return FALSE;
-	}
-	return TRUE;
+	return carry_over(nightly, failures, error) &&
+	       seek_causes(nightly, failures, NIGHT_NEW, deadline, error) &&
+	       seek_causes(nightly, failures, NIGHT_STILL_FAILING, deadline, error);
 }

@@ -7,12 +7,15 @@
 #include "formats/records/track_file.h"
 #include "model/requirement.h"
 #include "workflow/case/corpus.h"
+#include "workflow/case/create.h"
 #include "workflow/history/publish.h"
 #include "workflow/nightly/init_requirements.h"
+#include "workflow/nightly/init_suite.h"
 
 #define FIRST_TRACK TRACK_FOLDER "/newest" TRACK_SUFFIX
 #define GITHUB_WORKFLOW ".github/workflows/lastgood-nightly.yml"
 #define GITHUB_TEMPLATE "workflow/nightly/templates/github-nightly.yml"
+#define FIRST_CASE "tests"
 #define REPORTS "reports"
 
 void init_result_free(InitResult *result)
@@ -64,13 +67,40 @@ static gboolean keep_tracks(const Context *context, const BuildOptions *options,
 	return names[0] != NULL;
 }
 
-static gboolean write_track(const Context *context, const BuildOptions *options, InitResult *result,
-			    GError **error)
+static gboolean write_case(const Context *context, const char *const *command, InitResult *result,
+			   GError **error)
+{
+	const CaseDraft draft = { .name = FIRST_CASE, .command = command };
+	gboolean is_new = !exists(CORPUS_FOLDER "/" FIRST_CASE);
+	g_autoptr(json_t) created = is_new ? case_create(context, &draft, error) : NULL;
+
+	if (!is_new)
+		context_report(context, PROGRESS_WARNING,
+			       "there is a case '" FIRST_CASE
+			       "' already; to watch another command, "
+			       "use `lastgood case new NAME -- COMMAND...`");
+	g_ptr_array_add(is_new ? result->written : result->kept,
+			g_strdup(CORPUS_FOLDER "/" FIRST_CASE "/case.json"));
+	result->has_cases = TRUE;
+	return !is_new || created;
+}
+
+static GStrv choose_requirements(const Context *context, const BuildOptions *options,
+				 const char *const *command, const char **source)
+{
+	if (options->requirements)
+		return g_strdupv(options->requirements);
+	if (!command)
+		return init_find_requirements(context, source);
+	*source = "the project";
+	return init_find_suite_requirements(context, command);
+}
+
+static gboolean write_track(const Context *context, const BuildOptions *options,
+			    const char *const *command, InitResult *result, GError **error)
 {
 	const char *source = NULL;
-	g_auto(GStrv) requirements = options->requirements
-					     ? g_strdupv(options->requirements)
-					     : init_find_requirements(context, &source);
+	g_auto(GStrv) requirements = choose_requirements(context, options, command, &source);
 
 	if (!requirements)
 		return TRUE;
@@ -109,8 +139,8 @@ static gboolean hide_reports(InitResult *result, GError **error)
 	       offer(result, REPORTS "/.gitignore", only_ours, error);
 }
 
-InitResult *init_project(const Context *context, const BuildOptions *options, InitCi ci,
-			 GError **error)
+InitResult *init_project(const Context *context, const BuildOptions *options,
+			 const char *const *command, InitCi ci, GError **error)
 {
 	g_autoptr(InitResult) result = g_new0(InitResult, 1);
 	g_auto(GStrv) cases = corpus_names(NULL);
@@ -120,8 +150,15 @@ InitResult *init_project(const Context *context, const BuildOptions *options, In
 	result->has_cases = cases && cases[0];
 	if (!check_options(options, error))
 		return NULL;
+	if (command && !write_case(context, command, result, error))
+		return NULL;
 	result->has_track = keep_tracks(context, options, result);
-	if (!result->has_track && !write_track(context, options, result, error))
+	if (result->has_track && command)
+		context_report(
+			context, PROGRESS_WARNING,
+			"there is a track already; see that it lists what the command needs, "
+			"such as \"-e .\" and \"pytest\"");
+	if (!result->has_track && !write_track(context, options, command, result, error))
 		return NULL;
 	if (!write_workflow(ci, result, error) || !hide_reports(result, error))
 		return NULL;

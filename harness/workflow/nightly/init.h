@@ -23,7 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(InitResult, init_result_free)
 
 /*
  * The first track follows the options' requirements, or else the project's own, on the options'
- * Python. The caller owns the result.
+ * Python. A `command`, which may be NULL, becomes a case, and the track then has all that the
+ * project's tests need. The caller owns the result.
  */
-InitResult *init_project(const Context *context, const BuildOptions *options, InitCi ci,
+InitResult *init_project(const Context *context, const BuildOptions *options,
+			 const char *const *command, InitCi ci,
 			 GError **error) G_GNUC_WARN_UNUSED_RESULT;

@@ -60,7 +60,7 @@ static char *set_free(const char *entry)
 	return g_string_free(text, FALSE);
 }
 
-static GStrv read_entries(const Context *context, const char *path, const char *text)
+GStrv init_parse_entries(const Context *context, const char *path, const char *text)
 {
 	g_autoptr(GStrvBuilder) requirements = g_strv_builder_new();
 	g_autoptr(GPtrArray) lines = freeze_lines(text);
@@ -87,10 +87,10 @@ static GStrv read_entries(const Context *context, const char *path, const char *
 GStrv init_parse_requirements(const Context *context, const char *path, const char *text)
 {
 	if (!g_str_has_suffix(path, ".toml"))
-		return read_entries(context, path, text);
+		return init_parse_entries(context, path, text);
 
 	g_autofree char *dependencies = read_pyproject(context, path, text);
-	return dependencies ? read_entries(context, path, dependencies) : NULL;
+	return dependencies ? init_parse_entries(context, path, dependencies) : NULL;
 }
 
 static GStrv read_requirements(const Context *context, const char *path)

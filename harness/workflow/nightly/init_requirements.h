@@ -11,3 +11,6 @@ GStrv init_find_requirements(const Context *context, const char **source);
 
 /* Likewise for the text of one such file. */
 GStrv init_parse_requirements(const Context *context, const char *path, const char *text);
+
+/* Likewise for a requirement a line, whatever the file that they came from. */
+GStrv init_parse_entries(const Context *context, const char *path, const char *text);

@@ -1,13 +1,8 @@
 #include "workflow/nightly/steps.h"
 
 #include "model/same_failure.h"
-#include "model/signature.h"
 #include "workflow/matrix/cell.h"
-
-/* Failures in a row before a new one is believed. */
-#define FAILURES_TO_BELIEVE 3
-/* Likewise of its control, before it is put down to an outage. */
-#define CONTROL_FAILURES_TO_BELIEVE 2
+#include "workflow/nightly/suite.h"
 
 static gboolean has_status(const NightlyCell *cell, Script script, Status status)
 {
@@ -36,11 +31,17 @@ static gboolean is_known(const NightlyCell *cell, Script script, const Outcome *
 	return script == SCRIPT_FAILING && known && known_failure_matches(known, failure);
 }
 
+void nightly_forget_lines(Outcome *failure)
+{
+	for (guint i = 0; failure->roots && i < failure->roots->len; i++)
+		g_clear_pointer(&((Root *)failure->roots->pdata[i])->user_lines, g_free);
+}
+
 static gboolean fails_as_before(const NightlyCell *cell, Script script, const Outcome *failure)
 {
-	const char *before = cell->scripts[script].history.judged.signature;
+	const Outcome *before = cell->scripts[script].history.failure;
 
-	return before && signature_matches(before, failure->signature);
+	return before && same_failure(before, failure);
 }
 
 gboolean nightly_is_settled(const NightlyCell *cell, Script script, const Outcome *failure)
@@ -108,10 +109,24 @@ void nightly_call_outage(NightResult *result, const char *how)
 	result->regression = FALSE;
 	result->since = 0;
 	g_free(result->detail);
-	result->detail = g_strconcat(fact,
-				     ", so no release is to blame: look for a change in a service, "
-				     "a file, the machine or the case",
+	result->detail = g_strconcat(fact, ", so no release is to blame: look for a change in ",
+				     result->test ? "the project's code, a service or the machine"
+						  : "a service, a file, the machine or the case",
 				     NULL);
+}
+
+void nightly_call_new(NightResult *result, gboolean was_judged, const Outcome *before)
+{
+	result->state = NIGHT_NEW;
+	if (before)
+		result->detail =
+			g_strdup_printf("it failed differently before: %s", before->signature);
+	else if (!was_judged)
+		result->detail = g_strdup("no earlier night judged it, so it is no regression");
+	else if (result->known)
+		result->detail = g_strdup("its case.json expects this failure here");
+	else
+		result->regression = TRUE;
 }
 
 static void judge_failure(const NightlyCell *cell, Script script, NightResult *result)
@@ -139,21 +154,12 @@ static void judge_failure(const NightlyCell *cell, Script script, NightResult *r
 		return;
 	}
 
-	result->state = NIGHT_NEW;
-	if (last->signature)
-		result->detail =
-			g_strdup_printf("it failed differently before: %s", last->signature);
-	else if (!last->night)
-		result->detail = g_strdup("no earlier night judged it, so it is no regression");
-	else if (result->known)
-		result->detail = g_strdup("its case.json expects this failure here");
-	else
-		result->regression = TRUE;
+	nightly_call_new(result, last->night != 0, runs->history.failure);
 }
 
 static NightState state_of_pass(const NightlyCell *cell, Script script)
 {
-	return cell->scripts[script].history.judged.signature ? NIGHT_FIXED : NIGHT_PASSING;
+	return cell->scripts[script].history.failure ? NIGHT_FIXED : NIGHT_PASSING;
 }
 
 /* The twin speaks where it is broken, or has news while the case has none. */
@@ -208,12 +214,30 @@ static char *relative_path(const char *path)
 	return g_strdup(g_str_has_prefix(path, prefix) ? path + strlen(prefix) : path);
 }
 
+/* What stands unless nightly_sum_up() finds a test with more to say. */
+static void judge_suite(const NightlyCell *cell, NightResult *result)
+{
+	const Outcome *whole = cell->suite->whole;
+
+	result->state = NIGHT_UNTESTABLE;
+	if (whole->status == STATUS_PASS)
+		result->detail = g_strdup("no test ran");
+	else
+		result->detail = g_strdup_printf("no test ran: %s", outcome_summary(whole));
+}
+
 void nightly_judge(NightlyCell *cell)
 {
+	const Case *subject = cell->planned.subject;
 	NightResult *result = cell->result;
+	g_autofree char *definition =
+		subject->command ? g_build_filename(subject->folder, "case.json", NULL) : NULL;
 
 	result->script = choose_script(cell);
-	result->path = relative_path(cell->planned.subject->scripts[result->script]);
+	result->path = relative_path(definition ? definition : subject->scripts[result->script]);
 	result->reused = cell->recalled && !cell->has_run;
-	judge_script(cell, result->script, result);
+	if (nightly_goes_by_test(cell))
+		judge_suite(cell, result);
+	else
+		judge_script(cell, result->script, result);
 }

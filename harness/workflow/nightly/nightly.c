@@ -4,6 +4,7 @@
 #include "store/runs.h"
 #include "workflow/case/fit.h"
 #include "workflow/matrix/cell.h"
+#include "workflow/nightly/suite.h"
 
 static void nightly_track_free(NightlyTrack *track)
 {
@@ -22,6 +23,7 @@ static void nightly_cell_free(NightlyCell *cell)
 		job_free(cell->scripts[script].control.job);
 		outcome_unref(cell->scripts[script].control.outcome);
 	}
+	nightly_suite_free(cell->suite);
 	g_free(cell);
 }
 
@@ -55,6 +57,8 @@ static void add_cell(Nightly *nightly, guint column, const Case *subject)
 	PlannedCell *planned = &cell->planned;
 
 	cell->track = track;
+	if (command_is_pytest((const char *const *)subject->command) && !subject->pattern)
+		cell->suite = nightly_suite_new();
 	cell->result = night_add_result(nightly->night);
 	cell->result->track = track->record;
 	planned->column = column;
@@ -142,6 +146,12 @@ Night *nightly_run(Workspace *workspace, const NightlyOptions *options, GError *
 	    !plan(&nightly, error) || !nightly_replay(&nightly, error) ||
 	    !nightly_explain(&nightly, error))
 		return NULL;
+	for (guint i = 0; i < nightly.cells->len; i++) {
+		const NightlyCell *cell = nightly.cells->pdata[i];
+
+		if (cell->suite)
+			nightly_sum_up(nightly.night, cell);
+	}
 
 	/* Only now does it become what the next night compares with. */
 	nightly.night->finished = (double)g_get_real_time() / G_USEC_PER_SEC;

@@ -1,7 +1,9 @@
 #include "workflow/nightly/steps.h"
 
+#include "report/phrase.h"
 #include "run/job.h"
 #include "workflow/matrix/cell.h"
+#include "workflow/nightly/suite.h"
 
 typedef struct {
 	Nightly *nightly;
@@ -57,7 +59,10 @@ static gboolean recall(const Nightly *nightly, NightlyCell *cell, const ResultKe
 
 static gboolean has_script(const NightlyCell *cell, Script script)
 {
-	return !cell->planned.obstacle && cell->planned.subject->scripts[script];
+	const Case *subject = cell->planned.subject;
+
+	return !cell->planned.obstacle &&
+	       (subject->command ? script == SCRIPT_FAILING : subject->scripts[script] != NULL);
 }
 
 static gboolean plan_control(const Nightly *nightly, NightlyCell *cell, Script script,
@@ -110,8 +115,27 @@ static gboolean look_back(const Replay *replay, NightlyCell *cell, Script script
 	    !store_find_flakiness(nightly->store, &key, &runs->was_flaky, error) ||
 	    !plan_control(nightly, cell, script, error))
 		return FALSE;
+
+	/* A command's code is no part of its case's hash. */
+	if (runs->history.failure && (key.subject->command || strcmp(runs->history.judged.case_hash,
+								     key.subject->hash) != 0))
+		nightly_forget_lines(runs->history.failure);
+	/* A suite runs every night, since no night is green unless a test ran. */
+	if (cell->suite) {
+		cell->planned.jobs[script]->by_test = TRUE;
+		return TRUE;
+	}
 	/* No result of a flaky script tells what the next will be. */
 	return nightly->options->rerun || runs->was_flaky || recall(nightly, cell, &key, error);
+}
+
+static char *describe_progress(const NightlyCell *cell)
+{
+	guint count = nightly_goes_by_test(cell) ? cell->suite->tests_run : 0;
+
+	if (count > 0)
+		return g_strdup_printf("%u test%s ran", count, phrase_plural(count));
+	return g_strdup(night_state_words(cell->result->state));
 }
 
 static gboolean record(Replay *replay, NightlyCell *cell, GError **error)
@@ -120,14 +144,18 @@ static gboolean record(Replay *replay, NightlyCell *cell, GError **error)
 	const PlannedCell *planned = &cell->planned;
 
 	nightly_judge(cell);
+	if (cell->suite)
+		nightly_judge_tests(nightly->night, cell);
 	if (!matrix_cell_store(nightly->store, nightly->night->id, planned, error))
 		return FALSE;
 	replay->recorded++;
+
+	g_autofree char *words = describe_progress(cell);
 	if (cell->has_run)
 		context_report(nightly->workspace->context, PROGRESS_EVENT,
 			       "[%u/%u] %s in %s on %s: %s", replay->recorded, nightly->cells->len,
 			       planned->subject->name, cell->track->record->name,
-			       planned->target->name, night_state_words(cell->result->state));
+			       planned->target->name, words);
 	return TRUE;
 }
 
@@ -144,6 +172,10 @@ static gboolean advance(Replay *replay, NightlyCell *cell, GError **error)
 {
 	const Workspace *workspace = replay->nightly->workspace;
 
+	if (nightly_goes_by_test(cell)) {
+		cell->running = nightly_suite_submit(workspace, cell);
+		return cell->running > 0 || record(replay, cell, error);
+	}
 	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++) {
 		NightlyNeed need =
 			has_script(cell, script) ? nightly_need(cell, script) : NEED_NOTHING;
@@ -182,6 +214,10 @@ static gboolean keep(const Nightly *nightly, const Submission *ended, const Outc
 {
 	NightlyCell *cell = ended->tag;
 
+	if (cell->suite && ended == &cell->suite->submission) {
+		nightly_suite_take(cell->suite, outcome);
+		return TRUE;
+	}
 	if (take_control(cell, ended, outcome))
 		return TRUE;
 
@@ -197,12 +233,19 @@ static gboolean keep(const Nightly *nightly, const Submission *ended, const Outc
 		runs->failures = 0;
 	take_outcome(cell, script, outcome, id);
 	runs->has_run = runs->is_fresh = TRUE;
-	return TRUE;
+	return !cell->suite || cell->suite->whole ||
+	       nightly_suite_begin(nightly, cell, outcome, error);
 }
 
 /* Half a cell must not become what later nights compare with. */
-static void abandon(PlannedCell *planned)
+static void abandon(NightlyCell *cell)
 {
+	PlannedCell *planned = &cell->planned;
+
+	if (cell->suite) {
+		nightly_suite_free(cell->suite);
+		cell->suite = nightly_suite_new();
+	}
 	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++) {
 		g_clear_pointer(&planned->outcomes[script], outcome_unref);
 		planned->results[script] = 0;
@@ -227,7 +270,7 @@ static gboolean collect(Replay *replay, GError **error)
 	if (--cell->running > 0)
 		return TRUE;
 	if (planned->obstacle)
-		abandon(planned);
+		abandon(cell);
 	return advance(replay, cell, error);
 }
 

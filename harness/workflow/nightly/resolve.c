@@ -83,13 +83,22 @@ static gboolean had_every_requirement(const NightlyTrack *track)
 	return track->previous != NULL;
 }
 
+/* Only a night writes the manifest. CI starts from a clean checkout, where that sign may be gone.
+ */
+static gboolean may_have_had_nights(const NightlyTrack *track)
+{
+	return g_file_test(track->record->manifest_path, G_FILE_TEST_EXISTS) ||
+	       g_strcmp0(g_getenv("CI"), "true") == 0;
+}
+
 static gboolean load_previous(const Nightly *nightly, NightlyTrack *track, GError **error)
 {
 	g_auto(NightSighting) last = { 0 };
 
-	if (!store_find_resolution(nightly->store, track->record->name, &last, error))
+	if (!store_find_resolution(nightly->store, track->record->name, G_MAXINT64, &last, error))
 		return FALSE;
 	track->record->first = !last.night;
+	track->record->history_lost = !last.night && may_have_had_nights(track);
 	if (last.night)
 		track->previous = nightly_read_manifest(nightly, &last, error);
 	return !last.night || track->previous;

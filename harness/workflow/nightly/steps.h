@@ -6,6 +6,13 @@
 #include "workflow/matrix/plan.h"
 #include "workflow/nightly/nightly.h"
 
+/* Failures in a row before a new one is believed. */
+#define FAILURES_TO_BELIEVE 3
+/* Likewise of its control, before it is put down to an outage. */
+#define CONTROL_FAILURES_TO_BELIEVE 2
+
+typedef struct NightlySuite NightlySuite;
+
 /* A track, as tonight found it. */
 typedef struct {
 	Track *definition;
@@ -39,6 +46,7 @@ typedef struct {
 	PlannedCell planned; /* of several runs, it has the outcome of the last that failed */
 	NightlyTrack *track;
 	NightlyScript scripts[2]; /* by Script */
+	NightlySuite *suite;      /* NULL unless it is judged test by test */
 	guint running;            /* jobs */
 	gboolean has_run;         /* tonight */
 	gboolean recalled;        /* some of its runs are an earlier night's */
@@ -78,6 +86,12 @@ gboolean nightly_is_settled(const NightlyCell *cell, Script script, const Outcom
 
 /* Makes a new failure an outage. `how` is how its last good environment failed, or NULL. */
 void nightly_call_outage(NightResult *result, const char *how);
+
+/* Makes a failure new. `before` is how it failed on the last night that judged it, or NULL. */
+void nightly_call_new(NightResult *result, gboolean was_judged, const Outcome *before);
+
+/* For an earlier night's failure, whose code may have moved to other lines since. */
+void nightly_forget_lines(Outcome *failure);
 
 /* Fills in the cell's result, all but its causes. */
 void nightly_judge(NightlyCell *cell);

@@ -35,7 +35,8 @@ static gboolean load_cases(Nightly *nightly, NightlyTrack *track, GError **error
 
 	if (!filter.names && (!corpus || !corpus[0]))
 		return error_refuse(error, "there are no cases in " CORPUS_FOLDER
-					   "/; make one with `lastgood case new SCRIPT`");
+					   "/; make one with `lastgood case new SCRIPT`, "
+					   "or watch a test suite with `lastgood init -- pytest`");
 	track->cases = matrix_select_cases(&filter, error);
 	if (!track->cases)
 		return FALSE;

@@ -8,6 +8,8 @@ function listViews() {
     ["", { tab: "Summary", offered: true }],
     ["grid", { tab: "Cases", offered: hasRuns, draw: gridView }],
     ["case", { tab: "Cases", draw: caseView }],
+    ["tests", { tab: "Tests", offered: report.suite_nights.length > 0, draw: testsView }],
+    ["test", { tab: "Tests", draw: testView }],
     ["bisections", { tab: "Bisections", offered: hasBisections, draw: bisectionsView }],
     ["bisection", { tab: "Bisections", draw: bisectionView }],
     ["compare", { tab: "Compare", offered: hasRuns || hasBisections, draw: compareView }],
@@ -60,7 +62,7 @@ function createRouter(views, summary, stage) {
     }
 
     // Another result of the same case, say, keeps the reader's place.
-    const place = [name, parameters.name, parameters.id].join();
+    const place = [name, parameters.name, parameters.id, parameters.test].join();
     const heading = (name === "" ? summary : stage).querySelector("h1");
     const again = focused && stage.querySelector(`[data-focus="${CSS.escape(focused)}"]`);
     document.title = name === "" ? project : `${heading.textContent} · ${project}`;

@@ -215,6 +215,9 @@ function resultCard(subject, points) {
   const { chosen, revision } = subject;
   const run = runsById.get(chosen.run);
   const bisection = bisectionsById.get(chosen.bisection);
+  const hasTests = report.suite_nights.some(
+    (night) => night.run === run.id && night.suite === subject.name,
+  );
   const at = points.findIndex((point) => point.chosen);
   const { before, changes } = points[at];
   const message = chosen.of_twin
@@ -237,6 +240,7 @@ function resultCard(subject, points) {
     facts([
       ["When", link(address("grid", { run: run.id }), runTitle(run))],
       ["Target", [targetTag(revision), " ", revision.target_title]],
+      ["Tests", hasTests && link(address("tests", { run: run.id }), "Each with its own result")],
       ["Took", measures(chosen.ms, chosen.kib)],
       ["Since", chosen.since && chosen.state !== "new" && day(chosen.since)],
       ["Bisection", bisection && bisectionLink(bisection)],

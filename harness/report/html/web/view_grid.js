@@ -121,8 +121,8 @@ function countsOf(run) {
   return [...(countsByRun.get(run.id) ?? [])].sort((a, b) => worstFirst(a.state, b.state));
 }
 
-function stateFilters(run, filters, change) {
-  const chips = countsOf(run).map(({ state, count }) =>
+function stateFilters(counts, filters, change) {
+  const chips = counts.map(({ state, count }) =>
     el(
       "button",
       {
@@ -214,7 +214,7 @@ async function gridView(filters) {
     ),
     grid.columns.map(({ label, problem }) => problem && notice(el("b", {}, label), `: ${problem}`)),
     gridToolbar(run, grid, filters, change),
-    el("div", { class: "spread" }, stateFilters(run, filters, change), status),
+    el("div", { class: "spread" }, stateFilters(countsOf(run), filters, change), status),
     grid.lines.length > 0 ? results : notice("No case was run."),
     grid.columns.length > 0 && copyable("Repeat it", grid.columns[0].command),
   ];

@@ -1,0 +1,4 @@
+SELECT id, track, node
+FROM tests
+WHERE suite = (SELECT name FROM cases WHERE id = ?)
+ORDER BY node, track

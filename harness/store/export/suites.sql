@@ -1,0 +1,1 @@
+SELECT DISTINCT number FROM shown_suites
