@@ -1,6 +1,7 @@
 #include "cli/bisect_options.h"
 
 #include "base/error.h"
+#include "model/readout.h"
 
 #include <math.h>
 
@@ -18,6 +19,7 @@ static const char examples[] =
 	"lastgood bisect --good 2024-01-15 --bad 2024-06-01 --with jax repro.py\n"
 	"lastgood bisect --good v1.2:requirements.txt --bad HEAD:requirements.txt -- pytest -x\n"
 	"lastgood bisect --good good.json --bad bad.json --slower 2 benchmark.py\n"
+	"lastgood bisect --good old.txt --bad .venv --compare metrics.json -- python train.py\n"
 	"lastgood bisect --broken kaggle-2021-02 cutout\n"
 	"lastgood bisect start --good good.txt --bad bad.txt\n"
 	"lastgood bisect --resume\n";
@@ -43,21 +45,33 @@ static gboolean refuse(GError **error, const char *problem)
 	return FALSE;
 }
 
+static gboolean read_factor(const char *text, double *factor)
+{
+	return !text || (number_from_text(text, factor) && isfinite(*factor) && *factor > 1);
+}
+
+static gboolean is_tolerance(const char *text)
+{
+	double number;
+
+	return !text || (number_from_text(text, &number) && isfinite(number) && number >= 0);
+}
+
 static gboolean read_numbers(BisectRequest *request, const char *max_runs, const char *slower,
-			     GError **error)
+			     const char *memory, GError **error)
 {
 	guint64 count = 0;
-	char *end = NULL;
 
 	if (max_runs && !g_ascii_string_to_unsigned(max_runs, 10, 1, G_MAXINT, &count, NULL))
 		return refuse(error, "--max-runs takes a whole number above 0");
 	request->max_runs = (int)count;
 
-	if (!slower)
-		return TRUE;
-	request->slower = g_ascii_strtod(slower, &end);
-	if (*end || !isfinite(request->slower) || request->slower <= 1)
+	if (!read_factor(slower, &request->slower))
 		return refuse(error, "--slower takes a factor above 1, such as 2");
+	if (!read_factor(memory, &request->memory))
+		return refuse(error, "--memory takes a factor above 1, such as 2");
+	if (!is_tolerance(request->rtol) || !is_tolerance(request->atol))
+		return refuse(error, "--rtol and --atol take a number from 0 up, such as 1e-3");
 	return TRUE;
 }
 
@@ -94,6 +108,7 @@ gboolean bisect_command_parse(BisectCommand *command, Cli *cli, char **argv, GEr
 	BisectRequest *request = g_new0(BisectRequest, 1);
 	g_autofree char *max_runs = NULL;
 	g_autofree char *slower = NULL;
+	g_autofree char *memory = NULL;
 	const GOptionEntry entries[] = {
 		TEXT("good", &request->good, "Where it passes (default: look for an earlier date)",
 		     "ENV"),
@@ -108,6 +123,16 @@ gboolean bisect_command_parse(BisectCommand *command, Cli *cli, char **argv, GEr
 		TEXT("pattern", &request->pattern, "Only a failure that matches this counts",
 		     "REGEX"),
 		TEXT("slower", &slower, "Bad means this many times slower than good", "FACTOR"),
+		TEXT("memory", &memory, "Bad means this many times the peak memory of good",
+		     "FACTOR"),
+		{ "compare", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->compared,
+		  "Bad means that stdout, or this file, differs; may be repeated", "WHAT" },
+		TEXT("rtol", &request->rtol, "Relative tolerance of --compare (default: 1e-5)",
+		     "X"),
+		TEXT("atol", &request->atol, "Absolute tolerance of --compare (default: 1e-12)",
+		     "X"),
+		TEXT("junit-file", &request->junit_file,
+		     "Judge test by test, from this file that the run writes", "FILE"),
 		TEXT("target", &request->target, "Where to run it, in place of the case's own",
 		     "TARGET"),
 		TEXT("max-runs", &max_runs, "Stop after this many runs (default: 500)", "N"),
@@ -135,7 +160,7 @@ gboolean bisect_command_parse(BisectCommand *command, Cli *cli, char **argv, GEr
 		return FALSE;
 	command->cases = g_strv_length(cli->operands);
 	take_shared_options(request, cli);
-	return read_numbers(request, max_runs, slower, error);
+	return read_numbers(request, max_runs, slower, memory, error);
 }
 
 void bisect_command_continue(BisectCommand *command, BisectRequest *earlier)
@@ -144,6 +169,40 @@ void bisect_command_continue(BisectCommand *command, BisectRequest *earlier)
 	bisect_request_override(earlier, command->request);
 	bisect_request_free(command->request);
 	command->request = earlier;
+}
+
+/* Each of these options is a way to judge a run. */
+static gboolean check_judging(const BisectRequest *request, GError **error)
+{
+	const struct {
+		const char *option;
+		gboolean given;
+		gboolean needs_good;
+	} ways[] = {
+		{ "--pattern", request->pattern != NULL, FALSE },
+		{ "--slower", request->slower > 0, TRUE },
+		{ "--memory", request->memory > 0, TRUE },
+		{ "--compare", request->compared != NULL, TRUE },
+		{ "--junit-file", request->junit_file != NULL, FALSE },
+	};
+	const char *chosen = NULL;
+	g_autofree char *problem = NULL;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(ways) && !problem; i++) {
+		const char *option = ways[i].option;
+
+		if (!ways[i].given)
+			continue;
+		if (chosen)
+			problem = g_strdup_printf("give either %s or %s", chosen, option);
+		else if (request->manual)
+			problem = g_strdup_printf("by hand you judge each run, so %s has no use",
+						  option);
+		else if (ways[i].needs_good && request->bad && !request->good)
+			problem = g_strdup_printf("%s needs --good", option);
+		chosen = option;
+	}
+	return !problem || refuse(error, problem);
 }
 
 gboolean bisect_command_apply(const BisectCommand *command, Cli *cli, GError **error)
@@ -162,11 +221,13 @@ gboolean bisect_command_apply(const BisectCommand *command, Cli *cli, GError **e
 		{ request->find_fix && request->broken, "--broken already looks for the fix" },
 		{ request->pattern && request->broken,
 		  "with --broken every failure counts, so --pattern has no use" },
-		{ request->pattern && request->slower > 0, "give either --pattern or --slower" },
+		{ request->junit_file && request->broken,
+		  "with --broken every failure counts, so --junit-file has no use" },
+		{ (request->rtol || request->atol) && !request->compared,
+		  "--rtol and --atol need --compare" },
 		{ command->dry_run && request->bad && !request->good, "--dry-run needs --good" },
-		{ request->slower > 0 && request->bad && !request->good, "--slower needs --good" },
-		{ request->manual && (request->slower > 0 || request->pattern || command->dry_run),
-		  "by hand you judge each run, so --slower, --pattern and --dry-run have no use" },
+		{ request->manual && command->dry_run,
+		  "by hand you judge each run, so --dry-run has no use" },
 		{ subjects > 1 && command->resume,
 		  "--resume alone repeats the latest case; to name one case, name its ends too" },
 		{ subjects > 1, "give one case, or one command after '--'" },
@@ -178,5 +239,5 @@ gboolean bisect_command_apply(const BisectCommand *command, Cli *cli, GError **e
 		if (faults[i].holds)
 			return refuse(error, faults[i].problem);
 	}
-	return apply_shared_options(request, cli, error);
+	return check_judging(request, error) && apply_shared_options(request, cli, error);
 }

@@ -8,6 +8,7 @@ static GPtrArray *list_of(void *free_element)
 void trial_free(Trial *trial)
 {
 	g_free(trial->label);
+	measurement_free(trial->measured);
 	outcome_unref(trial->outcome);
 	g_free(trial);
 }
@@ -40,6 +41,7 @@ static void cause_free(Cause *cause)
 {
 	g_free(cause->signature);
 	g_free(cause->message);
+	measurement_free(cause->measured);
 	g_ptr_array_unref(cause->blames);
 	g_ptr_array_unref(cause->context);
 	g_ptr_array_unref(cause->stages);

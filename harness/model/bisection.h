@@ -3,10 +3,8 @@
 
 #include "model/case.h"
 #include "model/diff.h"
+#include "model/measurement.h"
 #include "model/outcome.h"
-
-/* Of a run that passes, but too slowly. */
-#define SIGNATURE_SLOWDOWN "slowdown"
 
 typedef enum {
 	VERDICT_FOUND,
@@ -36,10 +34,11 @@ typedef struct {
 	Purpose purpose;
 	Script script;
 	Outcome *outcome;
-	gboolean slow;       /* it passed, but counts as a slowdown */
-	guint suspects;      /* changes still under suspicion when it ran */
-	gboolean taken_back; /* it fell in an outage, and counts for nothing */
-	guint tests_run;     /* passed or failed; 0 unless it was judged test by test */
+	const char *worse;     /* it passed, but counts as a failure with this signature; or NULL */
+	Measurement *measured; /* or NULL */
+	guint suspects;        /* changes still under suspicion when it ran */
+	gboolean taken_back;   /* it fell in an outage, and counts for nothing */
+	guint tests_run;       /* passed or failed; 0 unless it was judged test by test */
 	guint tests_failed;
 } Trial;
 
@@ -84,7 +83,8 @@ typedef struct {
 
 typedef struct {
 	char *signature;
-	char *message; /* as the case printed it, or NULL */
+	char *message;         /* as the case printed it, or NULL */
+	Measurement *measured; /* just past the boundary, where no run failed by itself; or NULL */
 	double confidence;
 	int waypoint;       /* the first that shows it, or -1 if none was searched */
 	GPtrArray *blames;  /* Blame */

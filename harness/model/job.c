@@ -34,6 +34,8 @@ void job_free(Job *job)
 	g_strfreev(job->command);
 	g_free(job->pattern);
 	g_strfreev(job->tests);
+	g_strfreev(job->compared);
+	g_free(job->junit_file);
 	g_free(job->target);
 	g_free(job->target_hash);
 	g_tree_unref(job->files);
@@ -78,6 +80,9 @@ char *job_hash(const Job *job)
 	hash_field(checksum, "by test", job->by_test ? "" : NULL);
 	for (char **id = job->tests; id && *id; id++)
 		hash_field(checksum, "test", *id);
+	for (char **name = job->compared; name && *name; name++)
+		hash_field(checksum, "compared", *name);
+	hash_field(checksum, "junit file", job->junit_file);
 	hash_field(checksum, "target", job->target);
 	hash_field(checksum, "target hash", job->target_hash);
 	hash_field(checksum, "isolation", job->without_isolation ? "declined" : NULL);

@@ -37,6 +37,10 @@ typedef struct {
 	GStrv tests;      /* the IDs of the only ones to run; NULL for all */
 	const GPtrArray *tests_done; /* TestResult, lent by run/ while it goes on after a crash */
 
+	/* To be read once it has run: paths from where it runs. Either may be NULL. */
+	GStrv compared; /* or READOUT_STDOUT */
+	char *junit_file;
+
 	char *target; /* its name */
 	char *target_hash;
 	gboolean without_isolation; /* the target asks for isolation, and the user declined */

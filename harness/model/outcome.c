@@ -11,7 +11,7 @@
 static const char *const kind_names[] = {
 	[FAILURE_UNKNOWN] = "unknown",         [FAILURE_EXCEPTION] = "exception",
 	[FAILURE_SIGNAL] = "signal",           [FAILURE_TIMEOUT] = "timeout",
-	[FAILURE_EXIT_STATUS] = "exit_status",
+	[FAILURE_EXIT_STATUS] = "exit_status", [FAILURE_OUTPUT] = "output",
 };
 
 static const char *const status_names[] = {
@@ -58,6 +58,7 @@ static void outcome_clear(void *data)
 	g_strfreev(outcome->loaded);
 	g_free(outcome->host_hash);
 	g_strfreev(outcome->written);
+	g_clear_pointer(&outcome->readouts, g_ptr_array_unref);
 	tests_free(outcome->tests);
 }
 

@@ -19,6 +19,7 @@ typedef enum {
 	FAILURE_SIGNAL,
 	FAILURE_TIMEOUT,
 	FAILURE_EXIT_STATUS, /* not 0, and no exception explains it */
+	FAILURE_OUTPUT,      /* it exited with 0, but a file that was to be read cannot be */
 } FailureKind;
 
 typedef struct TestResults TestResults;
@@ -62,6 +63,7 @@ typedef struct {
 	GStrv written;         /* what it made or changed in the project and at home; or NULL */
 	gboolean shared_files; /* it had no private view of those folders, so later runs saw them */
 
+	GPtrArray *readouts; /* a Readout for each thing that its job compares, if it passed */
 	TestResults
 		*tests; /* NULL unless the job was judged test by test, and its runner started */
 } Outcome;

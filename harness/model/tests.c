@@ -67,9 +67,11 @@ const TestResult *tests_find(const TestResults *tests, const char *id)
 	if (own && own->state != TEST_NOT_RUN)
 		return own;
 
+	/* A JUnit file names a module and a class with dots, where pytest gives a file. */
+	const char *separators = strstr(id, ".py") ? "/:" : "/:.";
 	g_autofree char *holder = g_strdup(id);
 	for (size_t end = strlen(holder); end-- > 0;) {
-		if (end > 0 && !strchr("/:", holder[end]))
+		if (end > 0 && !strchr(separators, holder[end]))
 			continue;
 		holder[end] = '\0';
 

@@ -1,12 +1,14 @@
 #include "run/launch.h"
 
 #include "base/error.h"
+#include "model/readout.h"
 #include "run/activation.h"
 #include "run/bytecode.h"
 #include "run/classify.h"
 #include "run/files/clean_start.h"
 #include "run/masking.h"
 #include "run/pytest.h"
+#include "run/readouts.h"
 #include "run/scratch.h"
 #include "run/start_hook.h"
 #include "run/variables.h"
@@ -141,6 +143,20 @@ static gboolean met_full_disk(const Outcome *outcome, const Scratch *scratch)
 	       (statvfs(scratch->root, &disk) == 0 && disk.f_blocks > 0 && disk.f_bfree == 0);
 }
 
+static gboolean compares_stdout(const Job *job)
+{
+	return job->compared && g_strv_contains((const char *const *)job->compared, READOUT_STDOUT);
+}
+
+/* The streams came apart, so in the log standard error follows all of standard output. */
+static void set_stdout_aside(ProcessResult *process, GHashTable *contents)
+{
+	char *out = process->out;
+
+	process->out = g_strconcat(out, process->err, NULL);
+	g_hash_table_insert(contents, READOUT_STDOUT, g_bytes_new_take(out, strlen(out)));
+}
+
 Outcome *launch_job(const Context *context, const Job *job, const Target *target,
 		    const Lease *lease, GError **error)
 {
@@ -172,8 +188,8 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 		.envp = (const char *const *)envp,
 		.directory = job->place.directory ? job->place.directory : scratch->work,
 		.timeout = job->timeout,
-		.output_limit = SEARCHED_LOG_SIZE,
-		.merge_output = TRUE,
+		.output_limit = compares_stdout(job) ? READOUT_LIMIT_MIB << 20 : SEARCHED_LOG_SIZE,
+		.merge_output = !compares_stdout(job),
 		.abort_first = TRUE,
 		.private_network =
 			target->isolated && (target->isolation_required || !job->without_isolation),
@@ -187,6 +203,9 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	g_autoptr(Record) record = read_record(scratch, error);
 	if (!record)
 		return NULL;
+
+	if (compares_stdout(job))
+		set_stdout_aside(process, files.contents);
 
 	g_autofree char *printed = process->out;
 	process->out = masking_apply(job, record, printed);
@@ -207,6 +226,10 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 		outcome->written = g_steal_pointer(&files.written);
 	if (job->by_test && outcome->status != STATUS_UNTESTABLE)
 		outcome->tests = pytest_results(&run);
+	if (!readouts_take(&run, files.contents, outcome, error)) {
+		outcome_unref(outcome);
+		return NULL;
+	}
 	outcome->cold = lease && lease->changed;
 	return bytecode_vet_outcome(outcome, lease, error);
 }

@@ -3,7 +3,7 @@
 #include "base/secrets.h"
 
 /* A job's own are in its command and its variables. */
-static GRegex *secrets_of(const Job *job)
+GRegex *masking_secrets(const Job *job)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
@@ -41,7 +41,7 @@ static void mask_failure(const GRegex *secrets, Failure *failure)
 
 char *masking_apply(const Job *job, Record *record, const char *log)
 {
-	g_autoptr(GRegex) secrets = secrets_of(job);
+	g_autoptr(GRegex) secrets = masking_secrets(job);
 
 	for (guint i = 0; i < record->failures->len; i++)
 		mask_failure(secrets, record->failures->pdata[i]);

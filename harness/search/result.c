@@ -4,6 +4,7 @@
 #include "base/text_order.h"
 #include "search/evidence/focus.h"
 #include "search/evidence/hosts.h"
+#include "search/evidence/measure.h"
 #include "search/evidence/outage.h"
 #include "search/packages/fix.h"
 #include "search/packages/mix.h"
@@ -181,6 +182,8 @@ static void add_cause(Bisection *result, const Finding *finding)
 	cause->signature = g_strdup(question->signature ? question->signature
 							: judge_signature(question, failure));
 	cause->message = g_strdup(failure->reason);
+	cause->measured = measure_boundary(((const Edge *)finding->edges->pdata[0])->pair,
+					   question->seeks_fix);
 	cause->tests = text_sorted_keys(finding->tests);
 	cause->confidence = 1;
 	cause->waypoint = finding->waypoint;
@@ -277,6 +280,7 @@ static void add_trials(Bisection *result, const Search *search)
 		Trial *trial = g_memdup2(search->trials->pdata[i], sizeof(Trial));
 
 		trial->label = g_strdup(trial->label);
+		trial->measured = measurement_copy(trial->measured);
 		outcome_ref(trial->outcome);
 		g_ptr_array_add(result->trials, trial);
 	}
@@ -355,6 +359,7 @@ Bisection *search_result(Search *search)
 		result->good_failure_rate = failure_rate(&findings->first, FALSE);
 		result->bad_failure_rate = failure_rate(&findings->first, TRUE);
 	}
+	measure_conclude(search, result->notes);
 	add_trials(result, search);
 	add_untested_suspects(result, search->options.unswappable);
 	note_unlike_hosts(result, search);

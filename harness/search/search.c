@@ -3,7 +3,8 @@
 #include "model/tests.h"
 #include "search/ask.h"
 #include "search/evidence/line.h"
-#include "search/evidence/pace.h"
+#include "search/evidence/measure.h"
+#include "search/evidence/outputs.h"
 #include "search/findings.h"
 #include "search/packages/changes.h"
 #include "search/packages/mix.h"
@@ -67,6 +68,7 @@ void search_free(Search *search)
 	if (!search)
 		return;
 	g_free(search->impasse);
+	output_evidence_free(search->outputs);
 	findings_free(search->findings);
 	g_ptr_array_unref(search->trials);
 	g_ptr_array_unref(search->history);
@@ -121,9 +123,7 @@ const Trial *search_answer_run(Search *search, const Request *request, const Out
 	trial->label = g_strdup(run->candidate->label);
 	trial->purpose = request->purpose;
 	trial->script = request->script;
-	trial->slow = run->script == SCRIPT_FAILING && outcome->status == STATUS_PASS &&
-		      search->good && search->options.slower > 0 &&
-		      pace_of(run, search->good, search->options.slower) != PACE_FAST;
+	measure_trial(search, run);
 	if (outcome->tests) {
 		trial->tests_failed = tests_count(outcome->tests, TEST_FAILED);
 		trial->tests_run = tests_count(outcome->tests, TEST_PASSED) + trial->tests_failed;

@@ -20,8 +20,9 @@ typedef struct {
 	gboolean prereleases;
 	gboolean has_twin;
 	gboolean by_test;      /* runs tell what each test did, and can be limited to some */
+	gboolean always_whole; /* or they tell that, but cannot be limited */
 	const char *signature; /* of the failure to look for; NULL learns it from the bad end */
-	double slower;         /* a pass that is this many times slower than good fails; or 0 */
+	Measure measure;       /* by which a pass may count as a failure */
 
 	const char *const *hints;    /* modules or packages that the case uses; may be NULL */
 	const GPtrArray *favourites; /* Change to try first; may be NULL */

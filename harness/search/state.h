@@ -31,6 +31,7 @@ typedef struct {
 
 typedef struct Findings Findings;
 typedef struct MixTable MixTable;
+typedef struct OutputEvidence OutputEvidence;
 
 struct Search {
 	SearchOptions options;
@@ -47,6 +48,7 @@ struct Search {
 	/* The Edge last found within each pair, which stands until its own runs say no. */
 	GHashTable *edges;
 	GHashTable *attributions; /* see suite/attribute.c */
+	OutputEvidence *outputs;  /* see evidence/outputs.c; or NULL */
 
 	GPtrArray *numbered; /* each Candidate that was to be run */
 	GPtrArray *history;  /* each Run, in the order in which they were asked for */

@@ -9,7 +9,7 @@ import sqlite3
 from contextlib import closing, contextmanager
 
 import pytest
-from bisecting import ENDS, alpha_breaks_in_4, blames, starts
+from bisecting import ENDS, alpha_breaks_in_4, blames, starts, write_ends
 from slurm_cluster import slurm, wait_until  # noqa: F401
 
 # ruff: noqa: F811 (a fixture is imported, and then asked for by name)
@@ -109,6 +109,16 @@ def test_a_bisection_is_spread_over_the_nodes(lastgood, index, slurm):
     assert blames(answer) == [[("alpha", "3", "4", "culprit")]]
     assert list(slurm.jobs().values()) == ["COMPLETED"] * answer["runs"]
     assert starts(lastgood) == answer["runs"]
+
+
+def test_an_output_comes_back_from_the_nodes(lastgood, index, slurm):
+    index.add("alpha", "1", top="loss = 0.5")
+    index.add("alpha", "2", top="loss = 0.6")
+    write_ends(lastgood, "alpha==1", "alpha==2")
+    lastgood.write("r.py", "import alpha\nopen('out.csv', 'w').write(f'loss\\n{alpha.loss}')\n")
+    options = ("--jobs", 2, "--compare", "out.csv", "--max-runs", 4)
+    answer = lastgood.json("bisect", *ENDS, *slurm.arguments, *options, "r.py", status=None)
+    assert answer["trials"][2]["measured"]["text"] == "loss in out.csv, line 2: 0.6, was 0.5"
 
 
 def test_a_lost_node_and_a_pre_emption_are_no_failures(lastgood, slurm):

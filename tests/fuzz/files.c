@@ -7,6 +7,8 @@
 #include "formats/archives/bundle_archive.h"
 #include "formats/archives/bundle_contents.h"
 #include "formats/environments/conda_record.h"
+#include "formats/outputs/junit_file.h"
+#include "formats/outputs/output_file.h"
 #include "formats/records/case_file.h"
 #include "formats/records/outcome_json.h"
 #include "formats/records/recipe.h"
@@ -183,6 +185,27 @@ static void bundle_json(const char *text)
 	}
 }
 
+static void compared_output(const char *bytes, size_t size)
+{
+	static const char *const names[] = { "a.txt", "a.json", "a.csv", "a.npy", "a.npz" };
+	g_autoptr(GBytes) content = g_bytes_new(bytes, size);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+		g_autoptr(GError) error = NULL;
+		g_autoptr(Readout) readout = output_read(names[i], content, &error);
+
+		fuzz_check(readout, error);
+	}
+}
+
+static void junit_file(const char *text)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GPtrArray) cases = junit_parse(text, &error);
+
+	fuzz_check(cases, error);
+}
+
 const FuzzTarget fuzz_files[] = {
 	{ "case", .take_text = case_definition },
 	{ "target", .take_text = target_definition },
@@ -197,5 +220,7 @@ const FuzzTarget fuzz_files[] = {
 	{ "image", .take_bytes = image },
 	{ "bundle", .take_bytes = bundle },
 	{ "bundle-json", .take_text = bundle_json },
+	{ "output", .take_bytes = compared_output },
+	{ "junit", .take_text = junit_file },
 	{ 0 },
 };

@@ -37,6 +37,11 @@ static const struct field {
 	{ "target", FIELD_TEXT, AT(target) },
 	{ "pattern", FIELD_TEXT, AT(pattern) },
 	{ "slower", FIELD_REAL, AT(slower) },
+	{ "memory", FIELD_REAL, AT(memory) },
+	{ "compare", FIELD_LIST, AT(compared) },
+	{ "rtol", FIELD_TEXT, AT(rtol) },
+	{ "atol", FIELD_TEXT, AT(atol) },
+	{ "junit-file", FIELD_TEXT, AT(junit_file) },
 	{ "find-fix", FIELD_FLAG, AT(find_fix) },
 	{ "stages", FIELD_FLAG, AT(map_stages) },
 	{ "pre", FIELD_FLAG, AT(prereleases) },
@@ -124,6 +129,8 @@ void bisect_request_override(BisectRequest *request, const BisectRequest *newer)
 		g_clear_pointer(&request->command, g_strfreev);
 		request->command_is_masked = newer->command_is_masked;
 	}
+	if (newer->compared)
+		g_clear_pointer(&request->compared, g_strfreev);
 	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
 		g_auto(GStrv) values = get_values(newer, &fields[i]);
 

@@ -21,6 +21,11 @@ typedef struct {
 	char *target;
 	char *pattern;
 	double slower;
+	double memory;
+	GStrv compared;
+	char *rtol; /* as texts, since 0 is a tolerance too */
+	char *atol;
+	char *junit_file;
 
 	gboolean find_fix;
 	gboolean map_stages;
@@ -42,7 +47,8 @@ typedef struct {
 void bisect_request_free(BisectRequest *request);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BisectRequest, bisect_request_free)
 
-/* Takes over what `newer` sets. An option that may be repeated keeps its earlier values too. */
+/* Takes over what `newer` sets. A repeatable option, but for --compare, keeps earlier values too.
+ */
 void bisect_request_override(BisectRequest *request, const BisectRequest *newer);
 
 /* A JSON object, without secrets. The command of one by hand is left to the caller to mask. */

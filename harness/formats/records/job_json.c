@@ -55,6 +55,10 @@ json_t *job_to_json(const Job *job, GError **error)
 	json_object_set_new(json, "by_test", json_boolean(job->by_test));
 	if (job->tests)
 		json_object_set_new(json, "tests", json_from_strv((const char *const *)job->tests));
+	if (job->compared)
+		json_object_set_new(json, "compared",
+				    json_from_strv((const char *const *)job->compared));
+	json_set_if_known(json, "junit_file", job->junit_file);
 	json_object_set_new(json, "timeout", json_real(job->timeout));
 	json_object_set_new(json, "target", json_text(job->target));
 	json_object_set_new(json, "target_hash", json_text(job->target_hash));
@@ -89,6 +93,9 @@ static void read_texts(Job *job, const json_t *json)
 		job->command = json_to_strv(command);
 	if (json_object_get(json, "tests"))
 		job->tests = json_to_strv(json_object_get(json, "tests"));
+	if (json_object_get(json, "compared"))
+		job->compared = json_to_strv(json_object_get(json, "compared"));
+	job->junit_file = g_strdup(json_get_text(json, "junit_file"));
 	job->by_test = json_is_true(json_object_get(json, "by_test"));
 	job->script = g_strdup(json_get_text(json, "script"));
 	job->pattern = g_strdup(json_get_text(json, "pattern"));

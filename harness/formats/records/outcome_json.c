@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "formats/outputs/output_file.h"
 #include "formats/records/tests_json.h"
 
 static json_t *optional_list(GStrv strings)
@@ -156,6 +157,8 @@ json_t *outcome_to_json(const Outcome *outcome)
 	json_object_set_new(json, "written", optional_list(outcome->written));
 	json_object_set_new(json, "shared_files", json_boolean(outcome->shared_files));
 	json_object_set_new(json, "failure", outcome_failure_to_json(outcome));
+	if (outcome->readouts)
+		json_object_set_new(json, "outputs", outputs_to_json(outcome->readouts));
 	json_object_set_new(json, "tests", tests_to_json(outcome->tests));
 	return json;
 }
@@ -201,5 +204,7 @@ Outcome *outcome_from_json(const json_t *json, GError **error)
 	outcome->shared_files = json_is_true(json_object_get(json, "shared_files"));
 	outcome_failure_from_json(outcome, json_object_get(json, "failure"));
 	outcome->tests = tests_from_json(json_object_get(json, "tests"));
+	if (!outputs_from_json(json_object_get(json, "outputs"), &outcome->readouts, error))
+		g_clear_pointer(&outcome, outcome_unref);
 	return outcome;
 }

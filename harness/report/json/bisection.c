@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "report/json/diff.h"
+#include "report/json/measurement.h"
 
 #include <math.h>
 
@@ -85,6 +86,7 @@ static json_t *cause_json(const Cause *cause, gboolean is_fix)
 	put(json, "context", changes_to_json(cause->context));
 	put(json, "signature", json_text(cause->signature));
 	put(json, "message", json_text(cause->message));
+	put(json, "measured", measurement_to_json(cause->measured));
 	put(json, "tests", json_from_strv((const char *const *)cause->tests));
 	put(json, "confidence", rounded(cause->confidence, 1e4));
 	put(json, "commit",
@@ -121,11 +123,12 @@ static json_t *trial_json(const void *element)
 	put(json, "purpose", json_string(purpose_name(trial->purpose)));
 	put(json, "label", json_text(trial->label));
 	put(json, "script", json_string(script_name(trial->script)));
-	put(json, "status", json_string(status_name(trial->slow ? STATUS_FAIL : outcome->status)));
-	put(json, "signature", json_text(trial->slow ? SIGNATURE_SLOWDOWN : outcome->signature));
+	put(json, "status", json_string(status_name(trial->worse ? STATUS_FAIL : outcome->status)));
+	put(json, "signature", json_text(trial->worse ? trial->worse : outcome->signature));
 	put(json, "reason", json_text(outcome->reason));
 	put(json, "seconds", rounded(outcome->seconds, 1e3));
 	put(json, "metric", outcome->metric > 0 ? json_real(outcome->metric) : json_null());
+	put(json, "measured", measurement_to_json(trial->measured));
 	put(json, "suspects", json_integer(trial->suspects));
 	put(json, "taken_back", json_boolean(trial->taken_back));
 	put(json, "tests", test_counts_json(trial));

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "report/json/measurement.h"
 
 /* Never NULL, so that a field that is missing cannot crash a report. */
 static char *get_text(const json_t *json, const char *key)
@@ -146,6 +147,7 @@ static gboolean read_cause(Bisection *bisection, const json_t *json)
 
 	cause->signature = get_text(json, "signature");
 	cause->message = get_optional(json, "message");
+	cause->measured = measurement_from_json(json_object_get(json, "measured"));
 	cause->tests = json_to_strv(json_object_get(json, "tests"));
 	cause->confidence = get_number(json, "confidence");
 	cause->commit = get_optional(commit, "id");
@@ -189,6 +191,7 @@ static void *read_trial(const json_t *json)
 	trial->label = get_text(json, "label");
 	trial->script =
 		has_text(json, "script", script_name(SCRIPT_TWIN)) ? SCRIPT_TWIN : SCRIPT_FAILING;
+	trial->measured = measurement_from_json(json_object_get(json, "measured"));
 	trial->suspects = get_count(json, "suspects");
 	trial->tests_run = get_count(json_object_get(json, "tests"), "run");
 	trial->tests_failed = get_count(json_object_get(json, "tests"), "failed");

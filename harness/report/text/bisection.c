@@ -2,6 +2,7 @@
 
 #include "report/culprits.h"
 #include "report/phrase.h"
+#include "report/text/measured.h"
 #include "report/text/pins.h"
 #include "report/text/style.h"
 
@@ -156,6 +157,7 @@ static void say_cause(const Page *page, guint index)
 	if (cause->stages->len == 0)
 		say(page, STYLE_PLAIN, "  Failure  %s\n",
 		    cause->message ? cause->message : cause->signature);
+	measured_append(page->out, "  Measured ", cause->measured, "\n");
 	say_stages(page, cause->stages);
 	if (cause->tests)
 		say_tests(page, "Tests", cause->tests, g_strv_length(cause->tests));
@@ -326,7 +328,7 @@ char *trial_to_text(const Trial *trial, guint runs_left)
 					 : g_strdup_printf("%u test%s pass%s", trial->tests_run,
 							   phrase_plural(trial->tests_run),
 							   trial->tests_run == 1 ? "es" : "");
-	const char *status = trial->slow ? "slow" : status_name(outcome->status);
+	const char *status = measured_status(trial);
 
 	g_string_printf(line, "  trial:%-3u %-8s  %-38s %6.1f s  %8s  %s", trial->environment,
 			purpose_name(trial->purpose), label, outcome->seconds, left,
@@ -338,5 +340,6 @@ char *trial_to_text(const Trial *trial, guint runs_left)
 
 		g_string_append_printf(line, ": %s%s", shown, too_long ? "..." : "");
 	}
+	measured_append(line, ", ", trial->measured, "");
 	return g_string_free(line, FALSE);
 }

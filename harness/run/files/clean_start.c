@@ -2,12 +2,13 @@
 
 #include "run/files/ledger.h"
 #include "run/files/leftovers.h"
-#include "run/files/view.h"
+#include "run/files/pickup.h"
 
 #define MOST_ANNOUNCED 3
 
 void file_use_clear(FileUse *use)
 {
+	g_clear_pointer(&use->contents, g_hash_table_unref);
 	g_strfreev(use->written);
 }
 
@@ -27,14 +28,23 @@ static gboolean view_was_in_the_way(const ProcessResult *result)
 					 strstr(result->out, "too large for defined data type")));
 }
 
-static ProcessResult *run_watched(const Context *context, const Job *job, const Folders *folders,
-				  const ProcessSpec *spec, FileUse *use, GError **error)
+/* `folders` is NULL for a job without a project. */
+static ProcessResult *run_watched(const Context *context, const Job *job, const Scratch *scratch,
+				  const Folders *folders, const ProcessSpec *spec, FileUse *use,
+				  GError **error)
 {
-	g_autoptr(Leftovers) leftovers = leftovers_watch(job, folders);
+	g_autoptr(Pickup) pickup = pickup_begin(context, job, scratch, NULL, error);
+
+	if (!pickup)
+		return NULL;
+
+	g_autoptr(Leftovers) leftovers = folders ? leftovers_watch(job, folders) : NULL;
 	ProcessResult *result = process_run(context, spec, error);
 
-	use->shared_files = TRUE;
-	use->written = leftovers_finish(leftovers, result && result->exit_status == 0);
+	use->shared_files = leftovers != NULL;
+	if (leftovers)
+		use->written = leftovers_finish(leftovers, result && result->exit_status == 0);
+	use->contents = pickup_finish(pickup);
 	return result;
 }
 
@@ -42,20 +52,24 @@ ProcessResult *clean_start_run(const Context *context, const Job *job, const Scr
 			       const ProcessSpec *spec, FileUse *use, GError **error)
 {
 	if (!job->place.project)
-		return process_run(context, spec, error);
+		return run_watched(context, job, scratch, NULL, spec, use, error);
 
 	g_autoptr(Folders) folders = folders_new(context, job);
 	g_autoptr(View) view =
 		views_are_wanted() ? view_new(context, job, folders, scratch->root) : NULL;
 
 	if (view) {
+		g_autoptr(Pickup) pickup = pickup_begin(context, job, scratch, view, error);
 		ProcessSpec viewed = *spec;
 
+		if (!pickup)
+			return NULL;
 		viewed.view = view_for_process(view);
 
 		g_autoptr(ProcessResult) result = process_run(context, &viewed, error);
 
 		if (!result || !view_was_in_the_way(result)) {
+			use->contents = pickup_finish(pickup);
 			use->written = view_finish(view);
 			return g_steal_pointer(&result);
 		}
@@ -63,7 +77,7 @@ ProcessResult *clean_start_run(const Context *context, const Job *job, const Scr
 		if (!scratch_reset(scratch, error))
 			return NULL;
 	}
-	return run_watched(context, job, folders, spec, use, error);
+	return run_watched(context, job, scratch, folders, spec, use, error);
 }
 
 void clean_start_announce(const Context *context, const Job *job)

@@ -8,8 +8,10 @@
 /* Set to "off", it keeps runs from having views. */
 #define VIEWS_VARIABLE "LASTGOOD_VIEWS"
 
-/* What an Outcome's fields of the same names are to say. */
 typedef struct {
+	GHashTable *contents; /* from pickup_finish() */
+
+	/* What an Outcome's fields of the same names are to say. */
 	GStrv written;
 	gboolean shared_files;
 } FileUse;

@@ -1,5 +1,6 @@
 #include "run/files/logs.h"
 
+#include "base/file.h"
 #include "run/files/copy.h"
 #include "run/files/outputs.h"
 
@@ -10,6 +11,7 @@
 
 typedef struct {
 	char *upper;
+	gint64 start;     /* its size when the run opened it */
 	gint64 delivered; /* bytes of the upper file that the real one has too */
 	gboolean exists;  /* the real one */
 	/* The last of those bytes. If they change, the run has started the file afresh. */
@@ -98,6 +100,7 @@ void run_logs_notice(RunLogs *logs, const char *root, const char *path)
 		return;
 	if (!show_whole(&log, path, in_view))
 		return;
+	log.start = log.delivered;
 	log.upper = g_steal_pointer(&upper);
 	g_hash_table_insert(logs->by_path, g_strdup(path), g_memdup2(&log, sizeof(log)));
 }
@@ -115,17 +118,23 @@ gboolean run_logs_have_grown(RunLogs *logs)
 	return g_hash_table_find(logs->by_path, has_grown, NULL) != NULL;
 }
 
+static gboolean is_still_log(const Log *log, int fd)
+{
+	char ending[ENDING_SIZE];
+
+	return read_ending(fd, log->delivered, ending) &&
+	       memcmp(ending, log->ending, ENDING_SIZE) == 0;
+}
+
 /* FALSE if it is no log any more. */
 static gboolean deliver(Log *log, const char *path, Ledger *ledger)
 {
 	int fd = open(log->upper, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	char ending[ENDING_SIZE];
 
 	if (fd < 0)
 		return FALSE;
 
-	gboolean is_log = read_ending(fd, log->delivered, ending) &&
-			  memcmp(ending, log->ending, ENDING_SIZE) == 0;
+	gboolean is_log = is_still_log(log, fd);
 
 	if (is_log && (!log->exists || has_grown(NULL, log, NULL))) {
 		log->exists = TRUE;
@@ -154,6 +163,14 @@ void run_logs_deliver(RunLogs *logs, Ledger *ledger, gboolean ended, GHashTable 
 		if (!deliver(log, path, ledger))
 			g_hash_table_iter_remove(&each);
 	}
+}
+
+gint64 run_logs_start(const RunLogs *logs, const char *path)
+{
+	const Log *log = g_hash_table_lookup(logs->by_path, path);
+	g_auto(Descriptor) fd = log ? open(log->upper, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+
+	return fd >= 0 && is_still_log(log, fd) ? log->start : 0;
 }
 
 gboolean run_logs_contain(const RunLogs *logs, const char *path)

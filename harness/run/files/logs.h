@@ -26,3 +26,6 @@ void run_logs_deliver(RunLogs *logs, Ledger *ledger, gboolean ended, GHashTable 
 
 /* Whether the run has done nothing to `path` but append, as far as run_logs_deliver() last saw. */
 gboolean run_logs_contain(const RunLogs *logs, const char *path);
+
+/* Where the run's own part of the file begins; 0 unless it has only appended to it. */
+gint64 run_logs_start(const RunLogs *logs, const char *path);

@@ -160,6 +160,28 @@ const ProcessView *view_for_process(const View *view)
 	return &view->process;
 }
 
+gboolean view_covers(const View *view, const char *path)
+{
+	g_autofree char *upper = layers_upper_path(view->layers, path);
+
+	return upper != NULL;
+}
+
+char *view_find_written(const View *view, const char *path, gint64 *start)
+{
+	g_autofree char *upper = layers_upper_path(view->layers, path);
+	g_autofree char *uppers = realpath(view->layers->folder, NULL);
+	g_autofree char *target = realpath(upper, NULL);
+	struct stat status;
+
+	/* A link that leads out of the view could lead to an earlier run's file. */
+	if (!uppers || !target || !path_below(target, uppers) || lstat(upper, &status) != 0 ||
+	    !is_news(view, path, &status))
+		return NULL;
+	*start = run_logs_start(view->logs, path);
+	return g_steal_pointer(&target);
+}
+
 static gboolean harvest_entry(const char *relative, const struct stat *status, void *data)
 {
 	const Harvest *harvest = data;

@@ -17,5 +17,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_free)
 /* What a process needs in order to run in it. The view owns it. */
 const ProcessView *view_for_process(const View *view);
 
+/* Whether a write to `path`, which has no symbolic links, is the run's alone. */
+gboolean view_covers(const View *view, const char *path);
+
+/*
+ * Until view_finish(): the file that holds what the run wrote to `path`, from the offset `start`
+ * on; NULL if it wrote none. The caller owns the result.
+ */
+char *view_find_written(const View *view, const char *path, gint64 *start);
+
 /* After the run, however it ended: keeps and delivers its outputs, and names the first of them. */
 GStrv view_finish(View *view);

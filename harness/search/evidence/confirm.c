@@ -2,7 +2,7 @@
 
 #include "search/ask.h"
 #include "search/evidence/hosts.h"
-#include "search/evidence/pace.h"
+#include "search/evidence/measure.h"
 
 enum {
 	FEWEST_RUNS_OF_A_SIDE = 2,
@@ -108,15 +108,22 @@ static Step check_turns(const Proof *proof)
 	return next ? judge_run(proof->question, next, proof->purpose) : STEP_DONE;
 }
 
-/* A slow run counts only once the good end has shown that the machine was not slow. */
-static Step check_pace(const Proof *proof)
+static double estimate_runs(const Proof *proof)
+{
+	guint made = tally_judged(judge_tally(proof->question, proof->passing)) +
+		     tally_judged(judge_tally(proof->question, proof->failing));
+
+	return 1 + MAX(1, 6 - (int)made);
+}
+
+/* A run counts as worse only once the good end has shown that it is not so itself by now. */
+static Step check_control(const Proof *proof)
 {
 	const Question *question = proof->question;
-	const Run *latest = candidate_last_run(proof->failing, SCRIPT_FAILING);
 
-	if (question->search->options.slower <= 0 || !latest ||
-	    pace_is_bracketed(latest, question->good))
+	if (!measure_wants_control(question->search, proof->failing))
 		return STEP_DONE;
+	question->search->runs_left = 1 + estimate_runs(proof);
 	return judge_run(question, question->good, PURPOSE_CONTROL);
 }
 
@@ -126,8 +133,7 @@ static Step check_runs(const Proof *proof)
 	Tally healthy = judge_tally(question, proof->passing);
 	Tally faulty = judge_tally(question, proof->failing);
 
-	question->search->runs_left =
-		1 + MAX(1, 6 - (int)tally_judged(healthy) - (int)tally_judged(faulty));
+	question->search->runs_left = estimate_runs(proof);
 	if (tally_judged(healthy) < FEWEST_RUNS_OF_A_SIDE)
 		return run_side(proof, proof->passing);
 	if (tally_judged(faulty) < FEWEST_RUNS_OF_A_SIDE)
@@ -177,7 +183,7 @@ Step confirm_pair(const Question *question, Pair pair, Claim claim, double *conf
 
 	if (question->search->options.has_twin && candidate_count(proof.failing, SCRIPT_TWIN) == 0)
 		return ask_run(question->search, proof.failing, SCRIPT_TWIN, proof.purpose);
-	if (check_pace(&proof) == STEP_WAITING || check_runs(&proof) == STEP_WAITING ||
+	if (check_control(&proof) == STEP_WAITING || check_runs(&proof) == STEP_WAITING ||
 	    check_turns(&proof) == STEP_WAITING)
 		return STEP_WAITING;
 	return check_hosts(&proof, confidence);

@@ -1,7 +1,8 @@
 #include "search/evidence/ends.h"
 
 #include "search/ask.h"
-#include "search/evidence/pace.h"
+#include "search/evidence/measure.h"
+#include "search/evidence/outputs.h"
 
 enum {
 	/* A fault that shows in half of the runs hides from 8 of them once in 256 times. */
@@ -12,7 +13,7 @@ enum {
 	RAREST_FAILURE = 10, /* one run in so many */
 	RUNS_WHEN_IMPATIENT = 2,
 	TWIN_RUNS_TO_CONDEMN = 2,
-	TIMED_RUNS_FOR_BASELINE = 3,
+	BAD_RUNS_BESIDE_BASELINE = 3,
 };
 
 static const double sure_of_flakiness = 0.99;
@@ -62,6 +63,21 @@ static Step give_up_untestable(const Question *question, const Candidate *end)
 static gboolean wants_first_run(const Candidate *end)
 {
 	return is_untestable(end) && candidate_count_fresh(end) == 0;
+}
+
+static gboolean compares_output(const Question *question)
+{
+	return question->search->options.measure.kind == MEASURE_OUTPUT;
+}
+
+/* Until it has run twice, every clock time would look like a change. */
+static Step check_good_repeats(Question *question)
+{
+	guint runs = candidate_count(question->good, SCRIPT_FAILING);
+
+	if (compares_output(question) && runs < 2 && outputs_count(question->good) == runs)
+		return run_end(question, question->good);
+	return STEP_DONE;
 }
 
 static Step check_testable(Question *question)
@@ -120,12 +136,31 @@ static Step check_good_passes(Question *question)
 /* The ends take turns, so that a busy spell of the machine falls on both. */
 static Step check_baseline(Question *question)
 {
-	if (question->search->options.slower <= 0 ||
-	    pace_count_timed(question->good) >= TIMED_RUNS_FOR_BASELINE)
+	if (measure_has_baseline(question->search))
 		return STEP_DONE;
-	if (candidate_count(question->bad, SCRIPT_FAILING) < TIMED_RUNS_FOR_BASELINE)
+	if (!compares_output(question) &&
+	    candidate_count(question->bad, SCRIPT_FAILING) < BAD_RUNS_BESIDE_BASELINE)
 		return run_both(question);
 	return run_end(question, question->good);
+}
+
+static Step check_comparable(Question *question)
+{
+	Search *search = question->search;
+	const char *growing = outputs_find_growing(question->good);
+
+	if (growing)
+		return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
+					"Each run adds to %s, which all runs have in common here. "
+					"Have the command remove it first",
+					growing);
+	if (!compares_output(question) || outputs_have_steady_value(search) ||
+	    judge_tally(question, question->bad).failures > 0)
+		return STEP_DONE;
+	return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
+				"There is nothing to compare: the output of the %s environment is "
+				"empty, or differs throughout from run to run",
+				question->good->label);
 }
 
 static Step check_twin_passes(Question *question)
@@ -147,22 +182,35 @@ static Step check_twin_passes(Question *question)
 		bad->label, twin->signature ? twin->signature : "it is untestable");
 }
 
+static void suggest_comparing(GString *text, const Question *question)
+{
+	g_autoptr(Measurement) number = outputs_compare_logs(question->good, question->bad);
+	g_autofree char *shown = number ? measurement_to_text(number) : NULL;
+
+	if (shown)
+		g_string_append_printf(text,
+				       ". But the ends print different numbers: %s. To find the "
+				       "release that changed them, add --compare stdout",
+				       shown);
+}
+
 /* The caller owns the text. */
 static char *tell_no_failure(const Question *question, Tally tally)
 {
 	const char *label = question->bad->label;
-	double slower = question->search->options.slower;
 	guint runs = tally.passes + tally.others;
 
 	if (tally.passes == 0)
 		return g_strdup_printf("The %s environment fails, but not in the way asked for: %s",
 				       label, judge_obstacle(question, question->bad));
-	if (slower > 0)
-		return g_strdup_printf(
-			"The %s environment was not %g times slower in any of %u runs", label,
-			slower, runs);
-	return g_strdup_printf("The %s environment did not show the failure in any of %u runs",
-			       label, runs);
+
+	g_autofree char *no_worse = measure_tell_no_worse(question->search);
+	GString *text = g_string_new(NULL);
+
+	g_string_printf(text, "The %s environment %s in any of %u runs", label, no_worse, runs);
+	if (question->good && question->search->options.measure.kind == MEASURE_NONE)
+		suggest_comparing(text, question);
+	return g_string_free(text, FALSE);
 }
 
 static Step check_bad_fails(Question *question)
@@ -221,8 +269,9 @@ static Step check_related(Question *question)
 Step ends_check(Question *question, const char *signature)
 {
 	static Step (*const checks[])(Question *) = {
-		check_testable,  check_good_passes, check_baseline, check_twin_passes,
-		check_bad_fails, check_frequent,    check_related,
+		check_good_repeats, check_testable,   check_good_passes,
+		check_baseline,     check_comparable, check_twin_passes,
+		check_bad_fails,    check_frequent,   check_related,
 	};
 
 	question_set_signature(question, signature);

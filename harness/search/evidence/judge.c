@@ -2,8 +2,8 @@
 
 #include "model/same_failure.h"
 #include "search/ask.h"
+#include "search/evidence/measure.h"
 #include "search/evidence/outage.h"
-#include "search/evidence/pace.h"
 
 enum {
 	RUNS_TO_DOUBT_A_FAILURE = 4,
@@ -49,39 +49,34 @@ double question_bar(const Question *question)
 	return question->noise.seen ? 0.95 : 0.6;
 }
 
-static gboolean is_timed(const Question *question)
+static Standing standing_of(const Question *question, const Run *run)
 {
-	return question->good && question->search->options.slower > 0;
-}
-
-static Pace pace_in(const Question *question, const Run *run)
-{
-	return is_timed(question) ? pace_of(run, question->good, question->search->options.slower)
-				  : PACE_FAST;
+	return question->good ? measure_run(question->search, run) : STANDING_LIKE_GOOD;
 }
 
 static gboolean has_failed(const Question *question, const Run *run)
 {
 	if (run->outcome->status == STATUS_PASS)
-		return pace_in(question, run) == PACE_SLOW;
+		return standing_of(question, run) == STANDING_WORSE;
 	return run->outcome->status == STATUS_FAIL;
 }
 
-static gboolean is_slowdown(const Question *question, const Outcome *failure)
+static gboolean is_measured(const Question *question, const Outcome *failure)
 {
 	return failure->status == STATUS_PASS ||
-	       (is_timed(question) && outcome_timed_out(failure) && !failure->by_pattern);
+	       (question->good && measure_ran_out(question->search, failure));
 }
 
 const char *judge_signature(const Question *question, const Outcome *failure)
 {
-	return is_slowdown(question, failure) ? SIGNATURE_SLOWDOWN : failure->signature;
+	return is_measured(question, failure) ? measure_signature(question->search)
+					      : failure->signature;
 }
 
 static gboolean fail_alike(const Question *question, const Outcome *a, const Outcome *b)
 {
-	if (is_slowdown(question, a) || is_slowdown(question, b))
-		return is_slowdown(question, a) && is_slowdown(question, b);
+	if (is_measured(question, a) || is_measured(question, b))
+		return is_measured(question, a) && is_measured(question, b);
 	return same_failure(a, b);
 }
 
@@ -139,7 +134,7 @@ Result judge_result(const Question *question, const Run *run)
 			       : RESULT_OTHER;
 	if (run->outcome->status != STATUS_PASS)
 		return RESULT_OTHER;
-	return pace_in(question, run) == PACE_FAST ? RESULT_PASS : RESULT_NONE;
+	return standing_of(question, run) == STANDING_LIKE_GOOD ? RESULT_PASS : RESULT_NONE;
 }
 
 const char *judge_host(const Outcome *outcome)

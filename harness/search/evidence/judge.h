@@ -28,7 +28,7 @@ typedef enum {
 	RESULT_PASS,
 	RESULT_FAILURE, /* the one in question */
 	RESULT_OTHER,   /* another failure, or it was untestable */
-	RESULT_NONE,    /* its time can be called neither fast nor slow */
+	RESULT_NONE,    /* its time or memory can be called neither usual nor worse */
 } Result;
 
 /* With a NULL signature. `good` may be NULL until it is known. */

@@ -60,6 +60,8 @@ static gboolean is_whole_suite(const Search *search, const GPtrArray *sample)
 {
 	g_autoptr(GPtrArray) runs = whole_runs(search, search->good);
 
+	if (search->options.always_whole)
+		return TRUE;
 	return runs->len > 0 && sample->len >= ((const TestResults *)runs->pdata[0])->all->len;
 }
 

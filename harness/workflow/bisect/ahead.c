@@ -80,7 +80,7 @@ static gboolean is_known_to_be_timed(const BisectOptions *options)
 		if (g_strcmp0(kind, "slowdown") == 0 || g_strcmp0(kind, "hang") == 0)
 			return TRUE;
 	}
-	return options->slower > 0;
+	return options->measure.kind == MEASURE_TIME;
 }
 
 /* A build slows the run beside it. Only a failure shows that the verdict rests on no time. */

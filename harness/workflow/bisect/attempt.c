@@ -1,5 +1,6 @@
 #include "workflow/bisect/attempt.h"
 
+#include "base/error.h"
 #include "formats/records/target_file.h"
 #include "model/tests.h"
 #include "workflow/bisect/lookups.h"
@@ -16,12 +17,22 @@ void attempt_free(Attempt *attempt)
 	g_free(attempt);
 }
 
+/* With --compare, a bad end that fails outright has that explained first. */
+static const char *sought_signature(const BisectOptions *options)
+{
+	if (options->measure.kind == MEASURE_TIME)
+		return SIGNATURE_SLOWDOWN;
+	if (options->measure.kind == MEASURE_MEMORY)
+		return SIGNATURE_MEMORY;
+	return options->compared || options->junit_file ? NULL : options->subject->pattern;
+}
+
 static Search *start_search(const Attempt *attempt)
 {
 	const Ends *ends = attempt->ends;
 	const BisectOptions *options = ends->options;
 	/* Runs that share a machine slow each other down. */
-	gboolean one_at_a_time = attempt->mode.manual || options->slower > 0;
+	gboolean one_at_a_time = attempt->mode.manual || options->measure.kind == MEASURE_TIME;
 	SearchOptions search = {
 		.good = ends->good,
 		.bad = ends->bad,
@@ -32,7 +43,8 @@ static Search *start_search(const Attempt *attempt)
 		.prereleases = options->prereleases,
 		.has_twin = options->subject->scripts[SCRIPT_TWIN] && !attempt->mode.manual,
 		.by_test = attempt->by_test,
-		.slower = options->slower,
+		.always_whole = options->junit_file != NULL,
+		.measure = options->measure,
 		.hints = (const char *const *)attempt->hints,
 		.favourites = options->favourites,
 		.unswappable = ends->unswappable,
@@ -42,8 +54,7 @@ static Search *start_search(const Attempt *attempt)
 	};
 
 	if (!options->seeks_fix && !attempt->mode.manual)
-		search.signature =
-			options->slower > 0 ? SIGNATURE_SLOWDOWN : options->subject->pattern;
+		search.signature = sought_signature(options);
 	if (options->max_runs > 0)
 		search.max_runs = options->max_runs > attempt->mode.runs_spent
 					  ? options->max_runs - attempt->mode.runs_spent
@@ -67,8 +78,11 @@ static gboolean note_ends(const Ends *ends, GError **error)
 /* The other ways to judge are all about the command as a whole. */
 static gboolean judges_by_test(const BisectOptions *options)
 {
+	if (options->junit_file)
+		return TRUE;
 	return command_is_pytest((const char *const *)options->subject->command) &&
-	       !options->subject->pattern && !options->seeks_fix && options->slower <= 0;
+	       !options->subject->pattern && !options->seeks_fix &&
+	       options->measure.kind == MEASURE_NONE;
 }
 
 Attempt *attempt_begin(Ends *ends, AttemptMode mode, GError **error)
@@ -146,9 +160,31 @@ GPtrArray *attempt_advance(Attempt *attempt, GError **error)
 	return g_steal_pointer(&open);
 }
 
+/* Elsewhere an unreadable file is a finding. At the good end it is a mistake in the command. */
+static gboolean check_output(const Ends *ends, const Request *request, const Outcome *outcome,
+			     GError **error)
+{
+	if (outcome->kind != FAILURE_OUTPUT || !ends->good)
+		return TRUE;
+
+	g_autofree char *good = manifest_hash(ends->good);
+	g_autofree char *ran = manifest_hash(request->manifest);
+
+	return strcmp(good, ran) != 0 ||
+	       error_refuse(
+		       error,
+		       "the %s environment passed, but %s. Give %s a file that each run writes "
+		       "anew, by its path from where the run starts",
+		       request->label, outcome->reason,
+		       ends->options->junit_file ? "--junit-file" : "--compare stdout, or");
+}
+
 const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outcome *outcome,
 			    GError **error)
 {
+	if (!check_output(attempt->ends, request, outcome, error))
+		return NULL;
+
 	/* What could not even start cost no run, and may work once the user has seen to it. */
 	gboolean is_void = !outcome->started && outcome->status == STATUS_UNTESTABLE;
 	/* The machine that tried to build it may not know what the index had. */

@@ -23,7 +23,9 @@ typedef struct {
 	gboolean find_fix;
 	gboolean prereleases;
 	gboolean whole; /* install everything, even if the case declares its requirements */
-	double slower;
+	Measure measure;
+	GStrv compared;         /* for MEASURE_OUTPUT */
+	const char *junit_file; /* or NULL */
 	guint max_runs;
 	gint64 deadline;             /* g_get_monotonic_time() after which no run starts; or 0 */
 	const GPtrArray *favourites; /* Change that broke something else, to try first; or NULL */

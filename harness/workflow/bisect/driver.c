@@ -50,7 +50,11 @@ static void submit(const Driver *driver, const Target *target, Request *request,
 	job->place.label = g_strdup_printf("bisection-%" G_GINT64_FORMAT "-trial-%u%s",
 					   driver->attempt->journal.id, request->environment,
 					   request->script == SCRIPT_TWIN ? "-twin" : "");
-	job->by_test = driver->attempt->by_test;
+	job->by_test = driver->attempt->by_test && !ends->options->junit_file;
+	if (request->script == SCRIPT_FAILING) {
+		job->compared = g_strdupv(ends->options->compared);
+		job->junit_file = g_strdup(ends->options->junit_file);
+	}
 	job->tests = g_strdupv(request->tests);
 	submission->job = job;
 	submission->tag = request;
@@ -85,7 +89,9 @@ gboolean driver_run(Driver *driver, const GPtrArray *requests, GError **error)
 		return FALSE;
 
 	g_autofree Submission *runs = g_new0(Submission, requests->len);
-	guint width = ends->options->slower > 0 ? 1 : MAX((guint)ends->workspace->options->jobs, 1);
+	guint width = ends->options->measure.kind == MEASURE_TIME
+			      ? 1
+			      : MAX((guint)ends->workspace->options->jobs, 1);
 	g_autoptr(GError) first_error = NULL;
 	guint submitted = 0;
 

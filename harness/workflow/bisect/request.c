@@ -43,6 +43,22 @@ Case *bisect_load_case(const BisectRequest *request, GError **error)
 	return g_steal_pointer(&subject);
 }
 
+static Measure measure_for(const BisectRequest *request)
+{
+	Measure output = { .kind = MEASURE_OUTPUT, .tolerance = DEFAULT_TOLERANCE };
+
+	if (request->slower > 0)
+		return (Measure){ .kind = MEASURE_TIME, .factor = request->slower };
+	if (request->memory > 0)
+		return (Measure){ .kind = MEASURE_MEMORY, .factor = request->memory };
+	/* As in pytest.approx(), an absolute tolerance that is given alone is the only one. */
+	if (request->atol)
+		output.tolerance = (Tolerance){ .absolute = g_ascii_strtod(request->atol, NULL) };
+	if (request->rtol)
+		output.tolerance.relative = g_ascii_strtod(request->rtol, NULL);
+	return request->compared ? output : (Measure){ .kind = MEASURE_NONE };
+}
+
 BisectOptions bisect_options_for(const BisectRequest *request, const Case *subject,
 				 const char *command)
 {
@@ -57,7 +73,9 @@ BisectOptions bisect_options_for(const BisectRequest *request, const Case *subje
 		.find_fix = request->find_fix,
 		.prereleases = request->prereleases,
 		.whole = request->whole,
-		.slower = request->slower,
+		.measure = measure_for(request),
+		.compared = request->compared,
+		.junit_file = request->junit_file,
 		.max_runs = (guint)request->max_runs,
 		.request = request,
 		.command = command,

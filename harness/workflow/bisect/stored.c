@@ -14,6 +14,19 @@ static void describe_end(GString *text, const Environment *end)
 	g_string_append_printf(text, "%s\n", hash ? hash : end ? end->label : "");
 }
 
+static void describe_judging(GString *text, const BisectOptions *options)
+{
+	const Measure *measure = &options->measure;
+
+	for (char **name = options->compared; name && *name; name++)
+		g_string_append_printf(text, "compare %s %g %g\n", *name,
+				       measure->tolerance.relative, measure->tolerance.absolute);
+	if (measure->kind == MEASURE_MEMORY)
+		g_string_append_printf(text, "memory %g\n", measure->factor);
+	if (options->junit_file)
+		g_string_append_printf(text, "junit %s\n", options->junit_file);
+}
+
 /*
  * All that gives a run its meaning, but for the indexes, which are stored beside the key. Limits
  * and extras are left out, so that a resume may change them. Keys are stored, so a change to this
@@ -36,6 +49,7 @@ static char *key_of(const Attempt *attempt, const Target *target)
 		g_string_append_printf(text, "%s\n", words[i] ? words[i] : "");
 	for (char **path = build->shared; path && *path; path++)
 		g_string_append_printf(text, "share %s\n", *path);
+	describe_judging(text, options);
 	g_string_append_printf(text, "%g %d %d %d", build->timeout, options->seeks_fix,
 			       attempt->mode.narrow, attempt->mode.manual);
 	return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);

@@ -7,6 +7,7 @@
 #include "formats/records/recipe.h"
 #include "pool/cache.h"
 #include "report/text/bisection.h"
+#include "store/bisections.h"
 #include "store/journal.h"
 #include "workflow/bundle/case.h"
 #include "workflow/bundle/files.h"
@@ -114,15 +115,17 @@ static Manifest *find_good_end(const Packing *packing, GError **error)
 	return NULL;
 }
 
-static gboolean saw_slowdown(const Bisection *bisection)
+/* The signature of a run that passed but was worse than the good end; or NULL. */
+static const char *find_measured(const Bisection *bisection)
 {
 	for (guint i = 0; i < bisection->trials->len; i++) {
 		const Trial *trial = bisection->trials->pdata[i];
+		const char *signature = trial->worse ? trial->worse : trial->outcome->signature;
 
-		if (trial->slow || g_strcmp0(trial->outcome->signature, SIGNATURE_SLOWDOWN) == 0)
-			return TRUE;
+		if (signature_is_measured(signature))
+			return signature;
 	}
-	return FALSE;
+	return NULL;
 }
 
 static void add_boundary(const Packing *packing, Boundary boundary)
@@ -153,7 +156,7 @@ static gboolean add_ends(const Packing *packing, GError **error)
 		.passes = g_strdup(GOOD_END),
 		.fails = g_strdup(BAD_END),
 		.change = g_strdup("good -> bad"),
-		.signature = saw_slowdown(packing->bisection) ? g_strdup(SIGNATURE_SLOWDOWN) : NULL,
+		.signature = g_strdup(find_measured(packing->bisection)),
 	};
 	add_boundary(packing, boundary);
 	g_ptr_array_add(packing->replayed, g_steal_pointer(&good));
@@ -198,10 +201,10 @@ static gboolean add_blame(const Packing *packing, const Cause *cause, const Blam
 		.fails = fails,
 		.change = describe_change(blame->change),
 		/* On the way to a fix, every failure counts. */
-		.signature = packing->bisection->seeks_fix &&
-					     g_strcmp0(cause->signature, SIGNATURE_SLOWDOWN) != 0
-				     ? NULL
-				     : g_strdup(cause->signature),
+		.signature =
+			packing->bisection->seeks_fix && !signature_is_measured(cause->signature)
+				? NULL
+				: g_strdup(cause->signature),
 	};
 	add_boundary(packing, boundary);
 	return TRUE;
@@ -278,9 +281,11 @@ static gboolean pack(const Packing *packing, const BundleRequest *request, GPtrA
 				 packing->secrets, notes, error) ||
 	    !add_ends(packing, error) || !add_causes(packing, error) || !add_logs(packing, error))
 		return FALSE;
-	if (saw_slowdown(packing->bisection))
-		g_ptr_array_add(notes, g_strdup("a replay times a slowdown but does not judge it; "
-						"for that, bisect between two of the manifests"));
+	if (find_measured(packing->bisection))
+		g_ptr_array_add(
+			notes,
+			g_strdup("a replay runs what was measured but does not judge it; for that, "
+				 "bisect between two of the manifests"));
 
 	g_autoptr(json_t) replay =
 		json_pack("{s:o}", "case", recipe_from_case(packing->subject, "/"));
@@ -308,13 +313,25 @@ static gboolean write_summarised(const Packing *packing, BundleSummary *summary,
 	return summary->sha256 != NULL;
 }
 
+static gboolean check_replayable(const Journal *journal, GError **error)
+{
+	g_autoptr(BisectRequest) request = store_load_request(journal->store, journal->id, error);
+
+	if (request && request->junit_file)
+		return error_refuse(error,
+				    "a replay cannot judge the tests of a --junit-file; share the "
+				    "two sides with `lastgood export trial:N`, or bisect a command "
+				    "that runs one failing test");
+	return request != NULL;
+}
+
 static gboolean make(Workspace *workspace, const BundleRequest *request, const Entry *entry,
 		     BundleSummary *summary, GError **error)
 {
 	const Journal journal = { workspace->store, entry->number };
 	g_autoptr(Bisection) bisection = history_load_bisection(journal.store, entry, error);
 
-	if (!bisection)
+	if (!bisection || !check_replayable(&journal, error))
 		return FALSE;
 
 	g_autoptr(Case) subject = bundle_case_recall(&journal, summary->notes, error);

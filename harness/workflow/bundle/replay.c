@@ -125,19 +125,19 @@ static double cost_of(const Cell *cell)
 	return outcome->metric > 0 ? outcome->metric : outcome->seconds;
 }
 
-static gboolean is_slowdown(const Boundary *boundary)
-{
-	return g_strcmp0(boundary->signature, SIGNATURE_SLOWDOWN) == 0;
-}
-
 /* Otherwise its pass would read as "not reproduced", or as "mended". */
-static void disclaim(Cell *cell, const Cell *fast_side)
+static void disclaim(Cell *cell, const Cell *fast_side, const char *signature)
 {
 	if (!cell || cell->judgement != JUDGEMENT_PASS)
 		return;
 
-	GString *detail = g_string_new("the slowdown is not judged, since one run cannot tell");
-	if (cost_of(cell) > 0 && cost_of(fast_side) > 0)
+	gboolean is_timed = strcmp(signature, SIGNATURE_SLOWDOWN) == 0;
+	const char *what = strcmp(signature, SIGNATURE_MEMORY) == 0 ? "memory" : "output";
+	GString *detail = g_string_new(NULL);
+
+	g_string_printf(detail, "the %s is not judged, since one run cannot tell",
+			is_timed ? "slowdown" : what);
+	if (is_timed && cost_of(cell) > 0 && cost_of(fast_side) > 0)
 		g_string_append_printf(detail, "; here the slow side took %.1f times as long",
 				       cost_of(cell) / cost_of(fast_side));
 	if (cell->detail)
@@ -146,17 +146,19 @@ static void disclaim(Cell *cell, const Cell *fast_side)
 	cell->detail = g_string_free(detail, FALSE);
 }
 
-static void disclaim_slowdowns(const Case *subject, Grid *grid)
+static void disclaim_measured(const Case *subject, Grid *grid)
 {
 	for (guint i = 0; i < grid->lines->len; i++) {
 		const GPtrArray *cells = ((const GridLine *)grid->lines->pdata[i])->cells;
+		const char *signature =
+			((const Boundary *)subject->boundaries->pdata[i])->signature;
 
-		if (!is_slowdown(subject->boundaries->pdata[i]))
+		if (!signature_is_measured(signature))
 			continue;
 		if (grid->kind == RUN_BOUNDARIES)
-			disclaim(cells->pdata[1], cells->pdata[0]);
+			disclaim(cells->pdata[1], cells->pdata[0], signature);
 		for (guint column = 0; grid->kind == RUN_MATRIX && column < cells->len; column++)
-			disclaim(cells->pdata[column], NULL);
+			disclaim(cells->pdata[column], NULL, signature);
 	}
 }
 
@@ -188,6 +190,6 @@ Grid *bundle_replay(const Context *context, const BuildOptions *options, const c
 
 	Grid *grid = matrix_run(workspace, &request, error);
 	if (grid)
-		disclaim_slowdowns(unpacked.subject, grid);
+		disclaim_measured(unpacked.subject, grid);
 	return grid;
 }

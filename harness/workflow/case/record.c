@@ -94,6 +94,12 @@ static gboolean check_recordable(const Recording *recording, GError **error)
 			"%s passes on both sides, only more slowly; make failing.py fail when "
 			"it is slow, and bisect it without --slower",
 			name);
+	if (signature_is_measured(json_get_text(cause, "signature")))
+		return error_refuse(
+			error,
+			"%s passes on both sides; make failing.py check its own result, "
+			"and bisect it without --compare or --memory",
+			name);
 	return TRUE;
 }
 

@@ -54,9 +54,11 @@ Judgement matrix_cell_judge(const PlannedCell *cell, char **detail)
 	const char *measured = cell->boundary ? cell->boundary->signature : NULL;
 	gboolean should_fail = cell->boundary ? cell->column == SIDE_FAILS : known != NULL;
 
-	/* The slow side of a slowdown passes too, unless it runs out of time. */
-	if (should_fail && g_strcmp0(measured, SIGNATURE_SLOWDOWN) == 0) {
-		should_fail = outcome_timed_out(outcome);
+	/* The side that only measured worse passes too, unless it runs out of time or memory. */
+	if (should_fail && signature_is_measured(measured)) {
+		should_fail = g_strcmp0(measured, SIGNATURE_MEMORY) == 0
+				      ? outcome->status == STATUS_FAIL
+				      : outcome_timed_out(outcome);
 		measured = NULL;
 		known = NULL;
 	}

@@ -220,7 +220,7 @@ Bisection *world_resume(World *world, SearchOptions options, guint limit)
 	g_autoptr(Manifest) bad = world_end(world, TRUE);
 
 	if (world->slower) {
-		options.slower = world->slower;
+		options.measure = (Measure){ .kind = MEASURE_TIME, .factor = world->slower };
 		options.signature = SIGNATURE_SLOWDOWN;
 	}
 	options.good = options.good ? options.good : good;

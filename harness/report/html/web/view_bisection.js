@@ -110,7 +110,7 @@ function causeCard(id, { result, logs }, cause, i) {
   return card(
     null,
     eyebrow(result.verdict === "fixed" ? "good" : "bad", heading),
-    el("p", { class: "message bad" }, cause.message ?? cause.signature),
+    el("p", { class: "message bad" }, cause.measured?.text ?? cause.message ?? cause.signature),
     culprits.map((blame) => culpritView(id, blame, logs)),
     coupled.length > 0 && [
       el("h3", {}, "Cannot move apart from that"),
@@ -159,7 +159,7 @@ function funnel(trials, open) {
           showTip(event, [
             el("b", {}, trialLabel(trial)),
             `${trial.words}, with ${plural(trial.suspects, "suspect")}`,
-            trial.signature ?? "",
+            trial.detail ?? "",
           ]),
         onpointerleave: hideTip,
         onclick: () => open(trial),
@@ -212,6 +212,7 @@ function searchCard(id, part) {
     const isOther = part.other_failures.includes(i);
     trial.tone = isOther || trial.taken_back ? "untestable" : trial.status;
     trial.words = isOther ? "another failure" : trial.status;
+    trial.detail = trial.measured?.text ?? trial.signature;
     if (trial.taken_back) trial.words = "taken back";
   });
 
@@ -222,7 +223,7 @@ function searchCard(id, part) {
         [
           el("code", {}, `trial:${trial.environment}`),
           quiet(PURPOSES.get(trial.purpose)),
-          el("span", {}, trialLabel(trial), trial.signature && el("small", {}, trial.signature)),
+          el("span", {}, trialLabel(trial), trial.detail && el("small", {}, trial.detail)),
           badge(trial.tone, trial.words),
           quiet(duration(trial.seconds)),
         ],
