@@ -161,11 +161,12 @@ static json_t *field_to_json(const BisectRequest *request, const struct field *f
 					 : json_text(values[0]);
 }
 
-static void mask_command(json_t *json, const char *const *command)
+static void mask_command(json_t *json, const BisectRequest *request)
 {
+	const char *const *command = (const char *const *)request->command;
 	g_auto(GStrv) public = secrets_hide_words(command);
 
-	if (g_strv_equal((const char *const *)public, command))
+	if (g_strv_equal((const char *const *)public, command) && !request->command_is_masked)
 		return;
 	json_object_set_new(json, "command", json_from_strv((const char *const *)public));
 	json_object_set_new(json, "masked", json_true());
@@ -182,7 +183,7 @@ char *bisect_request_to_text(const BisectRequest *request)
 			json_object_set_new(json, fields[i].name, value);
 	}
 	if (request->command && !request->manual)
-		mask_command(json, (const char *const *)request->command);
+		mask_command(json, request);
 	return json_to_text(json, JSON_COMPACT);
 }
 

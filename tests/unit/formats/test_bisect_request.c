@@ -22,7 +22,7 @@ static const struct conversion {
 	{ "command", "['bisect','--','pytest','--pre','--','']", FALSE,
 	  "{'command':['pytest','--pre','--','']}" },
 	{ "credentials", "['bisect','--index-url','http://me:pw@host/','--','ftp://a:b@c']", FALSE,
-	  "{'index-url':'http://host/','command':['ftp://c']}" },
+	  "{'index-url':'http://host/','command':['ftp://c'],'masked':true}" },
 	{ "damaged", "[", TRUE, "{}" },
 };
 
