@@ -240,3 +240,11 @@ def test_on_gitlab_there_is_no_workflow_unless_asked(lastgood):
 def test_a_bad_option_writes_nothing(lastgood, option):
     assert "'so so'" in lastgood("init", option, "so so", status=2).stderr
     assert list(lastgood.folder.iterdir()) == []
+
+
+def test_it_warns_where_its_folders_would_mislead_setuptools(lastgood):
+    guessing = '[build-system]\nbuild-backend = "setuptools.build_meta"\n'
+    lastgood.write("pyproject.toml", guessing)
+    assert "[tool.setuptools]" in lastgood("init", "--", "pytest").stderr
+    lastgood.write("pyproject.toml", f'{guessing}[tool.setuptools]\npackages = ["shop"]\n')
+    assert "setuptools" not in lastgood("init").stderr

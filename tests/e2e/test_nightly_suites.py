@@ -1,5 +1,6 @@
 """Nights on a pytest suite, in which each test has a state of its own."""
 
+import os
 import sqlite3
 from contextlib import closing
 
@@ -9,6 +10,7 @@ from chromium import chromium
 from nights import break_alpha, follow, junit, junit_names, summary
 from real_wheels import publish_real
 from report_reader import Reader
+from test_checkout import SHOP, write_project
 
 SUITE = """import alpha, pytest, shop
 def test_red(): assert False
@@ -131,7 +133,7 @@ def test_a_test_breaks_beside_a_red_one_and_is_mended(lastgood, index, watch):
     assert "the project's code" in summary(lastgood)
 
     history = lastgood.json("list", "test_it.py::test_work")["results"]
-    assert [each["state"] for each in history] == "fixed still_failing new passing passing".split()
+    assert " ".join(each["state"] for each in history) == "fixed still_failing new passing passing"
     assert [len(each["changes"]) for each in history] == [1, 0, 1, 0, 0]
 
 
@@ -179,6 +181,32 @@ def test_a_command_that_fails_though_no_test_does_is_judged_whole(lastgood, inde
     lastgood("nightly")
     index.add("alpha", "2")
     assert news(lastgood.json("nightly", "--budget", "0", status=1)) == {"tests": "new"}
+
+
+def test_the_project_is_tested_from_its_folder_as_it_is_tonight(lastgood, index):
+    index.add("alpha", "1")
+    publish_real(index, "pytest")
+    write_project(lastgood)
+    lastgood.environ["BUILDS"] = os.devnull
+    lastgood.write("test_it.py", "import shop\ndef test_main(): shop.main()\n")
+    lastgood("init", "--ci", "none", "--", "pytest")
+    lastgood("nightly")
+
+    index.add("beta", "1")
+    needs = ("alpha", "beta")
+    write_project(lastgood, needs=needs, code=f"import beta\n{SHOP}", more='version = "3"')
+    index.add("alpha", "2", body=RAISES)
+    assert broken_by(lastgood.json("nightly", status=1)) == {"alpha==1": ["main"]}
+
+    manifest = (lastgood.folder / "manifests/newest.json").read_text()
+    write_project(lastgood, needs=needs, code="raise RuntimeError('ours')", more='version = "4"')
+    night = lastgood.json("nightly", status=4)
+    assert (news(night), night["causes"]) == ({"main": "outage"}, [])
+    assert (lastgood.folder / "manifests/newest.json").read_text() == manifest
+
+    # CI may check it out elsewhere each night.
+    lastgood.folder = lastgood.folder.rename(lastgood.folder.with_name("elsewhere"))
+    assert news(lastgood.json("nightly", status=4)) == {"main": "outage"}
 
 
 def test_any_command_can_be_a_case(lastgood, index):

@@ -160,6 +160,7 @@ InitResult *init_project(const Context *context, const BuildOptions *options,
 			"such as \"-e .\" and \"pytest\"");
 	if (!result->has_track && !write_track(context, options, command, result, error))
 		return NULL;
+	init_check_layout(context);
 	if (!write_workflow(ci, result, error) || !hide_reports(result, error))
 		return NULL;
 	return g_steal_pointer(&result);

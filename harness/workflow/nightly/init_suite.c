@@ -118,12 +118,18 @@ static gboolean names_package(const void *text, const void *name)
 	return requirement && g_str_equal(requirement->name, name);
 }
 
+static json_t *read_pyproject(void)
+{
+	g_autofree char *text = file_read_text(PYPROJECT, NULL);
+	guint line = 0;
+
+	return text ? toml_parse(text, &line, NULL) : NULL;
+}
+
 GStrv init_find_suite_requirements(const Context *context, const char *const *command)
 {
 	g_autoptr(GPtrArray) requirements = g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *text = file_read_text(PYPROJECT, NULL);
-	guint line = 0;
-	g_autoptr(json_t) pyproject = text ? toml_parse(text, &line, NULL) : NULL;
+	g_autoptr(json_t) pyproject = read_pyproject();
 	json_t *extras = member(pyproject, "project", "optional-dependencies");
 	gboolean installable = is_installable(pyproject);
 	g_autoptr(GString) lines = g_string_new(NULL);
@@ -152,4 +158,25 @@ GStrv init_find_suite_requirements(const Context *context, const char *const *co
 		return NULL;
 	g_ptr_array_add(requirements, NULL);
 	return (GStrv)g_ptr_array_free(g_steal_pointer(&requirements), FALSE);
+}
+
+void init_check_layout(const Context *context)
+{
+	static const char *const settling[] = { "src", "setup.py", "setup.cfg" };
+	g_autoptr(json_t) pyproject = read_pyproject();
+	const char *backend = json_string_value(member(pyproject, "build-system", "build-backend"));
+	const json_t *settings = member(pyproject, "tool", "setuptools");
+
+	for (size_t i = 0; i < G_N_ELEMENTS(settling); i++) {
+		if (g_file_test(settling[i], G_FILE_TEST_EXISTS))
+			return;
+	}
+	if (!backend || !g_str_has_prefix(backend, "setuptools") ||
+	    json_object_get(settings, "packages") || json_object_get(settings, "py-modules") ||
+	    json_object_get(settings, "package-dir"))
+		return;
+	context_report(context, PROGRESS_WARNING,
+		       "setuptools guesses this project's packages, and will take cases/ and "
+		       "manifests/ for some; name yours in " PYPROJECT ", as `packages` or "
+		       "`py-modules` under [tool.setuptools], or the project cannot be built");
 }

@@ -8,3 +8,6 @@
  * NULL if there is nothing to follow. The caller owns the result.
  */
 GStrv init_find_suite_requirements(const Context *context, const char *const *command);
+
+/* Warns if setuptools will take the folders that init makes for packages, and refuse to build. */
+void init_check_layout(const Context *context);

@@ -131,7 +131,7 @@ static gboolean look_back(const Replay *replay, NightlyCell *cell, Script script
 
 static char *describe_progress(const NightlyCell *cell)
 {
-	guint count = nightly_goes_by_test(cell) ? cell->suite->tests_run : 0;
+	guint count = cell->suite ? cell->suite->tests_run : 0;
 
 	if (count > 0)
 		return g_strdup_printf("%u test%s ran", count, phrase_plural(count));

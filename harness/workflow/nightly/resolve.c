@@ -10,6 +10,7 @@
 
 /* As many as fit the subject of a commit. */
 #define CHANGES_IN_SUBJECT 2
+#define STORED_NIGHT "a stored night"
 
 gboolean nightly_note_problem(const Nightly *nightly, NightlyTrack *track, const GError *problem,
 			      GError **error)
@@ -32,17 +33,48 @@ gboolean nightly_note_problem(const Nightly *nightly, NightlyTrack *track, const
 	return TRUE;
 }
 
+static Manifest *prepare(const Workspace *workspace, Manifest *manifest, GError **error)
+{
+	g_autoptr(GPtrArray) alone = g_ptr_array_new();
+
+	g_ptr_array_add(alone, manifest);
+
+	g_autoptr(GPtrArray) prepared = resolver_prepare(workspace->resolver, alone, NULL, error);
+	return prepared ? manifest_copy(prepared->pdata[0]) : NULL;
+}
+
+/* A track records its variables even if it has none, so that the first counts as a change. */
+static Manifest *finish(const Workspace *workspace, Manifest *manifest)
+{
+	manifest->recorded[KIND_VARIABLE] = TRUE;
+	return secret_variables_hide(workspace, manifest);
+}
+
+static gboolean has_checkout(const Manifest *manifest)
+{
+	for (guint i = 0; i < manifest->packages->len; i++) {
+		if (((const Package *)manifest->packages->pdata[i])->origin == ORIGIN_EDITABLE)
+			return TRUE;
+	}
+	return FALSE;
+}
+
 Manifest *nightly_read_manifest(const Nightly *nightly, const NightSighting *sighting,
 				GError **error)
 {
-	g_autoptr(Manifest) manifest =
-		manifest_from_text(sighting->manifest, "a stored night", error);
+	g_autoptr(Manifest) stored = manifest_from_text(sighting->manifest, STORED_NIGHT, error);
 
-	if (!manifest)
+	if (!stored)
 		return NULL;
-	manifest->recorded[KIND_VARIABLE] = TRUE;
-	/* An earlier release stored them as they were. */
-	return secret_variables_hide(nightly->workspace, manifest);
+	if (!has_checkout(stored))
+		return finish(nightly->workspace, stored);
+
+	g_autoptr(Manifest) partial = manifest_copy(stored);
+	partial->partial = TRUE;
+
+	/* Where this fails so does building it, which then says why. */
+	g_autoptr(Manifest) current = prepare(nightly->workspace, partial, NULL);
+	return finish(nightly->workspace, current ? current : stored);
 }
 
 static Manifest *resolve(const Workspace *workspace, const Track *track, GError **error)
@@ -57,17 +89,8 @@ static Manifest *resolve(const Workspace *workspace, const Track *track, GError 
 	for (guint i = 0; i < track->variables->len; i++)
 		manifest_put(resolved, package_ref(track->variables->pdata[i]));
 
-	g_autoptr(GPtrArray) alone = g_ptr_array_new();
-	g_ptr_array_add(alone, resolved);
-
-	g_autoptr(GPtrArray) prepared = resolver_prepare(workspace->resolver, alone, NULL, error);
-	if (!prepared)
-		return NULL;
-
-	/* So that a track's first variable counts as a change. */
-	g_autoptr(Manifest) manifest = manifest_copy(prepared->pdata[0]);
-	manifest->recorded[KIND_VARIABLE] = TRUE;
-	return secret_variables_hide(workspace, manifest);
+	g_autoptr(Manifest) manifest = prepare(workspace, resolved, error);
+	return manifest ? finish(workspace, manifest) : NULL;
 }
 
 /* A name that an earlier night found is not misspelt, so it is the index that has lost it. */
@@ -99,9 +122,13 @@ static gboolean load_previous(const Nightly *nightly, NightlyTrack *track, GErro
 		return FALSE;
 	track->record->first = !last.night;
 	track->record->history_lost = !last.night && may_have_had_nights(track);
-	if (last.night)
-		track->previous = nightly_read_manifest(nightly, &last, error);
-	return !last.night || track->previous;
+	if (!last.night)
+		return TRUE;
+
+	g_autoptr(Manifest) stored = manifest_from_text(last.manifest, STORED_NIGHT, error);
+
+	track->previous = stored ? finish(nightly->workspace, stored) : NULL;
+	return stored != NULL;
 }
 
 /* Against what git has, which need not be what the last night had. */
@@ -136,13 +163,35 @@ static gboolean check_replaceable(const NightlyTrack *track, const char *text, G
 		track->record->name, track->record->manifest_path);
 }
 
+/* A version that comes from git moves with every commit, those of the nights included. */
+static gboolean differs_only_in_checkouts(const NightlyTrack *track, const char *present)
+{
+	g_autoptr(Manifest) written =
+		present ? manifest_from_text(present, STORED_NIGHT, NULL) : NULL;
+
+	for (guint i = 0; written && i < track->manifest->packages->len; i++) {
+		Package *now = track->manifest->packages->pdata[i];
+		const Package *then = manifest_find(written, now->kind, now->name);
+
+		if (then && now->origin == ORIGIN_EDITABLE &&
+		    g_strcmp0(then->source, now->source) == 0)
+			manifest_put(written, package_ref(now));
+	}
+
+	g_autofree char *text = track_manifest_text(track->definition, track->manifest);
+	g_autofree char *updated = written ? track_manifest_text(track->definition, written) : NULL;
+
+	return g_strcmp0(text, updated) == 0;
+}
+
 static gboolean write_manifest(const NightlyTrack *track, GError **error)
 {
 	const char *path = track->record->manifest_path;
 	g_autofree char *text = track_manifest_text(track->definition, track->manifest);
 	g_autofree char *present = file_read_text(path, NULL);
 
-	if (g_strcmp0(text, present) == 0)
+	if (g_strcmp0(text, present) == 0 ||
+	    (has_checkout(track->manifest) && differs_only_in_checkouts(track, present)))
 		return TRUE;
 	return check_replaceable(track, present, error) && file_write(path, text, -1, error);
 }

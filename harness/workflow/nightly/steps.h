@@ -103,6 +103,9 @@ gboolean nightly_explain(Nightly *nightly, GError **error);
 gboolean nightly_note_problem(const Nightly *nightly, NightlyTrack *track, const GError *problem,
 			      GError **error);
 
-/* As the store has it. The caller owns the result. */
+/*
+ * The environment of an earlier night, but with its checkouts as they are tonight, and with what
+ * they have come to require. The caller owns the result.
+ */
 Manifest *nightly_read_manifest(const Nightly *nightly, const NightSighting *sighting,
 				GError **error);
