@@ -9,6 +9,7 @@
 
 /* A message as short as "division by zero" could come from anywhere. */
 #define TELLING_MESSAGE_LENGTH 24
+#define NO_ATTRIBUTE "has no attribute '"
 
 static gboolean known_equal(const char *a, const char *b)
 {
@@ -83,6 +84,21 @@ static gboolean handled_alike(const Root *a, const Root *b)
 	       differ_by_chance(a, b, a->handled, b->handled);
 }
 
+/* A library tells for some releases that a name was removed, and then only that it has none such.
+ */
+static gboolean tells_of_removal(const Root *notice, const Root *plain)
+{
+	const char *quoted = strstr(plain->signature, NO_ATTRIBUTE);
+
+	if (!quoted || strstr(notice->signature, NO_ATTRIBUTE))
+		return FALSE;
+	quoted += strlen(NO_ATTRIBUTE);
+
+	g_autofree char *name = g_regex_escape_string(quoted, (int)strcspn(quoted, "'"));
+	g_autofree char *as_word = g_strdup_printf("\\b%s\\b", name);
+	return g_regex_match_simple(as_word, notice->signature, G_REGEX_RAW, 0);
+}
+
 static gboolean same_root(const void *first, const void *second)
 {
 	const Root *a = first;
@@ -94,6 +110,8 @@ static gboolean same_root(const void *first, const void *second)
 		return raised_alike(a, b);
 	if (!in_one_function(a, b) || !signature_same_type(a->signature, b->signature))
 		return FALSE;
+	if (tells_of_removal(a, b) || tells_of_removal(b, a))
+		return TRUE;
 	if (was_replaced(a, b) && was_replaced(b, a))
 		return wording_overlaps(signature_message(a->signature),
 					signature_message(b->signature));

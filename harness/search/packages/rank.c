@@ -2,6 +2,7 @@
 
 #include "model/requirement.h"
 #include "model/version.h"
+#include "search/findings.h"
 
 #include <math.h>
 
@@ -12,13 +13,14 @@ typedef enum {
 	CLUE_NAMED,       /* in the message */
 	CLUE_INTERPRETER, /* first, as both ends are best compared on one */
 	CLUE_FAVOURITE,   /* it is known to have broken something else */
+	CLUE_BLAMED,      /* for other tests of the suite */
 	CLUE_COUNT,
 } Clue;
 
 /* The changes that have a clue share its weight, so a rare clue counts for more. */
 static const double clue_weights[CLUE_COUNT] = {
-	[CLUE_CHANGED] = 0.04, [CLUE_USED] = 0.22,       [CLUE_CALLED] = 0.2,
-	[CLUE_NAMED] = 0.6,    [CLUE_INTERPRETER] = 0.8, [CLUE_FAVOURITE] = 3,
+	[CLUE_CHANGED] = 0.04,    [CLUE_USED] = 0.22,   [CLUE_CALLED] = 0.2, [CLUE_NAMED] = 0.6,
+	[CLUE_INTERPRETER] = 0.8, [CLUE_FAVOURITE] = 3, [CLUE_BLAMED] = 0.5,
 };
 static const double innermost_weight = 0.55;
 static const double outward_decay = 0.2;
@@ -189,6 +191,17 @@ const Change *rank_favourite(const Search *search, const Package *package)
 	return NULL;
 }
 
+static gboolean breaks_other_tests(const Search *search, guint id)
+{
+	const GPtrArray *causes = search->findings->causes;
+
+	for (guint i = 0; search->focus.test && i < causes->len; i++) {
+		if (finding_blames(causes->pdata[i], id))
+			return TRUE;
+	}
+	return FALSE;
+}
+
 /* How large a part of each clue's weight a change can claim. */
 typedef struct {
 	double on[CLUE_COUNT];
@@ -209,6 +222,7 @@ static Claims claims_of(const Search *search, const Clues *clues, Pair pair, gui
 	claims.on[CLUE_NAMED] = is_among(from, clues->words) || is_among(to, clues->words);
 	claims.on[CLUE_INTERPRETER] = package_is_interpreter(subject);
 	claims.on[CLUE_FAVOURITE] = rank_favourite(search, subject) != NULL;
+	claims.on[CLUE_BLAMED] = breaks_other_tests(search, id);
 	return claims;
 }
 

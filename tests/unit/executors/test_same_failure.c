@@ -11,6 +11,9 @@
 #define CHILD(options) \
 	"import subprocess, sys\nsubprocess.run([sys.executable, " options ", check=True)\n"
 #define RANDOM_NAME "raise OSError('cannot lock job-%s.tmp' % NAME)"
+#define LOOKUP                                      \
+	"if NOTICE: raise AttributeError(NOTICE)\n" \
+	"    raise AttributeError(\"module 'lib' has no attribute 'tree_map'\")\nNOTICE = "
 
 /* The outcome as the journal gives it back. */
 static Outcome *fail_with(const Bench *bench, const Case *subject, const char *body)
@@ -50,6 +53,7 @@ static const struct pair {
 	  .second = RANDOM_NAME "\nNAME = 'uiwpnrte'" },
 	{ "random-name-with-digits", TRUE, RANDOM_NAME "\nNAME = '31kfh2ab'",
 	  .second = RANDOM_NAME "\nNAME = 'u7wp0rte'" },
+	{ "notice-of-removal", TRUE, LOOKUP "'lib.tree_map was removed'", .second = LOOKUP "None" },
 	{ "first-importer", TRUE, "import broken", "pass", PLAIN "import broken\n" },
 	{ "group-in-any-order", TRUE, "raise ExceptionGroup('g', [KeyError('a'), OSError('b')])",
 	  .second = "raise ExceptionGroup('g', [OSError('b'), KeyError('a')])" },
@@ -60,6 +64,7 @@ static const struct pair {
 	  .second = "raise OSError('wrong layout')" },
 	{ "other-type", FALSE, "raise OSError('wrong layout')",
 	  .second = "raise TypeError('wrong layout')" },
+	{ "other-removal", FALSE, LOOKUP "'lib.tree_map2 was removed'", .second = LOOKUP "None" },
 	{ "other-key", FALSE, "raise KeyError('layout')", .second = "raise KeyError('weight')" },
 	{ "other-module", FALSE, "import gone_abcdfg", .second = "import gone_hjklmn" },
 	{ "neighbouring-check", FALSE,
