@@ -9,6 +9,7 @@
 #include <math.h>
 #include <signal.h>
 
+#define EXIT_BAD_CONFTEST 4 /* pytest's */
 #define EXIT_CANNOT_TEST 125
 #define KEPT_LOG_SIZE (128 << 10)
 #define MOST_EXCEPTIONS 32
@@ -134,7 +135,8 @@ static void explain_exit(Outcome *outcome, const FinishedRun *run, const Failure
 	}
 
 	/* Python and test runners exit with 1, pytest's collection and make with 2. */
-	g_autoptr(Failure) printed = status <= 2 ? failure_from_log(run->process->out) : NULL;
+	gboolean may_have_raised = status <= 2 || (run->job->by_test && status == EXIT_BAD_CONFTEST);
+	g_autoptr(Failure) printed = may_have_raised ? failure_from_log(run->process->out) : NULL;
 
 	if (watchdog && status == 1) {
 		explain_timeout(outcome, g_strdup(dump->last->message), dump);

@@ -124,7 +124,7 @@ const Trial *search_answer_run(Search *search, const Request *request, const Out
 	trial->purpose = request->purpose;
 	trial->script = request->script;
 	measure_trial(search, run);
-	if (outcome->tests) {
+	if (outcome->tests && !tests_get(outcome->tests, WHOLE_SUITE)) {
 		trial->tests_failed = tests_count(outcome->tests, TEST_FAILED);
 		trial->tests_run = tests_count(outcome->tests, TEST_PASSED) + trial->tests_failed;
 	}

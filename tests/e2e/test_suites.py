@@ -95,6 +95,7 @@ def test_a_conftest_that_fails_hides_no_second_cause(lastgood, index, bisect):
         "beta 3": ["test_a.py::test_alpha", "test_a.py::test_fine"],
         "alpha 4": ["test_a.py::test_alpha"],
     }
+    assert answer["causes"][0]["signature"] == "ImportError: no backend"
     assert answer["pins_verified"]
 
 
