@@ -131,6 +131,19 @@ static double time_run(World *world, const int *positions, gboolean faulty)
 	return seconds;
 }
 
+static GPtrArray *print_run(World *world, gboolean faulty)
+{
+	gboolean rounds_up = g_rand_double(world->random) < world->printing.rounding_up;
+	g_autofree char *text = g_strdup_printf("minute %u loss 0.%d took 0.%d",
+						world->runs / world->printing.runs_a_minute,
+						5 + faulty, 1 + rounds_up);
+	GPtrArray *readouts = readout_list_new();
+
+	g_ptr_array_add(readouts, readout_new(READOUT_STDOUT));
+	readout_add_text(readouts->pdata[0], text);
+	return readouts;
+}
+
 static Outcome *run(World *world, const Request *request)
 {
 	g_autofree int *positions = world_positions(world, request->manifest);
@@ -145,6 +158,11 @@ static Outcome *run(World *world, const Request *request)
 		fault = &outage;
 
 	Outcome *outcome = outcome_new(fault && !world->slower ? STATUS_FAIL : STATUS_PASS);
+	if (world->printing.runs_a_minute) {
+		outcome->status = STATUS_PASS;
+		outcome->readouts = print_run(world, fault != NULL);
+		fault = NULL;
+	}
 	if (world->slower) {
 		outcome->seconds = time_run(world, positions, fault != NULL);
 		fault = NULL;
@@ -223,6 +241,9 @@ Bisection *world_resume(World *world, SearchOptions options, guint limit)
 		options.measure = (Measure){ .kind = MEASURE_TIME, .factor = world->slower };
 		options.signature = SIGNATURE_SLOWDOWN;
 	}
+	if (world->printing.runs_a_minute)
+		options.measure =
+			(Measure){ .kind = MEASURE_OUTPUT, .tolerance = DEFAULT_TOLERANCE };
 	options.good = options.good ? options.good : good;
 	options.bad = options.bad ? options.bad : bad;
 

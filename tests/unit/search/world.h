@@ -52,6 +52,12 @@ typedef struct {
 	double creep;          /* and how much of its speed it loses with each further run */
 } Drift;
 
+/* What a case prints beside its result, which a cause changes in place of raising. */
+typedef struct {
+	guint runs_a_minute; /* of a clock; 0 if it prints nothing, and causes raise */
+	double rounding_up;  /* the chance that a duration comes out as its other value */
+} Printing;
+
 typedef struct {
 	GRand *random;
 	GPtrArray *projects; /* each depends only on earlier ones */
@@ -64,6 +70,7 @@ typedef struct {
 	Drift drift;
 	double slower; /* the cause raises nothing, and --slower with this factor finds it; or 0 */
 	GArray *costs; /* Range; each that holds makes a run a little slower */
+	Printing printing;
 	guint runs;
 	GHashTable *journal;      /* the Outcome of each run of the latest bisection */
 	guint runs_before_update; /* of the host; 0 if there is none */
