@@ -181,9 +181,10 @@ static void add_cause(Bisection *result, const Finding *finding)
 
 	cause->signature = g_strdup(question->signature ? question->signature
 							: judge_signature(question, failure));
-	cause->message = g_strdup(failure->reason);
 	cause->measured = measure_boundary(((const Edge *)finding->edges->pdata[0])->pair,
 					   question->seeks_fix);
+	cause->message =
+		cause->measured ? measurement_to_text(cause->measured) : g_strdup(failure->reason);
 	cause->tests = text_sorted_keys(finding->tests);
 	cause->confidence = 1;
 	cause->waypoint = finding->waypoint;

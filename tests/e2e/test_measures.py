@@ -31,10 +31,10 @@ def test_stdout_is_compared_and_its_values_are_shown(lastgood):
     done = lastgood("bisect", *ENDS, "--compare", "stdout", "r.py")
 
     assert "alpha 2 -> 3" in done.stdout
-    assert f"Measured {measured}" in done.stdout
+    assert f"Failure  {measured}" in done.stdout
     assert f"changed, {measured}" in done.stderr
     assert "ignored 1 that the good environment does not repeat, such as took" in done.stdout
-    assert f"Measured {measured}" in lastgood("show", "bisection:1").stdout
+    assert f"Failure  {measured}" in lastgood("show", "bisection:1").stdout
     lastgood("bundle", "-o", "b.tar.gz")
     assert "the output is not judged" in lastgood("run", "b.tar.gz").stdout
 

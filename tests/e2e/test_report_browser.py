@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from bisecting import ENDS, write_ends
 from chromium import chromium, wait_until_drawn
 from conftest import LoopbackIndex, new_lastgood, serve
 from made_up_nights import make_up_nights
@@ -81,6 +82,20 @@ def read(browser):
 @pytest.fixture
 def reader(read, project):
     return read(project.folder)
+
+
+def test_a_bisection_shows_what_it_measured(lastgood, index, read):
+    index.add("alpha", "1", "2")
+    write_ends(lastgood, "alpha==1", "alpha==2")
+    lastgood.write("r.py", "import alpha\nprint('loss', int(alpha.__version__) / 10)\n")
+    lastgood("bisect", *ENDS, "--compare", "stdout", "r.py")
+    lastgood("report")
+
+    reader = read(lastgood.folder).go("#/bisection?id=1")
+
+    measured = "loss in stdout, line 1: 0.2, was 0.1"
+    assert reader.texts(".message") == [measured]
+    assert set(reader.texts(".trials small")) == {measured}
 
 
 def test_from_the_cause_to_its_evidence_and_back(reader, project):

@@ -157,7 +157,6 @@ static void say_cause(const Page *page, guint index)
 	if (cause->stages->len == 0)
 		say(page, STYLE_PLAIN, "  Failure  %s\n",
 		    cause->message ? cause->message : cause->signature);
-	measured_append(page->out, "  Measured ", cause->measured, "\n");
 	say_stages(page, cause->stages);
 	if (cause->tests)
 		say_tests(page, "Tests", cause->tests, g_strv_length(cause->tests));
@@ -340,6 +339,6 @@ char *trial_to_text(const Trial *trial, guint runs_left)
 
 		g_string_append_printf(line, ": %s%s", shown, too_long ? "..." : "");
 	}
-	measured_append(line, ", ", trial->measured, "");
+	measured_append(line, trial);
 	return g_string_free(line, FALSE);
 }

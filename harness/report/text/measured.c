@@ -9,11 +9,10 @@ const char *measured_status(const Trial *trial)
 	return strcmp(trial->worse, SIGNATURE_MEMORY) == 0 ? "large" : "changed";
 }
 
-void measured_append(GString *out, const char *before, const Measurement *measurement,
-		     const char *after)
+void measured_append(GString *line, const Trial *trial)
 {
-	g_autofree char *text = measurement ? measurement_to_text(measurement) : NULL;
+	g_autofree char *text = trial->measured ? measurement_to_text(trial->measured) : NULL;
 
 	if (text)
-		g_string_append_printf(out, "%s%s%s", before, text, after);
+		g_string_append_printf(line, ", %s", text);
 }

@@ -1,4 +1,4 @@
-/* The measured values in the text of a bisection. */
+/* The measured values in the line of a trial. */
 #pragma once
 
 #include "model/bisection.h"
@@ -6,6 +6,5 @@
 /* "slow", "large" or "changed" for a trial that is worse than the good end; else its status. */
 const char *measured_status(const Trial *trial);
 
-/* Appends it between the two texts, unless it is NULL. */
-void measured_append(GString *out, const char *before, const Measurement *measurement,
-		     const char *after);
+/* Ends its line with what was measured, if anything. */
+void measured_append(GString *line, const Trial *trial);

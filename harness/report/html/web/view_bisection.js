@@ -110,7 +110,7 @@ function causeCard(id, { result, logs }, cause, i) {
   return card(
     null,
     eyebrow(result.verdict === "fixed" ? "good" : "bad", heading),
-    el("p", { class: "message bad" }, cause.measured?.text ?? cause.message ?? cause.signature),
+    el("p", { class: "message bad" }, cause.message ?? cause.signature),
     culprits.map((blame) => culpritView(id, blame, logs)),
     coupled.length > 0 && [
       el("h3", {}, "Cannot move apart from that"),
