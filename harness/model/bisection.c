@@ -34,6 +34,7 @@ static void stage_free(Stage *stage)
 	g_free(stage->from);
 	g_free(stage->to);
 	g_free(stage->signature);
+	g_free(stage->message);
 	g_free(stage);
 }
 
@@ -42,6 +43,8 @@ static void cause_free(Cause *cause)
 	g_free(cause->signature);
 	g_free(cause->message);
 	measurement_free(cause->measured);
+	g_free(cause->location);
+	g_free(cause->statement);
 	g_ptr_array_unref(cause->blames);
 	g_ptr_array_unref(cause->context);
 	g_ptr_array_unref(cause->stages);

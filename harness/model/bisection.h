@@ -37,6 +37,7 @@ typedef struct {
 	const char *worse;     /* it passed, but counts as a failure with this signature; or NULL */
 	Measurement *measured; /* or NULL */
 	guint suspects;        /* changes still under suspicion when it ran */
+	guint runs_left;       /* as estimated when it ended; this is not stored */
 	gboolean taken_back;   /* it fell in an outage, and counts for nothing */
 	guint tests_run;       /* passed or failed; 0 unless it was judged test by test */
 	guint tests_failed;
@@ -79,12 +80,15 @@ typedef struct {
 	char *from;
 	char *to;
 	char *signature;
+	char *message; /* of the first, as it was printed; or NULL */
 } Stage;
 
 typedef struct {
 	char *signature;
 	char *message;         /* as the case printed it, or NULL */
 	Measurement *measured; /* just past the boundary, where no run failed by itself; or NULL */
+	char *location;        /* the innermost line of the user's code, as "src/a.py:9"; or NULL */
+	char *statement;       /* on that line, or NULL */
 	double confidence;
 	int waypoint;       /* the first that shows it, or -1 if none was searched */
 	GPtrArray *blames;  /* Blame */

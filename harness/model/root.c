@@ -8,6 +8,8 @@ static void root_free(void *data)
 	g_free(root->handled);
 	g_free(root->user_lines);
 	g_free(root->importing);
+	g_free(root->user_place);
+	g_free(root->user_statement);
 	g_free(root->package);
 	g_free(root->function);
 	g_free(root->statement);

@@ -10,6 +10,10 @@ typedef struct {
 	char *user_lines; /* the user's code on the way to it, innermost first: "a.py:9 b.py:3" */
 	char *importing;  /* the library module that was being imported from there */
 
+	/* The first of those lines, for people: "src/a.py:9", and what is written there. */
+	char *user_place;
+	char *user_statement;
+
 	/* Where it was raised. */
 	char *package; /* the top-level module */
 	char *function;

@@ -52,28 +52,6 @@ static void note_user_line(GString *lines, const StackFrame *frame)
 		g_string_append(lines, line + 1);
 }
 
-static void trace_user_code(const Descent *descent, Root *root)
-{
-	g_autoptr(GString) lines = g_string_new(" ");
-
-	for (guint i = descent->path->len; i > 0; i--) {
-		const Exception *exception = descent->path->pdata[i - 1];
-
-		for (guint j = 0; j < exception->frames->len; j++) {
-			const StackFrame *frame = exception->frames->pdata[j];
-
-			if (is_users(descent->job, frame))
-				note_user_line(lines, frame);
-			else if (lines->len == 1 && !root->importing &&
-				 g_strcmp0(frame->function, "<module>") == 0 &&
-				 g_strcmp0(frame->module, "__main__") != 0)
-				root->importing = g_strdup(frame->module);
-		}
-	}
-	if (lines->len > 1)
-		root->user_lines = g_strstrip(g_strdup(lines->str));
-}
-
 static int count_open_brackets(const char *text)
 {
 	int open = 0;
@@ -97,25 +75,69 @@ static char *read_statement(char **lines)
 	return g_utf8_make_valid(safe, (gssize)MIN(strlen(safe), STATEMENT_LIMIT));
 }
 
-static void read_source(const Job *job, const StackFrame *frame, Root *root)
+/* The lines of the frame's file, stripped; or NULL unless it has the frame's line. */
+static GStrv read_lines(const Job *job, const StackFrame *frame)
 {
 	g_autofree char *path = g_canonicalize_filename(frame->file, job->place.directory);
 	g_autofree char *source = NULL;
 
 	if (!g_str_has_suffix(path, ".py") || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
 	    !g_file_get_contents(path, &source, NULL, NULL))
-		return;
+		return NULL;
 
 	g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
-	int count = (int)g_strv_length(lines);
 
-	if (frame->line < 1 || frame->line > count)
+	if (frame->line < 1 || frame->line > (int)g_strv_length(lines))
+		return NULL;
+	for (char **line = lines; *line; line++)
+		g_strstrip(*line);
+	return g_steal_pointer(&lines);
+}
+
+static void name_user_line(const Job *job, const StackFrame *frame, Root *root)
+{
+	g_autofree char *name = user_code_name(job, frame->file);
+	g_auto(GStrv) lines = read_lines(job, frame);
+
+	root->user_place = g_strdup_printf("%s:%d", name, frame->line);
+	root->user_statement = lines ? read_statement(lines + frame->line - 1) : NULL;
+}
+
+static void trace_user_code(const Descent *descent, Root *root)
+{
+	g_autoptr(GString) lines = g_string_new(" ");
+
+	for (guint i = descent->path->len; i > 0; i--) {
+		const Exception *exception = descent->path->pdata[i - 1];
+
+		for (guint j = 0; j < exception->frames->len; j++) {
+			const StackFrame *frame = exception->frames->pdata[j];
+			gboolean is_own = is_users(descent->job, frame);
+
+			if (is_own && !root->user_place)
+				name_user_line(descent->job, frame, root);
+			if (is_own)
+				note_user_line(lines, frame);
+			else if (lines->len == 1 && !root->importing &&
+				 g_strcmp0(frame->function, "<module>") == 0 &&
+				 g_strcmp0(frame->module, "__main__") != 0)
+				root->importing = g_strdup(frame->module);
+		}
+	}
+	if (lines->len > 1)
+		root->user_lines = g_strstrip(g_strdup(lines->str));
+}
+
+static void read_source(const Job *job, const StackFrame *frame, Root *root)
+{
+	g_auto(GStrv) lines = read_lines(job, frame);
+
+	if (!lines)
 		return;
 
+	int count = (int)g_strv_length(lines);
 	GString *nearby = g_string_new(NULL);
 
-	for (int i = 0; i < count; i++)
-		g_strstrip(lines[i]);
 	for (int i = MAX(frame->line - NEARBY_LINES, 0); i < MIN(frame->line + NEARBY_LINES, count);
 	     i++) {
 		if (!strstr(lines[i], "raise ") && !strstr(lines[i], "assert "))

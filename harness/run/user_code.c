@@ -25,6 +25,18 @@ gboolean user_code_folder_holds(const Job *job, const char *path)
 	return below_job(job, path) != NULL;
 }
 
+char *user_code_name(const Job *job, const char *file)
+{
+	if (!g_path_is_absolute(file))
+		return g_strdup(file);
+
+	g_autofree char *path = g_canonicalize_filename(file, NULL);
+	const char *rest = below(path, job->place.directory);
+
+	rest = rest ? rest : below_job(job, path);
+	return rest ? g_strdup(rest) : g_path_get_basename(path);
+}
+
 gboolean user_code_includes(const Job *job, const char *file)
 {
 	if (strstr(file, "-packages/") || strstr(file, "/lib/python3"))

@@ -158,6 +158,7 @@ static void add_stages(Cause *cause, const Question *question, const Edge *edge)
 			stage = g_new0(Stage, 1);
 			stage->from = g_strdup(mark->version);
 			stage->signature = g_strdup(signature);
+			stage->message = failure->roots ? g_strdup(failure->reason) : NULL;
 			g_ptr_array_add(cause->stages, stage);
 		}
 		if (outcome_crashed(first) && outcome_crashed(failure) &&
@@ -185,6 +186,12 @@ static void add_cause(Bisection *result, const Finding *finding)
 					   question->seeks_fix);
 	cause->message =
 		cause->measured ? measurement_to_text(cause->measured) : g_strdup(failure->reason);
+	if (failure->roots) {
+		const Root *root = failure->roots->pdata[0];
+
+		cause->location = g_strdup(root->user_place);
+		cause->statement = g_strdup(root->user_statement);
+	}
 	cause->tests = text_sorted_keys(finding->tests);
 	cause->confidence = 1;
 	cause->waypoint = finding->waypoint;

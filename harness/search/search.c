@@ -10,8 +10,6 @@
 #include "search/packages/mix.h"
 #include "search/plan.h"
 
-#include <math.h>
-
 /* Enough for a fault that shows in one run of four; a limit, so that every search ends. */
 enum {
 	DEFAULT_MAX_RUNS = 500
@@ -93,6 +91,7 @@ GPtrArray *search_next(Search *search)
 		search->findings = findings_new();
 		search->out_of_runs = FALSE;
 		g_clear_pointer(&search->impasse, g_free);
+		search->runs_later = 0;
 		plan_bisection(search);
 	}
 	return g_ptr_array_copy(search->open, NULL, NULL);
@@ -110,6 +109,7 @@ static Query *close_query(Search *search, const Request *request)
 
 const Trial *search_answer_run(Search *search, const Request *request, const Outcome *outcome)
 {
+	guint runs_left = search_runs_left(search);
 	Run *run = &close_query(search, request)->run;
 	Trial *trial = g_new0(Trial, 1);
 
@@ -129,6 +129,7 @@ const Trial *search_answer_run(Search *search, const Request *request, const Out
 		trial->tests_run = tests_count(outcome->tests, TEST_PASSED) + trial->tests_failed;
 	}
 	trial->suspects = pair_distance(search->closest);
+	trial->runs_left = MAX(runs_left, 1) - 1;
 	g_ptr_array_add(search->trials, trial);
 	return trial;
 }
@@ -184,9 +185,4 @@ GPtrArray *search_list_runs(const Search *search)
 const GPtrArray *search_trials(const Search *search)
 {
 	return search->trials;
-}
-
-guint search_runs_left(const Search *search)
-{
-	return (guint)lround(search->runs_left);
 }

@@ -1,5 +1,6 @@
 #include "search/seek.h"
 
+#include "search/estimate.h"
 #include "search/evidence/ends.h"
 #include "search/evidence/leftovers.h"
 #include "search/packages/cause.h"
@@ -19,10 +20,14 @@ static Step check_ends(Search *search, Candidate *bad, Question *question)
 
 	search->runs_left = RUNS_OF_ENDS + log2(mix_distance(search->good, bad) + 1.0) / 2 +
 			    USUAL_RUNS_FOR_RELEASE + RUNS_TO_CONFIRM;
+	if (search->options.by_test && !search->focus.test)
+		search->runs_left += RUNS_OF_ENDS;
 	search->closest = (Pair){ search->good, bad };
 	question_init(question, search, search->good, bad);
 
 	Step step = ends_check(question, is_first ? search->options.signature : NULL);
+	if (question->noise.seen)
+		search->runs_left *= RUNS_FOR_A_NOISY_BIT;
 	if (is_first) {
 		findings->first = *question;
 		findings->ends_differ = step == STEP_DONE;

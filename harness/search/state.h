@@ -66,8 +66,9 @@ struct Search {
 		*in_question;    /* the IDs of the tests without an answer, while one is sought */
 	const GPtrArray *sample; /* those of them that guide the search */
 	Findings *findings;
-	Pair closest; /* the two candidates that are known to lie nearest to the boundary */
-	double runs_left;
+	Pair closest;      /* the two candidates that are known to lie nearest to the boundary */
+	double runs_left;  /* for the cause that is being sought */
+	double runs_later; /* for those of other tests */
 	gboolean out_of_runs;
 	char *impasse; /* why more runs would tell nothing, and what to do; or NULL */
 };

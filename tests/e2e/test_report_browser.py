@@ -1,12 +1,13 @@
 """The HTML report in Chromium, from file://. A console message or foreign request fails."""
 
+import json
 import re
 import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
-from bisecting import ENDS, write_ends
+from bisecting import ENDS, alpha_breaks_in_4, write_ends
 from chromium import chromium, wait_until_drawn
 from conftest import LoopbackIndex, new_lastgood, serve
 from made_up_nights import make_up_nights
@@ -347,3 +348,25 @@ def test_what_is_missing_is_explained(read, project, lastgood, tmp_path):
     assert reader.texts(".cause .findings a") == ["fit", "load"]
     assert "lastgood report --single" in reader.go("#/grid").texts(".notice")[0]
     reader.faults = [fault for fault in reader.faults if "ERR_FILE_NOT_FOUND" not in fault]
+
+
+def test_a_bisection_shows_the_users_line_and_few_of_many_tests(read, lastgood, index):
+    alpha_breaks_in_4(lastgood, index)
+    answer = lastgood.json("bisect", *ENDS, "case.py")
+    answer["causes"][0]["tests"] = [f"test_a.py::test[{n}]{HOSTILE}" for n in range(10_000)]
+    answer["already_failing"] = ["test_b.py::test_red"]
+    answer["unexplained_reasons"] = [{"reason": "It is flaky", "tests": ["test_b.py::test_luck"]}]
+    answer["trials"][1]["tests"] = {"run": 10_002, "failed": 10_001}
+    answer["notes"] = ["x is left out", *(f"left out {n}, which is only for nt" for n in "ab")]
+    with closing(sqlite3.connect(lastgood.folder / ".lastgood/results.db")) as store, store:
+        store.execute("UPDATE bisections SET result = ?", [json.dumps(answer)])
+    lastgood("report")
+
+    reader = read(lastgood.folder, viewport=PHONE).go("#/bisection?id=1")
+    assert reader.texts(".location") == ["At case.py:6: assert alpha.work(1) == 1, 'wrong'"]
+    assert reader.texts(".test-ids li")[5:] == ["test_b.py::test_luck", "test_b.py::test_red"]
+    assert reader.texts(".trials small")[0] == "10001 of 10002 tests failed"
+    assert "x is left out2 routine notes" in reader.texts("dd")
+    reader.click("button:text('9995 tests left')")
+    assert reader.find(".test-ids li").count() == 107
+    reader.check_view()

@@ -35,6 +35,8 @@ static const struct {
 	{ "handled", G_STRUCT_OFFSET(Root, handled) },
 	{ "user_lines", G_STRUCT_OFFSET(Root, user_lines) },
 	{ "importing", G_STRUCT_OFFSET(Root, importing) },
+	{ "user_place", G_STRUCT_OFFSET(Root, user_place) },
+	{ "user_statement", G_STRUCT_OFFSET(Root, user_statement) },
 	{ "package", G_STRUCT_OFFSET(Root, package) },
 	{ "function", G_STRUCT_OFFSET(Root, function) },
 	{ "statement", G_STRUCT_OFFSET(Root, statement) },

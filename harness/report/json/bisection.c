@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "report/json/diff.h"
 #include "report/json/measurement.h"
+#include "report/notes.h"
 
 #include <math.h>
 
@@ -71,8 +72,9 @@ static json_t *stage_json(const void *element)
 {
 	const Stage *stage = element;
 
-	return json_pack("{s:o, s:o, s:o}", "from", json_text(stage->from), "to",
-			 json_text(stage->to), "signature", json_text(stage->signature));
+	return json_pack("{s:o, s:o, s:o, s:o}", "from", json_text(stage->from), "to",
+			 json_text(stage->to), "signature", json_text(stage->signature), "message",
+			 json_text(stage->message));
 }
 
 static json_t *cause_json(const Cause *cause, gboolean is_fix)
@@ -87,6 +89,8 @@ static json_t *cause_json(const Cause *cause, gboolean is_fix)
 	put(json, "signature", json_text(cause->signature));
 	put(json, "message", json_text(cause->message));
 	put(json, "measured", measurement_to_json(cause->measured));
+	put(json, "location", json_text(cause->location));
+	put(json, "statement", json_text(cause->statement));
 	put(json, "tests", json_from_strv((const char *const *)cause->tests));
 	put(json, "confidence", rounded(cause->confidence, 1e4));
 	put(json, "commit",
@@ -192,6 +196,7 @@ json_t *bisection_to_json(const Bisection *bisection)
 {
 	json_t *json = json_object();
 	json_t *causes = json_array();
+	g_autoptr(GPtrArray) caveats = notes_caveats(bisection->notes);
 
 	for (guint i = 0; i < bisection->causes->len; i++)
 		json_array_append_new(
@@ -212,6 +217,7 @@ json_t *bisection_to_json(const Bisection *bisection)
 	put(json, "suspects", list_of(bisection->suspects, suspect_json));
 	put(json, "untested_suspects", changes_to_json(bisection->untested_suspects));
 	put(json, "notes", json_from_texts(bisection->notes));
+	put(json, "caveats", json_from_texts(caveats));
 	put_question(json, bisection);
 	put(json, "seconds", rounded(bisection->seconds, 1e1));
 	put(json, "trials", list_of(bisection->trials, trial_json));

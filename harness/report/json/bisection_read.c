@@ -136,6 +136,7 @@ static void *read_stage(const json_t *json)
 	stage->from = get_text(json, "from");
 	stage->to = get_text(json, "to");
 	stage->signature = get_text(json, "signature");
+	stage->message = get_optional(json, "message");
 	return stage;
 }
 
@@ -148,6 +149,8 @@ static gboolean read_cause(Bisection *bisection, const json_t *json)
 	cause->signature = get_text(json, "signature");
 	cause->message = get_optional(json, "message");
 	cause->measured = measurement_from_json(json_object_get(json, "measured"));
+	cause->location = get_optional(json, "location");
+	cause->statement = get_optional(json, "statement");
 	cause->tests = json_to_strv(json_object_get(json, "tests"));
 	cause->confidence = get_number(json, "confidence");
 	cause->commit = get_optional(commit, "id");

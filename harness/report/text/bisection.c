@@ -1,6 +1,8 @@
 #include "report/text/bisection.h"
 
+#include "report/clip.h"
 #include "report/culprits.h"
+#include "report/notes.h"
 #include "report/phrase.h"
 #include "report/text/measured.h"
 #include "report/text/pins.h"
@@ -12,7 +14,7 @@ enum {
 	MOST_LISTED = 12,
 	MOST_IN_A_LINE = 6,
 	MOST_TESTS = 5,
-	DETAIL_WIDTH = 60
+	DETAIL_WIDTH = 100
 };
 
 typedef struct {
@@ -42,8 +44,8 @@ static void say_untested(const Page *page, const GPtrArray *untested)
 		return;
 	say(page, STYLE_WARNING, "    or a release between them that could not be judged: ");
 	if (untested->len > MOST_IN_A_LINE) {
-		say(page, STYLE_PLAIN, "%u, from %s to %s\n", untested->len,
-		    (char *)untested->pdata[0], (char *)untested->pdata[untested->len - 1]);
+		say(page, STYLE_PLAIN, "%s to %s (%u releases)\n", (char *)untested->pdata[0],
+		    (char *)untested->pdata[untested->len - 1], untested->len);
 		return;
 	}
 	for (guint i = 0; i < untested->len; i++)
@@ -98,7 +100,8 @@ static void say_stages(const Page *page, const GPtrArray *stages)
 		gboolean is_range = strcmp(stage->from, stage->to) != 0;
 
 		say(page, STYLE_PLAIN, "  %-9s%s%s%s: %s\n", i ? "" : "Stages", stage->from,
-		    is_range ? " to " : "", is_range ? stage->to : "", stage->signature);
+		    is_range ? " to " : "", is_range ? stage->to : "",
+		    stage->message ? stage->message : stage->signature);
 	}
 }
 
@@ -158,6 +161,9 @@ static void say_cause(const Page *page, guint index)
 		say(page, STYLE_PLAIN, "  Failure  %s\n",
 		    cause->message ? cause->message : cause->signature);
 	say_stages(page, cause->stages);
+	if (cause->location)
+		say(page, STYLE_PLAIN, "  At       %s%s%s\n", cause->location,
+		    cause->statement ? ": " : "", cause->statement ? cause->statement : "");
 	if (cause->tests)
 		say_tests(page, "Tests", cause->tests, g_strv_length(cause->tests));
 	if (cause->commit)
@@ -278,6 +284,22 @@ static void say_verdict(const Page *page)
 	}
 }
 
+static void say_notes(const Page *page)
+{
+	const GPtrArray *notes = page->bisection->notes;
+	g_autoptr(GPtrArray) caveats = notes_caveats(notes);
+	guint routine = notes->len - caveats->len;
+	const GPtrArray *shown = routine > 1 ? caveats : notes;
+
+	for (guint i = 0; i < shown->len; i++)
+		say(page, STYLE_DIM, "Note: %s\n", (char *)shown->pdata[i]);
+	if (routine > 1)
+		say(page, STYLE_DIM,
+		    "Note: %u routine notes, on what is listed but not needed here; "
+		    "--format json has them all\n",
+		    routine);
+}
+
 static void say_summary(const Page *page)
 {
 	const Bisection *bisection = page->bisection;
@@ -287,8 +309,7 @@ static void say_summary(const Page *page)
 		    "The case is noisy: it failed %.0f%% of the runs without the cause, and %.0f%% "
 		    "with it.\n",
 		    100 * bisection->good_failure_rate, 100 * bisection->bad_failure_rate);
-	for (guint i = 0; i < bisection->notes->len; i++)
-		say(page, STYLE_DIM, "Note: %s\n", (char *)bisection->notes->pdata[i]);
+	say_notes(page);
 
 	if (bisection->dry_run)
 		say(page, STYLE_PLAIN,
@@ -313,13 +334,13 @@ char *bisection_to_text(const Bisection *bisection, gboolean colour)
 	return g_string_free(page.out, FALSE);
 }
 
-char *trial_to_text(const Trial *trial, guint runs_left)
+char *trial_to_text(const Trial *trial)
 {
 	const Outcome *outcome = trial->outcome;
-	const char *detail = outcome->signature ? outcome->signature : outcome->reason;
+	const char *detail = outcome->reason ? outcome->reason : outcome->signature;
 	g_autofree char *label =
 		g_strconcat(trial->label, trial->script == SCRIPT_TWIN ? ", twin" : "", NULL);
-	g_autofree char *left = g_strdup_printf("~%u left", runs_left);
+	g_autofree char *left = g_strdup_printf("~%u left", trial->runs_left);
 	GString *line = g_string_new(NULL);
 	g_autofree char *count = trial->tests_failed > 0
 					 ? g_strdup_printf("%u of %u tests fail",
@@ -333,11 +354,10 @@ char *trial_to_text(const Trial *trial, guint runs_left)
 			purpose_name(trial->purpose), label, outcome->seconds, left,
 			trial->tests_run > 0 ? count : status);
 	if (detail && outcome->status != STATUS_PASS && trial->tests_run <= 1) {
-		gboolean too_long = outcome->signature && g_utf8_strlen(detail, -1) > DETAIL_WIDTH;
 		g_autofree char *shown =
-			too_long ? g_utf8_substring(detail, 0, DETAIL_WIDTH) : g_strdup(detail);
+			outcome->signature ? clip_line(detail, DETAIL_WIDTH) : g_strdup(detail);
 
-		g_string_append_printf(line, ": %s%s", shown, too_long ? "..." : "");
+		g_string_append_printf(line, ": %s", shown);
 	}
 	measured_append(line, trial);
 	return g_string_free(line, FALSE);

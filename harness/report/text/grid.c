@@ -111,11 +111,16 @@ static void print_log_tail(const Printer *printer, const char *log)
 	}
 }
 
-static const char *cell_signature(const Cell *cell)
+static const char *cell_failure(const Cell *cell)
 {
 	const Outcome *outcome = cell->outcomes[SCRIPT_FAILING];
 
-	return outcome ? outcome->signature : NULL;
+	return outcome && outcome->signature ? outcome_summary(outcome) : NULL;
+}
+
+static const char *cell_signature(const Cell *cell)
+{
+	return cell_failure(cell) ? cell->outcomes[SCRIPT_FAILING]->signature : NULL;
 }
 
 static gboolean same_finding(const Cell *a, const Cell *b)
@@ -164,7 +169,7 @@ static void print_finding(const Printer *printer, const GridLine *line, guint co
 				       : "case.json expects a failure here; if it was mended, say "
 					 "so there");
 	if (cell->judgement != JUDGEMENT_UNTESTABLE)
-		print_indented(printer, STYLE_PLAIN, "", cell_signature(cell));
+		print_indented(printer, STYLE_PLAIN, "", cell_failure(cell));
 	print_indented(printer, STYLE_PLAIN, "", cell->detail);
 	if (cell->judgement == JUDGEMENT_KNOWN_FAILURE)
 		print_indented(printer, STYLE_PLAIN, "Workaround: ", line->workaround);

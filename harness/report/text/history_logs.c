@@ -11,7 +11,7 @@ static const Style status_styles[] = {
 
 static char *describe_outcome(const Outcome *outcome)
 {
-	const char *detail = outcome->signature ? outcome->signature : outcome->reason;
+	const char *detail = outcome->reason ? outcome->reason : outcome->signature;
 
 	return g_strconcat(status_name(outcome->status), detail ? ": " : NULL, detail, NULL);
 }

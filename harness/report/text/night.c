@@ -72,8 +72,7 @@ static void write_result(const Writer *writer, const NightResult *result)
 	say(writer, STYLE_DIM, " in %s on %s: ", result->track->name, result->target);
 	write_state(writer, result);
 	if (outcome && outcome->signature && result->state != NIGHT_UNTESTABLE)
-		say(writer, STYLE_PLAIN, "      %s\n",
-		    result->test ? outcome_summary(outcome) : outcome->signature);
+		say(writer, STYLE_PLAIN, "      %s\n", outcome_summary(outcome));
 	if (result->detail)
 		say(writer, STYLE_DIM, "      %s\n", result->detail);
 	if (result->unexplained)

@@ -1,6 +1,7 @@
 #include "search/evidence/confirm.h"
 
 #include "search/ask.h"
+#include "search/estimate.h"
 #include "search/evidence/hosts.h"
 #include "search/evidence/measure.h"
 
@@ -108,14 +109,6 @@ static Step check_turns(const Proof *proof)
 	return next ? judge_run(proof->question, next, proof->purpose) : STEP_DONE;
 }
 
-static double estimate_runs(const Proof *proof)
-{
-	guint made = tally_judged(judge_tally(proof->question, proof->passing)) +
-		     tally_judged(judge_tally(proof->question, proof->failing));
-
-	return 1 + MAX(1, 6 - (int)made);
-}
-
 /* A run counts as worse only once the good end has shown that it is not so itself by now. */
 static Step check_control(const Proof *proof)
 {
@@ -123,7 +116,6 @@ static Step check_control(const Proof *proof)
 
 	if (!measure_wants_control(question->search, proof->failing))
 		return STEP_DONE;
-	question->search->runs_left = 1 + estimate_runs(proof);
 	return judge_run(question, question->good, PURPOSE_CONTROL);
 }
 
@@ -133,7 +125,7 @@ static Step check_runs(const Proof *proof)
 	Tally healthy = judge_tally(question, proof->passing);
 	Tally faulty = judge_tally(question, proof->failing);
 
-	question->search->runs_left = estimate_runs(proof);
+	question->search->runs_left = estimate_confirming(question, healthy, faulty, proof->bar);
 	if (tally_judged(healthy) < FEWEST_RUNS_OF_A_SIDE)
 		return run_side(proof, proof->passing);
 	if (tally_judged(faulty) < FEWEST_RUNS_OF_A_SIDE)

@@ -1,5 +1,7 @@
 #include "search/evidence/line.h"
 
+#include "search/estimate.h"
+
 #include <math.h>
 
 /* So many untestable runs in a row, and the rest of the gap is reported as untested. */
@@ -236,7 +238,8 @@ static Step probe(const Survey *survey, Bracket within)
 	g_autofree guint *probes = g_new(guint, width);
 	gboolean made = TRUE;
 
-	search->runs_left = MAX(bits_missing(survey, within), 1) + survey->line->runs_afterwards;
+	search->runs_left = (MAX(bits_missing(survey, within), 1) + survey->line->runs_afterwards) *
+			    (survey->question->noise.seen ? RUNS_FOR_A_NOISY_BIT : 1);
 	for (guint i = 0; i < width; i++) {
 		probes[i] = choose_probe(survey, within, (i + 1.0) / (width + 1));
 		made &= line_make_point(search, survey->line, probes[i]) == STEP_DONE;

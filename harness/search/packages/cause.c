@@ -312,7 +312,7 @@ static Step complete(Finding *finding, GArray *needed)
 			return STEP_WAITING;
 
 		Candidate *bare = changes_make(all, question->search->mixes, needed);
-		question->search->runs_left = 6;
+		question->search->runs_left = 2; /* this one, and the pin's */
 		if (bare != finding->minimal &&
 		    judge_side(question, bare, PURPOSE_CONTEXT, &side) == STEP_WAITING)
 			return STEP_WAITING;

@@ -66,7 +66,7 @@ static char *mix_describe(const Candidate *mix, Pair ends)
 	g_autoptr(GArray) ids = mix_differences(end, mix);
 
 	if (ids->len != 1)
-		return g_strdup_printf("%s with %u changes", end->label, ids->len);
+		return g_strdup_printf("%s (%u packages changed)", end->label, ids->len);
 
 	guint id = g_array_index(ids, guint, 0);
 	const Package *pin = mix_pin(mix, id);

@@ -1,5 +1,6 @@
 #include "search/suite/explain.h"
 
+#include "search/estimate.h"
 #include "search/evidence/focus.h"
 #include "search/evidence/outage.h"
 #include "search/packages/mix.h"
@@ -205,6 +206,7 @@ Step explain_tests(Search *search, Candidate *bad, GArray *open, GHashTable *une
 		for (guint i = 0; i < sample->len; i++)
 			g_ptr_array_add(sample_ids,
 					(char *)((const Regression *)sample->pdata[i])->id);
+		search->runs_later = estimate_other_kinds(open);
 		search->in_question = all_ids;
 		search->sample = sample_ids;
 		step = explain_one(&job, sample_choose(search, sample));

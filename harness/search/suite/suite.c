@@ -119,6 +119,7 @@ static Step try_remedy(Search *search, GArray **open)
 
 	focus_set(search, (Focus){ 0 });
 	search->runs_left = 1;
+	search->runs_later = 0;
 	if (candidate_count(findings->remedy, SCRIPT_FAILING) == 0)
 		return whole_run(search, findings->remedy, PURPOSE_PIN);
 

@@ -3,8 +3,11 @@
 #include "base/error.h"
 #include "formats/records/target_file.h"
 #include "model/tests.h"
+#include "report/notes.h"
 #include "workflow/bisect/lookups.h"
 #include "workflow/case/inputs.h"
+
+#define NEWEST_LABEL "the newest releases"
 
 void attempt_free(Attempt *attempt)
 {
@@ -195,15 +198,29 @@ const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outc
 	return stands ? search_answer_run(attempt->search, request, outcome) : NULL;
 }
 
-static void add_notes(Bisection *result, const Manifest *end, const char *label)
+static void add_notes(GPtrArray *notes, const Manifest *end, const char *label)
 {
 	for (guint i = 0; end && i < end->notes->len; i++) {
 		const char *note = end->notes->pdata[i];
 
-		g_ptr_array_add(result->notes, g_str_has_prefix(note, label)
-						       ? g_strdup(note)
-						       : g_strdup_printf("%s: %s", label, note));
+		g_ptr_array_add(notes, g_str_has_prefix(note, label)
+					       ? g_strdup(note)
+					       : g_strdup_printf("%s: %s", label, note));
 	}
+}
+
+void attempt_warn(const Attempt *attempt)
+{
+	const Ends *ends = attempt->ends;
+	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+
+	add_notes(notes, ends->good, ends->given_good ? ends->given_good->label : NEWEST_LABEL);
+	add_notes(notes, ends->bad, ends->given_bad->label);
+
+	g_autoptr(GPtrArray) caveats = notes_caveats(notes);
+	for (guint i = 0; i < caveats->len; i++)
+		context_report(ends->workspace->context, PROGRESS_WARNING, "%s",
+			       (char *)caveats->pdata[i]);
 }
 
 static void name_commit(Bisection *result, const GPtrArray *revisions)
@@ -227,7 +244,7 @@ static char *good_label(const Attempt *attempt, const Bisection *result)
 	if (attempt->ends->given_good)
 		return g_strdup(attempt->ends->given_good->label);
 	if (result->seeks_fix)
-		return g_strdup("the newest releases");
+		return g_strdup(NEWEST_LABEL);
 	if (result->good_waypoint >= 0)
 		date = lookups_waypoint_label(&attempt->journal, (guint)result->good_waypoint);
 	return date ? date : g_strdup("an earlier date");
@@ -249,7 +266,7 @@ Bisection *attempt_result(const Attempt *attempt)
 	result->bad_label = g_strdup(ends->given_bad->label);
 	result->command = g_strdup(ends->options->command);
 	name_commit(result, ends->revisions);
-	add_notes(result, ends->good, result->good_label);
-	add_notes(result, ends->bad, result->bad_label);
+	add_notes(result->notes, ends->good, result->good_label);
+	add_notes(result->notes, ends->bad, result->bad_label);
 	return result;
 }

@@ -39,6 +39,9 @@ GPtrArray *attempt_advance(Attempt *attempt, GError **error);
 const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outcome *outcome,
 			    GError **error);
 
+/* Warns of what was substituted or left out of the ends, as far as it could change the answer. */
+void attempt_warn(const Attempt *attempt);
+
 /* The result of a search that has ended, with all that was asked. The caller owns it. */
 Bisection *attempt_result(const Attempt *attempt);
 

@@ -18,6 +18,7 @@ static void announce(const Attempt *attempt)
 	checkout_announce(ends);
 	if (ends->options->dry_run)
 		return;
+	attempt_warn(attempt);
 	context_report(context, PROGRESS_EVENT, "Bisecting %s on the target %s",
 		       ends->options->subject->name, attempt->target);
 	if (attempt->recalled > 0)

@@ -24,21 +24,6 @@ static void announce_tested(const Context *context, const Manifest *end)
 	}
 }
 
-static void warn_of_omitted(const Context *context, const Manifest *end)
-{
-	for (guint i = 0; i < end->omissions->len; i++) {
-		const Omission *omission = end->omissions->pdata[i];
-		g_autofree char *start = g_strconcat(omission->pin->name, " ", NULL);
-
-		for (guint j = 0; omission->reason == OMITTED_OWN_PROJECT && j < end->notes->len;
-		     j++) {
-			if (g_str_has_prefix(end->notes->pdata[j], start))
-				context_report(context, PROGRESS_WARNING, "%s",
-					       (const char *)end->notes->pdata[j]);
-		}
-	}
-}
-
 void checkout_announce(const Ends *ends)
 {
 	const Context *context = ends->workspace->context;
@@ -46,7 +31,6 @@ void checkout_announce(const Ends *ends)
 	const Package *pin = own ? manifest_distribution(ends->bad, own->name) : NULL;
 
 	announce_tested(context, ends->bad);
-	warn_of_omitted(context, ends->bad);
 	if (pin && pin->origin == ORIGIN_INDEX)
 		context_report(context, PROGRESS_WARNING,
 			       "%s comes from the index, as the ends say; to test this folder's, "

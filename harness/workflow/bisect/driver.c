@@ -31,8 +31,7 @@ static gboolean record_run(Driver *driver, const Request *request, const Outcome
 	if (!trial)
 		return FALSE;
 
-	guint runs_left = search_runs_left(driver->attempt->search);
-	g_autofree char *line = trial_to_text(trial, runs_left > 0 ? runs_left - 1 : 0);
+	g_autofree char *line = trial_to_text(trial);
 	context_report(driver->attempt->ends->workspace->context, PROGRESS_EVENT, "%s", line);
 	return TRUE;
 }

@@ -112,6 +112,8 @@ gboolean bisect_by_hand(Workspace *workspace, const BisectOptions *options, cons
 
 	if (!attempt || !advance(attempt, &next, error))
 		return FALSE;
+	if (!options->resume)
+		attempt_warn(attempt);
 	if (report && !next) {
 		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
 				    "this bisection has ended; `lastgood bisect status` shows what "

@@ -14,6 +14,7 @@ typedef struct {
 	double seconds;     /* of each test */
 	guint whole_runs;
 	guint tests_run;
+	guint most_left; /* of the estimates */
 } Suite;
 
 static guint weakness_of(const Suite *suite, const char *id)
@@ -151,6 +152,9 @@ static void try_suite(Suite *suite, guint32 seed, const guint *kinds, guint kind
 
 	g_autoptr(Bisection) result = bisect_suite(suite);
 	check_answer(suite, result);
+	for (guint i = 0; i < result->trials->len; i++)
+		suite->most_left =
+			MAX(suite->most_left, ((const Trial *)result->trials->pdata[i])->runs_left);
 }
 
 static void test_two_causes(void)
@@ -183,11 +187,23 @@ static void test_large_suite(void)
 	g_assert_cmpuint(suite.tests_run, <=, 3 * 10000 + 12 * 2000);
 }
 
+static void test_estimate_counts_other_kinds(void)
+{
+	static const guint kinds[] = { 1, 2 };
+	Suite one = { 0 };
+	Suite two = { 0 };
+
+	try_suite(&one, 50, kinds, 1, 4);
+	try_suite(&two, 50, kinds, 2, 4);
+	g_assert_cmpuint(two.most_left, >=, one.most_left + 10);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/search/suite/two-causes", test_two_causes);
 	g_test_add_func("/search/suite/beside-flaky-tests", test_beside_flaky_tests);
 	g_test_add_func("/search/suite/large", test_large_suite);
+	g_test_add_func("/search/suite/estimate", test_estimate_counts_other_kinds);
 	return g_test_run();
 }

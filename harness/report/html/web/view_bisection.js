@@ -12,6 +12,8 @@ const PURPOSES = new Map([
   ["control", "check the good end"],
 ]);
 const MOST_NUMBERED_BARS = 48;
+const FIRST_LISTED = 5;
+const MORE_LISTED = 100;
 
 function bisectionLink({ id, tone, headline }) {
   return el("a", { class: `dotted ${tone}`, href: address("bisection", { id }) }, headline);
@@ -91,10 +93,37 @@ function culpritView(id, blame, logs) {
 
 function stageList(stages) {
   return facts(
-    stages.map(({ from, to, signature }) => [
+    stages.map(({ from, to, signature, message }) => [
       from === to ? from : `${from} to ${to}`,
-      el("code", {}, signature),
+      el("code", {}, message ?? signature),
     ]),
+  );
+}
+
+// A suite may have thousands, so each click adds only the next hundred.
+function testIdList(ids) {
+  const list = el("ul", { class: "test-ids" });
+  const more = el("button", { type: "button", onclick: () => extend(MORE_LISTED) });
+  const extend = (count) => {
+    const shown = list.children.length;
+    list.append(...ids.slice(shown, shown + count).map((id) => el("li", {}, id)));
+    const left = ids.length - list.children.length;
+    more.textContent = `Show more (${plural(left, "test")} left)`;
+    if (left === 0) more.remove();
+  };
+  const box = el("div", {}, list, more);
+  extend(FIRST_LISTED);
+  return box;
+}
+
+function testsCard(heading, groups) {
+  const count = groups.reduce((sum, group) => sum + group.tests.length, 0);
+  return (
+    count > 0 &&
+    card(
+      [`${heading} `, el("small", {}, plural(count, "test"))],
+      groups.map(({ reason, tests }) => [el("p", {}, `${reason}.`), testIdList(tests)]),
+    )
   );
 }
 
@@ -111,7 +140,19 @@ function causeCard(id, { result, logs }, cause, i) {
     null,
     eyebrow(result.verdict === "fixed" ? "good" : "bad", heading),
     el("p", { class: "message bad" }, cause.message ?? cause.signature),
+    cause.location &&
+      el(
+        "p",
+        { class: "location" },
+        "At ",
+        el("code", {}, cause.location),
+        cause.statement && [": ", el("code", {}, cause.statement)],
+      ),
     culprits.map((blame) => culpritView(id, blame, logs)),
+    cause.tests.length > 0 && [
+      el("h3", {}, `It breaks ${plural(cause.tests.length, "test")}`),
+      testIdList(cause.tests),
+    ],
     coupled.length > 0 && [
       el("h3", {}, "Cannot move apart from that"),
       changeList(coupled.map(blamedChange)),
@@ -144,6 +185,13 @@ function phasesOf(trials) {
 
 function trialLabel(trial) {
   return trial.script === "twin" ? `${trial.label} (twin)` : trial.label;
+}
+
+// In a suite, one message would stand for tests that may fail in other ways.
+function trialFinding({ tests, signature, reason }) {
+  if (tests?.run > 1 || (tests && !signature))
+    return `${tests.failed} of ${plural(tests.run, "test")} failed`;
+  return signature && (reason ?? signature);
 }
 
 // On a logarithmic scale, so that each halving is a step of about the same size.
@@ -209,10 +257,10 @@ function trialLog(id, { result, logs }, trial) {
 function searchCard(id, part) {
   const { trials } = part.result;
   trials.forEach((trial, i) => {
-    const isOther = part.other_failures.includes(i);
+    const isOther = !trial.tests && part.other_failures.includes(i);
     trial.tone = isOther || trial.taken_back ? "untestable" : trial.status;
     trial.words = isOther ? "another failure" : trial.status;
-    trial.detail = trial.measured?.text ?? trial.signature;
+    trial.detail = trial.measured?.text ?? trialFinding(trial);
     if (trial.taken_back) trial.words = "taken back";
   });
 
@@ -247,6 +295,8 @@ function searchCard(id, part) {
 
 function questionCard(result) {
   const { noise } = result;
+  const routine = result.notes.filter((note) => !result.caveats.includes(note));
+  const lines = (notes) => notes.map((note) => el("div", {}, note));
   return card(
     "What was asked",
     facts([
@@ -268,7 +318,14 @@ function questionCard(result) {
         noise &&
           `${percent(noise.good_failure_rate)} of good runs failed, and ${percent(noise.bad_failure_rate)} of bad ones.`,
       ],
-      ["Notes", result.notes.length > 0 && result.notes.map((note) => el("div", {}, note))],
+      [
+        "Notes",
+        result.notes.length > 0 && [
+          lines(result.caveats),
+          routine.length > 0 &&
+            folded(plural(routine.length, "routine note"), () => lines(routine)),
+        ],
+      ],
     ]),
   );
 }
@@ -302,6 +359,10 @@ async function bisectionView(parameters) {
         "div",
         {},
         result.causes.map((cause, i) => causeCard(entry.id, part, cause, i)),
+        testsCard("No cause", result.unexplained_reasons),
+        testsCard("Set aside", [
+          { reason: `They fail in ${result.good} too`, tests: result.already_failing },
+        ]),
         listed("Still under suspicion", result.suspects),
         listed("Different too, but could not be swapped", result.untested_suspects),
         searchCard(entry.id, part),
