@@ -70,6 +70,27 @@ char *git_file_read(const char *argument, GError **error)
 	return git_blob_text(location.blob, argument, error);
 }
 
+char *git_find_work_tree(void)
+{
+	g_autoptr(git_repository) repository = git_open_here(".", NULL);
+	const char *top = repository ? git_repository_workdir(repository) : NULL;
+
+	return top ? realpath(top, NULL) : NULL;
+}
+
+char *git_find_commit(const char *argument)
+{
+	g_autoptr(git_repository) repository = git_open_here(argument, NULL);
+	g_autofree char *name = g_strndup(argument, (gsize)(find_separator(argument) - argument));
+	g_autoptr(git_object) revision = NULL;
+	g_autoptr(git_object) commit = NULL;
+
+	if (!repository || git_revparse_single(&revision, repository, name) != 0 ||
+	    git_object_peel(&commit, revision, GIT_OBJECT_COMMIT) != 0)
+		return NULL;
+	return g_strdup(git_oid_tostr_s(git_object_id(commit)));
+}
+
 char *git_file_on_disk(const char *argument)
 {
 	g_autoptr(git_repository) repository = git_open_here(argument, NULL);

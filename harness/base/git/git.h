@@ -15,6 +15,13 @@ typedef struct {
  */
 char *git_file_read(const char *argument, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
+/* The top of the work tree, and the full id of a "REV" or "REV:PATH"; or NULL. Free both. */
+char *git_find_work_tree(void);
+char *git_find_commit(const char *argument);
+
+/* Writes a commit's files into a new folder, in which git sees the history up to it. */
+gboolean git_write_commit(const char *id, const char *folder, GError **error);
+
 /* The absolute path that its file has in the work tree, which the caller owns; or NULL. */
 char *git_file_on_disk(const char *argument);
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "workflow/bisect/checkout.h"
 #include "workflow/bisect/driver.h"
+#include "workflow/bisect/old_code.h"
 #include "workflow/bisect/shared_files.h"
 #include "workflow/case/extras.h"
 
@@ -15,6 +16,7 @@ static void announce(const Attempt *attempt)
 		context_report(
 			context, PROGRESS_EVENT,
 			"Installing only what the case requires; --whole installs everything");
+	old_code_announce(ends);
 	checkout_announce(ends);
 	if (ends->options->dry_run)
 		return;
@@ -99,6 +101,7 @@ static gboolean try_bisecting(Ends *ends, AttemptMode *mode, Bisection **result,
 	}
 	checkout_advise(ends, found);
 	if (!check_program(found, error) || !shared_files_explain(ends, found, error) ||
+	    !old_code_explain(ends, attempt->by_test, found, error) ||
 	    !attempt_store(attempt, found, error))
 		return FALSE;
 	*result = g_steal_pointer(&found);
