@@ -22,6 +22,7 @@ static void boundary_free(void *data)
 	g_free(boundary->fails);
 	g_free(boundary->change);
 	g_free(boundary->signature);
+	g_free(boundary->test);
 	g_free(boundary);
 }
 

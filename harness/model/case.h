@@ -20,6 +20,7 @@ typedef struct {
 	char *fails;
 	char *change;
 	char *signature; /* of the failure, where a bisection measured it; or NULL */
+	char *test;      /* of a suite, the one that shows it; or NULL */
 } Boundary;
 
 /* Strings may be NULL and lists empty, but for the name, the target and the hash. */

@@ -41,6 +41,9 @@ typedef struct {
 	GStrv compared; /* or READOUT_STDOUT */
 	char *junit_file;
 
+	/* Its outcome lists the files that were read. That slows Python, and decides nothing. */
+	gboolean lists_opened;
+
 	char *target; /* its name */
 	char *target_hash;
 	gboolean without_isolation; /* the target asks for isolation, and the user declined */

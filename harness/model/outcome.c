@@ -57,6 +57,7 @@ static void outcome_clear(void *data)
 	g_strfreev(outcome->traceback);
 	g_strfreev(outcome->loaded);
 	g_free(outcome->host_hash);
+	g_strfreev(outcome->opened);
 	g_strfreev(outcome->written);
 	g_clear_pointer(&outcome->readouts, g_ptr_array_unref);
 	tests_free(outcome->tests);

@@ -60,7 +60,8 @@ typedef struct {
 	GStrv loaded;    /* top-level modules that were imported; or NULL */
 	char *host_hash; /* manifest_host_hash() of the machine that ran it; or NULL */
 
-	GStrv written;         /* what it made or changed in the project and at home; or NULL */
+	GStrv opened;  /* the user's files that its Pythons read, by absolute path; or NULL */
+	GStrv written; /* what it made or changed in the project and at home; or NULL */
 	gboolean shared_files; /* it had no private view of those folders, so later runs saw them */
 
 	GPtrArray *readouts; /* a Readout for each thing that its job compares, if it passed */

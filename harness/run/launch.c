@@ -7,6 +7,7 @@
 #include "run/classify.h"
 #include "run/files/clean_start.h"
 #include "run/masking.h"
+#include "run/opened.h"
 #include "run/pytest.h"
 #include "run/readouts.h"
 #include "run/scratch.h"
@@ -176,6 +177,8 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	if (!envp)
 		return explain_no_start(target, cause, error);
 	envp = add_recorder(envp, scratch);
+	if (job->lists_opened)
+		envp = g_environ_setenv(envp, "LASTGOOD_OPENED", "1", TRUE);
 	if (job->command || target->wrapper[0])
 		envp = add_site(envp, scratch);
 	if (job->by_test && !pytest_prepare(job, scratch, &envp, error))
@@ -221,6 +224,7 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 		outcome_unref(outcome);
 		return NULL;
 	}
+	outcome->opened = opened_list(context, job, record);
 	outcome->shared_files = files.shared_files;
 	if (files.written && files.written[0])
 		outcome->written = g_steal_pointer(&files.written);

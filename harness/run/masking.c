@@ -51,5 +51,7 @@ char *masking_apply(const Job *job, Record *record, const char *log)
 		if (test->failure)
 			mask_failure(secrets, test->failure);
 	}
+	for (char **path = record->opened; *path; path++)
+		mask_text(secrets, path);
 	return secrets_mask(secrets, log);
 }

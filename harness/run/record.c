@@ -10,6 +10,7 @@ typedef struct {
 	GHashTable *failures; /* by process id, until that process ends */
 	GHashTable *starts;   /* line numbers, by process id; a forked process has none */
 	GHashTable *running;  /* the RecordedTest that has not ended, by process id */
+	GHashTable *opened;
 	guint line;
 	guint last_start; /* the lines between which the process that counts as the last lived */
 	guint last_end;
@@ -204,6 +205,8 @@ static void read_event(Reader *reader, const char *event, const char *process, c
 		read_test_output(reader, process, fields[0]);
 	} else if (strcmp(event, "test-end") == 0 && fields[1] && fields[2]) {
 		read_test_end(reader, process, fields);
+	} else if (strcmp(event, "open") == 0) {
+		g_hash_table_add(reader->opened, g_strdup(fields[0]));
 	} else if (strcmp(event, "import") == 0) {
 		for (size_t i = 0; fields[i]; i++) {
 			if (!module_is_machinery(fields[i]))
@@ -264,10 +267,10 @@ Record *record_parse(const char *text)
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(GHashTable) running =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, recorded_test_free);
+	g_autoptr(GHashTable) opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	Record *record = g_new0(Record, 1);
-	Reader reader = {
-		record, prefixes, prefix_of, loaded, failures, starts, .running = running
-	};
+	Reader reader = { record,   prefixes, prefix_of, loaded,
+			  failures, starts,   running,   .opened = opened };
 
 	record->tests = g_ptr_array_new_with_free_func(recorded_test_free);
 	record->imports = g_ptr_array_new_with_free_func(installed_import_free);
@@ -276,6 +279,7 @@ Record *record_parse(const char *text)
 		read_line(&reader, text, end);
 	g_hash_table_foreach_steal(running, keep_unfinished, record->tests);
 	record->prefixes = sorted_keys(prefixes);
+	record->opened = sorted_keys(opened);
 	record->loaded = sorted_keys(loaded);
 	return record;
 }
@@ -286,6 +290,7 @@ void record_free(Record *record)
 		return;
 	g_strfreev(record->prefixes);
 	g_strfreev(record->loaded);
+	g_strfreev(record->opened);
 	g_ptr_array_unref(record->imports);
 	g_ptr_array_unref(record->failures);
 	g_ptr_array_unref(record->tests);

@@ -33,6 +33,7 @@ typedef struct {
 	RunnerStage stage;
 	GStrv prefixes;      /* sys.prefix of the interpreters, each once */
 	GStrv loaded;        /* sorted; includes modules that were asked for in vain */
+	GStrv opened;        /* sorted absolute paths, of files that may not exist */
 	GPtrArray *imports;  /* InstalledImport */
 	GPtrArray *failures; /* of the Pythons that one ended, in the order of their ends */
 	Failure *failure;    /* the last of those, if its Python was the last to end; or NULL */

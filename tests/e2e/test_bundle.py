@@ -9,6 +9,7 @@ from datetime import date
 import pytest
 from bisecting import ENDS, RAISES, alpha_breaks_in_4, script, write_ends
 from conda_channel import PYTHON
+from real_wheels import publish_real
 from source_release import SourceRelease
 
 BUNDLE = "bisection-1.tar.gz"
@@ -298,3 +299,43 @@ def test_what_cannot_be_bundled(lastgood, index):
     lastgood.write("case.py", "pass")
     assert "was changed or removed since" in lastgood("bundle", "bisection:1", status=2).stderr
     assert not list(lastgood.folder.glob("*.tar.gz"))
+
+
+def test_what_the_runs_read_is_taken_or_named(lastgood, index, tmp_path):
+    alpha_breaks_in_4(lastgood, index)
+    cells = [
+        "import importlib, sys; sys.path += ['lib', '../common']",
+        "import far; importlib.import_module('hel' + 'per').go()",
+    ]
+    notebook = [{"cell_type": "code", "source": cell, "metadata": {}} for cell in cells]
+    lastgood.write("book.ipynb", {"nbformat": 4, "metadata": {}, "cells": notebook})
+    lastgood.write(
+        "lib/helper.py",
+        "import alpha\nopen('ro' + 'ws').read()\n"
+        "open('ma' + 'de', 'w').close(); open('ma' + 'de').read()\ndef go(): alpha.work(1)",
+    )
+    lastgood.write("lib/unused.py", "")
+    lastgood.write("rows", "1")
+    lastgood.write("../common/far.py", "")
+    lastgood("bisect", *ENDS, "book.ipynb")
+
+    made = lastgood.json("bundle")
+
+    assert [name for name in made["files"] if name.startswith("case/")] == [
+        "case/book.ipynb",
+        "case/lib/helper.py",
+    ]
+    assert [note.split()[0] for note in made["notes"]] == [f"{tmp_path}/common/far.py", "rows"]
+    assert all("the runs read it" in note for note in made["notes"])
+
+
+def test_a_suite_is_replayed_by_the_test_that_shows_the_cause(lastgood, index):
+    alpha_breaks_in_4(lastgood, index)
+    pins = publish_real(index, "pytest")
+    write_ends(lastgood, f"alpha==3 {pins}", f"alpha==4 {pins}")
+    lastgood.write("conftest.py", "import alpha, pytest\nwork = pytest.fixture(lambda: alpha.work)")
+    lastgood.write("tests/test_a.py", "def test_red(): assert False\ndef test_it(work): work(1)")
+    lastgood("bisect", *ENDS, "--", "pytest")
+
+    assert lastgood.json("bundle")["notes"] == []
+    assert replay_elsewhere(lastgood) == REPRODUCED

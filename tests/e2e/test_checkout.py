@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from bisecting import ENDS, RAISES, blames, write_ends
+from real_wheels import publish_real
 
 BACKEND = Path(__file__).with_name("checkout_backend.py").read_text()
 SHOP = "import alpha\ndef main(): alpha.work(1)\n"
@@ -210,3 +211,58 @@ def test_one_that_does_not_build_is_left_out_aloud(lastgood):
 
     assert done.stderr.index("no compiler") < done.stderr.index("trial:1")
     assert "the release" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("alpha", "told"),
+    [
+        (2, "The code is at fault, not a dependency"),
+        (6, "no longer works with the good end's packages"),
+    ],
+)
+def test_the_code_of_the_good_revision_is_tried(lastgood, alpha, told):
+    lastgood.write("uv.lock", uv_lock(1))
+    commit(lastgood)
+    lastgood.write("src/shop/__init__.py", "def main(): 1 / 0")
+    lastgood.write("uv.lock", uv_lock(alpha))
+    before = listing(lastgood)
+
+    done = lastgood("bisect", "--good", "HEAD:uv.lock", "--bad", "uv.lock", "--", "shop", status=3)
+
+    assert done.stderr.index("today's code") < done.stderr.index("trial:1")
+    assert told in " ".join(done.stdout.split())
+    assert listing(lastgood) == before
+
+
+def test_the_tests_that_the_code_broke_are_named(lastgood, index):
+    pins = publish_real(index, "pytest").replace(" ", "\n")
+    lastgood.write("pins.txt", f"{pins}\nalpha==1\n")
+    lastgood.write("test_red.py", "def test_red(): assert False")
+    lastgood.write("test_new.py", "def test_new(): pass")
+    commit(lastgood)
+    lastgood.write("pins.txt", f"{pins}\nalpha==2\n")
+    lastgood.write("test_new.py", "import nothing")
+
+    ends = ("--good", "HEAD:pins.txt", "--bad", "pins.txt")
+    answer = lastgood.json("bisect", *ends, "--", "pytest", status=3)
+
+    assert ", test_new.py passed at both ends" in answer["reason"]
+
+
+def test_a_bundle_replays_its_own_copy_of_the_checkout(lastgood, index):
+    index.add("gear", "1")
+    pyproject = lastgood.folder / "pyproject.toml"
+    pyproject.write_text(pyproject.read_text().replace("requires = []", "requires = ['gear']"))
+    lastgood.write("backend.py", f"import gear\nopen('tools/needed').close()\n{BACKEND}")
+    lastgood.write("tools/needed", "")
+    lastgood.write("private.csv", "1")
+    write_ends(lastgood, "alpha==3 .", "alpha==4 .")
+    lastgood("bisect", *ENDS, "--", "shop")
+
+    assert "tools/needed" in lastgood("bundle", status=2).stderr
+    made = lastgood.json("bundle", "--wheels", "--include", "tools")
+    lastgood.write("src/shop/__init__.py", "def main(): pass")
+    index.status = 503
+
+    lastgood("run", made["path"])
+    assert "case/private.csv" not in made["files"]

@@ -112,6 +112,15 @@ char *project_folder_of(const Package *pin)
 	return folder && project_is_in(folder) ? g_steal_pointer(&folder) : NULL;
 }
 
+GStrv project_build_requirements(const char *folder)
+{
+	g_autoptr(json_t) pyproject = read_pyproject(folder);
+	const json_t *named =
+		json_object_get(json_object_get(pyproject, "build-system"), "requires");
+
+	return named ? json_to_strv(named) : g_strsplit("setuptools wheel", " ", -1);
+}
+
 static void add_project(GPtrArray *pins, const char *path, const char *from)
 {
 	g_autofree char *folder = g_canonicalize_filename(path, from);

@@ -19,6 +19,9 @@ Package *project_pin(const char *folder);
 /* The project's folder that a pin was installed from; NULL if it has none on this machine. */
 char *project_folder_of(const Package *pin);
 
+/* What its build needs installed. */
+GStrv project_build_requirements(const char *folder);
+
 /* For an absolute path: its own pin, and those of its workspace and its path dependencies. */
 GPtrArray *project_list_neighbours(const char *folder);
 

@@ -52,6 +52,7 @@ json_t *job_to_json(const Job *job, GError **error)
 	json_object_set_new(json, "script", json_text(job->script));
 	json_object_set_new(json, "command", json_from_strv((const char *const *)job->command));
 	json_object_set_new(json, "pattern", json_text(job->pattern));
+	json_object_set_new(json, "lists_opened", json_boolean(job->lists_opened));
 	json_object_set_new(json, "by_test", json_boolean(job->by_test));
 	if (job->tests)
 		json_object_set_new(json, "tests", json_from_strv((const char *const *)job->tests));
@@ -96,6 +97,7 @@ static void read_texts(Job *job, const json_t *json)
 	if (json_object_get(json, "compared"))
 		job->compared = json_to_strv(json_object_get(json, "compared"));
 	job->junit_file = g_strdup(json_get_text(json, "junit_file"));
+	job->lists_opened = json_is_true(json_object_get(json, "lists_opened"));
 	job->by_test = json_is_true(json_object_get(json, "by_test"));
 	job->script = g_strdup(json_get_text(json, "script"));
 	job->pattern = g_strdup(json_get_text(json, "pattern"));

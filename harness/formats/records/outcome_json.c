@@ -156,6 +156,7 @@ json_t *outcome_to_json(const Outcome *outcome)
 	json_object_set_new(json, "traceback", optional_list(outcome->traceback));
 	json_object_set_new(json, "loaded", optional_list(outcome->loaded));
 	json_object_set_new(json, "host_hash", json_text(outcome->host_hash));
+	json_object_set_new(json, "opened", optional_list(outcome->opened));
 	json_object_set_new(json, "written", optional_list(outcome->written));
 	json_object_set_new(json, "shared_files", json_boolean(outcome->shared_files));
 	json_object_set_new(json, "failure", outcome_failure_to_json(outcome));
@@ -202,6 +203,7 @@ Outcome *outcome_from_json(const json_t *json, GError **error)
 	outcome->traceback = get_optional_list(json, "traceback");
 	outcome->loaded = get_optional_list(json, "loaded");
 	outcome->host_hash = g_strdup(json_get_text(json, "host_hash"));
+	outcome->opened = get_optional_list(json, "opened");
 	outcome->written = get_optional_list(json, "written");
 	outcome->shared_files = json_is_true(json_object_get(json, "shared_files"));
 	outcome_failure_from_json(outcome, json_object_get(json, "failure"));

@@ -24,6 +24,7 @@ static json_t *boundary_to_json(const Boundary *boundary, const char *root)
 	put_path(json, "passes", boundary->passes, root);
 	put_path(json, "fails", boundary->fails, root);
 	json_set_if_known(json, "signature", boundary->signature);
+	json_set_if_known(json, "test", boundary->test);
 	return json;
 }
 
@@ -77,6 +78,7 @@ static gboolean read_boundary(Case *subject, const json_t *json, const Place *pl
 	g_ptr_array_add(subject->boundaries, boundary);
 	boundary->change = g_strdup(json_get_text(json, "change"));
 	boundary->signature = g_strdup(json_get_text(json, "signature"));
+	boundary->test = g_strdup(json_get_text(json, "test"));
 	if (!read_path(json, "passes", place, &boundary->passes, error) ||
 	    !read_path(json, "fails", place, &boundary->fails, error))
 		return FALSE;

@@ -123,6 +123,12 @@ GPtrArray *wheels_fetch(Tools *tools, const Manifest *manifest, GError **error)
 		return NULL;
 
 	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
+
+	for (guint i = pins->len; i-- > 0;) {
+		if (((const Package *)pins->pdata[i])->origin == ORIGIN_EDITABLE)
+			g_ptr_array_remove_index(pins, i);
+	}
+
 	g_autoptr(GPtrArray) files =
 		pylock_list_files(tools, pins, manifest_python(manifest), error);
 	if (!files)

@@ -1,6 +1,7 @@
 #include "resolve/pip/checkouts.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "formats/environments/project.h"
 #include "formats/environments/pypi_package.h"
 #include "model/manifest_pins.h"
@@ -49,7 +50,11 @@ static void share(Draft *draft, const Package *checkout, gboolean is_own)
 	const Package *pin = manifest_distribution(draft->manifest, checkout->name);
 	g_autofree char *had = pin ? project_folder_of(pin) : NULL;
 	g_autofree char *folder = project_folder_of(checkout);
+	g_autofree char *cache = realpath(tools_context(draft->tools)->cache_dir, NULL);
 
+	/* A bundle brings its own. */
+	if (had && cache && path_below(had, cache))
+		return;
 	if (!folder || g_strcmp0(had, folder) == 0 || (pin && !is_own && !is_from_folder(pin)))
 		return;
 	if (pin) {

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 MESSAGE_LIMIT = 65536
 MOST_MEMBERS = 32
+MOST_OPENED = 10000
+SYSTEM_FOLDERS = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/share/", "/usr/lib", "/lib", "/run/")
 PYTEST_PLUGIN = "_lastgood_pytest"
 STANDARD_LIBRARY = os.path.join(os.path.dirname(os.__file__), "")
 
@@ -225,6 +227,40 @@ def watch_endings() -> None:
     sys.exit = recording_exit
 
 
+def watch_files() -> None:
+    """Note each file that is read, so that a bundle can take it."""
+    seen: set[str] = set()
+    skipped = (*SYSTEM_FOLDERS, os.path.join(sys.prefix, "lib"))
+    # Taken now, since a case may mock them.
+    absolute, decode, split = os.path.abspath, os.fsdecode, os.path.split
+
+    def note(name: "Any", flags: int) -> None:
+        path = decode(name)
+        if is_installed(path) or len(seen) >= MOST_OPENED:
+            return
+        path = absolute(path)
+        folder, file = split(path)
+        if folder.endswith("/__pycache__"):  # Its source need not be opened at all.
+            path = f"{split(folder)[0]}/{file.partition('.')[0]}.py"
+        if path not in seen and not path.startswith(skipped):
+            seen.add(path)
+            if not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+                record("open", path)
+
+    # Every id() comes here too, so the way out is short.
+    def hook(event: str, arguments: "tuple[Any, ...]") -> None:
+        if event in {"open", "import", "ctypes.dlopen"}:
+            try:
+                name = arguments[1 if event == "import" else 0]
+                if name and name is not record_path and not isinstance(name, int):
+                    note(name, arguments[2] if event == "open" else os.O_RDONLY)
+            except Exception:
+                return  # Or it would fail the case's own call.
+
+    if hasattr(sys, "addaudithook"):
+        sys.addaudithook(hook)
+
+
 def keep_bytecode() -> None:
     cache = os.environ.get("LASTGOOD_BYTECODE")
     if cache:
@@ -243,6 +279,8 @@ def install() -> None:
     atexit.register(record, "end")
     atexit.register(watcher.note_loaded)  # Later finders may have gone in front of ours.
     watch_endings()
+    if "LASTGOOD_OPENED" in os.environ:
+        watch_files()
     keep_bytecode()
     if "LASTGOOD_TESTS" in os.environ:
         offer_plugin()

@@ -54,6 +54,8 @@ static void submit(const Driver *driver, const Target *target, Request *request,
 		job->compared = g_strdupv(ends->options->compared);
 		job->junit_file = g_strdup(ends->options->junit_file);
 	}
+	job->lists_opened = request->purpose == PURPOSE_ENDS && request->repeat == 0 &&
+			    ends->options->measure.kind != MEASURE_TIME;
 	job->tests = g_strdupv(request->tests);
 	submission->job = job;
 	submission->tag = request;

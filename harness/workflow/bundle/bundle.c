@@ -3,13 +3,18 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/secrets.h"
+#include "base/text_order.h"
 #include "formats/records/manifest_json.h"
 #include "formats/records/recipe.h"
+#include "model/manifest_pins.h"
+#include "model/tests.h"
 #include "pool/cache.h"
 #include "report/text/bisection.h"
+#include "run/files/ledger.h"
 #include "store/bisections.h"
 #include "store/journal.h"
 #include "workflow/bundle/case.h"
+#include "workflow/bundle/checkouts.h"
 #include "workflow/bundle/files.h"
 #include "workflow/bundle/wheels.h"
 #include "workflow/history/history.h"
@@ -28,6 +33,7 @@ typedef struct {
 	BundleWriter *writer;
 	const GRegex *secrets;
 	GPtrArray *replayed; /* Manifest of each side of each boundary */
+	GHashTable *opened;  /* the paths of the files that any run read */
 } Packing;
 
 void bundle_summary_free(BundleSummary *summary)
@@ -186,6 +192,26 @@ static char *describe_change(const Change *change)
 	return g_strdup_printf("%s %s -> %s", change_subject(change)->name, from, to);
 }
 
+/* One of the cause's tests that failed in its way without the rest of the suite; or NULL. */
+static char *choose_test(const Packing *packing, const Cause *cause, const Manifest *failing)
+{
+	g_autoptr(GPtrArray) runs =
+		journal_list_runs(&packing->journal, failing, SCRIPT_FAILING, NULL);
+
+	for (guint i = 0; runs && i < runs->len; i++) {
+		const TestResults *tests = ((const Outcome *)runs->pdata[i])->tests;
+
+		for (char **id = cause->tests; tests && tests->partial && id && *id; id++) {
+			const TestResult *test = tests_find(tests, *id);
+
+			if (test && test->failure &&
+			    g_strcmp0(test->failure->signature, cause->signature) == 0)
+				return g_strdup(*id);
+		}
+	}
+	return NULL;
+}
+
 /* Each culprit was proved by two environments, of which the one passed and the other failed. */
 static gboolean add_blame(const Packing *packing, const Cause *cause, const Blame *blame,
 			  GError **error)
@@ -200,6 +226,8 @@ static gboolean add_blame(const Packing *packing, const Cause *cause, const Blam
 		.passes = g_steal_pointer(&passes),
 		.fails = fails,
 		.change = describe_change(blame->change),
+		.test = choose_test(packing, cause,
+				    packing->replayed->pdata[packing->replayed->len - 1]),
 		/* On the way to a fix, every failure counts. */
 		.signature =
 			packing->bisection->seeks_fix && !signature_is_measured(cause->signature)
@@ -239,6 +267,8 @@ static gboolean add_logs_of(const Packing *packing, const Trial *trial, GError *
 					script_name(trial->script), i + 1);
 
 		add_text(packing, path, outcome->log ? outcome->log : "");
+		for (char **file = outcome->opened; file && *file; file++)
+			g_hash_table_add(packing->opened, g_strdup(*file));
 	}
 	return outcomes != NULL;
 }
@@ -274,13 +304,77 @@ static void add_result(const Packing *packing, const Entry *entry, const GPtrArr
 	add_json(packing, "result.json", result);
 }
 
+static gboolean is_no_input(void *path, G_GNUC_UNUSED void *value, void *ledger)
+{
+	return !g_file_test(path, G_FILE_TEST_EXISTS) || ledger_find(ledger, path) == OUTPUT_NEW;
+}
+
+static void forget_outputs(GHashTable *paths)
+{
+	g_autofree char *project = realpath(".", NULL);
+	g_autofree char *folder = ledger_folder(project);
+	g_autoptr(Ledger) ledger = ledger_open(folder, project);
+
+	g_hash_table_foreach_remove(paths, is_no_input, ledger);
+}
+
+static gboolean add_files(const Packing *packing, const BundleRequest *request,
+			  const Manifest *packages, GPtrArray *notes, json_t *checkouts,
+			  GError **error)
+{
+	const FileOrder order = {
+		.writer = packing->writer,
+		.tools = packing->workspace->tools,
+		.secrets = packing->secrets,
+		.notes = notes,
+		.included = request->included,
+		.opened = packing->opened,
+		.packages = packages,
+	};
+
+	forget_outputs(packing->opened);
+	return bundle_gather_files(&order, packing->subject, checkouts, error);
+}
+
+static json_t *add_wheels(const Packing *packing, const Manifest *packages, GPtrArray *notes,
+			  GError **error)
+{
+	GPtrArray *build_tools =
+		bundle_resolve_build_tools(packing->workspace->resolver, packages, error);
+
+	if (!build_tools)
+		return NULL;
+	g_ptr_array_extend_and_steal(packing->replayed, build_tools);
+	return bundle_add_wheels(packing->writer, packing->workspace->tools, packing->replayed,
+				 notes, error);
+}
+
+static void note_whole_suite(const Packing *packing, GPtrArray *notes)
+{
+	const GPtrArray *causes = packing->bisection->causes;
+	const GPtrArray *boundaries = packing->subject->boundaries;
+	GStrv tests = causes->len > 0 ? ((const Cause *)causes->pdata[0])->tests : NULL;
+
+	for (guint i = 0; tests && tests[0] && i < boundaries->len; i++) {
+		if (!((const Boundary *)boundaries->pdata[i])->test)
+			texts_add_once(notes, "a replay judges the suite as a whole, so other "
+					      "failing tests can mislead it");
+	}
+}
+
 static gboolean pack(const Packing *packing, const BundleRequest *request, GPtrArray *notes,
 		     GError **error)
 {
-	if (!bundle_gather_files(packing->writer, packing->subject, request->included,
-				 packing->secrets, notes, error) ||
-	    !add_ends(packing, error) || !add_causes(packing, error) || !add_logs(packing, error))
+	g_autoptr(Manifest) packages = manifest_new();
+	g_autoptr(json_t) checkouts = json_object();
+
+	if (!add_ends(packing, error) || !add_causes(packing, error) || !add_logs(packing, error))
 		return FALSE;
+	for (guint i = 0; i < packing->replayed->len; i++)
+		manifest_put_all(packages, packing->replayed->pdata[i]);
+	if (!add_files(packing, request, packages, notes, checkouts, error))
+		return FALSE;
+	note_whole_suite(packing, notes);
 	if (find_measured(packing->bisection))
 		g_ptr_array_add(
 			notes,
@@ -289,9 +383,10 @@ static gboolean pack(const Packing *packing, const BundleRequest *request, GPtrA
 
 	g_autoptr(json_t) replay =
 		json_pack("{s:o}", "case", recipe_from_case(packing->subject, "/"));
+	if (json_object_size(checkouts) > 0)
+		json_object_set(replay, "checkouts", checkouts);
 	if (request->with_wheels) {
-		json_t *wheels = bundle_add_wheels(packing->writer, packing->workspace->tools,
-						   packing->replayed, notes, error);
+		json_t *wheels = add_wheels(packing, packages, notes, error);
 
 		if (!wheels)
 			return FALSE;
@@ -339,9 +434,9 @@ static gboolean make(Workspace *workspace, const BundleRequest *request, const E
 	g_autoptr(GRegex) secrets = secrets_here(NULL);
 	g_autoptr(GPtrArray) replayed =
 		g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);
-	const Packing packing = {
-		workspace, journal, bisection, subject, writer, secrets, replayed
-	};
+	g_autoptr(GHashTable) opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	const Packing packing = { workspace, journal, bisection, subject,
+				  writer,    secrets, replayed,  opened };
 
 	if (!subject || !pack(&packing, request, summary->notes, error)) {
 		g_prefix_error(error, "cannot bundle %s: ", summary->id);

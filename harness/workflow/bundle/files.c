@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "workflow/bundle/gathering.h"
+#include "workflow/bundle/checkouts.h"
 
 static gboolean add_included(Gathering *gathering, const char *argument, GError **error)
 {
@@ -76,14 +76,17 @@ static gboolean gather_case(Gathering *gathering, Case *subject, GError **error)
 		gathering_add_folder(gathering, subject->folder, TAKE_ALL, error));
 }
 
-gboolean bundle_gather_files(BundleWriter *writer, Case *subject, const char *const *included,
-			     const GRegex *secrets, GPtrArray *notes, GError **error)
+gboolean bundle_gather_files(const FileOrder *order, Case *subject, json_t *checkouts,
+			     GError **error)
 {
+	const char *const *included = order->included;
+	g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) scripts = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GPtrArray) mentioned = g_ptr_array_new_with_free_func(g_free);
 	g_autofree char *root = subject->folder && !subject->command ? g_strdup(subject->folder)
 								     : g_get_current_dir();
-	Gathering gathering = { writer, secrets, notes, root, BUNDLE_CASE, scripts, mentioned };
+	Gathering gathering = { order->writer, order->secrets, order->notes,  root, BUNDLE_CASE,
+				scripts,       mentioned,      order->opened, taken };
 
 	if (strchr(subject->target, '/') && !gather_target(gathering, &subject->target, error))
 		return FALSE;
@@ -93,11 +96,16 @@ gboolean bundle_gather_files(BundleWriter *writer, Case *subject, const char *co
 		if (!add_included(&gathering, included[i], error))
 			return FALSE;
 	}
-	if (!gathering_follow_scripts(&gathering, error))
+	if (!gathering_follow_scripts(&gathering, error) ||
+	    !gathering_add_opened(&gathering, error) ||
+	    !bundle_gather_checkouts(&gathering, tools_context(order->tools), order->packages,
+				     error) ||
+	    !bundle_check_checkouts(&gathering, order->tools, order->packages, checkouts, error))
 		return FALSE;
 	if (subject->command && scripts->len == 0)
-		g_ptr_array_add(notes, g_strdup("the command names no script of this folder; add "
-						"whatever it needs with --include"));
+		g_ptr_array_add(order->notes,
+				g_strdup("the command names no script of this folder; add "
+					 "whatever it needs with --include"));
 	gathering_finish(&gathering);
 
 	g_clear_pointer(&subject->folder, g_free);

@@ -5,6 +5,7 @@
 #include "base/secrets.h"
 #include "base/text_decode.h"
 #include "base/text_order.h"
+#include "run/files/sources.h"
 
 enum {
 	SEARCHED_BYTES = 16 << 20 /* of each file, for credentials */
@@ -45,6 +46,7 @@ gboolean gathering_add_file(Gathering *gathering, const char *path, GError **err
 {
 	g_autofree char *member = gathering_member(gathering, path);
 
+	g_hash_table_add(gathering->taken, g_strdup(path));
 	if (bundle_has(gathering->writer, member))
 		return TRUE;
 	bundle_add_file(gathering->writer, member, path);
@@ -101,22 +103,45 @@ gboolean gathering_add_folder(Gathering *gathering, const char *folder, Take tak
 	return TRUE;
 }
 
+gboolean gathering_add_opened(Gathering *gathering, GError **error)
+{
+	g_auto(GStrv) paths = text_sorted_keys(gathering->opened);
+
+	for (char **path = paths; *path; path++) {
+		const char *relative = path_below(*path, gathering->root);
+
+		if (!relative || !(source_is_code(*path) || path_is_script(*path)))
+			g_ptr_array_add(gathering->mentioned, g_strdup(*path));
+		else if (!gathering_add_found(gathering, *path, error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static const char *advise(const Gathering *gathering, const char *path)
+{
+	gboolean was_read = g_hash_table_contains(gathering->opened, path);
+
+	if (path_below(path, gathering->root))
+		return was_read ? "the runs read it, so add it with --include"
+				: "add it with --include if the case reads it";
+	return was_read ? "the runs read it, but it lies outside the case's folder"
+			: "it lies outside the case's folder";
+}
+
 void gathering_finish(const Gathering *gathering)
 {
 	text_sort(gathering->mentioned);
 	for (guint i = 0; i < gathering->mentioned->len; i++) {
 		const char *path = gathering->mentioned->pdata[i];
 		const char *relative = path_below(path, gathering->root);
-		g_autofree char *member = relative ? gathering_member(gathering, path) : NULL;
 
 		if ((i > 0 && g_str_equal(path, gathering->mentioned->pdata[i - 1])) ||
-		    (member && bundle_has(gathering->writer, member)))
+		    g_hash_table_contains(gathering->taken, path))
 			continue;
-		g_ptr_array_add(
-			gathering->notes,
-			g_strdup_printf("%s is not in the bundle; %s", member ? relative : path,
-					member ? "add it with --include if the case reads it"
-					       : "it lies outside the case's folder"));
+		g_ptr_array_add(gathering->notes, g_strdup_printf("%s is not in the bundle; %s",
+								  relative ? relative : path,
+								  advise(gathering, path)));
 	}
 	g_ptr_array_set_size(gathering->mentioned, 0);
 	g_ptr_array_set_size(gathering->scripts, 0);

@@ -11,7 +11,9 @@ typedef struct {
 	const char *root;
 	const char *destination;
 	GPtrArray *scripts;   /* that were added, and are followed in turn */
-	GPtrArray *mentioned; /* other files that a command or a script names */
+	GPtrArray *mentioned; /* other files that a command or a script names, or a run read */
+	GHashTable *opened;   /* the absolute paths of those that runs read */
+	GHashTable *taken;    /* and of those that were added, under any root */
 } Gathering;
 
 typedef enum {
@@ -35,6 +37,9 @@ gboolean gathering_add_folder(Gathering *gathering, const char *folder, Take tak
 gboolean gathering_follow_scripts(Gathering *gathering, GError **error);
 /* Adds those that the command names, and makes its paths below the root relative. */
 gboolean gathering_follow_command(Gathering *gathering, GStrv command, GError **error);
+
+/* Adds the code below the root that runs read, and mentions their other files. */
+gboolean gathering_add_opened(Gathering *gathering, GError **error);
 
 /* Notes what was mentioned and left behind, and empties both lists for the next root. */
 void gathering_finish(const Gathering *gathering);

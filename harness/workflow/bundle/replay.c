@@ -7,6 +7,7 @@
 #include "formats/records/case_file.h"
 #include "formats/records/recipe.h"
 #include "model/bisection.h"
+#include "workflow/bundle/checkouts.h"
 #include "workflow/bundle/wheels.h"
 #include "workflow/matrix/matrix.h"
 
@@ -46,6 +47,20 @@ static gboolean serve_wheels(Unpacked *unpacked, const json_t *wheels, GError **
 	return unpacked->index != NULL;
 }
 
+static gboolean place_checkouts(const Unpacked *unpacked, json_t *paths, GError **error)
+{
+	const GPtrArray *boundaries = unpacked->subject->boundaries;
+
+	for (guint i = 0; paths && i < boundaries->len; i++) {
+		const Boundary *boundary = boundaries->pdata[i];
+
+		if (!bundle_redirect_checkouts(paths, unpacked->folder, boundary->passes, error) ||
+		    !bundle_redirect_checkouts(paths, unpacked->folder, boundary->fails, error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
 static gboolean read_replay(Unpacked *unpacked, const char *digest, GError **error)
 {
 	g_autofree char *path = g_build_filename(unpacked->folder, BUNDLE_REPLAY, NULL);
@@ -67,6 +82,7 @@ static gboolean read_replay(Unpacked *unpacked, const char *digest, GError **err
 	g_free(subject->hash);
 	subject->hash = g_strdup(digest);
 	return (!subject->directory || file_make_folder(subject->directory, error)) &&
+	       place_checkouts(unpacked, json_object_get(replay, "checkouts"), error) &&
 	       (!wheels || serve_wheels(unpacked, wheels, error));
 }
 

@@ -5,6 +5,7 @@
 #include "formats/records/manifest_json.h"
 #include "model/bisection.h"
 #include "model/signature.h"
+#include "model/tests.h"
 #include "store/runs.h"
 
 const Job *matrix_cell_job(const Workspace *workspace, PlannedCell *cell, Script script)
@@ -13,6 +14,11 @@ const Job *matrix_cell_job(const Workspace *workspace, PlannedCell *cell, Script
 		cell->jobs[script] = workspace_make_job(workspace, cell->subject, cell->target,
 							script, cell->manifest);
 		cell->jobs[script]->place.live_python = g_strdup(cell->live_python);
+		if (cell->boundary && cell->boundary->test) {
+			cell->jobs[script]->by_test = TRUE;
+			cell->jobs[script]->tests =
+				g_strdupv((char *[]){ cell->boundary->test, NULL });
+		}
 	}
 	return cell->jobs[script];
 }
@@ -40,9 +46,20 @@ static char *describe_twin(const Outcome *twin)
 	return g_strdup_printf("the twin could not be tested: %s", twin->reason);
 }
 
-Judgement matrix_cell_judge(const PlannedCell *cell, char **detail)
+/* A boundary's signature is that of its test, if it has one. */
+static const Outcome *outcome_to_judge(const PlannedCell *cell)
 {
 	const Outcome *outcome = cell->outcomes[SCRIPT_FAILING];
+	const char *id = cell->boundary ? cell->boundary->test : NULL;
+	const TestResult *test =
+		id && outcome && outcome->tests ? tests_find(outcome->tests, id) : NULL;
+
+	return test && test->failure ? test->failure : outcome;
+}
+
+Judgement matrix_cell_judge(const PlannedCell *cell, char **detail)
+{
+	const Outcome *outcome = outcome_to_judge(cell);
 	const Outcome *twin = cell->outcomes[SCRIPT_TWIN];
 
 	if (cell->obstacle || outcome->status == STATUS_UNTESTABLE) {
