@@ -266,3 +266,15 @@ def test_a_bundle_replays_its_own_copy_of_the_checkout(lastgood, index):
 
     lastgood("run", made["path"])
     assert "case/private.csv" not in made["files"]
+
+
+@pytest.mark.parametrize(("chosen", "expected"), [("['Tests']", {"b"}), ("'all'", {"a", "b"})])
+def test_a_lock_gives_the_projects_default_groups(lastgood, chosen, expected):
+    write_project(lastgood, more=f"version = '2'\n[tool.uv]\ndefault-groups = {chosen}")
+    groups = "dev-dependencies = {dev = [{name = 'a'}], tests = [{name = 'b'}]}\ndependencies"
+    others = "".join(f"[[package]]\nname = '{name}'\nversion = '1'\n" for name in "ab")
+    lastgood.write("uv.lock", uv_lock(1).replace("dependencies", groups) + others)
+
+    packages = json.loads(lastgood("snapshot", "uv.lock").stdout)["packages"]
+
+    assert {package["name"] for package in packages} == {"alpha", "shop", *expected}

@@ -112,6 +112,16 @@ char *project_folder_of(const Package *pin)
 	return folder && project_is_in(folder) ? g_steal_pointer(&folder) : NULL;
 }
 
+GStrv project_default_groups(const char *folder)
+{
+	g_autoptr(json_t) pyproject = folder ? read_pyproject(folder) : NULL;
+	const json_t *groups = json_object_get(tool_table(pyproject, "uv"), "default-groups");
+
+	if (json_is_array(groups))
+		return json_to_strv(groups);
+	return g_strsplit(json_is_string(groups) ? json_string_value(groups) : "dev", " ", 1);
+}
+
 GStrv project_build_requirements(const char *folder)
 {
 	g_autoptr(json_t) pyproject = read_pyproject(folder);

@@ -19,6 +19,9 @@ Package *project_pin(const char *folder);
 /* The project's folder that a pin was installed from; NULL if it has none on this machine. */
 char *project_folder_of(const Package *pin);
 
+/* The groups that `uv sync` installs there, which may be just "all". A NULL folder has "dev". */
+GStrv project_default_groups(const char *folder);
+
 /* What its build needs installed. */
 GStrv project_build_requirements(const char *folder);
 

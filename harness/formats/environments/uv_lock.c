@@ -1,8 +1,8 @@
 #include "formats/environments/readers.h"
 
+#include "formats/environments/project.h"
 #include "formats/environments/pypi_package.h"
-
-#define DEFAULT_GROUP "dev"
+#include "model/version.h"
 
 /* A lock serves every platform, so what is installed is what the project leads to from here. */
 typedef struct {
@@ -82,10 +82,30 @@ static const char *folder_of(const json_t *entry)
 	return folder ? folder : json_get_text(source, "virtual");
 }
 
+/* A lock does not say which groups are the default. A copy of one may lie away from its project. */
+static void queue_groups(Walk *walk, json_t *groups)
+{
+	g_autoptr(Package) project = reading_find_project(walk->reading, ".");
+	g_autofree char *folder = project ? project_folder_of(project) : NULL;
+	g_auto(GStrv) wanted =
+		project_default_groups(folder ? folder : walk->reading->input->folder);
+	const char *name;
+	json_t *group;
+
+	for (char **each = wanted; *each; each++) {
+		g_autofree char *normal = name_normalise(*each);
+
+		json_object_foreach (groups, name, group) {
+			if (g_str_equal(normal, "all") || g_str_equal(normal, name))
+				queue(walk, group);
+		}
+	}
+}
+
 static void start_project(Walk *walk, json_t *entry)
 {
 	reach(walk, entry, NULL);
-	queue(walk, json_object_get(json_object_get(entry, "dev-dependencies"), DEFAULT_GROUP));
+	queue_groups(walk, json_object_get(entry, "dev-dependencies"));
 }
 
 /* As `uv sync` at the top: the project there, or else all members, or else a script's needs. */
@@ -111,7 +131,7 @@ static void start(Walk *walk, const json_t *root)
 			start_project(walk, entry);
 	}
 	queue(walk, json_object_get(manifest, "requirements"));
-	queue(walk, json_object_get(json_object_get(manifest, "dependency-groups"), DEFAULT_GROUP));
+	queue_groups(walk, json_object_get(manifest, "dependency-groups"));
 }
 
 /* "URL?subdirectory=FOLDER&rev=BRANCH#COMMIT". */
