@@ -83,3 +83,20 @@ def test_a_machine_that_slows_down_is_no_slowdown_of_a_package(lastgood, write_c
     write_case(f"print('lastgood-metric:', {cost} * ({slowness} if run > 6 else 1))")
 
     assert blames(lastgood.json("bisect", *ENDS, "--slower", 2, "case.py")) == ALPHA
+
+
+def test_a_side_that_fails_only_beside_another_run_is_not_blamed(lastgood, write_case, tmp_path):
+    """The newer release starts more slowly, and so finds the device taken."""
+    write_ends(lastgood, "alpha==3 beta==1", "alpha==4 beta==1")
+    write_case(
+        f"""import fcntl, time
+device = open({str(tmp_path / "device")!r}, "w")
+time.sleep(0.3 * (alpha.__version__ == "4"))
+fcntl.flock(device, fcntl.LOCK_EX | fcntl.LOCK_NB)
+time.sleep(0.6 * (alpha.__version__ == "3"))
+"""
+    )
+
+    answer = lastgood.json("bisect", *ENDS, "--jobs", 2, "--max-runs", 10, "case.py", status=3)
+
+    assert answer["causes"] == []

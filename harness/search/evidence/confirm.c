@@ -109,6 +109,30 @@ static Step check_turns(const Proof *proof)
 	return next ? judge_run(proof->question, next, proof->purpose) : STEP_DONE;
 }
 
+static gboolean ran_alone(const Search *search, const Run *run)
+{
+	for (guint i = 0; i < search->history->len; i++) {
+		const Run *other = search->history->pdata[i];
+
+		if (other != run && other->round == run->round)
+			return FALSE;
+	}
+	return TRUE;
+}
+
+/* Runs that are made at once may contend for a device or a port, and the slower always lose. */
+static Step check_alone(const Proof *proof)
+{
+	for (guint i = 0; i < candidate_count(proof->failing, SCRIPT_FAILING); i++) {
+		const Run *run = candidate_run(proof->failing, SCRIPT_FAILING, i);
+
+		if (judge_result(proof->question, run) == RESULT_FAILURE &&
+		    ran_alone(proof->question->search, run))
+			return STEP_DONE;
+	}
+	return judge_run(proof->question, proof->failing, proof->purpose);
+}
+
 /* A run counts as worse only once the good end has shown that it is not so itself by now. */
 static Step check_control(const Proof *proof)
 {
@@ -176,7 +200,7 @@ Step confirm_pair(const Question *question, Pair pair, Claim claim, double *conf
 	if (question->search->options.has_twin && candidate_count(proof.failing, SCRIPT_TWIN) == 0)
 		return ask_run(question->search, proof.failing, SCRIPT_TWIN, proof.purpose);
 	if (check_control(&proof) == STEP_WAITING || check_runs(&proof) == STEP_WAITING ||
-	    check_turns(&proof) == STEP_WAITING)
+	    check_turns(&proof) == STEP_WAITING || check_alone(&proof) == STEP_WAITING)
 		return STEP_WAITING;
 	return check_hosts(&proof, confidence);
 }
