@@ -30,6 +30,28 @@ def broken_by(answer):
     }
 
 
+def test_an_outage_at_the_good_end_hides_no_test_and_a_crash_at_exit_verifies_no_pin(
+    lastgood, bisect, tmp_path
+):
+    lastgood.write(
+        "test_all.py",
+        f"""import alpha, atexit, beta, os
+if beta.__version__ == "6": atexit.register(os._exit, 1)
+def test_alpha(): alpha.work(1)
+def test_served():
+    if not os.path.exists({str(tmp_path / "up")!r}):
+        os.mkdir({str(tmp_path / "up")!r})
+        raise ConnectionError
+    alpha.work(1)
+""",
+    )
+
+    answer = bisect()
+
+    assert broken_by(answer) == {"alpha 4": ["test_all.py::test_alpha", "test_all.py::test_served"]}
+    assert (answer["already_failing"], answer["pins_verified"]) == ([], False)
+
+
 def test_each_cause_comes_with_its_tests(lastgood, index, bisect, tmp_path):
     index.add("alpha", "2", "3", "4", "5", "6", top="rows = 9")
     index.add("alpha", "4", "5", "6", top="rows = 9", body=RAISES)

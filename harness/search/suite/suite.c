@@ -1,5 +1,6 @@
 #include "search/suite/suite.h"
 
+#include "model/same_failure.h"
 #include "model/version.h"
 #include "search/ask.h"
 #include "search/evidence/ends.h"
@@ -112,6 +113,15 @@ static Step pin_all(Search *search, Candidate **mix)
 	return STEP_DONE;
 }
 
+/* No test fails, but the command does, as when the interpreter crashes on its way out. */
+static gboolean fails_outside_tests(const Search *search, const Candidate *candidate)
+{
+	g_autoptr(GPtrArray) runs = whole_runs(search, candidate);
+
+	return tests_count(runs->pdata[0], TEST_FAILED) == 0 &&
+	       has_passed_whole(search, search->good) && !has_passed_whole(search, candidate);
+}
+
 /* Sets `open` to the tests that still fail with the pins and may yet have a cause; or to NULL. */
 static Step try_remedy(Search *search, GArray **open)
 {
@@ -126,7 +136,8 @@ static Step try_remedy(Search *search, GArray **open)
 	*open = whole_lasting_regressions(search, findings->remedy);
 	if (!*open)
 		return STEP_DONE;
-	findings->remedy_passes = (*open)->len == 0 && passes_some_test(search, findings->remedy);
+	findings->remedy_passes = (*open)->len == 0 && passes_some_test(search, findings->remedy) &&
+				  !fails_outside_tests(search, findings->remedy);
 	for (guint i = (*open)->len; i > 0; i--) {
 		if (g_hash_table_contains(findings->unexplained,
 					  g_array_index(*open, Regression, i - 1).id))
@@ -189,6 +200,28 @@ static Step plan_causes(Search *search, GArray *regressions)
 	return STEP_DONE;
 }
 
+/* A test that fails at both ends in unlike ways may have met an outage at the good one. */
+static gboolean doubts_good_run(const Search *search)
+{
+	g_autoptr(GPtrArray) good_runs = whole_runs(search, search->good);
+	g_autoptr(GPtrArray) bad_runs = whole_runs(search, search->bad);
+
+	if (good_runs->len != 1 || bad_runs->len == 0)
+		return FALSE;
+
+	const GPtrArray *all = ((const TestResults *)good_runs->pdata[0])->all;
+
+	for (guint i = 0; i < all->len; i++) {
+		const TestResult *good = all->pdata[i];
+		const TestResult *bad = tests_find(bad_runs->pdata[0], good->id);
+
+		if (good->failure && bad && bad->failure &&
+		    !same_failure(good->failure, bad->failure))
+			return TRUE;
+	}
+	return FALSE;
+}
+
 Step suite_plan(Search *search, gboolean *applies)
 {
 	*applies = TRUE;
@@ -197,6 +230,9 @@ Step suite_plan(Search *search, gboolean *applies)
 	Step step = search->options.good ? STEP_DONE : find_good(search);
 	if (step != STEP_DONE)
 		return step;
+
+	if (doubts_good_run(search))
+		return whole_run(search, search->good, PURPOSE_ENDS);
 
 	g_autoptr(GArray) regressions = whole_regressions_of_bad_end(search);
 	if (regressions->len > 0)
