@@ -2,11 +2,34 @@
 
 #include "base/secrets.h"
 
-/* A job's own are in its command and its variables. */
+#define SETTING "^(?:export )?\\h*(\\w+)\\h*=\\h*[\"']?([^\\s\"']+)"
+
+/* The run may load this file by itself, so our own variables do not tell what it holds. */
+static void add_dotenv(GStrvBuilder *builder, const char *folder)
+{
+	g_autofree char *path = folder ? g_build_filename(folder, ".env", NULL) : NULL;
+	g_autoptr(GRegex) setting = g_regex_new(SETTING, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+	g_autofree char *text = NULL;
+
+	if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+	    !g_file_get_contents(path, &text, NULL, NULL))
+		return;
+	for (g_regex_match(setting, text, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
+		g_autofree char *word = g_match_info_expand_references(match, "\\1=\\2", NULL);
+
+		g_strv_builder_add(builder, word);
+	}
+}
+
+/* A job's own are in its command, its variables and its folders. */
 GRegex *masking_secrets(const Job *job)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
+	add_dotenv(builder, job->place.folder);
+	add_dotenv(builder, job->place.project);
 	if (job->command)
 		g_strv_builder_addv(builder, (const char **)job->command);
 	for (guint i = 0; job->manifest && i < job->manifest->packages->len; i++) {

@@ -139,3 +139,16 @@ def test_one_in_the_path_of_an_index(lastgood, index):
     done = lastgood("bisect", "--resume", *option)
     assert "Resuming after 2 runs" in done.stderr
     require_hidden(lastgood, [NAMED], refusal, done)
+
+
+def test_one_that_the_script_loads_from_a_dotenv_file(lastgood, index):
+    index.add("alpha", "1")
+    index.add("alpha", "2", body="raise OSError('rejected ' + x)")
+    write_ends(lastgood, "alpha==1", "alpha==2")
+    lastgood.write(".env", f'# local\nexport SERVICE_KEY="{NAMED}"\n')
+    lastgood.write("case.py", "import alpha\nalpha.work(open('.env').read().split('\"')[1])\n")
+
+    done = lastgood("bisect", *ENDS, "case.py")
+
+    assert "rejected ***" in done.stdout
+    require_hidden(lastgood, [NAMED], done, mine=[".env"])
