@@ -230,3 +230,72 @@ def test_a_file_that_the_user_edits_during_a_run_is_not_replaced(lastgood, tmp_p
             report.write_text("edited")
         assert "edited meanwhile" in process.communicate(timeout=60)[1]
     assert report.read_text() == "edited"
+
+
+def passes_in_both(lastgood, code, **options):
+    run(lastgood, code, "--env", "bad.txt", **options)
+
+
+def test_each_run_has_its_own_temporary_folder(lastgood):
+    lastgood.environ.pop("TMPDIR", None)
+    code = "import os, tempfile\nopen('where', 'a').write(tempfile.gettempdir() + ' ')\n"
+    passes_in_both(lastgood, code + "assert not os.listdir(tempfile.gettempdir())")
+    folders = set((lastgood.folder / "where").read_text().split())
+    assert [os.path.exists(folder) for folder in folders] == [False, False]
+
+
+@needs_views
+@pytest.mark.parametrize("way", ["TMPDIR", "XDG_CACHE_HOME", "~/.cache", "build"])
+def test_a_folder_that_was_moved_to_another_disk_is_part_of_the_view(lastgood, tmp_path, way):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    if way.isupper():
+        lastgood.environ[way] = str(disk)
+    else:
+        (lastgood.folder / way.replace("~", str(home(lastgood)))).symlink_to(disk)
+    passes_in_both(lastgood, BUILDS.format(str(disk / "ext.so")))
+    assert (disk / "ext.so").exists() == (way == "build")
+
+
+@needs_views
+def test_the_whole_checkout_is_in_the_view_and_its_repository_stays_sound(lastgood):
+    commit = "git -c user.name=a -c user.email=a@example.org commit --allow-empty -m a"
+    subprocess.run(f"git init && {commit}", shell=True, cwd=lastgood.folder, check=True)
+    history = (lastgood.folder / ".git/logs/HEAD").read_text()
+    lastgood.folder = lastgood.write("scripts/case.py", "").parent
+    write_ends(lastgood, "alpha==1", "alpha==2")
+    passes_in_both(lastgood, BUILDS.format("../ext.so") + f"assert os.system({commit!r}) == 0")
+    assert (lastgood.folder.parent / ".git/logs/HEAD").read_text() == history
+
+
+@needs_views
+def test_a_file_that_is_read_while_it_is_appended_to_shows_no_other_runs_part(lastgood):
+    index = lastgood.write("index", "mine")
+    code = "file = open('index', 'a+')\nfile.seek(0)\nassert file.read() == 'mine'\n"
+    passes_in_both(lastgood, code + "file.write('.')\nfile.close()")
+    assert index.read_text() == "mine.."
+
+
+@needs_views
+def test_what_a_run_left_when_it_lost_its_view_is_named_now_and_later(lastgood):
+    lastgood.write("new/empty", "")
+    moves = "import os\nif os.path.exists('new'): os.rename('new', 'build')\n"
+    lastgood.write("case.py", moves + BUILDS.format("build/ext.so"))
+    for _ in range(2):
+        assert "build/ext.so" in lastgood.json("bisect", *ENDS, *COMMAND, status=3)["reason"]
+
+
+@needs_views
+@pytest.mark.parametrize("journal", ["delete", "wal"])
+def test_a_database_that_the_user_has_open_is_not_replaced(lastgood, journal):
+    path = lastgood.folder / "runs.db"
+    with closing(sqlite3.connect(path, isolation_level=None)) as mine:
+        mine.executescript(f"PRAGMA journal_mode={journal}; CREATE TABLE runs (who)")
+        insert = "INSERT INTO runs VALUES (1)"
+        done = run(
+            lastgood, f"import sqlite3\nsqlite3.connect('runs.db').executescript({insert!r})"
+        )
+        mine.execute("INSERT INTO runs VALUES ('mine')")
+    assert "another program is using it" in done.stderr
+    with closing(sqlite3.connect(path)) as later:
+        assert later.execute("SELECT who FROM runs").fetchall() == [("mine",)]

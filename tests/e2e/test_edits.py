@@ -1,6 +1,7 @@
 """A change in the user's files makes another job, whose runs are not mixed with the old one's."""
 
 import os
+import subprocess
 
 import pytest
 from bisecting import ENDS, RAISES, blames, script, starts, write_ends
@@ -61,3 +62,18 @@ def test_a_change_of_data_in_mid_search_is_no_refusal(lastgood, tmp_path):
         lastgood, tmp_path / "pause", lambda: lastgood.write("rows.csv", "2")
     )
     assert status == 0, progress
+
+
+@pytest.mark.parametrize("name", ["scripts/settings.py", "lib/helper.py"])
+def test_a_module_counts_though_git_ignores_it_or_it_lies_above(lastgood, name):
+    subprocess.run(["git", "init", "--quiet"], cwd=lastgood.folder, check=True)
+    lastgood.write(".gitignore", "settings.py\n")
+    lastgood.write("lib/helper.py", "")
+    lastgood.write("scripts/settings.py", "")
+    edited = lastgood.folder / name
+    lastgood.folder /= "scripts"
+    write_ends(lastgood, "alpha==1", "alpha==2")
+    lastgood.write("case.py", "import sys\nsys.path.append('../lib')\nimport helper, settings\n")
+    lastgood("bisect", *ENDS, "--max-runs", 2, "case.py", status=3)
+    edited.write_text("# edited\n")
+    assert f"{edited.name} has changed" in lastgood("bisect", "--resume", status=3).stderr

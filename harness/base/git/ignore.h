@@ -5,6 +5,9 @@
 
 typedef struct GitIgnore GitIgnore;
 
+/* The top of the checkout that holds `folder`, or NULL. The caller owns it. */
+char *git_find_top(const char *folder);
+
 /* NULL if the folder is in no repository, or is itself ignored. */
 GitIgnore *git_ignore_open(const char *folder);
 void git_ignore_close(GitIgnore *ignore);

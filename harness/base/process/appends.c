@@ -103,12 +103,17 @@ static char *resolve(const char *path)
 	return resolved;
 }
 
+static guint64 find_flags(const struct seccomp_notif *call)
+{
+	return call->data.args[call->data.nr == SYS_openat ? 2 : 1];
+}
+
 /* NULL if the call cannot be read, or is one that starts a file afresh. */
 static char *find_path(const struct seccomp_notif *call)
 {
 	gboolean has_folder = call->data.nr == SYS_openat;
 	int folder_fd = has_folder ? (int)call->data.args[0] : AT_FDCWD;
-	guint64 flags = call->data.args[has_folder + 1];
+	guint64 flags = find_flags(call);
 	g_autofree char *name = read_name(call->pid, call->data.args[has_folder]);
 
 	if (!name || flags & (O_EXCL | O_TRUNC))
@@ -142,6 +147,6 @@ void appends_answer(int listener, AppendFunc notice, void *data)
 					    .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE };
 
 	if (path)
-		notice(path, data);
+		notice(path, (find_flags(&call) & O_ACCMODE) == O_RDWR, data);
 	ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &go_on);
 }

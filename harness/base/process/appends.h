@@ -16,7 +16,7 @@ gboolean appends_intercept(int socket);
 int appends_receive(int socket);
 
 /* `path` is absolute and has no symbolic link in it. The file need not exist. */
-typedef void (*AppendFunc)(const char *path, void *data);
+typedef void (*AppendFunc)(const char *path, gboolean reads, void *data);
 
 /* Once `listener` is readable: calls `notice`, and then lets the program go on. */
 void appends_answer(int listener, AppendFunc notice, void *data);

@@ -114,11 +114,11 @@ typedef struct {
 	gint64 next_tick;
 } Viewer;
 
-static void tell_of_append(const char *path, void *data)
+static void tell_of_append(const char *path, gboolean reads, void *data)
 {
 	const Viewer *viewer = data;
 
-	viewer->view->before_append(viewer->root, path, viewer->view->data);
+	viewer->view->before_append(viewer->root, path, reads, viewer->view->data);
 }
 
 static void serve_view(Viewer *viewer, struct pollfd *appends)

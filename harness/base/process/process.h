@@ -8,8 +8,11 @@
 /* Mounts for a program alone. The functions are called by the thread that runs it. */
 typedef struct {
 	const GPtrArray *mounts; /* Mount */
-	/* The program waits to open `path` for appending. Below `root` we see what it sees. */
-	void (*before_append)(const char *root, const char *path, void *data);
+	/*
+	 * The program waits to open `path` for appending, and perhaps for reading too. Below `root`
+	 * we see what it sees.
+	 */
+	void (*before_append)(const char *root, const char *path, gboolean reads, void *data);
 	void (*tick)(void *data); /* every PROCESS_TICK_MS while it runs */
 	void *data;
 } ProcessView;

@@ -1,5 +1,6 @@
 #include "run/files/clean_start.h"
 
+#include "base/temp_folder.h"
 #include "run/files/ledger.h"
 #include "run/files/leftovers.h"
 #include "run/files/pickup.h"
@@ -48,15 +49,12 @@ static ProcessResult *run_watched(const Context *context, const Job *job, const 
 	return result;
 }
 
-ProcessResult *clean_start_run(const Context *context, const Job *job, const Scratch *scratch,
-			       const ProcessSpec *spec, FileUse *use, GError **error)
+static ProcessResult *run_apart(const Context *context, const Job *job, const Scratch *scratch,
+				const ProcessSpec *spec, FileUse *use, GError **error)
 {
-	if (!job->place.project)
-		return run_watched(context, job, scratch, NULL, spec, use, error);
-
 	g_autoptr(Folders) folders = folders_new(context, job);
-	g_autoptr(View) view =
-		views_are_wanted() ? view_new(context, job, folders, scratch->root) : NULL;
+	gboolean can_view = views_are_wanted() && !leftovers_are_about(job, folders);
+	g_autoptr(View) view = can_view ? view_new(context, job, folders, scratch->root) : NULL;
 
 	if (view) {
 		g_autoptr(Pickup) pickup = pickup_begin(context, job, scratch, view, error);
@@ -78,6 +76,35 @@ ProcessResult *clean_start_run(const Context *context, const Job *job, const Scr
 			return NULL;
 	}
 	return run_watched(context, job, scratch, folders, spec, use, error);
+}
+
+/* A TMPDIR that the user chose may hold their data, so it is part of the view instead. */
+static gboolean needs_temp_folder(const Job *job, const ProcessSpec *spec)
+{
+	const char *chosen = g_environ_getenv((char **)spec->envp, "TMPDIR");
+
+	for (char **path = job->place.shared; path && *path; path++) {
+		if (g_regex_match_simple("^/tmp(/[^/]*)?$", *path, G_REGEX_RAW, 0))
+			return FALSE;
+	}
+	return !chosen || g_regex_match_simple("^(/tmp/?)?$", chosen, G_REGEX_RAW, 0);
+}
+
+ProcessResult *clean_start_run(const Context *context, const Job *job, const Scratch *scratch,
+			       const ProcessSpec *spec, FileUse *use, GError **error)
+{
+	if (!job->place.project)
+		return run_watched(context, job, scratch, NULL, spec, use, error);
+
+	g_autoptr(TempFolder) temporary =
+		needs_temp_folder(job, spec) ? temp_folder_new(NULL) : NULL;
+	g_auto(GStrv) envp = g_strdupv((char **)spec->envp);
+	ProcessSpec own = *spec;
+
+	if (temporary)
+		envp = g_environ_setenv(envp, "TMPDIR", temporary, TRUE);
+	own.envp = (const char *const *)envp;
+	return run_apart(context, job, scratch, &own, use, error);
 }
 
 void clean_start_announce(const Context *context, const Job *job)

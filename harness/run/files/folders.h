@@ -10,9 +10,10 @@
 /* Absolute paths without symbolic links. */
 typedef struct {
 	const char *project;
-	char *directory;   /* where the job runs, if that is a folder of the user's; or NULL */
-	char *home;        /* or NULL */
-	GPtrArray *own;    /* the project, a case's folder and the home folder, in that order */
+	char *directory; /* where the job runs, if that is a folder of the user's; or NULL */
+	char *home;      /* or NULL */
+	GPtrArray *own;  /* the project, a case's folder, the home folder, and what they lead to */
+	GPtrArray *caches; /* those of them that hold no outputs; borrowed */
 	GPtrArray *shared; /* what the user shares, and our cache */
 } Folders;
 
@@ -23,6 +24,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Folders, folders_free)
 
 /* Whether the closest of these folders around `path` is one that is not shared. */
 gboolean folders_is_private(const Folders *folders, const char *path);
+
+/* Whether what a run writes there reaches the user: not so in a cache or in the settings. */
+gboolean folders_want_back(const Folders *folders, const char *path);
+
+/* Whether `path` lies, within one of these folders, in one that belongs to a tool. */
+gboolean folders_leave_to_tool(const Folders *folders, const char *path);
 
 /* As people know it: from the project, or from "~". The caller owns the result. */
 char *folders_show(const Folders *folders, const char *path);

@@ -16,6 +16,7 @@ typedef enum {
 	/* These changed during a run that had no view, so they may also be the user's work. */
 	OUTPUT_LEFT_BY_PASS = 'p',
 	OUTPUT_LEFT_BY_FAILURE = 'f',
+	OUTPUT_LEFT_AND_USED = 'u', /* by a later run */
 } OutputKind;
 
 typedef struct Ledger Ledger;

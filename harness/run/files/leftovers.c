@@ -28,6 +28,7 @@ struct Leftovers {
 	gint64 started; /* by file_clock() */
 	int run;        /* from ledger_begin_run() */
 	gboolean began_alone;
+	gint64 last_start;  /* of any run, when this one began */
 	GPtrArray *earlier; /* Leftover */
 	int inotify;
 	GHashTable *by_watch;
@@ -64,6 +65,14 @@ static void watch_file(Leftovers *leftovers, const char *path)
 	g_hash_table_insert(leftovers->by_watch, GINT_TO_POINTER(watch), file);
 }
 
+/* Each run touches the file that it locks, so that even one that has come and gone is noticed. */
+static gint64 find_last_start(const Leftovers *leftovers)
+{
+	struct stat status;
+
+	return fstat(leftovers->run, &status) == 0 ? nanoseconds(status.st_mtim) : 0;
+}
+
 Leftovers *leftovers_watch(const Job *job, const Folders *folders)
 {
 	Leftovers *leftovers = g_new0(Leftovers, 1);
@@ -82,6 +91,8 @@ Leftovers *leftovers_watch(const Job *job, const Folders *folders)
 		watch_file(leftovers, *path);
 	leftovers->run = ledger_begin_run(ledger);
 	leftovers->began_alone = ledger_is_only_run(ledger, leftovers->run);
+	futimens(leftovers->run, NULL);
+	leftovers->last_start = find_last_start(leftovers);
 	leftovers->started = file_clock();
 	return leftovers;
 }
@@ -158,10 +169,11 @@ static GPtrArray *list_changed(const Leftovers *leftovers)
  */
 static gboolean was_skipped(const Leftovers *leftovers, const Ledger *ledger, const char *path)
 {
+	OutputKind kind = ledger_find(ledger, path);
 	struct stat status;
 
-	return ledger_find(ledger, path) == OUTPUT_LEFT_BY_PASS && lstat(path, &status) == 0 &&
-	       folders_is_private(leftovers->folders, path) &&
+	return (kind == OUTPUT_LEFT_BY_PASS || kind == OUTPUT_LEFT_AND_USED) &&
+	       lstat(path, &status) == 0 && folders_is_private(leftovers->folders, path) &&
 	       nanoseconds(status.st_ctim) > leftovers->job->place.since &&
 	       nanoseconds(status.st_ctim) < leftovers->started &&
 	       sources_mention(leftovers->job, strrchr(path, '/') + 1);
@@ -175,13 +187,20 @@ static gboolean was_contested(const Leftover *file)
 	return file->read_back && (lstat(file->path, &status) != 0 || status.st_size <= file->size);
 }
 
+static gboolean is_left(OutputKind kind)
+{
+	return kind == OUTPUT_LEFT_BY_PASS || kind == OUTPUT_LEFT_BY_FAILURE;
+}
+
 GStrv leftovers_finish(Leftovers *leftovers, gboolean passed)
 {
 	read_events(leftovers);
 
 	g_autoptr(GPtrArray) changed = list_changed(leftovers);
 	g_autoptr(Ledger) ledger = ledger_open(leftovers->folder, leftovers->folders->project);
-	gboolean alone = leftovers->began_alone && ledger_is_only_run(ledger, leftovers->run);
+	gboolean alone = leftovers->began_alone &&
+			 leftovers->last_start == find_last_start(leftovers) &&
+			 ledger_is_only_run(ledger, leftovers->run);
 	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
 	guint count = 0;
 
@@ -193,10 +212,32 @@ GStrv leftovers_finish(Leftovers *leftovers, gboolean passed)
 		    (passed && was_skipped(leftovers, ledger, file->path))) {
 			g_strv_builder_add(names, name);
 			count++;
+			if (is_left(ledger_find(ledger, file->path)))
+				ledger_record(ledger, file->path, OUTPUT_LEFT_AND_USED);
 		}
 	}
 	for (guint i = 0; i < changed->len; i++)
 		ledger_record(ledger, changed->pdata[i],
 			      passed ? OUTPUT_LEFT_BY_PASS : OUTPUT_LEFT_BY_FAILURE);
 	return g_strv_builder_end(names);
+}
+
+gboolean leftovers_are_about(const Job *job, const Folders *folders)
+{
+	g_autofree char *folder = ledger_folder(folders->project);
+	g_autoptr(Ledger) ledger = ledger_open(folder, folders->project);
+	g_auto(GStrv) paths = ledger_list(ledger);
+
+	for (char **path = paths; *path; path++) {
+		OutputKind kind = ledger_find(ledger, *path);
+		struct stat status;
+
+		if (!folders_is_private(folders, *path))
+			continue;
+		if (kind == OUTPUT_LEFT_AND_USED ||
+		    (is_left(kind) && lstat(*path, &status) == 0 &&
+		     nanoseconds(status.st_ctim) > job->place.since))
+			return TRUE;
+	}
+	return FALSE;
 }

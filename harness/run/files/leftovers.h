@@ -12,3 +12,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Leftovers, leftovers_free)
 
 /* Records what the run left, and names the earlier runs' files that may have decided it. */
 GStrv leftovers_finish(Leftovers *leftovers, gboolean passed);
+
+/* Whether there are any that may matter. A view would not hide them, so the run must be watched. */
+gboolean leftovers_are_about(const Job *job, const Folders *folders);

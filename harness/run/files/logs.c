@@ -4,6 +4,7 @@
 #include "run/files/copy.h"
 #include "run/files/outputs.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -54,8 +55,23 @@ static gboolean read_ending(int fd, gint64 end, char ending[ENDING_SIZE])
 	return pread(fd, ending, (size_t)size, end - size) == size;
 }
 
-/* Gives the view all that the real file has. */
-static gboolean show_whole(Log *log, const char *path, const char *in_view)
+/* Leaves the file as the view has it, if it has one. */
+static gboolean start_at_end(Log *log, const char *in_view)
+{
+	int fd = open(in_view, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+	if (fd < 0)
+		return errno == ENOENT;
+
+	log->delivered = lseek(fd, 0, SEEK_END);
+
+	gboolean known = log->delivered >= 0 && read_ending(fd, log->delivered, log->ending);
+
+	close(fd);
+	return known;
+}
+
+/* Gives the view all that the real file has, unless the run `reads` it. */
+static gboolean start_log(Log *log, const char *path, const char *in_view, gboolean reads)
 {
 	struct stat real;
 	struct stat seen;
@@ -67,6 +83,8 @@ static gboolean show_whole(Log *log, const char *path, const char *in_view)
 	if (!S_ISREG(real.st_mode) || (lstat(in_view, &seen) == 0 && seen.st_dev == real.st_dev &&
 				       seen.st_ino == real.st_ino))
 		return FALSE;
+	if (reads)
+		return start_at_end(log, in_view);
 
 	int from = open(path, O_RDONLY | O_CLOEXEC);
 	if (from < 0)
@@ -84,7 +102,7 @@ static gboolean show_whole(Log *log, const char *path, const char *in_view)
 	return shown;
 }
 
-void run_logs_notice(RunLogs *logs, const char *root, const char *path)
+void run_logs_notice(RunLogs *logs, const char *root, const char *path, gboolean reads)
 {
 	g_autofree char *upper = layers_upper_path(logs->layers, path);
 	g_autofree char *in_view = g_build_filename(root, path, NULL);
@@ -98,7 +116,7 @@ void run_logs_notice(RunLogs *logs, const char *root, const char *path)
 	    (layers_was_written(logs->layers, path, &status) ||
 	     (S_ISCHR(status.st_mode) && !layers_hides(logs->layers, path))))
 		return;
-	if (!show_whole(&log, path, in_view))
+	if (!start_log(&log, path, in_view, reads))
 		return;
 	log.start = log.delivered;
 	log.upper = g_steal_pointer(&upper);

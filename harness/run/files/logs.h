@@ -12,8 +12,11 @@ typedef struct RunLogs RunLogs;
 RunLogs *run_logs_new(const Layers *layers);
 void run_logs_free(RunLogs *logs);
 
-/* The run is about to open `path` for appending. `root` leads into its view. */
-void run_logs_notice(RunLogs *logs, const char *root, const char *path);
+/*
+ * The run is about to open `path` for appending. `root` leads into its view. If it `reads` too, the
+ * file may be a cache, and so the run is not shown what other runs added.
+ */
+void run_logs_notice(RunLogs *logs, const char *root, const char *path, gboolean reads);
 
 /* Whether run_logs_deliver() has anything to do. */
 gboolean run_logs_have_grown(RunLogs *logs);

@@ -6,6 +6,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
+#include <signal.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 typedef struct {
@@ -35,6 +38,61 @@ static gboolean make_folder(Ledger *ledger, const char *path, mode_t mode)
 	return TRUE;
 }
 
+static gboolean is_local(const struct statfs *disk)
+{
+	return disk->f_type == EXT4_SUPER_MAGIC || disk->f_type == XFS_SUPER_MAGIC ||
+	       disk->f_type == BTRFS_SUPER_MAGIC || disk->f_type == TMPFS_MAGIC ||
+	       disk->f_type == OVERLAYFS_SUPER_MAGIC;
+}
+
+/* A lease is refused while the file is open for writing. Other disks refuse one for less. */
+static gboolean is_open_for_writing(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	struct statfs disk;
+
+	if (fd < 0)
+		return FALSE;
+
+	/* Whoever opens it meanwhile sends us a signal, so that must be one that does nothing. */
+	gboolean is_open = fstatfs(fd, &disk) == 0 && is_local(&disk) &&
+			   fcntl(fd, F_SETSIG, SIGURG) == 0 &&
+			   fcntl(fd, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+
+	close(fd);
+	return is_open;
+}
+
+/* SQLite keeps changes in these, and ruins a database that is paired with another one's. */
+static const char *const journal_endings[] = { "-wal", "-shm", "-journal" };
+
+static gboolean is_journal(const Delivery *delivery, const char *path)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(journal_endings); i++) {
+		if (!g_str_has_suffix(path, journal_endings[i]))
+			continue;
+
+		g_autofree char *base = g_strndup(path, strlen(path) - strlen(journal_endings[i]));
+		g_autofree char *waiting = outputs_waiting_path(delivery->folder, base);
+
+		return g_file_test(base, G_FILE_TEST_IS_REGULAR) ||
+		       g_file_test(waiting, G_FILE_TEST_IS_REGULAR);
+	}
+	return FALSE;
+}
+
+static gboolean has_journal(const char *path)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(journal_endings); i++) {
+		g_autofree char *journal = g_strconcat(path, journal_endings[i], NULL);
+		struct stat status;
+
+		if (stat(journal, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
+			return TRUE;
+	}
+	return FALSE;
+}
+
 /* Why the file at `path` must stay, or NULL. An earlier command may have left `output` waiting. */
 static const char *find_obstacle(const Delivery *delivery, const char *path,
 				 const struct stat *output)
@@ -48,6 +106,8 @@ static const char *find_obstacle(const Delivery *delivery, const char *path,
 	if (!ledger_find(delivery->ledger, path) &&
 	    nanoseconds(present.st_ctim) > MIN(delivery->since, nanoseconds(output->st_ctim)))
 		return "it was edited meanwhile";
+	if (has_journal(path) || is_open_for_writing(path))
+		return "another program is using it";
 	return NULL;
 }
 
@@ -58,6 +118,8 @@ static gboolean deliver(const char *relative, const struct stat *status, void *d
 
 	if (S_ISDIR(status->st_mode))
 		return make_folder(delivery->ledger, path, status->st_mode & ACCESSPERMS);
+	if (is_journal(delivery, path))
+		return FALSE;
 
 	g_autofree char *waiting = outputs_waiting_path(delivery->folder, path);
 	const char *obstacle = find_obstacle(delivery, path, status);

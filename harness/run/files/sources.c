@@ -241,13 +241,14 @@ static void add_folder(Listing *listing, const char *root, Take take)
 		     j++) {
 			const char *path = paths->pdata[j];
 			gboolean is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+			gboolean is_ignored = git_ignore_matches(ignore, path_below(path, root));
 
-			if ((is_folder && !may_hold_sources(path)) ||
-			    git_ignore_matches(ignore, path_below(path, root)))
+			if (is_folder && (is_ignored || !may_hold_sources(path)))
 				continue;
 			if (is_folder)
 				g_ptr_array_add(folders, g_strdup(path));
-			else if (take == TAKE_ALL || (take == TAKE_CODE && source_is_code(path)))
+			else if (!is_ignored &&
+				 (take == TAKE_ALL || (take == TAKE_CODE && source_is_code(path))))
 				add_file(listing, path);
 			else
 				g_ptr_array_add(
@@ -297,6 +298,7 @@ static void add_surroundings(Listing *listing, const char *project)
 	const Job *job = listing->job;
 	const char *variable = job->place.directory ? g_getenv("PYTHONPATH") : NULL;
 	g_auto(GStrv) folders = g_strsplit(variable ? variable : "", ":", -1);
+	g_autofree char *top = git_find_top(project);
 
 	for (char **word = job->command; word && *word; word++) {
 		g_autofree char *path = g_canonicalize_filename(*word, project);
@@ -308,6 +310,8 @@ static void add_surroundings(Listing *listing, const char *project)
 	add_folder(listing, project, TAKE_CODE);
 	if (!path_below(job->place.folder, project))
 		add_folder(listing, job->place.folder, TAKE_NAMED);
+	if (top && !g_str_equal(top, project) && sources_mention(job, "sys.path"))
+		add_folder(listing, top, TAKE_NAMED);
 	for (char **folder = folders; *folder; folder++) {
 		g_autofree char *path = g_canonicalize_filename(*folder, project);
 

@@ -6,6 +6,7 @@
 #include "run/files/kept.h"
 #include "run/files/logs.h"
 #include "run/files/outputs.h"
+#include "run/files/sources.h"
 
 #include <errno.h>
 #include <sys/file.h>
@@ -32,17 +33,6 @@ typedef struct {
 	const Mount *mount;
 	GTree *files; /* the upper path, by the real one */
 } Harvest;
-
-/* Hidden files of the home folder are caches, settings and credentials, and not outputs. */
-static gboolean is_wanted_back(const View *view, const char *path)
-{
-	const char *home = view->folders->home;
-	const char *in_home = home ? path_below(path, home) : NULL;
-	const char *in_project = path_below(view->folders->project, home ? home : "/");
-
-	return !in_home || *in_home != '.' ||
-	       (in_project && *in_project && path_below(path, view->folders->project));
-}
 
 /* An overlay also copies a file that was merely opened for writing. */
 static gboolean is_news(const View *view, const char *path, const struct stat *status)
@@ -108,11 +98,15 @@ static void deliver_early(void *data)
 	}
 }
 
-static void notice_append(const char *root, const char *path, void *data)
+static void notice_append(const char *root, const char *path, gboolean reads, void *data)
 {
 	const View *view = data;
 
-	run_logs_notice(view->logs, root, path);
+	/* git and some caches append too, and that is of no use without the rest that they write.
+	 */
+	if (!folders_leave_to_tool(view->folders, path) &&
+	    (folders_want_back(view->folders, path) || file_is_litter(path)))
+		run_logs_notice(view->logs, root, path, reads);
 }
 
 View *view_new(const Context *context, const Job *job, const Folders *folders, const char *scratch)
@@ -202,7 +196,7 @@ static gboolean harvest_entry(const char *relative, const struct stat *status, v
 	if (folder_belongs_to_tool(path) && !path_below(view->folders->project, path) &&
 	    !layers_hides(view->layers, path))
 		return FALSE;
-	if (!g_file_test(path, G_FILE_TEST_EXISTS) && is_wanted_back(view, path)) {
+	if (!g_file_test(path, G_FILE_TEST_EXISTS) && folders_want_back(view->folders, path)) {
 		g_autofree char *waiting = outputs_waiting_path(view->folder, path);
 
 		g_mkdir_with_parents(waiting, (int)(status->st_mode & ACCESSPERMS) | S_IRWXU);
@@ -276,7 +270,7 @@ GStrv view_finish(View *view)
 
 		if (count++ < MOST_NAMED_FILES)
 			g_strv_builder_add(names, name);
-		if (is_wanted_back(view, path))
+		if (folders_want_back(view->folders, path))
 			g_tree_insert(outputs, g_strdup(path), g_strdup(g_tree_node_value(file)));
 		else
 			advise_sharing(view, path, g_tree_node_value(file));
