@@ -135,7 +135,8 @@ static void explain_exit(Outcome *outcome, const FinishedRun *run, const Failure
 	}
 
 	/* Python and test runners exit with 1, pytest's collection and make with 2. */
-	gboolean may_have_raised = status <= 2 || (run->job->by_test && status == EXIT_BAD_CONFTEST);
+	gboolean may_have_raised =
+		status <= 2 || (run->job->by_test && status == EXIT_BAD_CONFTEST);
 	g_autoptr(Failure) printed = may_have_raised ? failure_from_log(run->process->out) : NULL;
 
 	if (watchdog && status == 1) {
