@@ -1,4 +1,4 @@
-"""A build back end for the projects of tests. Like real ones, it litters the folder that it builds."""
+"""A build back end for the tests' projects. Like real ones, it litters the project's folder."""
 
 import os
 import subprocess

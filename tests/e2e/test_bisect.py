@@ -279,7 +279,7 @@ def test_fixed_means_that_it_passes(lastgood, index):
     [change] = cause["changes"]
     assert answer["verdict"] == "fixed"
     assert (change["last_broken"], change["untested"], change["first_fixed"]) == ("7", ["8"], "9")
-    assert [tuple(stage.values()) for stage in cause["stages"]] == [
+    assert [(stage["from"], stage["to"], stage["signature"]) for stage in cause["stages"]] == [
         ("1", "2", "KeyError: 'layout'"),
         ("3", "3", "AssertionError: wrong"),
         ("4", "7", "signal SIGABRT"),

@@ -102,9 +102,22 @@ def test_a_matrix_is_spread_over_the_nodes(lastgood, index, slurm):
     assert job_files(lastgood) == []
 
 
+# A release between the ends keeps its CPU until the second node has run something. Otherwise the
+# first node might be free again before Slurm looks at its queue.
+MEETS = """\
+import importlib.metadata, os, time
+open("met/" + os.environ["SLURMD_NODENAME"], "w").close()
+while importlib.metadata.version("alpha") not in ("1", "6") and not os.path.exists("met/node2"):
+    time.sleep(0.05)
+"""
+
+
 def test_a_bisection_is_spread_over_the_nodes(lastgood, index, slurm):
     alpha_breaks_in_4(lastgood, index)
-    answer = lastgood.json("bisect", *ENDS, *slurm.arguments, "--jobs", 4, "case.py")
+    lastgood.write("case.py", MEETS + (lastgood.folder / "case.py").read_text())
+    (lastgood.folder / "met").mkdir()
+    options = ("--jobs", 4, "--share", "met", "--timeout", 60)
+    answer = lastgood.json("bisect", *ENDS, *slurm.arguments, *options, "case.py")
     assert slurm.nodes_used() == {"node1", "node2"}
     assert blames(answer) == [[("alpha", "3", "4", "culprit")]]
     assert list(slurm.jobs().values()) == ["COMPLETED"] * answer["runs"]

@@ -40,7 +40,12 @@ static EnvironmentText describe_input(const char *text)
 {
 	static const Includer includer = { file_beside, read_name };
 
-	return (EnvironmentText){ text, "input", &includer, NULL, guess_python, NULL };
+	return (EnvironmentText){
+		.text = text,
+		.where = "input",
+		.includer = &includer,
+		.guess_python = guess_python,
+	};
 }
 
 void fuzz_run_reader(const FuzzTarget *target, const char *text)

@@ -6,10 +6,11 @@
  * as those of its queues, go through the wrappers too.
  */
 #include <glib.h>
-#include <sanitizer/tsan_interface.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
  */
+void __tsan_acquire(void *address);
+void __tsan_release(void *address);
 void __tsan_read1(void *address);
 void __tsan_write1(void *address);
 const char *__tsan_default_options(void);

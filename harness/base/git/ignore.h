@@ -5,7 +5,7 @@
 
 typedef struct GitIgnore GitIgnore;
 
-/* The top of the checkout that holds `folder`, or NULL. The caller owns it. */
+/* The top of the repository around an absolute path, which the caller owns; or NULL. */
 char *git_find_top(const char *folder);
 
 /* NULL if the folder is in no repository, or is itself ignored. */
@@ -17,6 +17,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GitIgnore, git_ignore_close)
 gboolean git_ignore_matches(const GitIgnore *ignore, const char *path);
 /* Whether git has that file, or any below that folder, which no rule then makes it ignore. */
 gboolean git_ignore_tracks(const GitIgnore *ignore, const char *path);
-
-/* The top of the repository around an absolute path, which the caller owns; or NULL. */
-char *git_find_top(const char *folder);

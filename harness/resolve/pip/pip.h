@@ -8,7 +8,7 @@
 
 extern const Backend pip_backend;
 
-Manifest *pip_resolve(const Resources *resources, const char *const *requirements, gint64 when,
+Manifest *pip_resolve(const Resources *resources, const char *const *asked, gint64 when,
 		      const char *python, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
 GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,

@@ -76,7 +76,7 @@ static gboolean is_home_of(const Package *package, const char *module)
 
 	if (package->modules && g_strv_contains((const char *const *)package->modules, module))
 		return TRUE;
-	return g_str_equal(package->name, name) ||
+	return g_strcmp0(package->name, name) == 0 ||
 	       (strchr(module, '.') && g_str_has_prefix(package->name, namespace));
 }
 
