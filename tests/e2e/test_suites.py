@@ -121,6 +121,20 @@ def test_a_conftest_that_fails_hides_no_second_cause(lastgood, index, bisect):
     assert answer["pins_verified"]
 
 
+def test_an_earlier_release_that_the_first_cause_hid_is_a_cause_too(lastgood, index, bisect):
+    index.add("alpha", "6", top="raise ImportError('no backend')")
+    lastgood.write("conftest.py", "import alpha\n")
+    lastgood.write("test_a.py", "import alpha\ndef test_a(): pass\ndef test_b(): alpha.work(1)\n")
+
+    answer = bisect()
+
+    assert broken_by(answer) == {
+        "alpha 6": ["test_a.py::test_a", "test_a.py::test_b"],
+        "alpha 4": ["test_a.py::test_b"],
+    }
+    assert (answer["pins"], answer["pins_verified"]) == (["alpha==3"], True)
+
+
 @pytest.mark.parametrize("workers", [[], ["-n", "1"]], ids=["alone", "xdist"])
 def test_tests_after_a_crash_still_run(lastgood, index, bisect, workers):
     index.add("beta", "3", "4", "5", "6", body="os.abort()")

@@ -48,6 +48,12 @@ static gboolean repeats_a_cause(const Findings *findings, const Outcome *failure
 	return FALSE;
 }
 
+/* An earlier release of the pinned package lies between the user's ends, so it is a cause too. */
+static gboolean is_sole_culprit(const Finding *finding, guint id)
+{
+	return finding->edges->len == 1 && ((const Edge *)finding->edges->pdata[0])->lead == id;
+}
+
 const Package *pin_needs_find_owner(const Finding *finding)
 {
 	const Search *search = finding->question.search;
@@ -67,7 +73,7 @@ const Package *pin_needs_find_owner(const Finding *finding)
 			innermost = FALSE;
 			continue;
 		}
-		if (mix_pin(pinned, id) == mix_pin(search->bad, id))
+		if (mix_pin(pinned, id) == mix_pin(search->bad, id) || is_sole_culprit(finding, id))
 			return NULL;
 		return innermost || is_mismatch(failure) ? mix_pin(pinned, id) : NULL;
 	}
