@@ -32,6 +32,8 @@ def plant_regression(bench: Workbench) -> None:
         bench.publish(CULPRIT, version, body="x += 1" if version >= FIRST_BAD else "")
     bench.write_pins("bad.txt", [RELEASES if n in CHANGED else 1 for n in range(PACKAGES)])
     bench.project.write("case.py", CASE)
+    # uv has kept the lists of releases from before these.
+    bench.shell.time("uv", "cache", "clean")
 
 
 def time_trial(bench: Workbench) -> Cost:
