@@ -91,11 +91,10 @@ BIOME = $(TOOLS)/biome/bin/biome
 CLANG_FORMAT ?= $(shell command -v clang-format-14 || echo clang-format)
 
 WITH_TOOLS = PATH="$(abspath $(TOOLS))/bin:$$PATH"
-# One worker more than there are cores, since many tests wait for a timeout or a daemon.
 pytest = $(WITH_TOOLS) LASTGOOD_BUILD=$(abspath $(1)) \
 	LASTGOOD_BINARY=$(abspath $(1))/sanitized/lastgood \
 	LASTGOOD_TEST_PYTHON=$(abspath $(TOOLS))/bin/python \
-	pytest --numprocesses $$(($(JOBS) + 1)) --dist loadfile
+	pytest --numprocesses $(JOBS) --dist loadfile
 # A second make sees the libraries that were installed after this one started.
 PARALLEL = --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 # Announces a step in place of its command, unless V=1.
