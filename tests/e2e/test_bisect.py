@@ -284,6 +284,8 @@ def test_fixed_means_that_it_passes(lastgood, index):
         ("3", "3", "AssertionError: wrong"),
         ("4", "7", "signal SIGABRT"),
     ]
+    messages = [stage["message"] for stage in cause["stages"]]
+    assert messages == ["KeyError: 'layout'", "AssertionError: wrong", None]
 
 
 def test_no_later_release_mends_it(lastgood, index):
