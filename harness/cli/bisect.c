@@ -3,10 +3,13 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/secrets.h"
+#include "cli/upstream.h"
+#include "model/history.h"
 #include "report/json/bisection.h"
 #include "report/text/bisection.h"
 #include "report/text/pins.h"
 #include "report/text/style.h"
+#include "workflow/history/sequels.h"
 
 /* The words that make a bisection one by hand. */
 typedef struct {
@@ -91,11 +94,31 @@ static int run_by_hand(Cli *cli, Workspace *workspace, const BisectOptions *opti
 	return step ? print_step(cli, step) : print_result(cli, result);
 }
 
-static int run_unattended(Cli *cli, Workspace *workspace, const BisectOptions *options)
+/* The bisection is printed whatever becomes of the search that follows it. */
+static int go_upstream(const Cli *cli, Workspace *workspace, const BisectCommand *command,
+		       Bisection *result)
+{
+	g_autofree char *id = entry_id(ENTRY_BISECTION, result->id);
+	UpstreamRequest request = command->upstream.request;
+	g_autoptr(GError) error = NULL;
+
+	request.resume = command->resume;
+
+	g_autoptr(Bisection) searched = upstream_run(workspace, id, &request, &error);
+	sequels_attach(workspace->store, result);
+
+	int status = print_result(cli, result);
+	return searched ? status : cli_fail_upstream(cli, error);
+}
+
+static int run_unattended(Cli *cli, Workspace *workspace, const BisectCommand *command,
+			  const BisectOptions *options)
 {
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Bisection) result = bisect_run(workspace, options, &error);
 
+	if (result && command->upstream.wanted && verdict_is_answer(result->verdict))
+		return go_upstream(cli, workspace, command, result);
 	if (result)
 		return print_result(cli, result);
 	if (g_error_matches(error, LASTGOOD_ERROR, LASTGOOD_ERROR_CANCELLED) && workspace->store) {
@@ -171,7 +194,7 @@ static int bisect(Cli *cli, const BisectCommand *command, char **shown, const Ma
 	options.dry_run = command->dry_run;
 	options.resume = word ? word->goes_on : command->resume;
 	return word ? run_by_hand(cli, workspace, &options, word)
-		    : run_unattended(cli, workspace, &options);
+		    : run_unattended(cli, workspace, command, &options);
 }
 
 int command_bisect(Cli *cli, char **argv)

@@ -27,6 +27,7 @@ static const char examples[] =
 void bisect_command_clear(BisectCommand *command)
 {
 	bisect_request_free(command->request);
+	upstream_choice_clear(&command->upstream);
 }
 
 #define TEXT(name, field, help, value)                              \
@@ -143,6 +144,7 @@ gboolean bisect_command_parse(BisectCommand *command, Cli *cli, char **argv, GEr
 		FLAG("twin", &request->twin, "Bisect the case's working twin instead"),
 		FLAG("whole", &request->whole,
 		     "Install everything, not only what the case requires"),
+		UPSTREAM_ENTRIES(&command->upstream),
 		FLAG("dry-run", &command->dry_run, "Show the suspects and the runs to expect"),
 		FLAG("resume", &command->resume, "Go on with the runs that were already made"),
 		G_OPTION_ENTRY_NULL,
@@ -228,6 +230,8 @@ gboolean bisect_command_apply(const BisectCommand *command, Cli *cli, GError **e
 		{ command->dry_run && request->bad && !request->good, "--dry-run needs --good" },
 		{ request->manual && command->dry_run,
 		  "by hand you judge each run, so --dry-run has no use" },
+		{ command->upstream.wanted && (request->manual || command->dry_run),
+		  "--upstream makes runs of its own; use `lastgood upstream` afterwards" },
 		{ subjects > 1 && command->resume,
 		  "--resume alone repeats the latest case; to name one case, name its ends too" },
 		{ subjects > 1, "give one case, or one command after '--'" },
@@ -239,5 +243,6 @@ gboolean bisect_command_apply(const BisectCommand *command, Cli *cli, GError **e
 		if (faults[i].holds)
 			return refuse(error, faults[i].problem);
 	}
-	return check_judging(request, error) && apply_shared_options(request, cli, error);
+	return check_judging(request, error) && upstream_choice_check(&command->upstream, error) &&
+	       apply_shared_options(request, cli, error);
 }

@@ -1,7 +1,7 @@
 /* The command line of `bisect`, in all its forms. */
 #pragma once
 
-#include "cli/cli.h"
+#include "cli/sequel_options.h"
 #include "workflow/bisect/bisect.h"
 
 typedef struct {
@@ -9,6 +9,7 @@ typedef struct {
 	guint cases; /* how many were named; the request has only one of them */
 	gboolean dry_run;
 	gboolean resume;
+	UpstreamChoice upstream;
 } BisectCommand;
 
 void bisect_command_clear(BisectCommand *command);

@@ -47,9 +47,12 @@ static void add_entries(GOptionContext *parser, const GOptionEntry *entries)
 static void add_shared_entries(GOptionContext *parser, enum cli_option_group groups,
 			       BuildOptions *options, RawOptions *raw)
 {
-	const GOptionEntry resolve[] = {
+	const GOptionEntry index[] = {
 		{ "index-url", 0, 0, G_OPTION_ARG_STRING, &options->index_url,
 		  "Package index (default: the one that uv or pip uses)", "URL" },
+		G_OPTION_ENTRY_NULL,
+	};
+	const GOptionEntry resolve[] = {
 		{ "python", 0, 0, G_OPTION_ARG_STRING, &options->python,
 		  "Python version, in place of the environment's own", "VERSION" },
 		{ "with", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->requirements,
@@ -77,6 +80,8 @@ static void add_shared_entries(GOptionContext *parser, enum cli_option_group gro
 		G_OPTION_ENTRY_NULL,
 	};
 
+	if (groups & (CLI_INDEX | CLI_RESOLVE))
+		add_entries(parser, index);
 	if (groups & CLI_RESOLVE)
 		add_entries(parser, resolve);
 	if (groups & CLI_RUN) {

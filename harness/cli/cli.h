@@ -20,6 +20,7 @@ enum cli_option_group {
 	CLI_FORMAT = 1 << 0,  /* --format */
 	CLI_RESOLVE = 1 << 1, /* --index-url, --python, --with */
 	CLI_RUN = 1 << 2,     /* --timeout, --jobs, --no-isolation, --share, --executor... */
+	CLI_INDEX = 1 << 3,   /* --index-url alone */
 };
 
 typedef struct {
@@ -83,6 +84,7 @@ int command_snapshot(Cli *cli, char **argv);
 int command_diff(Cli *cli, char **argv);
 int command_run(Cli *cli, char **argv);
 int command_bisect(Cli *cli, char **argv);
+int command_upstream(Cli *cli, char **argv);
 int command_pin(Cli *cli, char **argv);
 int command_check(Cli *cli, char **argv);
 int command_case(Cli *cli, char **argv);

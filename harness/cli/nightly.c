@@ -1,7 +1,7 @@
 #include "workflow/nightly/nightly.h"
 #include "base/file.h"
-#include "cli/cli.h"
 #include "cli/github.h"
+#include "cli/sequel_options.h"
 #include "report/ci/night_outputs.h"
 #include "report/night_report.h"
 #include "workflow/history/publish.h"
@@ -13,6 +13,7 @@
 
 typedef struct {
 	NightlyOptions options;
+	UpstreamChoice upstream;
 	char *budget;
 	char *folder;
 	char *junit;
@@ -21,6 +22,7 @@ typedef struct {
 
 static void nightly_command_clear(NightlyCommand *command)
 {
+	upstream_choice_clear(&command->upstream);
 	g_free(command->budget);
 	g_free(command->folder);
 	g_free(command->junit);
@@ -116,6 +118,7 @@ int command_nightly(Cli *cli, char **argv)
 		  "Also run the cases for which nothing has changed", NULL },
 		{ "budget", 0, 0, G_OPTION_ARG_STRING, &command.budget,
 		  "Time for bisecting, such as 90s, 30m or 2h (default: 1h)", "TIME" },
+		UPSTREAM_ENTRIES(&command.upstream),
 		{ "output", 'o', 0, G_OPTION_ARG_STRING, &command.folder,
 		  "Folder for the reports (default: reports)", "DIR" },
 		{ "junit", 0, 0, G_OPTION_ARG_STRING, &command.junit,
@@ -139,7 +142,8 @@ int command_nightly(Cli *cli, char **argv)
 	};
 	g_autoptr(GError) error = NULL;
 
-	if (!cli_parse(cli, &usage, argv, &error))
+	if (!cli_parse(cli, &usage, argv, &error) ||
+	    !upstream_choice_check(&command.upstream, &error))
 		return cli_fail(cli, error);
 	if (cli->command || cli->options.requirements)
 		return cli_fail_usage(cli, argv[0],
@@ -154,6 +158,7 @@ int command_nightly(Cli *cli, char **argv)
 		return cli_fail_usage(cli, argv[0], "--junit and --summary each take a file");
 	command.options.tracks = (const char *const *)cli->operands;
 	command.options.command = command_line;
+	command.options.upstream = command.upstream.wanted ? &command.upstream.request : NULL;
 
 	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
 	g_autofree char *token = github_stop_commands(cli);

@@ -3,23 +3,17 @@
 #include "cli/cli.h"
 #include "report/json/bisection.h"
 #include "report/text/pins.h"
+#include "report/text/sequels.h"
 #include "report/text/style.h"
-
-static Style style_of_line(const char *line)
-{
-	if (*line == '+' || *line == '-')
-		return *line == '+' ? STYLE_GOOD : STYLE_BAD;
-	return STYLE_DIM;
-}
 
 static void print_text(const Cli *cli, const PinRequest *request, const PinResult *result)
 {
 	g_autoptr(GString) out = g_string_new(NULL);
-	g_auto(GStrv) lines = g_strsplit(result->diff, "\n", -1);
 	const char *verb = request->dry_run ? "would get" : "now has";
 
-	for (char **line = lines; *line; line++)
-		style_append(out, cli->colour, style_of_line(*line), "%s\n", *line);
+	diff_append(out, cli->colour, "", result->diff, G_MAXUINT);
+	if (*result->diff)
+		g_string_append_c(out, '\n');
 	style_append(out, cli->colour, STYLE_BOLD, "%s", request->path);
 	if (*result->diff)
 		g_string_append_printf(out, " %s the pin of %s.\n", verb, result->id);

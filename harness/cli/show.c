@@ -4,7 +4,7 @@
 #include "report/json/bisection.h"
 #include "report/night_report.h"
 #include "report/text/bisection.h"
-#include "store/nights.h"
+#include "store/grid.h"
 #include "workflow/history/history.h"
 
 typedef struct {
@@ -41,7 +41,7 @@ static gboolean show_run(const Cli *cli, Store *store, const Entry *entry, GErro
 static gboolean show_night(const Cli *cli, const ShowOptions *options, Store *store,
 			   const Entry *entry, GError **error)
 {
-	g_autoptr(Night) night = store_load_night(store, entry->number, error);
+	g_autoptr(Night) night = history_load_night(store, entry->number, error);
 
 	if (!night)
 		return FALSE;

@@ -26,6 +26,7 @@ static void blame_free(Blame *blame)
 	g_ptr_array_unref(blame->untested);
 	g_free(blame->first_fixed);
 	g_ptr_array_unref(blame->marks);
+	upstream_unref(blame->upstream);
 	g_free(blame);
 }
 
@@ -49,6 +50,7 @@ static void cause_free(Cause *cause)
 	g_ptr_array_unref(cause->context);
 	g_ptr_array_unref(cause->stages);
 	g_strfreev(cause->tests);
+	reduction_unref(cause->reduction);
 	g_free(cause->commit);
 	g_free(cause->commit_summary);
 	g_free(cause);
@@ -155,6 +157,29 @@ Blame *cause_add_blame(Cause *cause)
 	return blame;
 }
 
+GPtrArray *cause_list_upstreams(const Cause *cause)
+{
+	GPtrArray *upstreams = g_ptr_array_new();
+
+	for (guint i = 0; i < cause->blames->len; i++) {
+		const Blame *blame = cause->blames->pdata[i];
+
+		if (blame->upstream)
+			g_ptr_array_add(upstreams, blame->upstream);
+	}
+	return upstreams;
+}
+
+GPtrArray *bisection_list_upstreams(const Bisection *bisection)
+{
+	GPtrArray *upstreams = g_ptr_array_new();
+
+	for (guint i = 0; i < bisection->causes->len; i++)
+		g_ptr_array_extend_and_steal(upstreams,
+					     cause_list_upstreams(bisection->causes->pdata[i]));
+	return upstreams;
+}
+
 gboolean verdict_is_answer(Verdict verdict)
 {
 	return verdict == VERDICT_FOUND || verdict == VERDICT_FIXED;
@@ -181,6 +206,7 @@ const char *purpose_name(Purpose purpose)
 		[PURPOSE_PACKAGES] = "packages", [PURPOSE_RELEASES] = "releases",
 		[PURPOSE_CONTEXT] = "context",   [PURPOSE_CONFIRM] = "confirm",
 		[PURPOSE_PIN] = "pin",           [PURPOSE_FIX] = "fix",
+		[PURPOSE_COMMITS] = "commits",   [PURPOSE_LINES] = "lines",
 		[PURPOSE_CONTROL] = "control",
 	};
 

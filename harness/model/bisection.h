@@ -5,6 +5,8 @@
 #include "model/diff.h"
 #include "model/measurement.h"
 #include "model/outcome.h"
+#include "model/reduction.h"
+#include "model/upstream.h"
 
 typedef enum {
 	VERDICT_FOUND,
@@ -25,6 +27,8 @@ typedef enum {
 	PURPOSE_CONFIRM,
 	PURPOSE_PIN,
 	PURPOSE_FIX,
+	PURPOSE_COMMITS,
+	PURPOSE_LINES,
 	PURPOSE_CONTROL,
 } Purpose;
 
@@ -73,6 +77,7 @@ typedef struct {
 	GPtrArray *marks;  /* ReleaseMark */
 	Witness good;
 	Witness bad;
+	Upstream *upstream; /* NULL unless it was sought */
 } Blame;
 
 /* Releases in a row that fail in one way. */
@@ -90,11 +95,12 @@ typedef struct {
 	char *location;        /* the innermost line of the user's code, as "src/a.py:9"; or NULL */
 	char *statement;       /* on that line, or NULL */
 	double confidence;
-	int waypoint;       /* the first that shows it, or -1 if none was searched */
-	GPtrArray *blames;  /* Blame */
-	GPtrArray *context; /* Change */
-	GPtrArray *stages;  /* Stage */
-	GStrv tests;        /* of a suite, the sorted IDs of those that it breaks; or NULL */
+	int waypoint;         /* the first that shows it, or -1 if none was searched */
+	GPtrArray *blames;    /* Blame */
+	GPtrArray *context;   /* Change */
+	GPtrArray *stages;    /* Stage */
+	GStrv tests;          /* of a suite, the sorted IDs of those that it breaks; or NULL */
+	Reduction *reduction; /* or NULL */
 
 	/* Of that waypoint, if it is a commit. */
 	char *commit;
@@ -164,6 +170,10 @@ void bisection_add_unexplained(Bisection *bisection, const char *test, const cha
 
 /* Whether a package of that kind and name is one of its culprits, or coupled to one. */
 gboolean cause_blames(const Cause *cause, const Package *package);
+
+/* The Upstream of each blame that has one, borrowed. The caller owns the array. */
+GPtrArray *cause_list_upstreams(const Cause *cause);
+GPtrArray *bisection_list_upstreams(const Bisection *bisection);
 
 void trial_free(Trial *trial);
 

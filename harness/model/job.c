@@ -13,6 +13,18 @@ GTree *job_files_new(void)
 	return g_tree_new_full(compare_paths, NULL, g_free, g_free);
 }
 
+GTree *job_laid_new(void)
+{
+	return g_tree_new_full(compare_paths, NULL, g_free, (GDestroyNotify)g_bytes_unref);
+}
+
+gboolean job_can_lay(const char *path)
+{
+	g_autofree char *closed = g_strconcat("/", path, "/", NULL);
+
+	return !strstr(closed, "//") && !strstr(closed, "/./") && !strstr(closed, "/../");
+}
+
 Job *job_new(const char *name)
 {
 	Job *job = g_new0(Job, 1);
@@ -36,6 +48,7 @@ void job_free(Job *job)
 	g_strfreev(job->tests);
 	g_strfreev(job->compared);
 	g_free(job->junit_file);
+	g_clear_pointer(&job->laid, g_tree_unref);
 	g_free(job->target);
 	g_free(job->target_hash);
 	g_tree_unref(job->files);
@@ -67,12 +80,24 @@ static void hash_files(GChecksum *checksum, const char *name, GTree *files)
 	}
 }
 
+static gboolean hash_laid(void *path, void *bytes, void *checksum)
+{
+	g_autofree char *content =
+		bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : NULL;
+
+	hash_field(checksum, "laid", path);
+	hash_field(checksum, "content", content);
+	return FALSE;
+}
+
 char *job_hash(const Job *job)
 {
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 	g_autofree char *environment = job->manifest ? manifest_hash(job->manifest) : NULL;
 
 	hash_field(checksum, "environment", environment);
+	if (job->laid)
+		g_tree_foreach(job->laid, hash_laid, checksum);
 	hash_field(checksum, "script", job->script);
 	for (char **word = job->command; word && *word; word++)
 		hash_field(checksum, "word", *word);

@@ -6,6 +6,9 @@
 
 #define JOB_DEFAULT_TIMEOUT 600.0
 
+/* The reason of the untestable outcome of a confined job, where the system gives it no view. */
+#define JOB_NO_VIEW "a run cannot have a private view of the files here"
+
 /* In the project. */
 #define STORE_FOLDER ".lastgood"
 
@@ -43,6 +46,15 @@ typedef struct {
 
 	/* Its outcome lists the files that were read. That slows Python, and decides nothing. */
 	gboolean lists_opened;
+	gboolean traces; /* likewise, the functions of installed packages that ran */
+
+	/*
+	 * Laid over the built environment for this run: the GBytes of each file, or NULL to take it
+	 * away, by its path from site-packages. NULL if there are none.
+	 */
+	GTree *laid;
+	/* It runs in a view or not at all, and nothing that it writes reaches a real folder. */
+	gboolean confined;
 
 	char *target; /* its name */
 	char *target_hash;
@@ -59,6 +71,12 @@ typedef struct {
 
 /* An empty tree that owns a text for each path. */
 GTree *job_files_new(void);
+
+/* An empty tree for Job's `laid`, which owns its paths and their contents. */
+GTree *job_laid_new(void);
+
+/* Whether a file can be laid there: a relative path that stays below site-packages. */
+gboolean job_can_lay(const char *path);
 
 /* Empty, with the default timeout. */
 Job *job_new(const char *name);

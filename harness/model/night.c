@@ -36,6 +36,8 @@ static void cause_free(NightCause *cause)
 	g_ptr_array_unref(cause->culprits);
 	g_ptr_array_unref(cause->coupled);
 	g_ptr_array_unref(cause->pins);
+	g_ptr_array_unref(cause->upstreams);
+	reduction_unref(cause->reduction);
 	g_free(cause);
 }
 
@@ -87,6 +89,7 @@ NightCause *night_add_cause(Night *night)
 	cause->culprits = changes_new();
 	cause->coupled = changes_new();
 	cause->pins = changes_new();
+	cause->upstreams = upstream_list_new();
 	g_ptr_array_add(night->causes, cause);
 	return cause;
 }

@@ -4,6 +4,8 @@
 #include "model/case.h"
 #include "model/diff.h"
 #include "model/outcome.h"
+#include "model/reduction.h"
+#include "model/upstream.h"
 
 /* Of a case in a track, against the last night on which it could be judged. Worst first. */
 typedef enum {
@@ -47,6 +49,10 @@ typedef struct {
 	gboolean pins_verified; /* for every case */
 	gboolean pins_seen;     /* for at least one */
 	gboolean narrowed;      /* a bisection of it installed only what its case requires */
+
+	/* These are kept with its bisections, and not with the night. */
+	GPtrArray *upstreams; /* Upstream */
+	Reduction *reduction; /* or NULL */
 } NightCause;
 
 /* A case in a track, or one test of it. Strings may be NULL, but for the name and the target. */

@@ -56,6 +56,7 @@ static void outcome_clear(void *data)
 	g_free(outcome->log);
 	g_strfreev(outcome->traceback);
 	g_strfreev(outcome->loaded);
+	g_strfreev(outcome->ran);
 	g_free(outcome->host_hash);
 	g_strfreev(outcome->opened);
 	g_strfreev(outcome->written);

@@ -58,6 +58,7 @@ typedef struct {
 
 	GStrv traceback; /* top-level modules on the failing stack, innermost first; or NULL */
 	GStrv loaded;    /* top-level modules that were imported; or NULL */
+	GStrv ran;       /* sorted: "path:function" of each that was traced to run; or NULL */
 	char *host_hash; /* manifest_host_hash() of the machine that ran it; or NULL */
 
 	GStrv opened;  /* the user's files that its Pythons read, by absolute path; or NULL */

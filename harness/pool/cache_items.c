@@ -20,6 +20,7 @@ static const struct {
 	{ GUARD_SLOTS "/lock", ITEM_SLOT, "%s/..", "%s" },
 	{ "runs/\?\?\?\?\?\?/_lastgood_record", ITEM_HELD, "%s/..", "%s/.." },
 	{ "bundles/" HEX_16, ITEM_HELD, "%s", "%s.lock" },
+	{ "repositories/" HEX_16, ITEM_HELD, "%s", "%s.lock" },
 	{ CHECKOUT_BUILDS "/" HEX_16 HEX_16, ITEM_HELD, "%s", "%s" },
 	{ "pythons/python-3*", ITEM_PYTHON, NULL, "%s" },
 	{ "wheels/" HEX_16 HEX_16, ITEM_DOWNLOAD, "%s", "%s/../../" DOWNLOADS_LOCK },

@@ -1,5 +1,7 @@
 #include "pool/lease.h"
 
+#include "base/walk.h"
+
 #include <unistd.h>
 
 void lease_free(Lease *lease)
@@ -12,4 +14,13 @@ void lease_free(Lease *lease)
 	g_free(lease->python);
 	g_free(lease->library_path);
 	g_free(lease);
+}
+
+char *lease_site_packages(const Lease *lease)
+{
+	g_auto(GStrv) sites = walk_matches(lease->prefix, "lib/python*/site-packages");
+
+	/* A conda environment need not have a Python. */
+	return sites[0] ? g_strdup(sites[0])
+			: g_build_filename(lease->prefix, "site-packages", NULL);
 }

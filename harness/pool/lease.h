@@ -21,5 +21,7 @@ gboolean lease_begin_run(const Lease *lease, GError **error);
 gboolean lease_end_run(const Context *context, const Lease *lease, GError **error);
 /* For one that may be changed at will, as from a shell: it is built afresh before its next use. */
 gboolean lease_give_away(const Lease *lease, GError **error);
+/* The caller owns the result. */
+char *lease_site_packages(const Lease *lease);
 void lease_free(Lease *lease);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lease, lease_free)

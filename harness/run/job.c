@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/lock.h"
 #include "capture/capture.h"
+#include "pool/laid.h"
 #include "run/job_inputs.h"
 #include "run/suite.h"
 
@@ -84,12 +85,18 @@ static Outcome *launch_guarded(const Context *context, const Job *job, const Tar
 	if (!lease_begin_run(lease, error))
 		return NULL;
 
+	LaidFiles *laid = job->laid ? laid_files_new(lease, job->laid, error) : NULL;
+	if (job->laid && !laid)
+		return NULL;
 	if (launched)
 		g_atomic_int_set(launched, 1);
 
 	/* After an error, the next lease looks into what the run did. */
 	g_autoptr(Outcome) outcome = launch_in_turn(context, job, target, lease, error);
 
+	laid_files_remove(laid);
+	if (outcome && laid)
+		outcome->cold = TRUE;
 	return outcome && lease_end_run(context, lease, error) ? g_steal_pointer(&outcome) : NULL;
 }
 

@@ -56,8 +56,12 @@ static GStrv add_site(GStrv envp, const Scratch *scratch)
 	return g_environ_setenv(envp, "PYTHONPATH", path, TRUE);
 }
 
-static GStrv add_recorder(GStrv envp, const Scratch *scratch)
+static GStrv add_recorder(GStrv envp, const Job *job, const Scratch *scratch)
 {
+	if (job->lists_opened)
+		envp = g_environ_setenv(envp, "LASTGOOD_OPENED", "1", TRUE);
+	if (job->traces)
+		envp = g_environ_setenv(envp, "LASTGOOD_TRACE", "1", TRUE);
 	envp = g_environ_setenv(envp, "LASTGOOD_RECORD", scratch->record, TRUE);
 	envp = g_environ_setenv(envp, "PYTHONFAULTHANDLER", "1", TRUE);
 	/* Keeps the log in order, and whole after a crash. */
@@ -176,9 +180,7 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	g_auto(GStrv) envp = build_envp(context, job, target, lease, &cause);
 	if (!envp)
 		return explain_no_start(target, cause, error);
-	envp = add_recorder(envp, scratch);
-	if (job->lists_opened)
-		envp = g_environ_setenv(envp, "LASTGOOD_OPENED", "1", TRUE);
+	envp = add_recorder(envp, job, scratch);
 	if (job->command || target->wrapper[0])
 		envp = add_site(envp, scratch);
 	if (job->by_test && !pytest_prepare(job, scratch, &envp, error))
@@ -202,6 +204,8 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 		clean_start_run(context, job, scratch, &spec, &files, &cause);
 	if (!process)
 		return explain_no_start(target, cause, error);
+	if (process->view_refused)
+		return outcome_new_untestable(JOB_NO_VIEW);
 
 	g_autoptr(Record) record = read_record(scratch, error);
 	if (!record)
@@ -225,6 +229,7 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 		return NULL;
 	}
 	outcome->opened = opened_list(context, job, record);
+	outcome->ran = record->ran[0] ? g_strdupv(record->ran) : NULL;
 	outcome->shared_files = files.shared_files;
 	if (files.written && files.written[0])
 		outcome->written = g_steal_pointer(&files.written);

@@ -11,6 +11,7 @@ typedef struct {
 	GHashTable *starts;   /* line numbers, by process id; a forked process has none */
 	GHashTable *running;  /* the RecordedTest that has not ended, by process id */
 	GHashTable *opened;
+	GHashTable *ran;
 	guint line;
 	guint last_start; /* the lines between which the process that counts as the last lived */
 	guint last_end;
@@ -207,6 +208,8 @@ static void read_event(Reader *reader, const char *event, const char *process, c
 		read_test_end(reader, process, fields);
 	} else if (strcmp(event, "open") == 0) {
 		g_hash_table_add(reader->opened, g_strdup(fields[0]));
+	} else if (strcmp(event, "ran") == 0) {
+		g_hash_table_add(reader->ran, g_strdup(fields[0]));
 	} else if (strcmp(event, "import") == 0) {
 		for (size_t i = 0; fields[i]; i++) {
 			if (!module_is_machinery(fields[i]))
@@ -246,15 +249,6 @@ static void read_line(Reader *reader, const char *start, const char *end)
 	read_event(reader, fields[0], fields[1], fields + 2);
 }
 
-static GStrv sorted_keys(GHashTable *set)
-{
-	guint count;
-	g_autofree void **keys = g_hash_table_get_keys_as_array(set, &count);
-
-	qsort(keys, count, sizeof(*keys), text_compare);
-	return g_strdupv((char **)keys);
-}
-
 Record *record_parse(const char *text)
 {
 	g_autoptr(GHashTable) prefixes =
@@ -268,9 +262,10 @@ Record *record_parse(const char *text)
 	g_autoptr(GHashTable) running =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, recorded_test_free);
 	g_autoptr(GHashTable) opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) ran = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	Record *record = g_new0(Record, 1);
-	Reader reader = { record,   prefixes, prefix_of, loaded,
-			  failures, starts,   running,   .opened = opened };
+	Reader reader = { record, prefixes, prefix_of, loaded,    failures,
+			  starts, running,  opened,    .ran = ran };
 
 	record->tests = g_ptr_array_new_with_free_func(recorded_test_free);
 	record->imports = g_ptr_array_new_with_free_func(installed_import_free);
@@ -278,9 +273,10 @@ Record *record_parse(const char *text)
 	for (const char *end; (end = strchr(text, '\n')); text = end + 1)
 		read_line(&reader, text, end);
 	g_hash_table_foreach_steal(running, keep_unfinished, record->tests);
-	record->prefixes = sorted_keys(prefixes);
-	record->opened = sorted_keys(opened);
-	record->loaded = sorted_keys(loaded);
+	record->prefixes = text_sorted_keys(prefixes);
+	record->opened = text_sorted_keys(opened);
+	record->ran = text_sorted_keys(ran);
+	record->loaded = text_sorted_keys(loaded);
 	return record;
 }
 
@@ -291,6 +287,7 @@ void record_free(Record *record)
 	g_strfreev(record->prefixes);
 	g_strfreev(record->loaded);
 	g_strfreev(record->opened);
+	g_strfreev(record->ran);
 	g_ptr_array_unref(record->imports);
 	g_ptr_array_unref(record->failures);
 	g_ptr_array_unref(record->tests);

@@ -34,6 +34,7 @@ typedef struct {
 	GStrv prefixes;      /* sys.prefix of the interpreters, each once */
 	GStrv loaded;        /* sorted; includes modules that were asked for in vain */
 	GStrv opened;        /* sorted absolute paths, of files that may not exist */
+	GStrv ran;           /* sorted */
 	GPtrArray *imports;  /* InstalledImport */
 	GPtrArray *failures; /* of the Pythons that one ended, in the order of their ends */
 	Failure *failure;    /* the last of those, if its Python was the last to end; or NULL */

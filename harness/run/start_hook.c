@@ -1,7 +1,5 @@
 #include "run/start_hook.h"
 
-#include "base/walk.h"
-
 #include <unistd.h>
 
 #define HOOK_LINE                                                             \
@@ -10,12 +8,8 @@
 
 StartHook *start_hook_new(const Lease *lease, const char *folder)
 {
-	g_auto(GStrv) sites = walk_matches(lease->prefix, "lib/python*/site-packages");
-
-	if (!sites[0])
-		return NULL;
-
-	g_autofree char *path = g_build_filename(sites[0], "_lastgood.pth", NULL);
+	g_autofree char *site_packages = lease_site_packages(lease);
+	g_autofree char *path = g_build_filename(site_packages, "_lastgood.pth", NULL);
 	g_autofree char *escaped = g_strescape(folder, NULL);
 	g_autofree char *line = g_strdup_printf(HOOK_LINE, escaped);
 

@@ -1,12 +1,13 @@
 #include "search/ask.h"
 
 #include "search/evidence/focus.h"
+#include "search/findings.h"
 #include "search/packages/mix.h"
 
 void query_free(Query *query)
 {
 	g_clear_pointer(&query->request.move.pins, g_ptr_array_unref);
-	g_clear_pointer(&query->releases, g_ptr_array_unref);
+	g_clear_pointer(&query->list, g_ptr_array_unref);
 	manifest_unref(query->manifest);
 	g_free(query->label);
 	g_strfreev(query->request.tests);
@@ -70,6 +71,8 @@ Step ask_run(Search *search, Candidate *candidate, Script script, Purpose purpos
 	query->run = (Run){ .candidate = candidate, .script = script, .round = search->round };
 	g_ptr_array_add(search->history, &query->run);
 	query->request.manifest = candidate_manifest(candidate);
+	if (candidate->kind->laying)
+		query->request.laying = candidate->kind->laying(candidate);
 	query->request.script = script;
 	query->request.tests = focus_select(search, purpose);
 	query->request.repeat = candidate->ended[script];
@@ -128,7 +131,17 @@ const GPtrArray *ask_releases(Search *search, const Package *package)
 	Query *query = remember(search, REQUEST_RELEASES, key);
 
 	query->request.package = package;
-	return query->releases;
+	return query->list;
+}
+
+const GPtrArray *ask_between(Search *search, RequestKind kind, const char *from, const char *to)
+{
+	g_autofree char *key = g_strdup_printf("between %d %s %s", kind, from, to);
+	Query *query = remember(search, kind, key);
+
+	query->request.from = from;
+	query->request.to = to;
+	return query->list;
 }
 
 const Query *ask_waypoint(Search *search, guint index)
@@ -160,4 +173,17 @@ const Query *ask_move(Search *search, Candidate *from, Candidate *towards, GPtrA
 			.pins = g_ptr_array_ref(pins),
 		};
 	return query->answered ? query : NULL;
+}
+
+char *ask_tell_stop(const Search *search)
+{
+	if (search->impasse)
+		return g_strdup(search->impasse);
+	if (!search->out_of_runs)
+		return g_strdup(search->findings->reason);
+	if (search->stopped)
+		return g_strdup("The time for it ran out");
+	return g_strdup_printf("The limit on runs (%u) was reached. To go on, repeat the command "
+			       "with --resume and a higher --max-runs",
+			       search->options.max_runs);
 }

@@ -14,7 +14,12 @@ Step ask_descriptions(Search *search, Pair pair);
 
 /* Each of these returns NULL until the answer is there. */
 const GPtrArray *ask_releases(Search *search, const Package *package);
+/* Borrows the names of the code for as long as the search lives. */
+const GPtrArray *ask_between(Search *search, RequestKind kind, const char *from, const char *to);
 const Query *ask_waypoint(Search *search, guint index);
 const Query *ask_move(Search *search, Candidate *from, Candidate *towards, GPtrArray *pins);
+
+/* Why a search asks for no more, if not because it is done; or NULL. The caller owns it. */
+char *ask_tell_stop(const Search *search);
 
 void query_free(Query *query);

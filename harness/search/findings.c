@@ -17,6 +17,7 @@ void findings_free(Findings *findings)
 {
 	if (!findings)
 		return;
+	upstream_unref(findings->upstream);
 	g_free(findings->reason);
 	g_ptr_array_unref(findings->causes);
 	g_hash_table_unref(findings->unexplained);

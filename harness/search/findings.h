@@ -37,6 +37,7 @@ struct Findings {
 	int good_waypoint;
 	GHashTable *unexplained; /* of a suite: why a test has no cause, by its ID */
 	Question first;          /* about the ends that the user gave */
+	Upstream *upstream;      /* all that a search upstream finds; else NULL */
 };
 
 Findings *findings_new(void);

@@ -30,7 +30,7 @@ static gboolean copy_lookup(const Search *original, Search *copy, const Request 
 	if (!known || !known->answered)
 		return FALSE;
 	if (request->kind == REQUEST_RELEASES)
-		search_answer_releases(copy, request, known->releases);
+		search_answer_list(copy, request, known->list);
 	else
 		search_answer_manifest(copy, request, known->manifest, known->refusal);
 	return TRUE;

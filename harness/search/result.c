@@ -2,6 +2,7 @@
 #include "search/search.h"
 
 #include "base/text_order.h"
+#include "search/ask.h"
 #include "search/evidence/focus.h"
 #include "search/evidence/hosts.h"
 #include "search/evidence/measure.h"
@@ -294,19 +295,6 @@ static void add_trials(Bisection *result, const Search *search)
 	}
 }
 
-static char *stop_reason(const Search *search)
-{
-	if (search->impasse)
-		return g_strdup(search->impasse);
-	if (!search->out_of_runs)
-		return g_strdup(search->findings->reason);
-	if (search->stopped)
-		return g_strdup("The time for it ran out");
-	return g_strdup_printf("The limit on runs (%u) was reached. To go on, repeat the command "
-			       "with --resume and a higher --max-runs",
-			       search->options.max_runs);
-}
-
 static void note_unlike_hosts(Bisection *result, const Search *search)
 {
 	guint hosts = hosts_count(search);
@@ -352,7 +340,7 @@ Bisection *search_result(Search *search)
 {
 	const Findings *findings = search->findings;
 	Bisection *result = bisection_new();
-	g_autofree char *reason = stop_reason(search);
+	g_autofree char *reason = ask_tell_stop(search);
 
 	focus_set(search, findings->first.focus);
 	result->runs = search->runs;

@@ -9,6 +9,8 @@
 #include "search/packages/changes.h"
 #include "search/packages/mix.h"
 #include "search/plan.h"
+#include "search/upstream/laid.h"
+#include "search/upstream/plan.h"
 
 /* Enough for a fault that shows in one run of four; a limit, so that every search ends. */
 enum {
@@ -29,6 +31,24 @@ static Candidate *intern_end(Search *search, const Manifest *manifest, const cha
 	return end;
 }
 
+static void add_ends(Search *search)
+{
+	const SearchOptions *options = &search->options;
+
+	if (options->upstream) {
+		search->laid = laid_table_new(options);
+		search->good =
+			laid_end(search->laid, options->seeks_fix ? RELEASE_AFTER : RELEASE_BEFORE);
+		search->bad =
+			laid_end(search->laid, options->seeks_fix ? RELEASE_BEFORE : RELEASE_AFTER);
+		return;
+	}
+	search->bad = intern_end(search, options->bad, options->seeks_fix ? "broken" : "bad");
+	if (options->good)
+		search->good =
+			intern_end(search, options->good, options->seeks_fix ? "fixed" : "good");
+}
+
 Search *search_new(const SearchOptions *options)
 {
 	Search *search = g_new0(Search, 1);
@@ -39,10 +59,7 @@ Search *search_new(const SearchOptions *options)
 		search->options.max_runs = DEFAULT_MAX_RUNS;
 
 	search->mixes = mixes_new();
-	search->bad = intern_end(search, options->bad, options->seeks_fix ? "broken" : "bad");
-	if (options->good)
-		search->good =
-			intern_end(search, options->good, options->seeks_fix ? "fixed" : "good");
+	add_ends(search);
 
 	search->queries = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
 	search->remembered = table_of(NULL);
@@ -81,6 +98,7 @@ void search_free(Search *search)
 	g_hash_table_unref(search->remembered);
 	g_ptr_array_unref(search->queries);
 	mixes_free(search->mixes);
+	laid_table_free(search->laid);
 	g_free(search);
 }
 
@@ -92,7 +110,7 @@ GPtrArray *search_next(Search *search)
 		search->out_of_runs = FALSE;
 		g_clear_pointer(&search->impasse, g_free);
 		search->runs_later = 0;
-		plan_bisection(search);
+		(search->laid ? plan_upstream : plan_bisection)(search);
 	}
 	return g_ptr_array_copy(search->open, NULL, NULL);
 }
@@ -140,9 +158,19 @@ void search_recall_run(Search *search, const Request *request, const Outcome *ou
 	((Query *)request)->run.recalled = TRUE;
 }
 
-void search_answer_releases(Search *search, const Request *request, GPtrArray *releases)
+void search_inherit_run(Search *search, gboolean at_good_end, Script script, const Outcome *outcome)
 {
-	close_query(search, request)->releases = g_ptr_array_ref(releases);
+	ask_run(search, at_good_end ? search->good : search->bad, script, PURPOSE_ENDS);
+
+	Query *query = search->open->pdata[0];
+	search_recall_run(search, &query->request, outcome);
+	query->run.inherited = TRUE;
+	search->runs = 0;
+}
+
+void search_answer_list(Search *search, const Request *request, GPtrArray *list)
+{
+	close_query(search, request)->list = g_ptr_array_ref(list);
 }
 
 void search_answer_manifest(Search *search, const Request *request, const Manifest *manifest,

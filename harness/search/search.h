@@ -5,7 +5,21 @@
 #pragma once
 
 #include "model/bisection.h"
+#include "model/commit.h"
 #include "model/release.h"
+
+/* For a search below two neighbouring releases, whose environments are its ends. */
+typedef struct {
+	/*
+	 * By WhichRelease, the environment to lay files in: that end's, with any package that only
+	 * the other end has.
+	 */
+	const Manifest *bases[2];
+	const Code *releases[2]; /* the commit of each; NULL if there is no repository */
+	const char *test;        /* of a suite, the one to judge by; or NULL */
+	gboolean in_company;     /* that test fails only in a run of the whole suite */
+	gboolean is_coupled;     /* and no culprit, so that it is worth no long shot */
+} UpstreamOptions;
 
 typedef struct {
 	/* The end that should pass. If NULL, waypoints are tried in turn until one does. */
@@ -32,14 +46,20 @@ typedef struct {
 	gboolean impatient; /* give up early on ends that do not differ */
 	guint width;        /* runs to ask for at once; 0 is 1 */
 	guint max_runs;     /* 0 takes the default */
+
+	const UpstreamOptions *upstream; /* NULL in a search among packages and releases */
 } SearchOptions;
 
 typedef enum {
 	REQUEST_RUN,      /* answer with search_answer_run() */
-	REQUEST_RELEASES, /* answer with search_answer_releases() */
+	REQUEST_RELEASES, /* answer with search_answer_list(): each Release, in version order */
 	REQUEST_DESCRIBE, /* these three with search_answer_manifest() */
 	REQUEST_MOVE,
 	REQUEST_WAYPOINT,
+	REQUEST_PATH, /* these three with search_answer_list(): the Commit steps from `from` to `to`
+		       */
+	REQUEST_BRANCH, /* likewise, but from where the histories of the two fork */
+	REQUEST_HUNKS,  /* each Hunk between the two, by file and in order */
 } RequestKind;
 
 /* The search owns it, and all that it points to, for as long as the search lives. */
@@ -49,8 +69,11 @@ typedef struct {
 	const Package *package;   /* whose releases to list */
 	Move move;
 	guint waypoint;
+	const char *from; /* names of Code */
+	const char *to;
 
 	/* Of a run. */
+	const Laying *laying; /* NULL runs the manifest as it is */
 	Script script;
 	guint repeat; /* how often this script has run in this environment before */
 	GStrv tests;  /* the only ones to run; NULL for all */
@@ -76,8 +99,10 @@ GPtrArray *search_next(Search *search);
 const Trial *search_answer_run(Search *search, const Request *request, const Outcome *outcome);
 /* For a run that was made before the user last had a chance to mend something. */
 void search_recall_run(Search *search, const Request *request, const Outcome *outcome);
-/* Release, in version order. */
-void search_answer_releases(Search *search, const Request *request, GPtrArray *releases);
+/* Before the first step: a run of an end that an earlier search made. It counts as no run. */
+void search_inherit_run(Search *search, gboolean at_good_end, Script script,
+			const Outcome *outcome);
+void search_answer_list(Search *search, const Request *request, GPtrArray *list);
 /* A NULL manifest means that there is none, for the given reason. */
 void search_answer_manifest(Search *search, const Request *request, const Manifest *manifest,
 			    const char *reason);
@@ -102,3 +127,5 @@ guint search_runs_left(const Search *search);
 
 /* For a search that has ended. The caller owns the result. */
 Bisection *search_result(Search *search);
+/* Likewise for one that was given UpstreamOptions. It tells neither the package nor links. */
+Upstream *search_upstream_result(Search *search);

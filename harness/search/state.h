@@ -18,7 +18,7 @@ typedef struct {
 	Manifest *manifest;   /* the answer as it was given */
 	char *label;          /* of the candidate when it was asked for */
 	char *refusal;        /* why there is none */
-	GPtrArray *releases;  /* the answer to REQUEST_RELEASES */
+	GPtrArray *list;      /* the answer, if it is one */
 } Query;
 
 /* Which part of each run counts: see evidence/focus.h. All zero stands for the whole command. */
@@ -30,12 +30,14 @@ typedef struct {
 } Focus;
 
 typedef struct Findings Findings;
+typedef struct LaidTable LaidTable;
 typedef struct MixTable MixTable;
 typedef struct OutputEvidence OutputEvidence;
 
 struct Search {
 	SearchOptions options;
 	MixTable *mixes;
+	LaidTable *laid; /* holds the candidates in their place, in a search upstream */
 	Candidate *good; /* NULL until one is found, if none was given */
 	Candidate *bad;
 

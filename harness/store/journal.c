@@ -157,23 +157,37 @@ static char *run_question(RunKey key)
 	return g_strdup_printf("%s%u", prefix, key.repeat);
 }
 
-gboolean journal_put_run(const Journal *journal, RunKey key, const Outcome *outcome, GError **error)
+static gboolean put_outcome(const Journal *journal, const char *question, const Outcome *outcome,
+			    GError **error)
 {
-	g_autofree char *question = run_question(key);
 	g_autoptr(json_t) answer = outcome_to_json(outcome);
 
 	return put(journal, question, answer, error);
 }
 
-gboolean journal_get_run(const Journal *journal, RunKey key, Outcome **outcome, GError **error)
+static gboolean get_outcome(const Journal *journal, const char *question, Outcome **outcome,
+			    GError **error)
 {
-	g_autofree char *question = run_question(key);
 	g_autoptr(json_t) answer = NULL;
 
 	if (!get(journal, question, &answer, error))
 		return FALSE;
 	*outcome = answer ? outcome_from_json(answer, error) : NULL;
 	return !answer || *outcome;
+}
+
+gboolean journal_put_run(const Journal *journal, RunKey key, const Outcome *outcome, GError **error)
+{
+	g_autofree char *question = run_question(key);
+
+	return put_outcome(journal, question, outcome, error);
+}
+
+gboolean journal_get_run(const Journal *journal, RunKey key, Outcome **outcome, GError **error)
+{
+	g_autofree char *question = run_question(key);
+
+	return get_outcome(journal, question, outcome, error);
 }
 
 GPtrArray *journal_list_runs(const Journal *journal, const Manifest *manifest, Script script,
@@ -289,4 +303,60 @@ gboolean journal_get_resolution(const Journal *journal, ResolutionKey key, Resol
 		return FALSE;
 	resolution->refusal = g_strdup(json_get_text(answer, "refusal"));
 	return resolution->refusal || read_manifest(answer, &resolution->manifest, error);
+}
+
+static char *laid_run_question(LaidRunKey key)
+{
+	return g_strdup_printf("laid %s %s %s %u", key.search, key.code, script_name(key.script),
+			       key.repeat);
+}
+
+gboolean journal_put_laid_run(const Journal *journal, LaidRunKey key, const Outcome *outcome,
+			      GError **error)
+{
+	g_autofree char *question = laid_run_question(key);
+
+	return put_outcome(journal, question, outcome, error);
+}
+
+gboolean journal_get_laid_run(const Journal *journal, LaidRunKey key, Outcome **outcome,
+			      GError **error)
+{
+	g_autofree char *question = laid_run_question(key);
+
+	return get_outcome(journal, question, outcome, error);
+}
+
+gboolean journal_forget_laid_runs(const Journal *journal, const char *search, GError **error)
+{
+	const char *sql = "DELETE FROM answers WHERE bisection = ? AND instr(question, ?) = 1";
+	g_autofree char *prefix = g_strdup_printf("laid %s ", search);
+
+	return sql_run(journal->store, sql, SQL_VALUES(sql_integer(journal->id), sql_text(prefix)),
+		       NULL, NULL, error);
+}
+
+static char *sequel_question(const Cause *cause, const Change *change)
+{
+	const Change *about = change ? change : ((const Blame *)cause->blames->pdata[0])->change;
+
+	return g_strdup_printf("%s %s %s %s %s", change ? "upstream" : "reduced",
+			       change_subject(about)->name, about->from ? about->from->version : "",
+			       about->to ? about->to->version : "", cause->signature);
+}
+
+gboolean journal_put_sequel(const Journal *journal, const Cause *cause, const Change *change,
+			    const json_t *found, GError **error)
+{
+	g_autofree char *question = sequel_question(cause, change);
+
+	return put(journal, question, found, error);
+}
+
+gboolean journal_get_sequel(const Journal *journal, const Cause *cause, const Change *change,
+			    json_t **found, GError **error)
+{
+	g_autofree char *question = sequel_question(cause, change);
+
+	return get(journal, question, found, error);
 }

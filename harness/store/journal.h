@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "model/case.h"
+#include "model/bisection.h"
 #include "model/release.h"
 #include "store/bisections.h"
 
@@ -74,3 +74,26 @@ gboolean journal_put_resolution(const Journal *journal, ResolutionKey key,
 				const Resolution *resolution, GError **error);
 gboolean journal_get_resolution(const Journal *journal, ResolutionKey key, Resolution *resolution,
 				GError **error);
+
+/* A run of a search upstream. */
+typedef struct {
+	const char *search; /* a hash of all that gives its runs their meaning */
+	const char *code;
+	Script script;
+	guint repeat;
+} LaidRunKey;
+
+gboolean journal_put_laid_run(const Journal *journal, LaidRunKey key, const Outcome *outcome,
+			      GError **error);
+gboolean journal_get_laid_run(const Journal *journal, LaidRunKey key, Outcome **outcome,
+			      GError **error);
+gboolean journal_forget_laid_runs(const Journal *journal, const char *search, GError **error);
+
+/*
+ * What was found later: upstream of a change of the cause, or with a NULL change its minimal case.
+ * It is kept by what the cause is, since a resumed bisection may number its causes anew.
+ */
+gboolean journal_put_sequel(const Journal *journal, const Cause *cause, const Change *change,
+			    const json_t *found, GError **error);
+gboolean journal_get_sequel(const Journal *journal, const Cause *cause, const Change *change,
+			    json_t **found, GError **error);

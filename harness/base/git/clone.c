@@ -1,6 +1,7 @@
 #include "base/git/clone.h"
 
 #include "base/error.h"
+#include "base/git/address.h"
 #include "base/git/library.h"
 #include "base/redact.h"
 
@@ -11,13 +12,15 @@ static int stop_if_cancelled(G_GNUC_UNUSED const git_indexer_progress *progress,
 	return context_check(context, NULL) ? 0 : GIT_EUSER;
 }
 
-/*
- * Gives FALSE with libgit2's error set. The remote has no name, so a password in its URL is not
- * saved. Looking for "insteadOf" settings would leak memory in libgit2 1.5.
- */
-static gboolean fetch(const Context *context, git_repository *repository, const char *url)
+/* Gives FALSE with libgit2's error set. The remote has no name, so its password is not saved. */
+static gboolean fetch(const Context *context, git_repository *repository, const char *url,
+		      CloneExtent extent)
 {
 	char *head[] = { "+HEAD:refs/heads/" BRANCH };
+	char *all[] = { "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*" };
+	const git_strarray wanted = extent == CLONE_HEAD
+					    ? (git_strarray){ head, G_N_ELEMENTS(head) }
+					    : (git_strarray){ all, G_N_ELEMENTS(all) };
 	git_remote_create_options naming = { .version = GIT_REMOTE_CREATE_OPTIONS_VERSION };
 	git_fetch_options options;
 	git_remote *remote = NULL;
@@ -31,15 +34,14 @@ static gboolean fetch(const Context *context, git_repository *repository, const 
 	options.callbacks.transfer_progress = stop_if_cancelled;
 	options.callbacks.payload = (void *)context;
 
-	gboolean done =
-		git_remote_create_with_opts(&remote, url, &naming) == 0 &&
-		git_remote_fetch(remote, &(git_strarray){ head, 1 }, &options, "fetch") == 0;
+	gboolean done = git_remote_create_with_opts(&remote, url, &naming) == 0 &&
+			git_remote_fetch(remote, &wanted, &options, "fetch") == 0;
 	git_remote_free(remote);
 	return done;
 }
 
-gboolean git_clone_update(const Context *context, const char *url, const char *folder,
-			  GError **error)
+gboolean git_clone_update(const Context *context, const char *url, CloneExtent extent,
+			  const char *folder, GError **error)
 {
 	git_repository_init_options options = { .version = GIT_REPOSITORY_INIT_OPTIONS_VERSION };
 	git_repository *repository = NULL;
@@ -49,11 +51,12 @@ gboolean git_clone_update(const Context *context, const char *url, const char *f
 	if (!git_start(error))
 		return FALSE;
 
+	g_autofree char *address = git_rewrite_address(url);
 	gboolean done = git_repository_init_ext(&repository, folder, &options) == 0 &&
-			fetch(context, repository, url);
+			fetch(context, repository, address, extent);
 	if (!done && context_check(context, error)) {
 		g_autofree char *message =
-			g_strdup_printf("cannot fetch %s (%s)", url, git_reason());
+			g_strdup_printf("cannot fetch %s (%s)", address, git_reason());
 		g_autofree char *public = redact_urls(message);
 
 		error_infrastructure(error, "%s", public);

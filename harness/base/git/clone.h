@@ -3,9 +3,17 @@
 
 #include "base/context.h"
 
-/* Makes the copy in `folder`, or brings it up to date. Errors are INFRASTRUCTURE or CANCELLED. */
-gboolean git_clone_update(const Context *context, const char *url, const char *folder,
-			  GError **error);
+typedef enum {
+	CLONE_HEAD,
+	CLONE_ALL, /* branches and tags */
+} CloneExtent;
+
+/*
+ * Makes the copy in `folder`, or brings it up to date, honouring git's "insteadOf". Errors are
+ * INFRASTRUCTURE or CANCELLED.
+ */
+gboolean git_clone_update(const Context *context, const char *url, CloneExtent extent,
+			  const char *folder, GError **error);
 
 typedef struct {
 	char *id;    /* of the commit, in full */

@@ -4,7 +4,6 @@
 #include "base/git/library.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_signature, git_signature_free)
 
 /* The functions below give NULL or FALSE with libgit2's error set. */

@@ -7,8 +7,6 @@
 /* Commits to look through for a file's content. */
 #define SEARCH_DEPTH 2000
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_revwalk, git_revwalk_free)
-
 /* What a "REV:PATH" names. */
 typedef struct {
 	git_object *revision;

@@ -10,6 +10,8 @@ void git_close(git_repository *repository);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_repository, git_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_commit, git_commit_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_revwalk, git_revwalk_free)
 
 /* Why the last call failed. */
 const char *git_reason(void);

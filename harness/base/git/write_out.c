@@ -7,8 +7,6 @@
 
 #include <sys/stat.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)
-
 typedef struct {
 	git_repository *repository;
 	const char *folder;

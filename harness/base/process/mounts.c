@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/mount.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define FD_PATH "/proc/self/fd/%d"
@@ -69,6 +70,17 @@ static gboolean lay_over(const Sources *sources, const char *path)
 	return mount("lastgood", path, "overlay", 0, options) == 0;
 }
 
+/* Through mount_setattr(), which older releases of glibc do not declare. */
+static gboolean set_read_only(const char *path, gboolean read_only)
+{
+	const struct {
+		guint64 set, clear, propagation, namespace;
+	} change = { .set = read_only ? MS_RDONLY : 0, .clear = read_only ? 0 : MS_RDONLY };
+
+	return syscall(SYS_mount_setattr, AT_FDCWD, path, read_only ? AT_RECURSIVE : 0, &change,
+		       sizeof(change)) == 0;
+}
+
 static gboolean make_mount(const Mount *each, const Sources *sources)
 {
 	switch (each->kind) {
@@ -80,6 +92,11 @@ static gboolean make_mount(const Mount *each, const Sources *sources)
 		return lay_over(sources, each->path) || bind_folder(sources->real, each->path);
 	case MOUNT_REPLACED:
 		return bind_folder(sources->upper, each->path);
+	case MOUNT_READ_ONLY:
+		return set_read_only(each->path, TRUE);
+	case MOUNT_WRITABLE:
+		set_read_only(each->path, FALSE);
+		return TRUE;
 	}
 	return FALSE;
 }

@@ -8,6 +8,8 @@ typedef enum {
 	MOUNT_OVERLAY,         /* the real folder, with `upper` laid over it */
 	MOUNT_OVERLAY_IF_ABLE, /* likewise, but shared if its file system takes no overlay */
 	MOUNT_REPLACED,        /* `upper` alone */
+	MOUNT_READ_ONLY,       /* no new mount: all at and below the path become read-only */
+	MOUNT_WRITABLE,        /* undoes that for the one mount at the path, if it can */
 } MountKind;
 
 /* Absolute paths without symbolic links. */

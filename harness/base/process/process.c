@@ -118,7 +118,8 @@ static void tell_of_append(const char *path, gboolean reads, void *data)
 {
 	const Viewer *viewer = data;
 
-	viewer->view->before_append(viewer->root, path, reads, viewer->view->data);
+	if (viewer->view->before_append)
+		viewer->view->before_append(viewer->root, path, reads, viewer->view->data);
 }
 
 static void serve_view(Viewer *viewer, struct pollfd *appends)
@@ -129,7 +130,7 @@ static void serve_view(Viewer *viewer, struct pollfd *appends)
 		appends->fd = -1;
 	if (g_get_monotonic_time() < viewer->next_tick)
 		return;
-	if (viewer->next_tick)
+	if (viewer->next_tick && viewer->view->tick)
 		viewer->view->tick(viewer->view->data);
 	viewer->next_tick = g_get_monotonic_time() + PROCESS_TICK_MS * G_TIME_SPAN_MILLISECOND;
 }

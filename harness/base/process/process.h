@@ -5,7 +5,7 @@
 
 #define PROCESS_TICK_MS 250
 
-/* Mounts for a program alone. The functions are called by the thread that runs it. */
+/* Mounts for a program alone. The thread that runs it calls the functions, which may be NULL. */
 typedef struct {
 	const GPtrArray *mounts; /* Mount */
 	/*

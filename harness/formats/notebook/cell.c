@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "formats/notebook/install_command.h"
-#include "formats/notebook/python_scan.h"
+#include "formats/python/scan.h"
 
 #define ESCAPE "^([\\w.,()\\[\\] ]++=\\s*+)?(!!?|%)\\s*+(.*)"
 #define NO_OPERATOR "(?!(?:if|in|is|and|or|not) )[\\w/~\"-](?![ =])"

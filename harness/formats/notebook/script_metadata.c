@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/redact.h"
-#include "formats/notebook/python_scan.h"
+#include "formats/python/scan.h"
 #include "formats/toml.h"
 #include "model/requirement.h"
 #include "model/version.h"

@@ -21,6 +21,24 @@ json_t *job_files_to_json(GTree *files)
 	return json;
 }
 
+static gboolean put_laid(void *path, void *bytes, void *json)
+{
+	g_autofree char *encoded =
+		bytes ? g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes))
+		      : NULL;
+
+	json_object_set_new(json, path, json_text(encoded));
+	return FALSE;
+}
+
+static json_t *laid_to_json(GTree *laid)
+{
+	json_t *json = json_object();
+
+	g_tree_foreach(laid, put_laid, json);
+	return json;
+}
+
 static json_t *place_to_json(const JobPlace *place)
 {
 	json_t *json = json_object();
@@ -53,6 +71,10 @@ json_t *job_to_json(const Job *job, GError **error)
 	json_object_set_new(json, "command", json_from_strv((const char *const *)job->command));
 	json_object_set_new(json, "pattern", json_text(job->pattern));
 	json_object_set_new(json, "lists_opened", json_boolean(job->lists_opened));
+	json_object_set_new(json, "traces", json_boolean(job->traces));
+	json_object_set_new(json, "confined", json_boolean(job->confined));
+	if (job->laid)
+		json_object_set_new(json, "laid", laid_to_json(job->laid));
 	json_object_set_new(json, "by_test", json_boolean(job->by_test));
 	if (job->tests)
 		json_object_set_new(json, "tests", json_from_strv((const char *const *)job->tests));
@@ -98,6 +120,8 @@ static void read_texts(Job *job, const json_t *json)
 		job->compared = json_to_strv(json_object_get(json, "compared"));
 	job->junit_file = g_strdup(json_get_text(json, "junit_file"));
 	job->lists_opened = json_is_true(json_object_get(json, "lists_opened"));
+	job->traces = json_is_true(json_object_get(json, "traces"));
+	job->confined = json_is_true(json_object_get(json, "confined"));
 	job->by_test = json_is_true(json_object_get(json, "by_test"));
 	job->script = g_strdup(json_get_text(json, "script"));
 	job->pattern = g_strdup(json_get_text(json, "pattern"));
@@ -111,6 +135,26 @@ static void read_texts(Job *job, const json_t *json)
 	job->place.label = g_strdup(json_get_text(place, "label"));
 	job->place.shared = json_to_strv(json_object_get(place, "shared"));
 	job->place.since = json_integer_value(json_object_get(place, "since"));
+}
+
+static gboolean read_laid(Job *job, json_t *json, GError **error)
+{
+	const char *path;
+	json_t *encoded;
+
+	job->laid = json ? job_laid_new() : NULL;
+	json_object_foreach (json, path, encoded) {
+		const char *text = json_string_value(encoded);
+		gsize size = 0;
+		guchar *bytes;
+
+		if (!job_can_lay(path))
+			return refuse("each file of 'laid' must lie below site-packages", error);
+		bytes = text ? g_base64_decode(text, &size) : NULL;
+		g_tree_insert(job->laid, g_strdup(path),
+			      text ? g_bytes_new_take(bytes, size) : NULL);
+	}
+	return TRUE;
 }
 
 static gboolean check_job(const Job *job, GError **error)
@@ -153,7 +197,8 @@ Job *job_from_json(json_t *json, GError **error)
 	job->without_isolation = json_is_true(json_object_get(json, "without_isolation"));
 	if (!job_files_from_json(job->files, json_object_get(json, "files"), error) ||
 	    !job_files_from_json(job->target_files, json_object_get(json, "target_files"), error) ||
-	    !check_job(job, error) || !read_manifest(job, json_object_get(json, "manifest"), error))
+	    !read_laid(job, json_object_get(json, "laid"), error) || !check_job(job, error) ||
+	    !read_manifest(job, json_object_get(json, "manifest"), error))
 		return NULL;
 	return g_steal_pointer(&job);
 }

@@ -155,6 +155,8 @@ json_t *outcome_to_json(const Outcome *outcome)
 	json_object_set_new(json, "log", json_text(outcome->log));
 	json_object_set_new(json, "traceback", optional_list(outcome->traceback));
 	json_object_set_new(json, "loaded", optional_list(outcome->loaded));
+	if (outcome->ran)
+		json_object_set_new(json, "ran", optional_list(outcome->ran));
 	json_object_set_new(json, "host_hash", json_text(outcome->host_hash));
 	json_object_set_new(json, "opened", optional_list(outcome->opened));
 	json_object_set_new(json, "written", optional_list(outcome->written));
@@ -202,6 +204,7 @@ Outcome *outcome_from_json(const json_t *json, GError **error)
 	outcome->log = g_strdup(json_get_text(json, "log"));
 	outcome->traceback = get_optional_list(json, "traceback");
 	outcome->loaded = get_optional_list(json, "loaded");
+	outcome->ran = get_optional_list(json, "ran");
 	outcome->host_hash = g_strdup(json_get_text(json, "host_hash"));
 	outcome->opened = get_optional_list(json, "opened");
 	outcome->written = get_optional_list(json, "written");

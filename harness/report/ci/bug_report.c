@@ -5,6 +5,7 @@
 #include "formats/records/target_file.h"
 #include "model/manifest_pins.h"
 #include "report/ci/markdown.h"
+#include "report/ci/sequels.h"
 #include "report/clip.h"
 #include "report/culprits.h"
 #include "report/phrase.h"
@@ -18,6 +19,7 @@ enum {
 	MOST_PINS_UNFOLDED = 15,
 	MOST_RELEASES = 40,
 	MOST_NOTES = 15,
+	MOST_HUNKS = 4,
 };
 
 /* The folders of an absolute path, in a line of a traceback and anywhere else. */
@@ -30,16 +32,20 @@ typedef struct {
 	const BisectionRecord *record;
 } Report;
 
-/* The two measured environments that a cause rests on. What was not kept is NULL. */
+/* What shows a cause: its minimal case, or else what was bisected. What was not kept is NULL. */
 typedef struct {
-	const TrialRecord *passing;
-	const TrialRecord *failing;
+	Manifest *passing;
+	Manifest *failing;
+	const char *scripts[2];
+	gboolean twin_passed;
 	char *log;
 	char *message; /* never NULL */
 } Sides;
 
 static void sides_clear(Sides *sides)
 {
+	manifest_unref(sides->passing);
+	manifest_unref(sides->failing);
 	g_free(sides->log);
 	g_free(sides->message);
 }
@@ -68,23 +74,57 @@ static char *hide_folders(const Report *report, const char *text)
 	return secrets_hide(shorter ? shorter : text);
 }
 
-static void find_sides(const Report *report, const Cause *cause, Sides *sides)
+static Manifest *keep_needed(const TrialRecord *trial, const Reduction *reduction)
 {
-	const Blame *blame = first_culprit(cause);
+	Manifest *manifest = trial ? manifest_copy(trial->manifest) : NULL;
 
-	sides->message = hide_folders(report, cause->message ? cause->message : cause->signature);
-	sides->passing = bisection_record_trial(report->record, blame->good.environment);
-	sides->failing = bisection_record_trial(report->record, blame->bad.environment);
-	if (!sides->failing)
-		return;
+	for (guint i = 0; trial && reduction && i < trial->manifest->packages->len; i++) {
+		const Package *package = trial->manifest->packages->pdata[i];
 
-	const GPtrArray *outcomes = sides->failing->outcomes[SCRIPT_FAILING];
+		if (package->kind == KIND_PYPI &&
+		    !g_strv_contains((const char *const *)reduction->packages, package->name))
+			manifest_remove(manifest, package->kind, package->name);
+	}
+	return manifest;
+}
+
+static void take_runs(const Report *report, const TrialRecord *failing, Sides *sides)
+{
+	const GPtrArray *outcomes = failing->outcomes[SCRIPT_FAILING];
+	const GPtrArray *of_twin = failing->outcomes[SCRIPT_TWIN];
+
 	for (guint i = 0; i < outcomes->len && !sides->log; i++) {
 		const Outcome *outcome = outcomes->pdata[i];
 
 		if (outcome->status == STATUS_FAIL && outcome->log && *outcome->log)
 			sides->log = hide_folders(report, outcome->log);
 	}
+	sides->twin_passed = of_twin->len > 0;
+	for (guint i = 0; i < of_twin->len; i++)
+		sides->twin_passed &= ((const Outcome *)of_twin->pdata[i])->status == STATUS_PASS;
+}
+
+static void find_sides(const Report *report, const Cause *cause, Sides *sides)
+{
+	const Blame *blame = first_culprit(cause);
+	const Reduction *reduction = cause->reduction;
+	const TrialRecord *failing = bisection_record_trial(report->record, blame->bad.environment);
+
+	sides->message = hide_folders(report, cause->message ? cause->message : cause->signature);
+	sides->passing = keep_needed(
+		bisection_record_trial(report->record, blame->good.environment), reduction);
+	sides->failing = keep_needed(failing, reduction);
+	if (reduction) {
+		sides->scripts[SCRIPT_FAILING] = reduction->script;
+		sides->scripts[SCRIPT_TWIN] = reduction->twin;
+		sides->twin_passed = TRUE;
+		sides->log = reduction->log ? hide_folders(report, reduction->log) : NULL;
+		return;
+	}
+	sides->scripts[SCRIPT_FAILING] = report->record->scripts[SCRIPT_FAILING];
+	sides->scripts[SCRIPT_TWIN] = report->record->scripts[SCRIPT_TWIN];
+	if (failing)
+		take_runs(report, failing, sides);
 }
 
 static void add_title(const Report *report, const Cause *cause, const Sides *sides)
@@ -203,16 +243,14 @@ static void append_setup(GString *steps, const Manifest *manifest, const char *t
 
 static void add_steps(const Report *report, const Sides *sides)
 {
-	g_autoptr(GPtrArray) way_back =
-		manifest_diff(sides->failing->manifest, sides->passing->manifest);
+	g_autoptr(GPtrArray) way_back = manifest_diff(sides->failing, sides->passing);
 	g_autofree char *commands = phrase_commands(way_back, TRUE);
 	g_autofree char *name = clip_line(report->bisection->case_name, 200);
-	g_autofree char *run = report->record->scripts[SCRIPT_FAILING]
-				       ? g_strdup("python failing.py  #")
-				       : g_strdup_printf("# %s:", name);
+	g_autofree char *run = sides->scripts[SCRIPT_FAILING] ? g_strdup("python failing.py  #")
+							      : g_strdup_printf("# %s:", name);
 	g_autoptr(GString) steps = g_string_new(NULL);
 
-	append_setup(steps, sides->failing->manifest, report->bisection->target);
+	append_setup(steps, sides->failing, report->bisection->target);
 	g_string_append_printf(steps, "%s fails\n%s\n%s passes\n", run, commands, run);
 	markdown_add_block(report->out, "sh", steps->str);
 	if (strcmp(report->bisection->target, "cpu") != 0)
@@ -222,9 +260,11 @@ static void add_steps(const Report *report, const Sides *sides)
 			     report->bisection->target);
 }
 
-static void add_reproduction(const Report *report, const Sides *sides)
+static void add_reproduction(const Report *report, const Cause *cause, const Sides *sides)
 {
-	const char *script = report->record->scripts[SCRIPT_FAILING];
+	const char *script = sides->scripts[SCRIPT_FAILING];
+	g_autofree char *files =
+		cause->reduction ? g_strjoinv(", ", cause->reduction->files) : NULL;
 
 	markdown_add(report->out, "## To reproduce\n\n");
 	if (script) {
@@ -233,27 +273,25 @@ static void add_reproduction(const Report *report, const Sides *sides)
 	} else {
 		markdown_add(report->out, "What was run: `%s`\n\n", report->bisection->case_name);
 	}
+	if (files && *files)
+		markdown_add(report->out, "It needs these files beside it (attach them): `%s`\n\n",
+			     files);
 	if (sides->failing && sides->passing) {
-		if (manifest_is_conda(sides->failing->manifest))
-			add_pins(report, sides->failing->manifest, KIND_CONDA, "conda.txt");
-		add_pins(report, sides->failing->manifest, KIND_PYPI, "requirements.txt");
+		if (manifest_is_conda(sides->failing))
+			add_pins(report, sides->failing, KIND_CONDA, "conda.txt");
+		add_pins(report, sides->failing, KIND_PYPI, "requirements.txt");
 		add_steps(report, sides);
 	}
 }
 
 static void add_twin(const Report *report, const Sides *sides)
 {
-	const GPtrArray *outcomes = sides->failing ? sides->failing->outcomes[SCRIPT_TWIN] : NULL;
-	gboolean passed = outcomes && outcomes->len > 0;
-
-	if (!report->record->scripts[SCRIPT_TWIN])
+	if (!sides->scripts[SCRIPT_TWIN])
 		return;
-	for (guint i = 0; passed && i < outcomes->len; i++)
-		passed = ((const Outcome *)outcomes->pdata[i])->status == STATUS_PASS;
 	markdown_add(report->out,
 		     "## Workaround\n\nThis variant %s in the failing environment:\n\n",
-		     passed ? "passes" : "was not seen to pass");
-	add_script(report, report->record->scripts[SCRIPT_TWIN]);
+		     sides->twin_passed ? "passes" : "was not seen to pass");
+	add_script(report, sides->scripts[SCRIPT_TWIN]);
 }
 
 static void add_releases(const Report *report, const Blame *blame)
@@ -335,12 +373,15 @@ static void add_evidence(const Report *report, const Cause *cause)
 static void add_cause(const Report *report, const Cause *cause)
 {
 	g_auto(Sides) sides = { 0 };
+	g_autoptr(GPtrArray) upstreams = cause_list_upstreams(cause);
 
 	find_sides(report, cause, &sides);
 	add_title(report, cause, &sides);
 	add_versions(report, cause);
+	for (guint i = 0; i < upstreams->len; i++)
+		markdown_add_upstream(report->out, upstreams->pdata[i], MOST_HUNKS);
 	add_error(report, &sides);
-	add_reproduction(report, &sides);
+	add_reproduction(report, cause, &sides);
 	add_twin(report, &sides);
 	add_evidence(report, cause);
 }

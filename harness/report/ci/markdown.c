@@ -136,3 +136,11 @@ void markdown_add_block(Markdown *markdown, const char *language, const char *te
 
 	g_string_append_printf(markdown->text, "%s%s\n%s\n%s\n\n", fence, language, lines, fence);
 }
+
+void markdown_add_link(Markdown *markdown, const char *before, const char *text, const char *url)
+{
+	if (!url || !g_regex_match_simple("^https://[\\w./%~-]+\\z", url, G_REGEX_RAW, 0))
+		return;
+	markdown_add(markdown, "%s[%s]", before, text);
+	g_string_append_printf(markdown->text, "(%s)", url);
+}

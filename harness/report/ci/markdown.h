@@ -19,5 +19,8 @@ size_t markdown_size(const Markdown *markdown);
 #define markdown_add(markdown, ...) markdown_add_literal(markdown, "" __VA_ARGS__)
 void markdown_add_literal(Markdown *markdown, const char *markup, ...) G_GNUC_PRINTF(2, 3);
 
+/* `before` and a link, or nothing unless `url` is a plain address on the web. */
+void markdown_add_link(Markdown *markdown, const char *before, const char *text, const char *url);
+
 /* A code block and the blank line after it. Call it at the start of a line. */
 void markdown_add_block(Markdown *markdown, const char *language, const char *text);

@@ -1,5 +1,6 @@
 #include "report/ci/markdown.h"
 #include "report/ci/night_outputs.h"
+#include "report/ci/sequels.h"
 #include "report/phrase.h"
 
 /*
@@ -10,6 +11,7 @@ enum {
 	FULL_BYTES = 40000,
 	MOST_ROWS = 30,
 	MOST_CHANGES = 8,
+	MOST_HUNKS = 2,
 	FINDING_CHARACTERS = 200,
 	COMMAND_CHARACTERS = 2000,
 };
@@ -128,6 +130,10 @@ static void add_cause(Markdown *out, const Night *night, const NightCause *cause
 		markdown_add(out, "With it, and inseparably, %s.\n\n", coupled);
 	add_pin(out, cause);
 	add_table(out, results);
+	for (guint i = 0; i < cause->upstreams->len && !is_full(out); i++)
+		markdown_add_upstream(out, cause->upstreams->pdata[i], MOST_HUNKS);
+	if (cause->reduction && !is_full(out))
+		markdown_add_reduction(out, cause->reduction);
 	markdown_add(out,
 		     "`lastgood show bisection:%u` has the evidence, and with "
 		     "`--format markdown` a report for upstream.\n\n",

@@ -131,6 +131,7 @@ static void add_cause(Html *html, const Night *night, const NightCause *cause,
 	}
 	html_add(html, "</p>\n");
 	add_changes(html, cause, bisection);
+	page_add_sequels(html, cause->upstreams, cause->reduction);
 	add_results(html, night, results);
 
 	html_add(html, "</div><aside>");

@@ -1,6 +1,7 @@
 #include "report/html/pieces.h"
 
 #include "report/phrase.h"
+#include "report/sequels.h"
 
 static void add_parameter(Html *html, const char *name, const char *value)
 {
@@ -81,4 +82,22 @@ void page_add_tally(Html *html, const char *view, gint64 run, const char *state,
 			 "<li><a class=\"chip %s\" href=\"#/%s?run=%u&amp;state=%s\">"
 			 "<b>%u</b> %s</a></li>",
 			 state, view, (guint)run, state, count, words);
+}
+
+void page_add_sequels(Html *html, const GPtrArray *upstreams, const Reduction *reduction)
+{
+	g_autofree char *size = reduction ? reduction_headline(reduction) : NULL;
+
+	for (guint i = 0; i < upstreams->len; i++) {
+		const Upstream *upstream = upstreams->pdata[i];
+		g_autofree char *headline = upstream_headline(upstream);
+
+		if (headline)
+			html_add(html, "<p class=\"location\">In %s it comes from %s</p>\n",
+				 upstream->name, headline);
+	}
+	if (reduction)
+		html_add(html,
+			 "<p class=\"location\">A minimal case is in <code>%s</code>: %s</p>\n",
+			 reduction->folder, size);
 }

@@ -1,7 +1,7 @@
 /* What the cards of the report's first screen are made of. */
 #pragma once
 
-#include "model/diff.h"
+#include "model/bisection.h"
 #include "report/html/html.h"
 
 /* A case in an environment of a run. The last four may be NULL. */
@@ -37,3 +37,6 @@ void page_add_release_line(Html *html, gint64 bisection, const Change *change);
  * Nothing for a count of 0. */
 void page_add_tally(Html *html, const char *view, gint64 run, const char *state, const char *words,
 		    guint count);
+
+/* A line for each Upstream that tells something, and one for the reduction, which may be NULL. */
+void page_add_sequels(Html *html, const GPtrArray *upstreams, const Reduction *reduction);

@@ -27,6 +27,7 @@ static void add_culprit(Html *html, const Bisection *bisection, const Blame *bla
 static void add_cause(Html *html, const Bisection *bisection, const Cause *cause)
 {
 	g_autoptr(GPtrArray) coupled = g_ptr_array_new();
+	g_autoptr(GPtrArray) upstreams = cause_list_upstreams(cause);
 
 	html_add(html, "<p class=\"message bad\">%s</p>\n",
 		 cause->message ? cause->message : cause->signature);
@@ -39,6 +40,7 @@ static void add_cause(Html *html, const Bisection *bisection, const Cause *cause
 			add_culprit(html, bisection, blame, i == coupled->len);
 	}
 	page_add_coupled(html, coupled);
+	page_add_sequels(html, upstreams, cause->reduction);
 }
 
 static void add_bisection(Html *html, const Bisection *bisection, gboolean is_lead)

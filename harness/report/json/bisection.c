@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "report/json/diff.h"
 #include "report/json/measurement.h"
+#include "report/json/sequels.h"
 #include "report/notes.h"
 
 #include <math.h>
@@ -65,6 +66,7 @@ static json_t *blame_json(const Blame *blame, gboolean is_fix)
 	put(json, "evidence",
 	    json_pack("{s:o, s:o}", "good", witness_json(blame->good), "bad",
 		      witness_json(blame->bad)));
+	put(json, "upstream", upstream_to_json(blame->upstream));
 	return json;
 }
 
@@ -98,6 +100,7 @@ static json_t *cause_json(const Cause *cause, gboolean is_fix)
 				      json_text(cause->commit_summary))
 			  : json_null());
 	put(json, "stages", list_of(cause->stages, stage_json));
+	put(json, "reduced", reduction_to_json(cause->reduction));
 	return json;
 }
 

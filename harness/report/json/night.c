@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "report/json/bisection.h"
 #include "report/json/diff.h"
+#include "report/json/sequels.h"
 
 static void put_text(json_t *json, const char *key, const char *text)
 {
@@ -66,6 +67,8 @@ static json_t *cause_to_json(const Night *night, const NightCause *cause)
 	put_flag(json, "pins_verified", cause->pins_verified);
 	put_flag(json, "pins_seen", cause->pins_seen);
 	put_flag(json, "narrowed", cause->narrowed);
+	json_object_set_new(json, "upstream", upstreams_to_json(cause->upstreams));
+	json_object_set_new(json, "reduced", reduction_to_json(cause->reduction));
 	return json;
 }
 

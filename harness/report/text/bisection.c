@@ -6,6 +6,7 @@
 #include "report/phrase.h"
 #include "report/text/measured.h"
 #include "report/text/pins.h"
+#include "report/text/sequels.h"
 #include "report/text/style.h"
 
 #include <math.h>
@@ -175,6 +176,16 @@ static void say_cause(const Page *page, guint index)
 	say(page, STYLE_PLAIN, "\n");
 }
 
+static void say_sequels(const Page *page, const Cause *cause)
+{
+	g_autoptr(GPtrArray) upstreams = cause_list_upstreams(cause);
+
+	for (guint i = 0; i < upstreams->len; i++)
+		upstream_append(page->out, page->colour, upstreams->pdata[i]);
+	if (cause->reduction)
+		reduction_append(page->out, page->colour, cause->reduction);
+}
+
 /* What the pins only bring along comes apart from them, so that they stay easy to see. */
 static void say_commands(const Page *page)
 {
@@ -273,8 +284,10 @@ static void say_verdict(const Page *page)
 	};
 	const Bisection *bisection = page->bisection;
 
-	for (guint i = 0; i < bisection->causes->len; i++)
+	for (guint i = 0; i < bisection->causes->len; i++) {
 		say_cause(page, i);
+		say_sequels(page, bisection->causes->pdata[i]);
+	}
 	say_other_tests(page);
 	if (verdict_is_answer(bisection->verdict)) {
 		say_pins(page);
@@ -334,7 +347,7 @@ char *bisection_to_text(const Bisection *bisection, gboolean colour)
 	return g_string_free(page.out, FALSE);
 }
 
-char *trial_to_text(const Trial *trial)
+char *trial_to_text(const Trial *trial, const char *noun)
 {
 	const Outcome *outcome = trial->outcome;
 	const char *detail = outcome->reason ? outcome->reason : outcome->signature;
@@ -350,7 +363,7 @@ char *trial_to_text(const Trial *trial)
 							   trial->tests_run == 1 ? "es" : "");
 	const char *status = measured_status(trial);
 
-	g_string_printf(line, "  trial:%-3u %-8s  %-38s %6.1f s  %8s  %s", trial->environment,
+	g_string_printf(line, "  %s:%-3u %-8s  %-38s %6.1f s  %8s  %s", noun, trial->environment,
 			purpose_name(trial->purpose), label, outcome->seconds, left,
 			trial->tests_run > 0 ? count : status);
 	if (detail && outcome->status != STATUS_PASS && trial->tests_run <= 1) {

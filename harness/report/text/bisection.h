@@ -6,4 +6,4 @@
 char *bisection_to_text(const Bisection *bisection, gboolean colour);
 
 /* One line of progress. */
-char *trial_to_text(const Trial *trial);
+char *trial_to_text(const Trial *trial, const char *noun);

@@ -1,6 +1,7 @@
 #include "report/night_report.h"
 
 #include "report/phrase.h"
+#include "report/sequels.h"
 #include "report/text/pins.h"
 #include "report/text/style.h"
 
@@ -94,6 +95,23 @@ static void write_results(const Writer *writer, const GPtrArray *results)
 		    tests - TESTS_SHOWN);
 }
 
+static void write_sequels(const Writer *writer, const NightCause *cause)
+{
+	for (guint i = 0; i < cause->upstreams->len; i++) {
+		const Upstream *upstream = cause->upstreams->pdata[i];
+		g_autofree char *headline = upstream_headline(upstream);
+
+		say(writer, STYLE_PLAIN, "  Upstream in %s: %s\n", upstream->name,
+		    headline ? headline : upstream->reason);
+	}
+	if (cause->reduction) {
+		g_autofree char *headline = reduction_headline(cause->reduction);
+
+		say(writer, STYLE_PLAIN, "  Minimal case in %s: %s\n", cause->reduction->folder,
+		    headline);
+	}
+}
+
 static void write_cause(const Writer *writer, const NightCause *cause)
 {
 	g_autoptr(GPtrArray) results = night_results_of(writer->night, cause);
@@ -105,6 +123,7 @@ static void write_cause(const Writer *writer, const NightCause *cause)
 		say(writer, STYLE_PLAIN, " (it moves with %s)", coupled);
 	say(writer, STYLE_PLAIN, "\n");
 	write_results(writer, results);
+	write_sequels(writer, cause);
 	if (cause->pins->len == 0)
 		return;
 	say(writer, STYLE_PLAIN, "  Pin this (%s):\n", phrase_pin_trust(cause));

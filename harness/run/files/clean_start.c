@@ -1,6 +1,7 @@
 #include "run/files/clean_start.h"
 
 #include "base/temp_folder.h"
+#include "run/files/layers.h"
 #include "run/files/ledger.h"
 #include "run/files/leftovers.h"
 #include "run/files/pickup.h"
@@ -78,6 +79,24 @@ static ProcessResult *run_apart(const Context *context, const Job *job, const Sc
 	return run_watched(context, job, scratch, folders, spec, use, error);
 }
 
+static ProcessResult *run_confined(const Context *context, const Job *job, const Scratch *scratch,
+				   const ProcessSpec *spec, GError **error)
+{
+	g_autoptr(Folders) folders = folders_new(context, job);
+	g_autofree char *uppers = g_build_filename(scratch->root, "view", NULL);
+	g_autoptr(Ledger) empty = ledger_open(NULL, folders->project);
+	g_autoptr(Layers) layers = views_are_wanted() ? layers_new(folders, empty, uppers) : NULL;
+	ProcessSpec viewed = *spec;
+
+	if (!layers)
+		return g_memdup2(&(ProcessResult){ .view_refused = TRUE }, sizeof(ProcessResult));
+	layers_confine(layers, folders);
+
+	const ProcessView view = { .mounts = layers->mounts };
+	viewed.view = &view;
+	return process_run(context, &viewed, error);
+}
+
 /* A TMPDIR that the user chose may hold their data, so it is part of the view instead. */
 static gboolean needs_temp_folder(const Job *job, const ProcessSpec *spec)
 {
@@ -104,7 +123,8 @@ ProcessResult *clean_start_run(const Context *context, const Job *job, const Scr
 	if (temporary)
 		envp = g_environ_setenv(envp, "TMPDIR", temporary, TRUE);
 	own.envp = (const char *const *)envp;
-	return run_apart(context, job, scratch, &own, use, error);
+	return job->confined ? run_confined(context, job, scratch, &own, error)
+			     : run_apart(context, job, scratch, &own, use, error);
 }
 
 void clean_start_announce(const Context *context, const Job *job)

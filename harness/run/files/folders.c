@@ -140,8 +140,11 @@ Folders *folders_new(const Context *context, const Job *job)
 	add_own(folders, job->place.directory ? job->place.directory : job->place.folder);
 	add_own(folders, folders->home);
 	add_shared(folders, context->cache_dir);
+	/* A confined run shares nothing, and may write only where it has a view. */
 	for (char **path = job->place.shared; path && *path; path++)
-		add_shared(folders, *path);
+		(job->confined ? add_own : add_shared)(folders, *path);
+	if (job->confined)
+		add_own(folders, "/tmp");
 	add_surroundings(folders);
 	return folders;
 }

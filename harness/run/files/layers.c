@@ -67,7 +67,7 @@ static Mount *add_mount(Layers *layers, MountKind kind, const char *path)
 	mount->kind = kind;
 	mount->path = g_strdup(path);
 	g_ptr_array_add(layers->mounts, mount);
-	if (kind == MOUNT_SHARED)
+	if (kind == MOUNT_SHARED || kind == MOUNT_READ_ONLY || kind == MOUNT_WRITABLE)
 		return mount;
 	mount->upper = g_strdup_printf("%s/%u", layers->folder, layers->mounts->len);
 	mount->work = g_strconcat(mount->upper, ".work", NULL);
@@ -285,6 +285,26 @@ Layers *layers_new(const Folders *folders, const Ledger *ledger, const char *fol
 	if (!add_mounts(layers, folders) || !hide_outputs(layers, folders, ledger))
 		return NULL;
 	return g_steal_pointer(&layers);
+}
+
+void layers_confine(Layers *layers, const Folders *folders)
+{
+	static const char *const of_system[] = { "/proc", "/dev/shm" };
+	guint count = layers->mounts->len;
+
+	for (guint i = 0; i < folders->shared->len; i++)
+		add_mount(layers, MOUNT_SHARED, folders->shared->pdata[i]);
+	add_mount(layers, MOUNT_READ_ONLY, "/");
+	for (guint i = 0; i < count; i++) {
+		const Mount *mount = layers->mounts->pdata[i];
+
+		if (mount->kind == MOUNT_OVERLAY || mount->kind == MOUNT_REPLACED)
+			add_mount(layers, MOUNT_WRITABLE, mount->path);
+	}
+	for (guint i = 0; i < folders->shared->len; i++)
+		add_mount(layers, MOUNT_WRITABLE, folders->shared->pdata[i]);
+	for (size_t i = 0; i < G_N_ELEMENTS(of_system); i++)
+		add_mount(layers, MOUNT_WRITABLE, of_system[i]);
 }
 
 void layers_free(Layers *layers)

@@ -22,6 +22,9 @@ Layers *layers_new(const Folders *folders, const Ledger *ledger, const char *fol
 void layers_free(Layers *layers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layers, layers_free)
 
+/* Makes every path read-only that is neither private nor shared. Then only free it. */
+void layers_confine(Layers *layers, const Folders *folders);
+
 /* Where a write to `path` lands; NULL if that is the real file. The caller owns the result. */
 char *layers_upper_path(const Layers *layers, const char *path);
 

@@ -261,6 +261,24 @@ def watch_files() -> None:
         sys.addaudithook(hook)
 
 
+def watch_calls() -> None:
+    """Note each function of an installed package when it first runs."""
+    import threading
+
+    seen: dict[int, object] = {}  # It keeps each alive, so that no other gets its id.
+
+    def trace(frame: "FrameType", event: str, argument: object) -> None:
+        code = frame.f_code
+        if id(code) not in seen:
+            seen[id(code)] = code
+            _, is_installed, path = code.co_filename.partition("/site-packages/")
+            if is_installed:
+                record("ran", f"{path}:{code.co_name}")
+
+    threading.settrace(trace)
+    sys.settrace(trace)
+
+
 def keep_bytecode() -> None:
     cache = os.environ.get("LASTGOOD_BYTECODE")
     if cache:
@@ -281,6 +299,8 @@ def install() -> None:
     watch_endings()
     if "LASTGOOD_OPENED" in os.environ:
         watch_files()
+    if "LASTGOOD_TRACE" in os.environ:
+        watch_calls()
     keep_bytecode()
     if "LASTGOOD_TESTS" in os.environ:
         offer_plugin()

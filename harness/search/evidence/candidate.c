@@ -50,6 +50,13 @@ guint candidate_count_fresh(const Candidate *candidate)
 	return fresh;
 }
 
+gboolean candidate_has_own_run(const Candidate *candidate)
+{
+	const Run *last = candidate_last_run(candidate, SCRIPT_FAILING);
+
+	return last && !last->inherited;
+}
+
 gboolean pair_equal(Pair a, Pair b)
 {
 	return a.before == b.before && a.after == b.after;

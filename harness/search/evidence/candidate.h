@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/bisection.h"
+#include "model/commit.h"
 
 typedef struct Candidate Candidate;
 
@@ -21,13 +22,16 @@ typedef struct {
 	guint round;  /* from 1; runs that are asked for together may be made at once */
 	Trial *trial; /* NULL until it has ended; its outcome is that of the whole command */
 	const Outcome *outcome; /* of the part that is in focus; NULL if that did not run */
-	gboolean recalled; /* it was made before the user last had a chance to mend something */
+	gboolean recalled;  /* it was made before the user last had a chance to mend something */
+	gboolean inherited; /* an earlier search made it */
 } Run;
 
 /* What each kind of candidate does in its own way. */
 typedef struct {
 	/* The environment to run it in, which the candidate owns. */
 	Manifest *(*manifest)(Candidate *candidate);
+	/* What to lay over that, or NULL. A kind that lays nothing has no such function. */
+	const Laying *(*laying)(const Candidate *candidate);
 	/* Words for one that has no label yet. `ends.before` may be NULL. The caller owns them. */
 	char *(*describe)(const Candidate *candidate, Pair ends);
 	/* How many suspects lie between two of this kind. */
@@ -57,6 +61,8 @@ const Outcome *candidate_outcome(const Candidate *candidate, Script script, guin
 const Run *candidate_last_run(const Candidate *candidate, Script script);
 /* Those of the failing script that were not recalled. */
 guint candidate_count_fresh(const Candidate *candidate);
+/* Whether this search itself has run the failing script there, be it before a resume. */
+gboolean candidate_has_own_run(const Candidate *candidate);
 
 gboolean pair_equal(Pair a, Pair b);
 /* The suspects between its sides; 0 if it has none yet. */

@@ -14,10 +14,9 @@ enum {
 };
 
 static const double confidence_for[] = {
-	[CLAIM_CULPRIT] = 0.999,
-	[CLAIM_FURTHER_CULPRIT] = 0.9997,
-	[CLAIM_LATER_FIX] = 0.995,
-	[CLAIM_ANOTHER_TEST] = 0.99,
+	[CLAIM_CULPRIT] = 0.999,   [CLAIM_FURTHER_CULPRIT] = 0.9997,
+	[CLAIM_LATER_FIX] = 0.995, [CLAIM_ANOTHER_TEST] = 0.99,
+	[CLAIM_LINES] = 0.99,
 };
 /* A case that was seen to be noisy has many more ways to mislead. */
 static const double confidence_if_noisy = 0.9999;
@@ -187,13 +186,20 @@ static Step check_hosts(const Proof *proof, double *confidence)
 			 proof->purpose);
 }
 
+static Purpose purpose_of(Claim claim)
+{
+	if (claim == CLAIM_LINES)
+		return PURPOSE_LINES;
+	return claim == CLAIM_LATER_FIX ? PURPOSE_FIX : PURPOSE_CONFIRM;
+}
+
 Step confirm_pair(const Question *question, Pair pair, Claim claim, double *confidence)
 {
 	const Proof proof = {
 		.question = question,
 		.passing = question->seeks_fix ? pair.after : pair.before,
 		.failing = question->seeks_fix ? pair.before : pair.after,
-		.purpose = claim == CLAIM_LATER_FIX ? PURPOSE_FIX : PURPOSE_CONFIRM,
+		.purpose = purpose_of(claim),
 		.bar = question->noise.seen ? confidence_if_noisy : confidence_for[claim],
 	};
 

@@ -12,6 +12,7 @@ typedef enum {
 	CLAIM_FURTHER_CULPRIT, /* of the same cause */
 	CLAIM_LATER_FIX,
 	CLAIM_ANOTHER_TEST, /* that a confirmed culprit breaks this test too */
+	CLAIM_LINES,        /* that some hunks of a confirmed change are enough */
 } Claim;
 
 /* The proof must lie in the runs of one kind of host. */

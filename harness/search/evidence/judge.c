@@ -27,7 +27,8 @@ void question_set_signature(Question *question, const char *signature)
 	const GPtrArray *tried = question->search->numbered;
 
 	question->signature = signature;
-	if (!signature && !question->seeks_fix)
+	/* A commit that does not even import must not count as one that is still broken. */
+	if (!signature && (!question->seeks_fix || question->search->options.upstream))
 		question->failure = judge_typical_failure(question, question->bad);
 	if (question->failure)
 		question->signature = judge_signature(question, question->failure);

@@ -77,7 +77,11 @@ static char *mix_describe(const Candidate *mix, Pair ends)
 	return g_strdup_printf("%s with %s", end->label, label);
 }
 
-static const CandidateKind mix_kind = { mix_manifest, mix_describe, mix_distance };
+static const CandidateKind mix_kind = {
+	.manifest = mix_manifest,
+	.describe = mix_describe,
+	.distance = mix_distance,
+};
 
 MixTable *mixes_new(void)
 {

@@ -4,6 +4,7 @@
 #include "formats/records/target_file.h"
 #include "model/tests.h"
 #include "report/notes.h"
+#include "workflow/bisect/driver.h"
 #include "workflow/bisect/lookups.h"
 #include "workflow/case/inputs.h"
 
@@ -20,22 +21,10 @@ void attempt_free(Attempt *attempt)
 	g_free(attempt);
 }
 
-/* With --compare, a bad end that fails outright has that explained first. */
-static const char *sought_signature(const BisectOptions *options)
-{
-	if (options->measure.kind == MEASURE_TIME)
-		return SIGNATURE_SLOWDOWN;
-	if (options->measure.kind == MEASURE_MEMORY)
-		return SIGNATURE_MEMORY;
-	return options->compared || options->junit_file ? NULL : options->subject->pattern;
-}
-
 static Search *start_search(const Attempt *attempt)
 {
 	const Ends *ends = attempt->ends;
 	const BisectOptions *options = ends->options;
-	/* Runs that share a machine slow each other down. */
-	gboolean one_at_a_time = attempt->mode.manual || options->measure.kind == MEASURE_TIME;
 	SearchOptions search = {
 		.good = ends->good,
 		.bad = ends->bad,
@@ -53,11 +42,11 @@ static Search *start_search(const Attempt *attempt)
 		.unswappable = ends->unswappable,
 		.dry_run = options->dry_run,
 		.impatient = ends->narrowed,
-		.width = one_at_a_time ? 1 : (guint)ends->workspace->options->jobs,
+		.width = attempt->mode.manual ? 1 : driver_width(ends->workspace, options),
 	};
 
-	if (!options->seeks_fix && !attempt->mode.manual)
-		search.signature = sought_signature(options);
+	if (!attempt->mode.manual)
+		search.signature = bisect_sought_signature(options);
 	if (options->max_runs > 0)
 		search.max_runs = options->max_runs > attempt->mode.runs_spent
 					  ? options->max_runs - attempt->mode.runs_spent

@@ -41,11 +41,38 @@ static gboolean an_end_lacks_a_package(const Search *search)
 	return FALSE;
 }
 
+static void finish_job(const Driver *driver, const Request *request, Job *job)
+{
+	const Attempt *attempt = driver->data;
+
+	job->place.label = g_strdup_printf("bisection-%" G_GINT64_FORMAT "-trial-%u%s",
+					   attempt->journal.id, request->environment,
+					   request->script == SCRIPT_TWIN ? "-twin" : "");
+	job->lists_opened = request->purpose == PURPOSE_ENDS && request->repeat == 0 &&
+			    driver->options->measure.kind != MEASURE_TIME;
+}
+
+static const Trial *answer(const Driver *driver, const Request *request, const Outcome *outcome,
+			   GError **error)
+{
+	return attempt_answer(driver->data, request, outcome, error);
+}
+
 /* A narrowed environment that lacks something is abandoned, with `complete` unset. */
 static gboolean drive(Attempt *attempt, gboolean *complete, GError **error)
 {
 	gint64 deadline = attempt->ends->options->deadline;
-	g_autoptr(Driver) driver = driver_new(attempt);
+	g_autoptr(Lookahead) ahead = lookahead_new(attempt);
+	const Driver driver = {
+		.workspace = attempt->ends->workspace,
+		.options = attempt->ends->options,
+		.by_test = attempt->by_test,
+		.noun = "trial",
+		.ahead = ahead,
+		.finish_job = finish_job,
+		.answer = answer,
+		.data = attempt,
+	};
 
 	for (gboolean first = TRUE;; first = FALSE) {
 		g_autoptr(GPtrArray) requests = attempt_advance(attempt, error);
@@ -62,7 +89,7 @@ static gboolean drive(Attempt *attempt, gboolean *complete, GError **error)
 			search_stop(attempt->search);
 			continue;
 		}
-		if (!driver_run(driver, requests, error))
+		if (!driver_run(&driver, requests, error))
 			return FALSE;
 	}
 }

@@ -43,6 +43,9 @@ Case *bisect_load_case(const BisectRequest *request, GError **error) G_GNUC_WARN
 BisectOptions bisect_options_for(const BisectRequest *request, const Case *subject,
 				 const char *command);
 
+/* Of the failure to look for; NULL if that is to be learnt from the bad end. */
+const char *bisect_sought_signature(const BisectOptions *options);
+
 /* The caller owns the result. */
 Bisection *bisect_run(Workspace *workspace, const BisectOptions *options,
 		      GError **error) G_GNUC_WARN_UNUSED_RESULT;

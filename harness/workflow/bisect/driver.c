@@ -2,37 +2,23 @@
 
 #include "formats/records/target_file.h"
 #include "report/text/bisection.h"
-#include "workflow/bisect/ahead.h"
 
-struct Driver {
-	Attempt *attempt;
-	Lookahead *ahead;
-};
-
-Driver *driver_new(Attempt *attempt)
+guint driver_width(const Workspace *workspace, const BisectOptions *options)
 {
-	Driver *driver = g_new(Driver, 1);
-
-	*driver = (Driver){ .attempt = attempt, .ahead = lookahead_new(attempt) };
-	return driver;
+	/* Runs that share a machine slow each other down. */
+	return options->measure.kind == MEASURE_TIME ? 1 : MAX((guint)workspace->options->jobs, 1);
 }
 
-void driver_free(Driver *driver)
-{
-	lookahead_free(driver->ahead);
-	g_free(driver);
-}
-
-static gboolean record_run(Driver *driver, const Request *request, const Outcome *outcome,
+static gboolean record_run(const Driver *driver, const Request *request, const Outcome *outcome,
 			   GError **error)
 {
-	const Trial *trial = attempt_answer(driver->attempt, request, outcome, error);
+	const Trial *trial = driver->answer(driver, request, outcome, error);
 
 	if (!trial)
 		return FALSE;
 
-	g_autofree char *line = trial_to_text(trial);
-	context_report(driver->attempt->ends->workspace->context, PROGRESS_EVENT, "%s", line);
+	g_autofree char *line = trial_to_text(trial, driver->noun);
+	context_report(driver->workspace->context, PROGRESS_EVENT, "%s", line);
 	return TRUE;
 }
 
@@ -40,36 +26,33 @@ static gboolean record_run(Driver *driver, const Request *request, const Outcome
 static void submit(const Driver *driver, const Target *target, Request *request,
 		   Submission *submission)
 {
-	const Ends *ends = driver->attempt->ends;
-	Workspace *workspace = ends->workspace;
-	Job *job = workspace_make_job(workspace, ends->options->subject, target, request->script,
+	const BisectOptions *options = driver->options;
+	Workspace *workspace = driver->workspace;
+	Job *job = workspace_make_job(workspace, options->subject, target, request->script,
 				      request->manifest);
 
-	g_free(job->place.label);
-	job->place.label = g_strdup_printf("bisection-%" G_GINT64_FORMAT "-trial-%u%s",
-					   driver->attempt->journal.id, request->environment,
-					   request->script == SCRIPT_TWIN ? "-twin" : "");
-	job->by_test = driver->attempt->by_test && !ends->options->junit_file;
+	job->by_test = driver->by_test && !options->junit_file;
 	if (request->script == SCRIPT_FAILING) {
-		job->compared = g_strdupv(ends->options->compared);
-		job->junit_file = g_strdup(ends->options->junit_file);
+		job->compared = g_strdupv(options->compared);
+		job->junit_file = g_strdup(options->junit_file);
 	}
-	job->lists_opened = request->purpose == PURPOSE_ENDS && request->repeat == 0 &&
-			    ends->options->measure.kind != MEASURE_TIME;
 	job->tests = g_strdupv(request->tests);
+	g_clear_pointer(&job->place.label, g_free);
+	driver->finish_job(driver, request, job);
 	submission->job = job;
 	submission->tag = request;
 	context_report(workspace->context, PROGRESS_ACTIVITY, "Running %s", request->label);
 	workspace->executor->submit(workspace->executor, submission);
 }
 
-static void collect(Driver *driver, GError **error)
+static void collect(const Driver *driver, GError **error)
 {
-	Executor *executor = driver->attempt->ends->workspace->executor;
+	Executor *executor = driver->workspace->executor;
 	Submission *ended;
 	g_autoptr(Outcome) outcome = executor->wait(executor, &ended, error);
 
-	lookahead_release(driver->ahead);
+	if (driver->ahead)
+		lookahead_release(driver->ahead);
 	job_free((Job *)g_steal_pointer(&ended->job));
 	if (outcome)
 		record_run(driver, ended->tag, outcome, error);
@@ -82,27 +65,25 @@ static const Submission *first_under_way(const Submission *runs)
 	return runs;
 }
 
-gboolean driver_run(Driver *driver, const GPtrArray *requests, GError **error)
+gboolean driver_run(const Driver *driver, const GPtrArray *requests, GError **error)
 {
-	const Ends *ends = driver->attempt->ends;
-	g_autoptr(Target) target = target_load(ends->options->subject->target, error);
+	g_autoptr(Target) target = target_load(driver->options->subject->target, error);
 	if (!target)
 		return FALSE;
 
 	g_autofree Submission *runs = g_new0(Submission, requests->len);
-	guint width = ends->options->measure.kind == MEASURE_TIME
-			      ? 1
-			      : MAX((guint)ends->workspace->options->jobs, 1);
+	guint width = driver_width(driver->workspace, driver->options);
 	g_autoptr(GError) first_error = NULL;
 	guint submitted = 0;
 
 	for (guint ended = 0; ended < submitted || (submitted < requests->len && !first_error);
 	     ended++) {
-		lookahead_end(driver->ahead, requests);
+		if (driver->ahead)
+			lookahead_end(driver->ahead, requests);
 		for (; submitted < MIN(requests->len, ended + width) && !first_error; submitted++)
 			submit(driver, target, requests->pdata[submitted], &runs[submitted]);
 		/* With several runs under way, too many things could come next to build them. */
-		if (submitted == ended + 1 && !first_error)
+		if (driver->ahead && submitted == ended + 1 && !first_error)
 			lookahead_begin(driver->ahead, first_under_way(runs));
 		collect(driver, first_error ? NULL : &first_error);
 	}

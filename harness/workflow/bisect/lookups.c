@@ -64,7 +64,7 @@ static gboolean answer_releases(const Ends *ends, const Journal *journal, Search
 		if (!releases || !keep_releases(ends, journal, request->package, releases, error))
 			return FALSE;
 	}
-	search_answer_releases(search, request, releases);
+	search_answer_list(search, request, releases);
 	return TRUE;
 }
 

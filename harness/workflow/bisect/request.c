@@ -81,3 +81,15 @@ BisectOptions bisect_options_for(const BisectRequest *request, const Case *subje
 		.command = command,
 	};
 }
+
+/* With --compare, a bad end that fails outright has that explained first. */
+const char *bisect_sought_signature(const BisectOptions *options)
+{
+	if (options->seeks_fix)
+		return NULL;
+	if (options->measure.kind == MEASURE_TIME)
+		return SIGNATURE_SLOWDOWN;
+	if (options->measure.kind == MEASURE_MEMORY)
+		return SIGNATURE_MEMORY;
+	return options->compared || options->junit_file ? NULL : options->subject->pattern;
+}

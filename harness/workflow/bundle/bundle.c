@@ -7,12 +7,12 @@
 #include "formats/records/manifest_json.h"
 #include "formats/records/recipe.h"
 #include "model/manifest_pins.h"
-#include "model/tests.h"
 #include "pool/cache.h"
 #include "report/text/bisection.h"
 #include "run/files/ledger.h"
 #include "store/bisections.h"
 #include "store/journal.h"
+#include "workflow/bisect/reopen.h"
 #include "workflow/bundle/case.h"
 #include "workflow/bundle/checkouts.h"
 #include "workflow/bundle/files.h"
@@ -171,16 +171,12 @@ static gboolean add_ends(const Packing *packing, GError **error)
 }
 
 /* Gives its path in the bundle. */
-static char *add_side(const Packing *packing, Witness witness, GError **error)
+static char *add_side(const Packing *packing, Witness witness, const Manifest *manifest)
 {
-	Manifest *manifest = load_trial(packing, witness.environment, error);
-
-	if (!manifest)
-		return NULL;
-
 	char *path = g_strdup_printf("manifests/trial-%u.json", witness.environment);
+
 	add_manifest(packing, path, manifest);
-	g_ptr_array_add(packing->replayed, manifest);
+	g_ptr_array_add(packing->replayed, manifest_ref(manifest));
 	return path;
 }
 
@@ -192,42 +188,21 @@ static char *describe_change(const Change *change)
 	return g_strdup_printf("%s %s -> %s", change_subject(change)->name, from, to);
 }
 
-/* One of the cause's tests that failed in its way without the rest of the suite; or NULL. */
-static char *choose_test(const Packing *packing, const Cause *cause, const Manifest *failing)
-{
-	g_autoptr(GPtrArray) runs =
-		journal_list_runs(&packing->journal, failing, SCRIPT_FAILING, NULL);
-
-	for (guint i = 0; runs && i < runs->len; i++) {
-		const TestResults *tests = ((const Outcome *)runs->pdata[i])->tests;
-
-		for (char **id = cause->tests; tests && tests->partial && id && *id; id++) {
-			const TestResult *test = tests_find(tests, *id);
-
-			if (test && test->failure &&
-			    g_strcmp0(test->failure->signature, cause->signature) == 0)
-				return g_strdup(*id);
-		}
-	}
-	return NULL;
-}
-
 /* Each culprit was proved by two environments, of which the one passed and the other failed. */
 static gboolean add_blame(const Packing *packing, const Cause *cause, const Blame *blame,
 			  GError **error)
 {
-	g_autofree char *passes = add_side(packing, blame->good, error);
-	char *fails = passes ? add_side(packing, blame->bad, error) : NULL;
+	g_auto(Proof) proof = { 0 };
 
-	if (!fails)
+	if (!proof_load(&proof, &packing->journal, cause, blame, error))
 		return FALSE;
 
+	char *passes = add_side(packing, blame->good, proof.passing);
 	const Boundary boundary = {
-		.passes = g_steal_pointer(&passes),
-		.fails = fails,
+		.passes = passes,
+		.fails = add_side(packing, blame->bad, proof.failing),
 		.change = describe_change(blame->change),
-		.test = choose_test(packing, cause,
-				    packing->replayed->pdata[packing->replayed->len - 1]),
+		.test = proof.in_company ? NULL : g_strdup(proof.test),
 		/* On the way to a fix, every failure counts. */
 		.signature =
 			packing->bisection->seeks_fix && !signature_is_measured(cause->signature)

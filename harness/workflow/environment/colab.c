@@ -179,7 +179,8 @@ static gboolean refresh(const Context *context, const char *url, const char *fol
 	if (stat(stamp, &status) == 0 && status.st_mtime > MIN(wanted, time(NULL) - FRESH_SECONDS))
 		return TRUE;
 	context_report(context, PROGRESS_ACTIVITY, "fetching Colab's history");
-	return git_clone_update(context, url, folder, error) && file_write(stamp, "\n", -1, error);
+	return git_clone_update(context, url, CLONE_HEAD, folder, error) &&
+	       file_write(stamp, "\n", -1, error);
 }
 
 /*

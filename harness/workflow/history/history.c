@@ -11,6 +11,7 @@
 #include "store/nights.h"
 #include "workflow/bisect/bisect.h"
 #include "workflow/case/corpus.h"
+#include "workflow/history/sequels.h"
 
 gboolean history_exists(void)
 {
@@ -169,8 +170,18 @@ Bisection *history_load_bisection(Store *store, const Entry *entry, GError **err
 	if (bisection) {
 		bisection->id = entry->number;
 		mark_added_pins(store, bisection);
+		sequels_attach(store, bisection);
 	}
 	return bisection;
+}
+
+Night *history_load_night(Store *store, gint64 id, GError **error)
+{
+	Night *night = store_load_night(store, id, error);
+
+	if (night)
+		sequels_attach_to_night(store, night);
+	return night;
 }
 
 /* A report does without what the journal lacks or cannot give. */

@@ -33,6 +33,9 @@ char *history_case_name(Store *store, const char *argument,
 GPtrArray *history_list_sightings(Store *store, const char *argument, guint limit, char **name,
 				  GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
+/* With what was found after its bisections. */
+Night *history_load_night(Store *store, gint64 id, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
 /* These fail with INPUT if the bisection has not finished. */
 Bisection *history_load_bisection(Store *store, const Entry *entry,
 				  GError **error) G_GNUC_WARN_UNUSED_RESULT;

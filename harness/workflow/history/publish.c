@@ -8,6 +8,7 @@
 #include "store/export.h"
 #include "store/nights.h"
 #include "workflow/history/history.h"
+#include "workflow/history/sequels.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -35,7 +36,7 @@ static gboolean load_last_night(Store *store, Night **night, GError **error)
 
 	if (!last || last->len == 0)
 		return last != NULL;
-	*night = store_load_night(store, g_array_index(last, gint64, 0), error);
+	*night = history_load_night(store, g_array_index(last, gint64, 0), error);
 	return *night != NULL;
 }
 
@@ -48,8 +49,8 @@ static gboolean night_rests_on(const Night *night, gint64 bisection)
 	return FALSE;
 }
 
-static void add_stored(GPtrArray *shown, const StoredBisection *stored, gboolean superseded,
-		       guint *unreadable)
+static void add_stored(Store *store, GPtrArray *shown, const StoredBisection *stored,
+		       gboolean superseded, guint *unreadable)
 {
 	Bisection *result = bisection_from_text(stored->result, NULL);
 
@@ -61,6 +62,7 @@ static void add_stored(GPtrArray *shown, const StoredBisection *stored, gboolean
 	PageBisection *bisection = g_new(PageBisection, 1);
 
 	result->id = stored->id;
+	sequels_attach(store, result);
 	*bisection = (PageBisection){ result, stored->started, superseded };
 	g_ptr_array_add(shown, bisection);
 }
@@ -85,7 +87,7 @@ static GPtrArray *load_bisections(Store *store, guint limit, PageContents *conte
 		    !night_rests_on(contents->news.night, each->id))
 			contents->omitted_bisections++;
 		else
-			add_stored(shown, each, !g_hash_table_add(keys, each->key),
+			add_stored(store, shown, each, !g_hash_table_add(keys, each->key),
 				   &contents->unreadable_bisections);
 	}
 	return shown;

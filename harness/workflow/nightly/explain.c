@@ -362,5 +362,6 @@ gboolean nightly_explain(Nightly *nightly, GError **error)
 	/* Tonight's come first, so that an old one which never ends cannot take all the time. */
 	return carry_over(nightly, failures, error) &&
 	       seek_causes(nightly, failures, NIGHT_NEW, deadline, error) &&
-	       seek_causes(nightly, failures, NIGHT_STILL_FAILING, deadline, error);
+	       seek_causes(nightly, failures, NIGHT_STILL_FAILING, deadline, error) &&
+	       nightly_go_upstream(nightly, deadline, error);
 }

@@ -3,6 +3,7 @@
 #include "base/text_order.h"
 #include "store/runs.h"
 #include "workflow/case/fit.h"
+#include "workflow/history/history.h"
 #include "workflow/matrix/cell.h"
 #include "workflow/nightly/suite.h"
 
@@ -157,5 +158,5 @@ Night *nightly_run(Workspace *workspace, const NightlyOptions *options, GError *
 	nightly.night->finished = (double)g_get_real_time() / G_USEC_PER_SEC;
 	if (!store_put_night(nightly.store, nightly.night, error))
 		return NULL;
-	return store_load_night(nightly.store, nightly.night->id, error);
+	return history_load_night(nightly.store, nightly.night->id, error);
 }

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "model/night.h"
-#include "workflow/workspace.h"
+#include "workflow/upstream/upstream.h"
 
 typedef struct {
-	const char *const *tracks; /* their names; NULL or empty for all */
-	gboolean commit;           /* each manifest that changed */
-	gboolean rerun;            /* also what has not changed */
-	double budget;             /* seconds for bisecting */
-	const char *command;       /* the command line that repeats it */
+	const char *const *tracks;       /* their names; NULL or empty for all */
+	gboolean commit;                 /* each manifest that changed */
+	gboolean rerun;                  /* also what has not changed */
+	double budget;                   /* seconds for bisecting */
+	const char *command;             /* the command line that repeats it */
+	const UpstreamRequest *upstream; /* NULL stops at the releases */
 } NightlyOptions;
 
 /*

@@ -109,3 +109,6 @@ gboolean nightly_note_problem(const Nightly *nightly, NightlyTrack *track, const
  */
 Manifest *nightly_read_manifest(const Nightly *nightly, const NightSighting *sighting,
 				GError **error);
+
+/* The end of nightly_explain(). Only a cancelled command is an error. */
+gboolean nightly_go_upstream(const Nightly *nightly, gint64 deadline, GError **error);

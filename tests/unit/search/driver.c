@@ -202,7 +202,7 @@ void world_answer(World *world, Search *search, const Request *request)
 	} else if (request->kind == REQUEST_RELEASES) {
 		g_autoptr(GPtrArray) releases = list_releases(world, request->package);
 
-		search_answer_releases(search, request, releases);
+		search_answer_list(search, request, releases);
 	} else {
 		/* Every package of a world comes described, and a world has no history. */
 		g_assert_cmpint(request->kind, ==, REQUEST_MOVE);

@@ -101,14 +101,14 @@ function stageList(stages) {
 }
 
 // A suite may have thousands, so each click adds only the next hundred.
-function testIdList(ids) {
+function testIdList(ids, noun = "test") {
   const list = el("ul", { class: "test-ids" });
   const more = el("button", { type: "button", onclick: () => extend(MORE_LISTED) });
   const extend = (count) => {
     const shown = list.children.length;
     list.append(...ids.slice(shown, shown + count).map((id) => el("li", {}, id)));
     const left = ids.length - list.children.length;
-    more.textContent = `Show more (${plural(left, "test")} left)`;
+    more.textContent = `Show more (${plural(left, noun)} left)`;
     if (left === 0) more.remove();
   };
   const box = el("div", {}, list, more);
@@ -358,7 +358,7 @@ async function bisectionView(parameters) {
       el(
         "div",
         {},
-        result.causes.map((cause, i) => causeCard(entry.id, part, cause, i)),
+        result.causes.map((cause, i) => [causeCard(entry.id, part, cause, i), sequelCards(cause)]),
         testsCard("No cause", result.unexplained_reasons),
         testsCard("Set aside", [
           { reason: `They fail in ${result.good} too`, tests: result.already_failing },

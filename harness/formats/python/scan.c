@@ -1,4 +1,4 @@
-#include "formats/notebook/python_scan.h"
+#include "formats/python/scan.h"
 
 /* Gives how many characters it took. */
 static size_t scan_next(PythonScan *scan, const char *text)

@@ -1,0 +1,72 @@
+#include "cli/sequel_options.h"
+
+#include "base/error.h"
+#include "workflow/bisect/reopen.h"
+
+void upstream_choice_clear(UpstreamChoice *choice)
+{
+	g_strfreev(choice->request.repositories);
+	g_strfreev(choice->request.packages);
+}
+
+gboolean upstream_choice_check(const UpstreamChoice *choice, GError **error)
+{
+	if (!choice->wanted && (choice->request.repositories || choice->request.no_clone))
+		return error_refuse(error, "--repository and --no-clone need --upstream");
+	return upstream_request_check(&choice->request, error);
+}
+
+gboolean cli_read_max_runs(const char *text, guint *count, GError **error)
+{
+	guint64 number;
+
+	if (!text)
+		return TRUE;
+	if (!g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT, &number, NULL))
+		return error_refuse(error, "--max-runs takes a whole number above 0, not '%s'",
+				    text);
+	*count = (guint)number;
+	return TRUE;
+}
+
+static BisectRequest *load_request(const Cli *cli, GError **error)
+{
+	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
+
+	return reopen_request(workspace, cli->operands[0], error);
+}
+
+gboolean cli_parse_sequel(Cli *cli, const CliUsage *usage, char **argv, GError **error)
+{
+	BuildOptions *options = &cli->options;
+
+	if (!cli_read(cli, usage, argv, error))
+		return FALSE;
+	if (g_strv_length(cli->operands) > 1 || cli->command)
+		return error_refuse(error,
+				    "%s takes at most one bisection, and runs its case; see "
+				    "`lastgood %s --help`",
+				    argv[0], argv[0]);
+
+	g_autoptr(BisectRequest) request = load_request(cli, error);
+	const BisectRequest typed = {
+		.index_url = options->index_url,
+		.timeout = options->timeout,
+		.jobs = options->jobs,
+		.without_isolation = options->without_isolation,
+		.shared = options->shared,
+		.executor = cli->executor,
+	};
+
+	if (!request)
+		return FALSE;
+	bisect_request_override(request, &typed);
+	g_free(options->index_url);
+	g_strfreev(options->shared);
+	options->index_url = g_strdup(request->index_url);
+	options->shared = g_strdupv(request->shared);
+	options->timeout = request->timeout;
+	options->jobs = request->jobs;
+	options->without_isolation = request->without_isolation;
+	return cli_choose_executor(cli, request->executor, error);
+}

@@ -1,0 +1,48 @@
+/* The options of the commands that go on from a bisection, or that lead to those. */
+#pragma once
+
+#include "cli/cli.h"
+#include "workflow/upstream/upstream.h"
+
+typedef struct {
+	gboolean wanted; /* --upstream */
+	UpstreamRequest request;
+} UpstreamChoice;
+
+void upstream_choice_clear(UpstreamChoice *choice);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(UpstreamChoice, upstream_choice_clear)
+
+/* For a table of GOptionEntry. */
+#define REPOSITORY_ENTRIES(choice)                                                \
+	{ "repository",                                                           \
+	  0,                                                                      \
+	  0,                                                                      \
+	  G_OPTION_ARG_STRING_ARRAY,                                              \
+	  &(choice)->request.repositories,                                        \
+	  "Where a package's repository is; may be repeated",                     \
+	  "NAME=PATH_OR_URL" },                                                   \
+	{                                                                         \
+		"no-clone", 0, 0, G_OPTION_ARG_NONE, &(choice)->request.no_clone, \
+			"Clone no repository, and do what the wheels allow", NULL \
+	}
+#define UPSTREAM_ENTRIES(choice)                                            \
+	{ "upstream",                                                       \
+	  0,                                                                \
+	  0,                                                                \
+	  G_OPTION_ARG_NONE,                                                \
+	  &(choice)->wanted,                                                \
+	  "Go on to the commit and its lines, as `lastgood upstream` does", \
+	  NULL },                                                           \
+		REPOSITORY_ENTRIES(choice)
+
+/* Fails with INPUT if they contradict each other, or name no repository. */
+gboolean upstream_choice_check(const UpstreamChoice *choice, GError **error);
+
+/* Leaves `count` as it is for a NULL text. */
+gboolean cli_read_max_runs(const char *text, guint *count, GError **error);
+
+/*
+ * As cli_parse(), for a command whose one operand is a bisection, by default the latest. The
+ * options for building and running that were not typed are those of that bisection.
+ */
+gboolean cli_parse_sequel(Cli *cli, const CliUsage *usage, char **argv, GError **error);

@@ -1,0 +1,69 @@
+// What `upstream` and `reduce` found after a bisection.
+
+const DIFF_TONES = new Map([
+  ["+", "good"],
+  ["-", "bad"],
+]);
+
+function hunkView({ file, function: name, diff }) {
+  const lines = diff.trimEnd().split("\n");
+  return el(
+    "figure",
+    { class: "hunk" },
+    el("figcaption", {}, el("code", {}, file), name && [", in ", el("code", {}, name)]),
+    el(
+      "pre",
+      { tabindex: 0 },
+      lines.map((line) => el("span", { class: DIFF_TONES.get(line[0]) }, `${line}\n`)),
+    ),
+  );
+}
+
+function upstreamLinks(upstream) {
+  const links = [
+    ["The commit", upstream.commit_link],
+    ["Its pull request", upstream.pull_request_link],
+    ["Both releases", upstream.comparison_link],
+  ].filter(([, href]) => href?.startsWith("https://"));
+  return (
+    links.length > 0 &&
+    el(
+      "ul",
+      { class: "evidence" },
+      links.map(([text, href]) => el("li", {}, el("a", { href, rel: "noreferrer" }, text))),
+    )
+  );
+}
+
+function upstreamCard(upstream) {
+  const { commit, candidates, lines } = upstream;
+  const chosen = `${lines.length} of ${plural(upstream.hunks, "hunk")}`;
+  return card(
+    [`Upstream of ${upstream.name} `, el("small", {}, plural(upstream.runs, "run"))],
+    commit && el("p", { class: "location" }, el("code", {}, commit.slice(0, 8)), " ", upstream.subject),
+    upstream.reason && el("p", {}, `${upstream.reason}.`),
+    candidates.length > 0 &&
+      folded(`A range of ${plural(candidates.length, "commit")}`, () => testIdList(candidates, "commit")),
+    upstreamLinks(upstream),
+    lines.length > 0 &&
+      el("h3", {}, `Enough to ${upstream.taken_back ? "undo it, if taken back" : "bring it"}: ${chosen}`),
+    lines.map(hunkView),
+  );
+}
+
+function reductionCard(reduced) {
+  const size = `${plural(reduced.lines_after, "line")}, from ${reduced.lines_before}`;
+  return card(
+    ["Minimal case ", el("small", {}, size)],
+    copyable(`${reduced.folder}/failing.py`, reduced.script),
+    reduced.twin && copyable(`${reduced.folder}/working.py`, reduced.twin),
+    reduced.files.length > 0 && el("p", {}, `It needs ${reduced.files.join(", ")}.`),
+  );
+}
+
+function sequelCards({ changes, reduced }) {
+  return [
+    changes.map(({ upstream }) => upstream && upstreamCard(upstream)),
+    reduced && reductionCard(reduced),
+  ];
+}
