@@ -169,7 +169,8 @@ lint-python:
 	$(call show,RUFF,Python) $(WITH_TOOLS) ruff check --quiet .
 	$(call show,STYLE,Python) $(WITH_TOOLS) ruff format --quiet --check .
 	$(call show,MYPY,Python) status=0; for folder in $(TYPED_FOLDERS); do \
-		$(WITH_TOOLS) mypy --no-error-summary --cache-dir $(BUILD)/mypy $$folder*.py || status=1; \
+		MYPYPATH=$$folder $(WITH_TOOLS) mypy --no-error-summary --cache-dir $(BUILD)/mypy \
+			$$folder*.py || status=1; \
 	done; exit $$status
 
 biome:

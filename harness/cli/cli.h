@@ -85,6 +85,7 @@ int command_diff(Cli *cli, char **argv);
 int command_run(Cli *cli, char **argv);
 int command_bisect(Cli *cli, char **argv);
 int command_upstream(Cli *cli, char **argv);
+int command_reduce(Cli *cli, char **argv);
 int command_pin(Cli *cli, char **argv);
 int command_check(Cli *cli, char **argv);
 int command_case(Cli *cli, char **argv);

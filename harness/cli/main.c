@@ -23,6 +23,7 @@ static const Command commands[] = {
 	{ "run", command_run, "Replay cases in environments" },
 	{ "bisect", command_bisect, "Find the release that broke a case" },
 	{ "upstream", command_upstream, "Go on from that release to its commit and its lines" },
+	{ "reduce", command_reduce, "Shrink what was bisected to a minimal case" },
 	{ "pin", command_pin, "Write the pin that a bisection found into your requirements" },
 	{ "check", command_check, "Look up the known failures of an environment or a log" },
 	{ "case", command_case, "Make, list and check cases, and record their boundaries" },

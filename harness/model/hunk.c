@@ -54,6 +54,7 @@ static gboolean are_constants(char **words)
 
 gboolean hunk_changes_only_values(const Hunk *hunk)
 {
-	return !hunk->is_whole && hunk->scopes[0] && are_constants(hunk->removed.words) &&
+	return hunk->scopes[0] && !hunk->removed.defines[0] && !hunk->added.defines[0] &&
+	       !hunk->is_whole && are_constants(hunk->removed.words) &&
 	       are_constants(hunk->added.words);
 }

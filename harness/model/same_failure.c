@@ -148,3 +148,48 @@ gboolean same_failure_but_for_words(const Outcome *a, const Outcome *b)
 	       signature_same_type(one->signature, other->signature) && handled_alike(one, other) &&
 	       was_replaced(one, other) && was_replaced(other, one);
 }
+
+static gboolean is_raised_by_user(const Root *root)
+{
+	return root->user_place && g_strcmp0(root->user_statement, root->statement) == 0;
+}
+
+/* Without the statement that stands in for a message, or pytest's account of an assertion. */
+static char *strip_statement(const char *signature)
+{
+	g_auto(GStrv) parts =
+		g_regex_split_simple("(:? at `.*`|: assert .*)$", signature, G_REGEX_RAW, 0);
+
+	return g_strdup(parts[0]);
+}
+
+static gboolean same_root_once_edited(const void *first, const void *second)
+{
+	Root a = *(const Root *)first;
+	Root b = *(const Root *)second;
+	g_autofree char *bare_a = strip_statement(a.signature);
+	g_autofree char *bare_b = strip_statement(b.signature);
+
+	if (is_raised_by_user(&a) || is_raised_by_user(&b)) {
+		a = (Root){ .signature = bare_a, .handled = a.handled };
+		b = (Root){ .signature = bare_b, .handled = b.handled };
+	}
+	/* A message may quote the data, which has been cut down too. */
+	if (in_one_function(&a, &b) && known_equal(a.statement, b.statement) &&
+	    signature_same_type(a.signature, b.signature) && !is_about_a_name(&a))
+		return TRUE;
+	a.user_lines = b.user_lines = NULL;
+	return same_root(&a, &b);
+}
+
+gboolean same_failure_once_edited(const Outcome *original, const Outcome *edited)
+{
+	if (!original->roots || !edited->roots || original->by_pattern || edited->by_pattern)
+		return same_failure(original, edited);
+	for (guint i = 0; i < edited->roots->len; i++) {
+		if (!g_ptr_array_find_with_equal_func(original->roots, edited->roots->pdata[i],
+						      same_root_once_edited, NULL))
+			return FALSE;
+	}
+	return TRUE;
+}

@@ -128,14 +128,8 @@ static Package *portable_package(const Package *package, const Culprit *culprit)
 }
 
 /* One side of the boundary, without what ties it to this machine. */
-static Manifest *load_side(const Recording *recording, const Culprit *culprit, guint number,
-			   GError **error)
+static Manifest *portable_side(const Manifest *tried, const Culprit *culprit)
 {
-	g_autoptr(Manifest) tried = journal_load_environment(&recording->journal, number, error);
-
-	if (!tried)
-		return NULL;
-
 	Manifest *manifest = manifest_new();
 
 	for (guint i = 0; i < tried->packages->len; i++) {
@@ -254,12 +248,10 @@ static void cover_failure(Recording *recording, const json_t *cause, const Manif
 }
 
 static gboolean record_culprit(Recording *recording, const json_t *cause, const Culprit *culprit,
-			       GError **error)
+			       const Manifest *passed, const Manifest *failed, GError **error)
 {
-	g_autoptr(Manifest) passing =
-		load_side(recording, culprit, culprit->passing_environment, error);
-	g_autoptr(Manifest) failing =
-		passing ? load_side(recording, culprit, culprit->failing_environment, error) : NULL;
+	g_autoptr(Manifest) passing = portable_side(passed, culprit);
+	g_autoptr(Manifest) failing = portable_side(failed, culprit);
 	g_autofree char *passing_stem = name_side(culprit, culprit->passing);
 	g_autofree char *failing_stem = name_side(culprit, culprit->failing);
 	g_autofree char *change = culprit_describe(culprit);
@@ -268,7 +260,7 @@ static gboolean record_culprit(Recording *recording, const json_t *cause, const 
 			  "runs", json_object_get(recording->result, "runs"), "target",
 			  json_object_get(recording->result, "target"));
 
-	if (!failing || !write_side(recording, passing, passing_stem, entry, "passes", error) ||
+	if (!write_side(recording, passing, passing_stem, entry, "passes", error) ||
 	    !write_side(recording, failing, failing_stem, entry, "fails", error))
 		return FALSE;
 	cover_failure(recording, cause, passing, failing);
@@ -280,6 +272,19 @@ static gboolean record_culprit(Recording *recording, const json_t *cause, const 
 	json_array_insert(boundaries, at, entry);
 	json_array_append(recording->boundaries, entry);
 	return TRUE;
+}
+
+static gboolean record_as_tried(Recording *recording, const json_t *cause, const Culprit *culprit,
+				GError **error)
+{
+	const Journal *journal = &recording->journal;
+	g_autoptr(Manifest) passing =
+		journal_load_environment(journal, culprit->passing_environment, error);
+	g_autoptr(Manifest) failing =
+		passing ? journal_load_environment(journal, culprit->failing_environment, error)
+			: NULL;
+
+	return failing && record_culprit(recording, cause, culprit, passing, failing, error);
 }
 
 static gboolean record_causes(Recording *recording, GError **error)
@@ -294,14 +299,14 @@ static gboolean record_causes(Recording *recording, GError **error)
 			Culprit culprit;
 
 			if (culprit_read(json_array_get(changes, j), &culprit) &&
-			    !record_culprit(recording, cause, &culprit, error))
+			    !record_as_tried(recording, cause, &culprit, error))
 				return FALSE;
 		}
 	}
 	return TRUE;
 }
 
-static gboolean rewrite_definition(Recording *recording, GError **error)
+static gboolean read_definition(Recording *recording, GError **error)
 {
 	recording->path = g_build_filename(recording->subject->folder, "case.json", NULL);
 
@@ -309,10 +314,13 @@ static gboolean rewrite_definition(Recording *recording, GError **error)
 
 	recording->definition =
 		before ? case_parse_definition(before, recording->path, error) : NULL;
-	if (!recording->definition || !record_causes(recording, error))
-		return FALSE;
+	return recording->definition != NULL;
+}
 
+static gboolean write_definition(const Recording *recording, GError **error)
+{
 	g_autofree char *after = case_definition_to_text(recording->definition);
+
 	return file_write(recording->path, after, -1, error);
 }
 
@@ -335,10 +343,30 @@ json_t *case_record(Workspace *workspace, const char *argument, GError **error)
 		g_prefix_error(error, "cannot record the latest bisection: ");
 		return NULL;
 	}
-	if (!check_recordable(&recording, error) || !rewrite_definition(&recording, error))
+	if (!check_recordable(&recording, error) || !read_definition(&recording, error) ||
+	    !record_causes(&recording, error) || !write_definition(&recording, error))
 		return NULL;
 	return json_pack("{s:i, s:o, s:o, s:O, s:O}", "schema", 1, "case",
 			 json_text(recording.subject->name), "file", json_text(recording.path),
 			 "boundaries", recording.boundaries, "known_failures",
 			 recording.known_failures);
+}
+
+gboolean case_record_boundary(const Context *context, const char *folder, json_t *result,
+			      const json_t *cause, const Manifest *passing, const Manifest *failing,
+			      GError **error)
+{
+	g_auto(Recording) recording = {
+		.context = context,
+		.result = json_incref(result),
+		.subject = case_read(folder, error),
+		.boundaries = json_array(),
+		.known_failures = json_array(),
+	};
+	Culprit culprit;
+
+	culprit_read(json_array_get(json_object_get(cause, "changes"), 0), &culprit);
+	return recording.subject && read_definition(&recording, error) &&
+	       record_culprit(&recording, cause, &culprit, passing, failing, error) &&
+	       write_definition(&recording, error);
 }

@@ -10,3 +10,11 @@
  */
 json_t *case_record(Workspace *workspace, const char *argument,
 		    GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/*
+ * Gives the case in `folder` the boundary of a cause's first culprit, between these two. `cause` is
+ * part of `result`, the JSON of its bisection.
+ */
+gboolean case_record_boundary(const Context *context, const char *folder, json_t *result,
+			      const json_t *cause, const Manifest *passing, const Manifest *failing,
+			      GError **error);

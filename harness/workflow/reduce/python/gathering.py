@@ -1,0 +1,210 @@
+"""Make a program of what was bisected: its script, the project's modules, and its data."""
+
+from __future__ import annotations
+
+import ast
+import glob
+import importlib.util
+import os
+import re
+import tokenize
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import trees
+from program import MAIN, Program, add_opening, count_lines, list_imports
+
+MOST_FILES = 500
+CELL_MARK = r"(?m)^# %% cell \d+( raises-exception)?\n"
+NOTEBOOK_HEADER = "# Converted from a notebook by lastgood."
+
+
+class Refusal(Exception):
+    """What was bisected cannot be reduced. The text is for the user."""
+
+
+@dataclass
+class Order:
+    """As workflow/reduce/original.c writes it. Its paths are absolute."""
+
+    directory: str  # where the case ran
+    script: str | None
+    source: str | None  # the script's Python
+    command: list[str]
+    test: str | None
+    roots: list[str]  # where else the project's modules may be
+    opened: list[str]  # the files that its runs read
+    outputs: list[str]  # and those that they wrote
+    failure: str  # its signature
+
+
+def parse_file(path: Path, source: str | None = None) -> ast.Module:
+    try:
+        if source is None:
+            with tokenize.open(path) as file:
+                source = file.read()
+        return ast.Module(trees.parse(source), [])
+    except (OSError, SyntaxError, ValueError) as error:
+        raise Refusal(f"{path} cannot be read as Python: {error}") from None
+
+
+def installs(statement: ast.stmt) -> bool:
+    words = {word for text in trees.texts(statement) for word in text.split()}
+    return {"pip", "install"} <= words and not trees.is_compound(statement)
+
+
+def parse_notebook(path: Path, source: str) -> ast.Module:
+    """Do in plain Python what run/python/_lastgood_notebook.py does for cells."""
+    opening, *parts = re.split(CELL_MARK, source)
+    module = parse_file(path, opening)
+    for may_raise, text in zip(parts[::2], parts[1::2]):
+        body = parse_file(path, text).body
+        last = body[-1] if body and not text.rstrip().endswith(";") else None
+        if isinstance(last, ast.Expr) and not ast.unparse(last).startswith(("print(", "_magic_")):
+            last.value = ast.Call(ast.Name("repr", ast.Load()), [last.value], [])
+        guard = trees.altered(trees.parse("try: pass\nexcept Exception: pass")[0], body=body)
+        module.body += [guard] if may_raise else body
+    for node in (module, *trees.statements(module)):
+        for block in trees.blocks(node):
+            block[:] = [each for each in block if not installs(each)]
+    return module
+
+
+def take_written_modules(module: ast.Module) -> Iterator[tuple[str, ast.Module]]:
+    """Take out the cells that write a module with %%writefile."""
+    for statement in list(module.body):
+        words = list(trees.texts(statement))
+        if ast.unparse(statement).startswith("_magic_writefile(") and len(words) == 2:
+            name = re.fullmatch(r"\s*(\w+)\.py\s*", words[0])
+            if name:
+                module.body.remove(statement)
+                yield name[1], parse_file(Path(words[0]), words[1])
+
+
+def drop_annotations(module: ast.Module) -> None:
+    """Those of functions. A class may be made from its own."""
+    for node in ast.walk(module):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, trees.FUNCTIONS):
+            node.returns = None
+
+
+class Gatherer:
+    def __init__(self, order: Order) -> None:
+        self.order = order
+        self.directory = Path(order.directory)
+        self.roots = [Path(each) for each in order.roots]
+        self.modules: dict[str, ast.Module] = {}
+        self.sources: set[Path] = set()
+        self.data: dict[str, Path | bytes] = {}
+        self.folders: set[str] = set()  # elsewhere, in which the code may write
+        self.lines = 0
+
+    def find_module(self, name: str) -> Path | None:
+        """Give its file, or its folder if it is a package without an __init__.py."""
+        stems = [root.joinpath(*name.split(".")) for root in self.roots]
+        files = [path for stem in stems for path in (stem / "__init__.py", Path(f"{stem}.py"))]
+        found = next((path for path in files if path.is_file()), None)
+        return found or next((stem for stem in stems if any(stem.glob("*.py"))), None)
+
+    def read(self, path: Path, package: str, source: str | None = None) -> ast.Module:
+        is_notebook = source is not None and source.startswith(NOTEBOOK_HEADER)
+        module = parse_notebook(path, source or "") if is_notebook else parse_file(path, source)
+        if source is None:
+            source = path.read_text(encoding="latin-1")
+        self.lines += count_lines("".join(re.split(CELL_MARK, source)[2 * is_notebook :: 2]))
+        self.sources.add(path)
+        for node in ast.walk(module):
+            if isinstance(node, ast.ImportFrom) and node.level and package:
+                relative = "." * node.level + (node.module or "")
+                node.module, node.level = importlib.util.resolve_name(relative, package), 0
+        drop_annotations(module)
+        self.modules.update(take_written_modules(module))
+        Relocator(self, path).visit(module)
+        return module
+
+    def add_imports(self, module: ast.Module) -> None:
+        names = list(dict.fromkeys(list_imports(module)))
+        for name in names:
+            path = None if name in self.modules or "*" in name else self.find_module(name)
+            # A bare folder may only share its name with something that is installed.
+            if path and path.is_dir():
+                is_used = any(
+                    each.startswith(f"{name}.") and self.find_module(each) for each in names
+                )
+                if is_used:
+                    self.modules[name] = ast.Module([], [])
+            elif path:
+                package = name if path.name == "__init__.py" else name.rpartition(".")[0]
+                self.modules[name] = self.read(path, package)
+                self.add_imports(self.modules[name])
+
+    def add_file(self, path: Path, name: str) -> None:
+        is_input = str(path) not in self.order.outputs and path not in self.sources
+        if is_input and path.is_file() and len(self.data) < MOST_FILES:
+            self.data[name] = path.resolve()
+
+    def take_along(self, text: str) -> str:
+        """Add what a text in the code may name, and give the text that then names it."""
+        if len(text) > 255 or not re.search(r"\w", text) or re.search(r"[\0\n]", text):
+            return text
+        path = Path(os.path.normpath(self.directory / os.path.expanduser(text)))
+        if path.is_relative_to(self.directory):
+            name = str(path.relative_to(self.directory))
+            self.add_matches(path, name)
+            return name + "/" * text.endswith("/") if os.path.isabs(text) else text
+        opened = [Path(each) for each in self.order.opened if Path(each).is_relative_to(path)]
+        if not opened or self.directory.is_relative_to(path):
+            self.note_folder(path)
+            return text
+        name = f"data/{path.name}"
+        for each in opened:
+            self.add_file(each, os.path.normpath(Path(name, each.relative_to(path))))
+        return name + "/" * text.endswith("/")
+
+    def add_matches(self, path: Path, name: str) -> None:
+        """Compiled code reads files unseen, so these are taken by their names."""
+        if name == "." or name.startswith("."):
+            return
+        matches = [path, *map(Path, glob.glob(str(path)))] if "/" in name or "." in name else [path]
+        for match in matches:
+            files = sorted(match.rglob("*")) if os.path.isdir(match) else [match]
+            for each in (file for file in files if file.suffix not in (".py", ".pyc")):
+                self.add_file(each, str(each.relative_to(self.directory)))
+
+    def note_folder(self, path: Path) -> None:
+        folder = next(each for each in (path, *path.parents) if os.path.isdir(each))
+        is_systems = folder.parts[1:2] in [(), ("proc",), ("sys",), ("dev",), ("run",)]
+        if not is_systems and os.access(folder, os.W_OK):
+            self.folders.add(str(folder))
+
+    def finish(self, main: ast.Module) -> Program:
+        for module in (main, *list(self.modules.values())):
+            self.add_imports(module)
+        for path in map(Path, self.order.opened):
+            # A module that no import names may be loaded by its name in a text.
+            if path.is_relative_to(self.directory) and path.name != "conftest.py":
+                self.add_file(path, str(path.relative_to(self.directory)))
+        # Such as from pytest's filterwarnings.
+        if self.order.failure.partition(":")[0].endswith("Warning"):
+            main = add_opening(main, "import warnings\nwarnings.simplefilter('error')")
+        modules = {MAIN: main, **self.modules}
+        return Program(modules, dict(self.data)).changed({})
+
+
+class Relocator(ast.NodeTransformer):
+    """Makes the paths in a module hold in a case's folder, which stands for where it ran."""
+
+    def __init__(self, gatherer: Gatherer, path: Path) -> None:
+        self.gatherer = gatherer
+        self.path = os.path.relpath(path, gatherer.directory)
+
+    def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.Name) and node.id == "__file__" and isinstance(node.ctx, ast.Load):
+            return ast.Constant(os.path.join(".", self.path))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            return ast.Constant(self.gatherer.take_along(node.value))
+        return self.generic_visit(node)
