@@ -62,7 +62,7 @@ static gboolean read_definitions(Reading *reading, guint index, const char *code
 	else if (line != first)
 		return FALSE;
 	else if (starts_with(line, "def ") || starts_with(line, "class "))
-		add_names(reading->defines, strchr(code, ' '), 1);
+		add_names(reading->defines, strchrnul(code, ' '), 1);
 	else if (*after_name == '=' || (*after_name == ':' && strchr(after_name, '=')))
 		add_names(reading->defines, code, 1);
 	return !g_ascii_isspace(*first->text) && !starts_with(first, "import ") &&
@@ -217,6 +217,56 @@ static gboolean belong_together(const Outline *before, const LineEdit *edit, con
 	return in_one_statement || (first->is_local && first->function == last->function);
 }
 
+static gsize indent_of(const OutlineLine *line)
+{
+	return strspn(line->text, " \t");
+}
+
+static gboolean opens_definition(const OutlineLine *line)
+{
+	return starts_with(line, "@") || starts_with(line, "def ") ||
+	       starts_with(line, "async def ") || starts_with(line, "class ");
+}
+
+/* Where the first definition of the range ends, or else where that begins; or the range's end. */
+static guint find_cut(const Outline *outline, LineRange range)
+{
+	const OutlineLine *above = NULL; /* the last statement that is as far out as any so far */
+
+	for (guint i = range.start; i < range.end; i++) {
+		const OutlineLine *line = outline_line(outline, i);
+
+		if (line->statement != i || line->is_inert ||
+		    (above && indent_of(line) > indent_of(above)))
+			continue;
+		if (above && !line->is_local && !starts_with(above, "@") &&
+		    (opens_definition(line) || opens_definition(above)))
+			return i;
+		above = line;
+	}
+	return range.end;
+}
+
+/* Several definitions that come or go together are a hunk each. */
+static void add_pieces(GPtrArray *hunks, const char *path, const Outline *before,
+		       const Outline *after, LineEdit rest)
+{
+	gboolean both_have_several = find_cut(before, rest.before) < rest.before.end &&
+				     find_cut(after, rest.after) < rest.after.end;
+
+	while (rest.before.start < rest.before.end || rest.after.start < rest.after.end) {
+		LineEdit piece = rest;
+
+		if (!both_have_several) {
+			piece.before.end = find_cut(before, rest.before);
+			piece.after.end = find_cut(after, rest.after);
+		}
+		fill_hunk(add_hunk(hunks, path), before, after, &piece, 1);
+		rest.before.start = piece.before.end;
+		rest.after.start = piece.after.end;
+	}
+}
+
 /* NULL if there is no such file, or it is not text. */
 static char *text_of(GBytes *bytes)
 {
@@ -267,7 +317,10 @@ gboolean hunks_add_file(GPtrArray *hunks, const char *path, GBytes *before, GByt
 	for (guint first = 0, end = 1; list && end <= list->len; end++) {
 		if (end < list->len && belong_together(old, &edits[end - 1], &edits[end]))
 			continue;
-		fill_hunk(add_hunk(hunks, path), old, new, edits + first, end - first);
+		if (is_python && end - first == 1)
+			add_pieces(hunks, path, old, new, edits[first]);
+		else
+			fill_hunk(add_hunk(hunks, path), old, new, edits + first, end - first);
 		first = end;
 	}
 	return list != NULL;

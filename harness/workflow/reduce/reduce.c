@@ -72,7 +72,7 @@ static void report_try(const Reducing *reducing, const Tried *tried, const char 
 {
 	g_autofree char *verdict = tell_verdict(tried);
 
-	context_report(reducing->context, PROGRESS_EVENT, "  run %-4u %4d lines  %-24s %s",
+	context_report(reducing->context, PROGRESS_EVENT, "  run %-4u %4d lines  %-22s %s",
 		       reducing->trier.runs,
 		       (int)json_integer_value(json_object_get(tried->described, "lines")), label,
 		       verdict);
@@ -217,8 +217,8 @@ static gboolean confirm(Reducing *reducing, GError **error)
 	if (can_afford(reducing, SHRINK_FINAL, 0) && !confirm_narrowed(reducing, &holds, error))
 		return FALSE;
 	for (guint steps = 1; !holds && can_afford(reducing, SHRINK_FINAL, 0); steps *= 2) {
-		if (!confirm_in(reducing, whole_sides(reducing), "confirm, with all packages",
-				&holds, error))
+		if (!confirm_in(reducing, whole_sides(reducing), "confirm, all packages", &holds,
+				error))
 			return FALSE;
 		if (holds)
 			break;

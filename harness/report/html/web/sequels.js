@@ -40,13 +40,20 @@ function upstreamCard(upstream) {
   const chosen = `${lines.length} of ${plural(upstream.hunks, "hunk")}`;
   return card(
     [`Upstream of ${upstream.name} `, el("small", {}, plural(upstream.runs, "run"))],
-    commit && el("p", { class: "location" }, el("code", {}, commit.slice(0, 8)), " ", upstream.subject),
+    commit &&
+      el("p", { class: "location" }, el("code", {}, commit.slice(0, 8)), " ", upstream.subject),
     upstream.reason && el("p", {}, `${upstream.reason}.`),
     candidates.length > 0 &&
-      folded(`A range of ${plural(candidates.length, "commit")}`, () => testIdList(candidates, "commit")),
+      folded(`A range of ${plural(candidates.length, "commit")}`, () =>
+        testIdList(candidates, "commit"),
+      ),
     upstreamLinks(upstream),
     lines.length > 0 &&
-      el("h3", {}, `Enough to ${upstream.taken_back ? "undo it, if taken back" : "bring it"}: ${chosen}`),
+      el(
+        "h3",
+        {},
+        `Enough to ${upstream.taken_back ? "undo it, if taken back" : "bring it"}: ${chosen}`,
+      ),
     lines.map(hunkView),
   );
 }

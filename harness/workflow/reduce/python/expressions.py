@@ -67,6 +67,8 @@ def list_operands(node: ast.AST, imported: set[str]) -> list[ast.expr]:
         return [node.left, node.right]
     if isinstance(node, (ast.List, ast.Tuple)) and len(node.elts) == 1:
         return node.elts if isinstance(node.ctx, ast.Load) else []
+    if isinstance(node, ast.BoolOp):
+        return node.values[::-1]
     if isinstance(node, ast.IfExp):
         return [node.body, node.orelse]
     if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load):

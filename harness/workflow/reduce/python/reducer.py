@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Callable
 
 import data
 import expressions
@@ -24,6 +24,11 @@ SHARE_OF_A_LARGE_GAIN = 4
 SMALLEST_PROBED = 30  # as Program.size() counts
 # What may work after all once the rest has shrunk, and is worth its runs a second time.
 WORTH_RETRYING = {"statements", "blocks", "files"}
+# Such edits gain little, so each kind is given up once so many in a row were rejected.
+FINE_EDITS = {"elements", "last arguments", "operations", "sizes"}
+MOST_MISSES = 6
+# For each kind, the edits that may be made in vain, times the statements of the program.
+MOST_WASTED_WORK = 6000
 
 
 @dataclass
@@ -60,6 +65,19 @@ def list_edits(program: Program, facts: Facts) -> Iterator[Edit]:
     yield from expressions.shrink_sizes(program, facts)
 
 
+def is_worth_retrying(parts: frozenset[Part]) -> bool:
+    return any(label in WORTH_RETRYING for label, _ in parts)
+
+
+def is_python(program: Program) -> bool:
+    """An edit may leave a `break` without its loop, for instance."""
+    try:
+        list_program(program)
+    except SyntaxError:
+        return False
+    return True
+
+
 def identify(listing: Listing) -> str:
     content = repr((sorted(listing.texts.items()), sorted(listing.data.items())))
     return hashlib.sha256(content.encode()).hexdigest()
@@ -72,6 +90,9 @@ class Reducer:
     facts: Facts = field(default_factory=Facts)
     rejected: list[frozenset[Part]] = field(default_factory=list)
     verdicts: dict[str, str] = field(default_factory=dict)  # of each listing that ran
+    # By label, the edits that were made of this program and came to no candidate.
+    useless: dict[str, set[object]] = field(default_factory=dict)
+    misses: Counter[str] = field(default_factory=Counter)  # by label
     cost_when_probed: int = 0  # 0 if a probe changes what the program does
     has_retried: bool = False
     twins: int = 0
@@ -84,20 +105,16 @@ class Reducer:
             self.twins = MOST_TWINS if verdict == "holds" else self.twins + 1
         elif verdict != "holds":
             self.rejected.append(tried.parts)
+            self.misses[tried.label] += 1
             self.cost_when_probed *= tried.kind != "probe"
         else:
-            self.best, self.starts = tried.program, []
+            self.best, self.starts, self.useless = tried.program, [], {}
+            self.misses[tried.label] = 0
             self.rejected = [each - tried.parts for each in self.rejected]
             self.facts.learn_stack(tried.listing, frames)
         if tried.kind == "probe" and verdict == "holds":
             self.facts.learn_probe(tried.program, tried.listing, *ran)
             self.cost_when_probed = tried.program.size()[0]
-            self.forget(lambda label: label.startswith("what "))
-
-    def forget(self, is_meant: Callable[[str], bool]) -> None:
-        self.rejected = [
-            parts for parts in self.rejected if not any(is_meant(each[0]) for each in parts)
-        ]
 
     def sweep(self, program: Program, kept: set[int]) -> Program:
         roots = {*self.facts.failing, *kept}
@@ -105,30 +122,34 @@ class Reducer:
         holds_failure = any(each.lineno in self.facts.failing for each in program.statements())
         return program.changed({each: [] for each in needless}) if holds_failure else program
 
+    def is_worth_trying(self, edit: Edit) -> bool:
+        if edit.label in FINE_EDITS and self.misses[edit.label] >= MOST_MISSES:
+            return False
+        return not any(parts and parts <= edit.parts for parts in self.rejected)
+
     def list_candidates(
         self, best: Program, edits: Iterator[Edit], kind: str
     ) -> Iterator[Candidate]:
-        """Pass over what was rejected, is no smaller, or would fail for want of a name."""
+        """Pass over what is no smaller, or would fail for want of a name."""
         size, missing = best.size(), best.find_missing()
         # That the slice left them out and they are still here shows that they may matter.
         kept = Slicer(best, wary=False).list_needless(self.facts.failing)
         for edit in edits:
-            if kind != "twin" and any(parts and parts <= edit.parts for parts in self.rejected):
+            key = (edit.parts, edit.least_gain, kind)
+            useless = self.useless.setdefault(edit.label, set())
+            if key in useless or (len(useless) - 2) * size[0] > MOST_WASTED_WORK:
                 continue
             program = edit.make() if edit.parts else None
             if program and edit.sweeps:
                 program = self.sweep(program, kept)
-            if not program or (kind != "twin" and not edit.helps(size, program.size())):
-                continue
-            if not program.find_missing() <= missing:
-                continue
-            try:
+            helps = program and (kind == "twin" or edit.helps(size, program.size()))
+            if program and helps and program.find_missing() <= missing and is_python(program):
                 yield Candidate(kind, edit.label, program, list_program(program), edit.parts)
-            except SyntaxError:
-                continue  # Such as a `break` without its loop.
+            else:
+                useless.add(key)
 
     def find_smaller(self, best: Program) -> Candidate | None:
-        edits = list_edits(best, self.facts)
+        edits = filter(self.is_worth_trying, list_edits(best, self.facts))
         for candidate in self.list_candidates(best, edits, "smaller"):
             if "smaller" + identify(candidate.listing) not in self.verdicts:
                 return candidate
@@ -157,7 +178,7 @@ class Reducer:
             candidate = self.find_smaller(self.best)
             if not candidate and not self.has_retried:
                 self.has_retried = True
-                self.forget(lambda label: label in WORTH_RETRYING)
+                self.rejected = [parts for parts in self.rejected if not is_worth_retrying(parts)]
                 candidate = self.find_smaller(self.best)
             if candidate:
                 return candidate

@@ -4,43 +4,59 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Callable
 
 import trees
 import values
-from edit import Edit, batches, change
+from edit import Edit, batches
 from facts import Facts
+from inlining import lift_frames
+from merging import merge_modules
 from program import Program
 from slicing import Slicer
 
 # Few statements of a slice can go, so larger batches would mostly waste their runs.
 SHARE_OF_A_BATCH = 4
+LEAPS = 2
 
 
-def removal(program: Program, label: str, numbers: Iterable[int]) -> Edit:
-    edit = change(program, label, None, {number: [] for number in numbers})
-    edit.sweeps = False
-    return edit
+def without(program: Program, numbers: Iterable[int]) -> Program:
+    return program.changed({number: [] for number in numbers})
+
+
+def sliced(program: Program, facts: Facts, wary: bool = False) -> Program:
+    if not facts.failing:
+        return program
+    return without(program, Slicer(program, wary).list_needless(facts.failing))
+
+
+def leap(program: Program, facts: Facts, depth: int) -> Program | None:
+    """Keep only one function of the failing stack, and what that needs from any module."""
+    merged = merge_modules(sliced(without(program, facts.unreached), facts))
+    edit = next(islice(lift_frames(merged, facts), depth, None), None) if merged else None
+    lifted = edit.make() if edit else None
+    return sliced(lifted, facts) if lifted else None
 
 
 def drop_unneeded(program: Program, facts: Facts) -> Iterator[Edit]:
     """The boldest come first: where they work, they spare most of the runs."""
     in_main = {each.lineno for each in program.main.body}
-    unrun = {
-        "what did not run": facts.unreached,
-        "what ran on neither side, or later": facts.idle | (facts.unreached & in_main),
-    }
-    for label, numbers in unrun.items():
-        rest = program.changed({number: [] for number in numbers})
-        if facts.failing:
-            needless = Slicer(rest, wary=False).list_needless(facts.failing)
-            yield removal(program, f"{label}, or is not needed", numbers | needless)
-        yield removal(program, label, numbers)
-    for wary in (False, True) if facts.failing else ():
-        needless = Slicer(program, wary).list_needless(facts.failing)
-        label = "what is not needed" + ", but for settings" * wary
-        edit = removal(program, label, needless)
-        edit.parts = frozenset((label, number) for number in needless)
-        yield edit
+    idle = facts.idle | (facts.unreached & in_main)
+    ways: list[tuple[str, Callable[[], Program | None]]] = [
+        *(("all but the failure", partial(leap, program, facts, depth)) for depth in range(LEAPS)),
+        ("unreached, needless", lambda: sliced(without(program, facts.unreached), facts)),
+        ("idle, needless", lambda: sliced(without(program, idle), facts)),
+        ("unreached", partial(without, program, facts.unreached)),
+        ("idle", partial(without, program, idle)),
+        ("needless", partial(sliced, program, facts)),
+        ("needless, but settings", partial(sliced, program, facts, wary=True)),
+    ]
+    # Each is worth another try once the program has halved.
+    scale = program.size()[0].bit_length()
+    for index, (label, make) in enumerate(ways):
+        yield Edit(label, frozenset([(label, (index, scale))]), make, sweeps=False)
 
 
 def list_removable(node: ast.AST, failing: set[int], depth: int) -> Iterator[ast.stmt]:
@@ -69,7 +85,10 @@ def drop_statements(program: Program, facts: Facts) -> Iterator[Edit]:
 
 
 def list_unwrappings(statement: ast.stmt, facts: Facts) -> Iterator[list[ast.stmt]]:
-    if isinstance(statement, ast.For):
+    header = getattr(statement, "test", None) or getattr(statement, "iter", None)
+    if trees.is_compound(statement) and header and statement.lineno in facts.failing:
+        yield [ast.Expr(header, lineno=statement.lineno)]
+    elif isinstance(statement, ast.For):
         names = [each.id for each in ast.walk(statement.target) if isinstance(each, ast.Name)]
         source = ast.unparse(statement.iter)
         yield values.bind_known(names, statement, facts) + statement.body
