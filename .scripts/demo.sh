@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: demo.sh LASTGOOD
-# Replay two TensorFlow cases on four of Kaggle's environments, bisect one, and write the report.
+# Replay two TensorFlow cases on four of Kaggle's environments, bisect one down to its lines, and
+# write the report.
 set -eu
 
 lastgood=$1
@@ -19,6 +20,7 @@ step() {
 step run --env kaggle-2020-05 --env kaggle-2020-11 --env kaggle-2021-01 --env kaggle-2021-02 \
 	cutout flip-in-function
 step bisect --good kaggle-2020-05 --bad kaggle-2021-02 cutout
+step upstream --no-clone --package tensorflow-addons
 
 printf '\n$ lastgood report\n'
 "$lastgood" report

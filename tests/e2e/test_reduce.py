@@ -133,8 +133,9 @@ def outside():
         yield Path(folder)
 
 
-def test_no_candidate_changes_a_real_file(lastgood, tmp_path, outside):
-    """Without the `+=`, each path is that of one of the user's folders."""
+@pytest.mark.parametrize("has_view", [True, False])
+def test_a_view_keeps_candidates_from_real_files(lastgood, tmp_path, outside, has_view):
+    """Without the `+=`, each path is that of one of the user's files."""
     folders = [lastgood.folder / "results", tmp_path / "home" / "results", outside]
     for folder in folders:
         folder.mkdir(exist_ok=True)
@@ -142,18 +143,21 @@ def test_no_candidate_changes_a_real_file(lastgood, tmp_path, outside):
     lastgood.environ["RESULTS"] = ":".join(map(str, folders))
     lastgood.write(
         "clean.py",
-        """import alpha, os, shutil
-last = os.sep
-last += "old"
-gone = [shutil.rmtree(each + last, True) for each in os.getenv("RESULTS").split(":")]
+        """import alpha, os, pathlib
+name = "precious"
+name += ".old"
+gone = [pathlib.Path(each, name).unlink(True) for each in os.getenv("RESULTS").split(":")]
 alpha.pad([1], len(gone), strict=True)
 """,
     )
     lastgood("bisect", *ENDS, "clean.py")
 
-    reduce(lastgood, "--max-runs", 20)
+    if has_view:
+        reduce(lastgood, "--max-runs", 20)
+    else:
+        reduce(lastgood, "--max-runs", 20, "--without-view", env={"LASTGOOD_VIEWS": "off"})
 
-    assert [(folder / "precious").read_text() for folder in folders] == ["mine"] * len(folders)
+    assert [(folder / "precious").exists() for folder in folders] == [has_view] * len(folders)
 
 
 def test_without_a_view_it_asks_first_and_the_limit_keeps_the_best_so_far(lastgood):

@@ -111,9 +111,11 @@ static json_t *list_ran(const GPtrArray *outcomes)
 static json_t *tell_helper(const Tried *tried)
 {
 	const char *verdict = tried->verdict == SHRINK_PASSES ? "passes" : "breaks";
+	const Outcome *failure = tried_failure(tried);
 
-	return json_pack("{s:s, s:o, s:[o, o]}", "verdict",
-			 tried->verdict == SHRINK_HOLDS ? "holds" : verdict, "frames",
+	return json_pack("{s:s, s:o, s:o, s:[o, o]}", "verdict",
+			 tried->verdict == SHRINK_HOLDS ? "holds" : verdict, "message",
+			 json_text(failure ? outcome_summary(failure) : ""), "frames",
 			 list_frames(tried), "ran", list_ran(tried->failing),
 			 list_ran(tried->passing));
 }

@@ -41,6 +41,7 @@ static Case *make_case(const Case *original, const char *folder)
 	subject->timeout = original->timeout;
 	subject->folder = g_strdup(folder);
 	subject->scripts[SCRIPT_FAILING] = g_build_filename(folder, "failing.py", NULL);
+	g_free(subject->hash);
 	subject->hash = g_strdup(folder);
 	return subject;
 }

@@ -85,8 +85,14 @@ def describe(value: "Any") -> str:
     # Neither a secret nor a path of this machine belongs in a case.
     if kind in (str, bytes) and len(value) <= LONGEST_LITERAL:
         text = os.fsdecode(value)
-        if not text.startswith("/") and not any(each in text for each in private):
+        top = text[1:].partition("/")[0]
+        is_path = text.startswith("/") and top in os.listdir("/")
+        if not is_path and not any(each in text for each in private):
             return repr(value)
+    name = getattr(value, "__name__", "") if isinstance(value, type) else ""
+    for maker in ARRAY_MAKERS.values():
+        if name and vars(sys.modules.get(maker, sys)).get(name) is value:
+            return f"{maker}.{name}"  # such as a dtype
     if package in ARRAY_MAKERS:
         return describe_array(value, ARRAY_MAKERS[package])
     if package == "pandas":

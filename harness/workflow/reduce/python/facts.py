@@ -20,11 +20,13 @@ class Facts:
     """Each is about the numbers of nodes."""
 
     failing: list[int] = field(default_factory=list)  # the statements on the stack, innermost first
+    message: str = ""  # of the failure
     unreached: set[int] = field(default_factory=set)  # on the failing side
     idle: set[int] = field(default_factory=set)  # on both
     values: dict[int, str] = field(default_factory=dict)  # the last, where both sides had it
 
-    def learn_stack(self, listing: Listing, frames: list[tuple[str, int]]) -> None:
+    def learn_failure(self, listing: Listing, frames: list[tuple[str, int]], message: str) -> None:
+        self.message = message
         numbers = [listing.statements.get(path, {}).get(line) for path, line in frames]
         self.failing = list(dict.fromkeys(number for number in numbers if number))
 

@@ -109,8 +109,8 @@ def inline_call(
     return {statement.lineno: [*body, statement], call.lineno: result or ast.Constant(None)}
 
 
-def numbers_in(statement: ast.stmt) -> list[int]:
-    return [trees.number_of(each) for each in (statement, *trees.statements(statement))]
+def numbers_in(node: ast.AST) -> list[int]:
+    return [trees.number_of(each) for each in (node, *trees.statements(node))]
 
 
 def inline_functions(program: Program, facts: Facts) -> Iterator[Edit]:

@@ -45,7 +45,7 @@ def step(work: Path, message: dict[str, Any]) -> dict[str, object]:
         answer = {"lines": gatherer.lines, "folders": sorted(gatherer.folders)}
     else:
         state, count, tried = pickle.loads(state_file.read_bytes())
-        state.learn(tried, message["verdict"], message["frames"], message["ran"])
+        state.learn(tried, message["verdict"], message)
     candidate = state.propose()
     state_file.write_bytes(pickle.dumps((state, count + 1, candidate)))
     return {**answer, "next": candidate and describe(candidate, work / str(count))}

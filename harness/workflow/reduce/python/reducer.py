@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import data
 import expressions
@@ -15,6 +16,7 @@ import statements
 import values
 from edit import Edit, Part, all_at_once
 from facts import Facts, list_probe
+from leaps import list_leaps
 from merging import merge_modules
 from program import SCRIPT, Listing, Program, list_program
 from slicing import Slicer
@@ -42,6 +44,7 @@ class Candidate:
 
 def list_edits(program: Program, facts: Facts) -> Iterator[Edit]:
     """What takes most away for a run comes first."""
+    yield from list_leaps(program, facts)
     yield from statements.drop_unneeded(program, facts)
     if len(program.modules) > 1:
         attempt = ("modules", program.size()[0].bit_length())
@@ -97,9 +100,7 @@ class Reducer:
     has_retried: bool = False
     twins: int = 0
 
-    def learn(
-        self, tried: Candidate, verdict: str, frames: list[tuple[str, int]], ran: list[list[str]]
-    ) -> None:
+    def learn(self, tried: Candidate, verdict: str, shown: dict[str, Any]) -> None:
         self.verdicts[tried.kind + identify(tried.listing)] = verdict
         if tried.kind == "twin":
             self.twins = MOST_TWINS if verdict == "holds" else self.twins + 1
@@ -111,9 +112,9 @@ class Reducer:
             self.best, self.starts, self.useless = tried.program, [], {}
             self.misses[tried.label] = 0
             self.rejected = [each - tried.parts for each in self.rejected]
-            self.facts.learn_stack(tried.listing, frames)
+            self.facts.learn_failure(tried.listing, shown["frames"], shown["message"])
         if tried.kind == "probe" and verdict == "holds":
-            self.facts.learn_probe(tried.program, tried.listing, *ran)
+            self.facts.learn_probe(tried.program, tried.listing, *shown["ran"])
             self.cost_when_probed = tried.program.size()[0]
 
     def sweep(self, program: Program, kept: set[int]) -> Program:

@@ -5,21 +5,17 @@ from __future__ import annotations
 import ast
 from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
-from itertools import islice
 from typing import Callable
 
 import trees
 import values
 from edit import Edit, batches
 from facts import Facts
-from inlining import lift_frames
-from merging import merge_modules
 from program import Program
 from slicing import Slicer
 
 # Few statements of a slice can go, so larger batches would mostly waste their runs.
 SHARE_OF_A_BATCH = 4
-LEAPS = 2
 
 
 def without(program: Program, numbers: Iterable[int]) -> Program:
@@ -32,20 +28,11 @@ def sliced(program: Program, facts: Facts, wary: bool = False) -> Program:
     return without(program, Slicer(program, wary).list_needless(facts.failing))
 
 
-def leap(program: Program, facts: Facts, depth: int) -> Program | None:
-    """Keep only one function of the failing stack, and what that needs from any module."""
-    merged = merge_modules(sliced(without(program, facts.unreached), facts))
-    edit = next(islice(lift_frames(merged, facts), depth, None), None) if merged else None
-    lifted = edit.make() if edit else None
-    return sliced(lifted, facts) if lifted else None
-
-
 def drop_unneeded(program: Program, facts: Facts) -> Iterator[Edit]:
     """The boldest come first: where they work, they spare most of the runs."""
     in_main = {each.lineno for each in program.main.body}
     idle = facts.idle | (facts.unreached & in_main)
     ways: list[tuple[str, Callable[[], Program | None]]] = [
-        *(("all but the failure", partial(leap, program, facts, depth)) for depth in range(LEAPS)),
         ("unreached, needless", lambda: sliced(without(program, facts.unreached), facts)),
         ("idle, needless", lambda: sliced(without(program, idle), facts)),
         ("unreached", partial(without, program, facts.unreached)),
