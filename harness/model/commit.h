@@ -27,7 +27,7 @@ typedef struct {
 	gboolean is_undone;
 	char *parent;     /* from which the path came */
 	char *merged;     /* its other parent, or NULL */
-	GPtrArray *hunks; /* without their texts; empty at the start of a path */
+	GPtrArray *hunks; /* with checksums for their texts; empty at the start of a path */
 } Commit;
 
 /* An empty array that owns its commits. */

@@ -58,3 +58,11 @@ gboolean hunk_changes_only_values(const Hunk *hunk)
 	       !hunk->is_whole && are_constants(hunk->removed.words) &&
 	       are_constants(hunk->added.words);
 }
+
+gboolean hunk_undoes(const Hunk *hunk, const Hunk *earlier)
+{
+	return hunk->scopes[0] && g_strcmp0(hunk->removed.text, hunk->added.text) != 0 &&
+	       g_strcmp0(hunk->removed.text, earlier->added.text) == 0 &&
+	       g_strcmp0(hunk->added.text, earlier->removed.text) == 0 &&
+	       g_str_equal(hunk->file, earlier->file);
+}

@@ -37,3 +37,6 @@ GBytes *hunks_apply(const GPtrArray *hunks, const char *file, GBytes *before);
 
 /* Whether it changes numbers, truth values or operators and no name, and so needs no other hunk. */
 gboolean hunk_changes_only_values(const Hunk *hunk);
+
+/* Whether it puts back the code that the earlier one changed. */
+gboolean hunk_undoes(const Hunk *hunk, const Hunk *earlier);

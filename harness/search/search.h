@@ -16,6 +16,7 @@ typedef struct {
 	 */
 	const Manifest *bases[2];
 	const Code *releases[2]; /* the commit of each; NULL if there is no repository */
+	gboolean deviates[2];    /* the wheel has other code than that commit */
 	const char *test;        /* of a suite, the one to judge by; or NULL */
 	gboolean in_company;     /* that test fails only in a run of the whole suite */
 	gboolean is_coupled;     /* and no culprit, so that it is worth no long shot */

@@ -277,3 +277,49 @@ def test_bad_requests_are_refused(lastgood, history):
     assert "leave out --no-clone" in refusal("upstream", "--no-clone", f"--repository=alpha={HOME}")
     lastgood("bisect", "--good", "good.txt", "--bad", "good.txt", "case.py", status=3)
     assert "without a cause" in refusal("upstream")
+
+
+def test_a_commit_that_was_reverted_is_passed_over(lastgood, history):
+    history.release("1")
+    first_try = history.commit("First try", BREAKS)
+    history.idle(4)
+    history.git("revert", "--no-edit", first_try)
+    culprit = history.commit("Patch", {"alpha/other.py": "import alpha\nalpha.scale = abs\n"})
+    history.release("2")
+    bisect(lastgood)
+
+    assert find(lastgood, *history.option)[0]["commit"] == culprit
+
+
+def test_a_wheel_is_not_taken_for_the_commit_that_a_tag_or_an_old_clone_ends_at(lastgood, history):
+    old = history.folder.parent / "old"
+    history.release("1")
+    history.commit("Innocent", {"alpha/operations.py": operations(label="b")})
+    history.git("tag", "v2")
+    history.git("clone", "-q", history.folder, old)
+    culprit = history.commit("Culprit", BREAKS)
+    history.release("2", tag=None, built={"alpha/other.py": b"n = 0\r\n"})
+    bisect(lastgood)
+
+    [stale] = find(lastgood, "--repository", f"alpha={old}")
+    [fresh] = find(lastgood, *history.option)
+
+    assert (stale["state"], places(stale), stale["hunks"]) == ("wheels", SCALE, 3)
+    assert "lacks the last commits" in stale["reason"]
+    assert fresh["commit"] == culprit
+
+
+def test_a_file_that_the_build_makes_or_forgets_is_blamed_on_no_commit(lastgood, index):
+    start = START | {"alpha/made.py": "a = 1\n", "alpha/lost.py": "b = 1\n"}
+    history = History(lastgood, index, start=start)
+    history.release("1")
+    history.commit("Let the build make it", {"alpha/made.py": None})
+    history.commit("Innocent", {"alpha/lost.py": "b = 2\n"})
+    (history.folder / "src/alpha/lost.py").unlink()
+    history.release("2", built={"alpha/made.py": b"a = 1\n"})
+    case = "import alpha, pkgutil\nassert len(list(pkgutil.iter_modules(alpha.__path__))) == 4\n"
+    bisect(lastgood, case=case)
+
+    [found] = find(lastgood, *history.option)
+
+    assert (found["state"], places(found)) == ("wheels", [("alpha/lost.py", None)])

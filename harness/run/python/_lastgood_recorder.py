@@ -267,13 +267,20 @@ def watch_calls() -> None:
 
     seen: dict[int, object] = {}  # It keeps each alive, so that no other gets its id.
 
-    def trace(frame: "FrameType", event: str, argument: object) -> None:
-        code = frame.f_code
-        if id(code) not in seen:
+    def note(code: "Any") -> None:
+        if code and id(code) not in seen:
             seen[id(code)] = code
             _, is_installed, path = code.co_filename.partition("/site-packages/")
             if is_installed:
                 record("ran", f"{path}:{code.co_name}")
+
+    def trace(frame: "FrameType", event: str, argument: object) -> None:
+        code = frame.f_code
+        note(code)
+        # AutoGraph and TorchScript ask for a function's source, and run that in its place.
+        if code.co_name == "findsource" and frame.f_globals.get("__name__") == "inspect":
+            subject = frame.f_locals.get("object")
+            note(subject.__code__ if isinstance(subject, type(note)) else None)
 
     threading.settrace(trace)
     sys.settrace(trace)

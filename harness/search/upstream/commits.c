@@ -102,6 +102,56 @@ static Step narrow(const Question *question, const Clues *clues, const Wheels *w
 	return STEP_DONE;
 }
 
+static gboolean takes_back(const Commit *later, const Commit *commit)
+{
+	for (guint i = 0; i < later->hunks->len; i++) {
+		for (guint j = 0; j < commit->hunks->len; j++) {
+			if (hunk_undoes(later->hunks->pdata[i], commit->hunks->pdata[j]))
+				return TRUE;
+		}
+	}
+	return FALSE;
+}
+
+/* The last step of the path that takes back some of the span's commit; or 0. */
+static guint find_revert(const Span *span)
+{
+	for (guint i = span->path->len - 1; i > span->after; i--) {
+		if (takes_back(span_commit(span, i), span_commit(span, span->after)))
+			return i;
+	}
+	return 0;
+}
+
+/* For a span that ends with its path. A commit whose effect was taken back is not in the release.
+ */
+static Step narrow_past_reverts(const Question *question, const Clues *clues, const Wheels *wheels,
+				Span *span)
+{
+	const Span whole = *span;
+
+	while (narrow(question, clues, wheels, span) == STEP_DONE) {
+		guint revert = span_is_one_commit(span) ? find_revert(span) : 0;
+		WhichRelease wheel;
+		Side side;
+
+		if (revert == 0)
+			return STEP_DONE;
+		laid_share_base(span->pair, &wheel);
+
+		Candidate *reverted =
+			lay_commit(question->search, wheel, span_commit(span, revert));
+		if (judge_side(question, reverted, PURPOSE_COMMITS, &side) == STEP_WAITING)
+			return STEP_WAITING;
+		if (side != SIDE_BEFORE)
+			return STEP_DONE;
+		*span = whole;
+		span->before = revert;
+		span->pair.before = reverted;
+	}
+	return STEP_WAITING;
+}
+
 /*
  * Lays each release over the other's wheel, until one of them takes its result along. If one does
  * not, and the other tells nothing, the cause is not in the commits.
@@ -157,7 +207,7 @@ static Step enter_branch(const Question *question, const Clues *clues, Span *spa
 		return STEP_WAITING;
 	if (side != SIDE_AFTER)
 		return STEP_DONE;
-	if (narrow_on(question, clues, wheel, &inner) == STEP_WAITING)
+	if (narrow_past_reverts(question, clues, &(Wheels){ { wheel }, 1 }, &inner) == STEP_WAITING)
 		return STEP_WAITING;
 	*entered = inner.pair.before ==
 		   lay_commit(question->search, wheel, span_commit(&inner, inner.before));
@@ -186,7 +236,7 @@ Step commits_narrow(const Question *question, Span *span)
 	if (wheels.count == 0)
 		return STEP_DONE;
 	if (clues_gather(question, &clues) == STEP_WAITING ||
-	    narrow(question, &clues, &wheels, span) == STEP_WAITING)
+	    narrow_past_reverts(question, &clues, &wheels, span) == STEP_WAITING)
 		return STEP_WAITING;
 
 	gboolean entered = TRUE;

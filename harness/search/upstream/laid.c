@@ -116,7 +116,8 @@ Candidate *laid_code(LaidTable *table, WhichRelease wheel, const Code *code, con
 {
 	const Code *release = table->options->releases[wheel];
 
-	if (release && g_str_equal(release->content, code->content))
+	if (release && !table->options->deviates[wheel] &&
+	    g_str_equal(release->content, code->content))
 		code = laid_wheel_code(wheel);
 	if (code == laid_wheel_code(wheel) && table->ends[wheel]->on_base)
 		return laid_end(table, wheel);

@@ -11,6 +11,7 @@ enum {
 	MOST_GUESSES = 16,
 	MOST_GUESSES_IN_THE_DARK = 8, /* where not even all the hunks together can be judged */
 	MOST_LONE_TRIES = 3,
+	MOST_LONE_FILES = 3,
 	HUNKS_FOR_A_LONE_TRY = 4,
 	NOISE_FACTOR = 3,
 	MOST_TELLING_HUNKS = 20,
@@ -306,6 +307,34 @@ static Step try_values(const Trying *trying, GArray *order)
 	return STEP_DONE;
 }
 
+/* A file's hunks often need each other, and no other file's. */
+static Step try_files(const Trying *trying, GArray *order)
+{
+	g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GArray) likeliest = g_array_copy(order);
+
+	g_array_sort(likeliest, ranked_compare_weights);
+	for (guint i = 0; i < order->len && g_hash_table_size(tried) < MOST_LONE_FILES; i++) {
+		char *file = hunk_at(trying, likeliest, i)->file;
+		g_autoptr(GArray) own = ranked_new();
+		Side side;
+
+		if (!g_hash_table_add(tried, file))
+			continue;
+		for (guint j = 0; j < order->len; j++) {
+			if (g_str_equal(hunk_at(trying, order, j)->file, file))
+				g_array_append_vals(own, ranked_at(order, j), 1);
+		}
+		if (judge_first(trying, own, own->len, &side) == STEP_WAITING)
+			return STEP_WAITING;
+		if (side == SIDE_AFTER) {
+			keep_only(order, own, own->len);
+			break;
+		}
+	}
+	return STEP_DONE;
+}
+
 /* Tries all the hunks each way, until one can be judged. If none can, it takes them back. */
 static Step choose_way(const Question *question, const GPtrArray *hunks, Trying *trying, Side *side)
 {
@@ -336,6 +365,8 @@ static Step find_some(const Trying *trying, GArray *order, guint most_guesses)
 	guint all = order->len;
 
 	if (try_alone(trying, order) == STEP_WAITING || try_values(trying, order) == STEP_WAITING)
+		return STEP_WAITING;
+	if (order->len == all && try_files(trying, order) == STEP_WAITING)
 		return STEP_WAITING;
 	return order->len < all ? STEP_DONE : within_budget(trying, order, most_guesses, guess);
 }

@@ -74,10 +74,26 @@ static void give_whole_range(Upstream *upstream, const PackageCode *code)
 		upstream->state = UPSTREAM_RANGE;
 }
 
-static void explain_elsewhere(Upstream *upstream, const char *compiled, gboolean has_company)
+/* What is never laid over, beside compiled code. */
+static char *name_withheld(const PackageCode *code)
 {
-	g_autofree char *own = compiled ? g_strconcat("its compiled code, ", compiled, NULL)
-					: g_strdup("its version number or metadata");
+	g_auto(GStrv) paths = wheels_list_differences(code->wheels[RELEASE_BEFORE],
+						      code->wheels[RELEASE_AFTER], FALSE);
+
+	for (char **path = paths; *path; path++) {
+		if (package_code_states_version(code, *path))
+			return g_strdup_printf("its metadata, or %s, which states its version and "
+					       "so is not laid over",
+					       *path);
+	}
+	return g_strdup("its version number or metadata");
+}
+
+static void explain_elsewhere(Upstream *upstream, const PackageCode *code, const char *compiled,
+			      gboolean has_company)
+{
+	g_autofree char *own =
+		compiled ? g_strconcat("its compiled code, ", compiled, NULL) : name_withheld(code);
 
 	upstream_explain(upstream, "Its Python files do not bring the change, so the cause is %s%s",
 			 has_company ? "a package that moves with it, or " : "", own);
@@ -95,7 +111,7 @@ static void explain_nothing(Upstream *upstream, const PackageCode *code, const P
 					    : NULL;
 
 	if (upstream->cause_is == CAUSE_ELSEWHERE)
-		explain_elsewhere(upstream, compiled, changes->len > 1);
+		explain_elsewhere(upstream, code, compiled, changes->len > 1);
 	else if (upstream->cause_is == CAUSE_IN_FILES)
 		upstream_explain(
 			upstream,
@@ -136,8 +152,10 @@ static Upstream *descend(const Reopened *reopened, const UpstreamRequest *reques
 	if (upstream->state == UPSTREAM_UNAVAILABLE && !upstream->cut_short)
 		explain_nothing(upstream, &code, &proof);
 	if (upstream->state == UPSTREAM_WHEELS && code.repository)
-		upstream_explain(upstream, "No commit was seen to bring these lines, which the "
-					   "build may have made");
+		upstream_explain(upstream,
+				 "No commit was seen to bring these lines. The build may "
+				 "have made them, or the repository lacks the last commits "
+				 "of the release");
 	if (source.absence)
 		upstream_explain(upstream, "%s", source.absence);
 	add_links(upstream, &code, source.home);

@@ -12,8 +12,9 @@ static void drop_repository(PackageCode *code)
 		release_commit_clear(&code->commits[which]);
 		g_free(code->releases[which].content);
 		code->releases[which] = (Code){ 0 };
+		g_clear_pointer(&code->deviations[which], g_ptr_array_unref);
 	}
-	g_clear_pointer(&code->unshipped, g_hash_table_unref);
+	g_clear_pointer(&code->passed_over, g_hash_table_unref);
 	g_clear_pointer(&code->places, places_free);
 	g_clear_pointer(&code->repository, repository_close);
 }
@@ -25,19 +26,42 @@ void package_code_clear(PackageCode *code)
 	wheel_files_free(code->wheels[RELEASE_AFTER]);
 }
 
-/* Such as tests, and the files of the build. */
-static void note_unshipped(PackageCode *code, WhichRelease which)
+static void note_passed_over(PackageCode *code, WhichRelease which)
 {
 	g_autoptr(GPtrArray) files =
 		places_compare(code->places, NULL, code->commits[which].commit);
+	g_autoptr(GHashTable) committed = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GList) shipped = g_hash_table_get_keys(code->wheels[which]->files);
 
 	for (guint i = 0; i < files->len; i++) {
-		const char *path = ((const FileChange *)files->pdata[i])->path;
+		char *path = ((const FileChange *)files->pdata[i])->path;
 
+		g_hash_table_add(committed, path);
 		if (!wheel_file(code->wheels[RELEASE_BEFORE], path) &&
 		    !wheel_file(code->wheels[RELEASE_AFTER], path))
-			g_hash_table_add(code->unshipped, g_strdup(path));
+			g_hash_table_add(code->passed_over, g_strdup(path));
 	}
+	for (const GList *path = shipped; path; path = path->next) {
+		if (!g_hash_table_contains(committed, path->data))
+			g_hash_table_add(code->passed_over, g_strdup(path->data));
+	}
+}
+
+/* Left as the wheel has it, such a file would pass for the work of the last commit to touch it. */
+static GPtrArray *list_deviations(const PackageCode *code, WhichRelease which,
+				  const GPtrArray *changes)
+{
+	GPtrArray *deviations = file_changes_new();
+
+	for (guint i = 0; i < changes->len; i++) {
+		const FileChange *change = changes->pdata[i];
+		const char *id = which == RELEASE_BEFORE ? change->before : change->after;
+		const WheelFile *file = wheel_file(code->wheels[which], change->path);
+
+		if (id && !(file && wheel_file_is(file, id)))
+			file_changes_add(deviations, change->path, file ? file->id : NULL, id);
+	}
+	return deviations;
 }
 
 static gboolean find_releases(PackageCode *code, const Context *context, const char *name,
@@ -67,12 +91,12 @@ gboolean package_code_use(PackageCode *code, const Context *context, const char 
 		return FALSE;
 	}
 	code->places = places_new(repository);
-	code->unshipped = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	code->passed_over = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	/* The later place comes first, since a move may leave an old folder behind. */
 	for (int which = RELEASE_AFTER; which >= RELEASE_BEFORE; which--)
 		places_learn(code->places, code->commits[which].commit, code->wheels[which]);
-	note_unshipped(code, RELEASE_BEFORE);
-	note_unshipped(code, RELEASE_AFTER);
+	note_passed_over(code, RELEASE_BEFORE);
+	note_passed_over(code, RELEASE_AFTER);
 
 	Code *before = &code->releases[RELEASE_BEFORE];
 	Code *after = &code->releases[RELEASE_AFTER];
@@ -81,7 +105,15 @@ gboolean package_code_use(PackageCode *code, const Context *context, const char 
 
 	g_autoptr(GPtrArray) changes = package_code_compare(code, before->name, after->name);
 	after->content = package_code_content(before->content, changes);
+	for (WhichRelease which = RELEASE_BEFORE; which <= RELEASE_AFTER; which++)
+		code->deviations[which] = list_deviations(code, which, changes);
 	return TRUE;
+}
+
+gboolean package_code_states_version(const PackageCode *code, const char *path)
+{
+	return wheel_states_version(code->wheels[RELEASE_BEFORE], path) &&
+	       wheel_states_version(code->wheels[RELEASE_AFTER], path);
 }
 
 static gboolean is_laid(const PackageCode *code, const char *path)
@@ -92,11 +124,7 @@ static gboolean is_laid(const PackageCode *code, const char *path)
 		if (file && !file->content)
 			return FALSE;
 	}
-	if (wheel_states_version(code->wheels[RELEASE_BEFORE], path) &&
-	    wheel_states_version(code->wheels[RELEASE_AFTER], path))
-		return FALSE;
-	return path_can_be_laid(path) &&
-	       !(code->unshipped && g_hash_table_contains(code->unshipped, path));
+	return path_can_be_laid(path) && !package_code_states_version(code, path);
 }
 
 /* NULL for a commit. */
@@ -124,12 +152,15 @@ static GPtrArray *compare_wheels(const WheelFiles *from, const WheelFiles *to)
 
 GPtrArray *package_code_compare(const PackageCode *code, const char *from, const char *to)
 {
-	GPtrArray *changes = wheel_named(code, to) ? compare_wheels(wheel_named(code, from),
-								    wheel_named(code, to))
-						   : places_compare(code->places, from, to);
+	const WheelFiles *wheel = wheel_named(code, to);
+	GPtrArray *changes = wheel ? compare_wheels(wheel_named(code, from), wheel)
+				   : places_compare(code->places, from, to);
 
 	for (guint i = changes->len; i-- > 0;) {
-		if (!is_laid(code, ((const FileChange *)changes->pdata[i])->path))
+		const char *path = ((const FileChange *)changes->pdata[i])->path;
+
+		if (!is_laid(code, path) ||
+		    (!wheel && g_hash_table_contains(code->passed_over, path)))
 			g_ptr_array_remove_index(changes, i);
 	}
 	return changes;
@@ -232,23 +263,32 @@ static gboolean lay_hunks(const PackageCode *code, const Laying *laying, GTree *
 	return TRUE;
 }
 
-GTree *package_code_lay(const PackageCode *code, const Laying *laying, GError **error)
+static gboolean lay_changes(const PackageCode *code, WhichRelease wheel, const GPtrArray *changes,
+			    GTree *laid, GError **error)
 {
-	const char *wheel =
-		laying->wheel == RELEASE_BEFORE ? CODE_OF_WHEEL_BEFORE : CODE_OF_WHEEL_AFTER;
-	const char *own =
-		wheel_named(code, laying->code) ? wheel : code->releases[laying->wheel].name;
-	g_autoptr(GPtrArray) changes = package_code_compare(code, own, laying->code);
-	g_autoptr(GTree) laid = job_laid_new();
-
 	for (guint i = 0; i < changes->len; i++) {
 		const FileChange *change = changes->pdata[i];
 		GBytes *content;
 
 		if (!read_file(code, change->path, change->after, &content, error))
-			return NULL;
-		put_file(laid, code->wheels[laying->wheel], change->path, content);
+			return FALSE;
+		put_file(laid, code->wheels[wheel], change->path, content);
 	}
-	return !laying->towards || lay_hunks(code, laying, laid, error) ? g_steal_pointer(&laid)
-									: NULL;
+	return TRUE;
+}
+
+GTree *package_code_lay(const PackageCode *code, const Laying *laying, GError **error)
+{
+	WhichRelease which = laying->wheel;
+	const char *wheel = which == RELEASE_BEFORE ? CODE_OF_WHEEL_BEFORE : CODE_OF_WHEEL_AFTER;
+	gboolean is_commit = !wheel_named(code, laying->code);
+	g_autoptr(GPtrArray) changes = package_code_compare(
+		code, is_commit ? code->releases[which].name : wheel, laying->code);
+	g_autoptr(GTree) laid = job_laid_new();
+
+	if ((is_commit && !lay_changes(code, which, code->deviations[which], laid, error)) ||
+	    !lay_changes(code, which, changes, laid, error) ||
+	    (laying->towards && !lay_hunks(code, laying, laid, error)))
+		return NULL;
+	return g_steal_pointer(&laid);
 }

@@ -12,7 +12,10 @@ typedef struct {
 	ReleaseCommit commits[2];
 	Code releases[2];
 	Places *places;
-	GHashTable *unshipped; /* the paths that a release's commit has, and neither wheel */
+	/* Paths for which commits say nothing: they are in no wheel, or a build has made them. */
+	GHashTable *passed_over;
+	/* Each FileChange from the wheel to its commit, in a file that the commits change. */
+	GPtrArray *deviations[2];
 } PackageCode;
 
 void package_code_clear(PackageCode *code);
@@ -24,6 +27,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PackageCode, package_code_clear)
  */
 gboolean package_code_use(PackageCode *code, const Context *context, const char *name,
 			  Repository *repository, GError **error);
+
+/* Such a file is never laid over, since a compiled part may check it. */
+gboolean package_code_states_version(const PackageCode *code, const char *path);
 
 /* The caller owns each result. These take the names of two commits, or of the two wheels. */
 GPtrArray *package_code_compare(const PackageCode *code, const char *from, const char *to);

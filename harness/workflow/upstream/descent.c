@@ -10,12 +10,14 @@ typedef struct {
 	Search *search;
 	char *hash;       /* under which its runs are kept */
 	GHashTable *laid; /* the GTree for each Request that is to run */
+	char *lack;       /* why the files of some commit could not be had; or NULL */
 } Descent;
 
 static void descent_clear(Descent *descent)
 {
 	search_free(descent->search);
 	g_free(descent->hash);
+	g_free(descent->lack);
 	g_hash_table_unref(descent->laid);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Descent, descent_clear)
@@ -81,7 +83,7 @@ static LaidRunKey key_of(const Descent *descent, const Request *request)
 }
 
 /* Answers it from the journal, or because its files cannot be had; or else adds it to `open`. */
-static gboolean prepare_run(const Descent *descent, const Request *request, GPtrArray *open,
+static gboolean prepare_run(Descent *descent, const Request *request, GPtrArray *open,
 			    GError **error)
 {
 	g_autoptr(Outcome) outcome = NULL;
@@ -98,6 +100,8 @@ static gboolean prepare_run(const Descent *descent, const Request *request, GPtr
 	GTree *laid =
 		request->laying ? package_code_lay(descent->code, request->laying, &lack) : NULL;
 	if (lack) {
+		g_free(descent->lack);
+		descent->lack = g_strdup(lack->message);
 		outcome = outcome_new_untestable(lack->message);
 		search_answer_run(descent->search, request, outcome);
 		return TRUE;
@@ -205,6 +209,11 @@ static Search *start_search(const Reopened *reopened, const UpstreamRequest *req
 	});
 }
 
+static gboolean deviates(const PackageCode *code, WhichRelease which)
+{
+	return code->repository && code->deviations[which]->len > 0;
+}
+
 Upstream *descent_run(const Reopened *reopened, const UpstreamRequest *request, const Blame *blame,
 		      const Proof *proof, const PackageCode *code, GError **error)
 {
@@ -216,6 +225,7 @@ Upstream *descent_run(const Reopened *reopened, const UpstreamRequest *request, 
 		.bases = { is_fix ? failing : passing, is_fix ? passing : failing },
 		.releases = { code->repository ? &code->releases[RELEASE_BEFORE] : NULL,
 			      code->repository ? &code->releases[RELEASE_AFTER] : NULL },
+		.deviates = { deviates(code, RELEASE_BEFORE), deviates(code, RELEASE_AFTER) },
 		.test = proof->test,
 		.in_company = proof->in_company,
 		.is_coupled = blame->coupled,
@@ -236,5 +246,9 @@ Upstream *descent_run(const Reopened *reopened, const UpstreamRequest *request, 
 		return NULL;
 	if (!drive(&descent, proof->test != NULL, request->deadline, error))
 		return NULL;
-	return search_upstream_result(descent.search);
+
+	Upstream *upstream = search_upstream_result(descent.search);
+	if (descent.lack && upstream->state != UPSTREAM_COMMIT)
+		upstream_explain(upstream, "Some could not be read: %s", descent.lack);
+	return upstream;
 }

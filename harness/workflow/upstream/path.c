@@ -55,17 +55,22 @@ static void add_start(const Walk *walk, const char *id)
 	add_commit(walk, id, id, release->content, changes);
 }
 
+static void shrink_to_checksum(HunkSide *side)
+{
+	g_autofree char *text = side->text;
+
+	side->text = text ? g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, -1) : NULL;
+}
+
 /* They only tell how likely the commit is, and thousands of commits would fill the memory. */
 static void take_outlines(Commit *commit, GPtrArray *hunks)
 {
 	for (guint i = 0; hunks && i < hunks->len; i++) {
 		Hunk *hunk = hunks->pdata[i];
-		gboolean stays = hunk->added.text != NULL;
 
 		g_clear_pointer(&hunk->diff, g_free);
-		g_clear_pointer(&hunk->removed.text, g_free);
-		g_free(hunk->added.text);
-		hunk->added.text = stays ? g_strdup("") : NULL;
+		shrink_to_checksum(&hunk->removed);
+		shrink_to_checksum(&hunk->added);
 	}
 	if (hunks)
 		g_ptr_array_extend_and_steal(commit->hunks, hunks);

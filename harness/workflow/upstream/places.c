@@ -162,8 +162,7 @@ static void vote(GHashTable *votes, const char *path, const WheelFile *file,
 	int top_length = (int)strcspn(path, "/");
 	g_autofree char *rooted = g_strconcat("/", found->path, NULL);
 	g_autofree char *whole = g_strconcat("/", path, NULL);
-	gboolean is_same =
-		g_str_equal(file->id, found->after) || g_strcmp0(file->unix_id, found->after) == 0;
+	gboolean is_same = wheel_file_is(file, found->after);
 
 	if (!g_str_has_suffix(rooted, is_same ? path + top_length : whole))
 		return;

@@ -4,8 +4,6 @@
 #include "model/version.h"
 
 enum {
-	/* A build may stamp the version into a file or two, and leave the others as they are. */
-	FILES_FOR_A_STAMP = 50,
 	/* A wheel may also hold what its build generates: at most three files in four. */
 	FILES_FOR_ONE_MATCH = 4,
 	COMMITS_SAMPLED = 8,
@@ -41,8 +39,8 @@ static Match match_file(const Matching *matching, const char *path, const char *
 		return (Match){ .extra = g_str_has_suffix(path, ".py") };
 	if (!file->content)
 		return (Match){ 0 };
-	if (!g_str_equal(file->id, id) && g_strcmp0(file->unix_id, id) != 0)
-		return (Match){ .different = 1 };
+	if (!wheel_file_is(file, id))
+		return (Match){ .different = !wheel_states_version(matching->wheel, path) };
 	return (Match){ .same = g_bytes_get_size(file->content) > 0 };
 }
 
@@ -184,7 +182,7 @@ gboolean release_find(const Context *context, const Repository *repository, cons
 	context_report(context, PROGRESS_ACTIVITY, "looking for %s %s in the repository", name,
 		       wheel->version);
 	search_tags(&matching, name);
-	if ((best->same == 0 || best->different > 1 + best->same / FILES_FOR_A_STAMP) &&
+	if ((best->same == 0 || best->different > 0) &&
 	    !search_history(context, &matching, which, error))
 		return FALSE;
 	if (best->same > 0 && best->same >= best->different &&

@@ -53,7 +53,7 @@ static void wheel_file_free(void *data)
 
 	g_bytes_unref(file->content);
 	g_free(file->id);
-	g_free(file->unix_id);
+	g_free(file->other_id);
 	g_free(file);
 }
 
@@ -67,14 +67,24 @@ void wheel_files_free(WheelFiles *wheel)
 	g_free(wheel);
 }
 
-static void take_content(WheelFile *file, const char *bytes, gsize size)
+/* Line ends mean nothing to Python, so they are no difference between two wheels' modules. */
+static void take_content(WheelFile *file, const char *path, const char *bytes, gsize size)
 {
-	g_autoptr(GString) text = g_string_new_len(bytes, (gssize)size);
+	g_autoptr(GString) shipped = g_string_new_len(bytes, (gssize)size);
+	g_autoptr(GString) plain = g_string_new_len(bytes, (gssize)size);
+	gboolean differ = g_string_replace(plain, "\r\n", "\n", 0) > 0;
+	gboolean is_python = g_str_has_suffix(path, ".py");
+	const GString *kept = is_python ? plain : shipped;
+	const GString *other = is_python ? shipped : plain;
 
-	file->content = g_bytes_new(bytes, size);
-	file->id = git_hash_content(text->str, size);
-	if (g_string_replace(text, "\r\n", "\n", 0) > 0)
-		file->unix_id = git_hash_content(text->str, text->len);
+	file->content = g_bytes_new(kept->str, kept->len);
+	file->id = git_hash_content(kept->str, kept->len);
+	file->other_id = differ ? git_hash_content(other->str, other->len) : NULL;
+}
+
+gboolean wheel_file_is(const WheelFile *file, const char *id)
+{
+	return g_str_equal(file->id, id) || g_strcmp0(file->other_id, id) == 0;
 }
 
 static WheelFile *read_file(const char *site_packages, const char *path, const char *recorded)
@@ -87,7 +97,7 @@ static WheelFile *read_file(const char *site_packages, const char *path, const c
 
 	if (mapped && path_can_be_laid(path) && size <= LARGEST_LAID_FILE &&
 	    strncmp(bytes, ELF_MAGIC, MIN(MAX(size, 1), strlen(ELF_MAGIC))) != 0)
-		take_content(file, bytes, size);
+		take_content(file, path, bytes, size);
 	else
 		file->id = g_strdup(recorded);
 	return file;

@@ -7,7 +7,7 @@
 typedef struct {
 	GBytes *content; /* NULL if it is compiled, or too large to lay over */
 	char *id;        /* as git would name that content; else the hash that was recorded */
-	char *unix_id;   /* likewise with "\n" for each "\r\n"; or NULL */
+	char *other_id;  /* likewise with the other line ends, if it came with "\r\n"; or NULL */
 } WheelFile;
 
 typedef struct {
@@ -22,6 +22,9 @@ WheelFiles *wheel_files_read(Pool *pool, const Manifest *manifest, const Package
 void wheel_files_free(WheelFiles *wheel);
 
 const WheelFile *wheel_file(const WheelFiles *wheel, const char *path);
+
+/* Whether git would give it that id, with either kind of line end. */
+gboolean wheel_file_is(const WheelFile *file, const char *id);
 
 /* Whether a file with that path could change what Python does, were it laid over a wheel. */
 gboolean path_can_be_laid(const char *path);
