@@ -18,17 +18,21 @@ def read(path):
     for line in open(path):
         if {} and "?" in line:
             raise ValueError("cannot parse a line of the file")
+def check(text):
+    if {} and "?" in text:
+        raise ValueError("cannot parse the text")
 def scale(x):
     return x * (3 if {} else 2)
 """
 FILLER = "".join(f"value{n} = {n} * 2\nprint(value{n})\n" for n in range(20))
+NO_VIEWS = {"LASTGOOD_VIEWS": "off"}
 FAILS = "import alpha\nalpha.pad([1], 4, strict=True)\n"
 
 
 @pytest.fixture(autouse=True)
 def regression(lastgood, index):
     for version in "12":
-        index.add("alpha", version, top=PAD.format(*[version == "2"] * 3))
+        index.add("alpha", version, top=PAD.format(*[version == "2"] * 4))
     index.add("bystander", "1")
     write_ends(lastgood, "alpha==1 bystander==1", "alpha==2 bystander==1")
 
@@ -126,6 +130,58 @@ class TestScale:
     replay_elsewhere(lastgood)
 
 
+def test_a_script_starts_with_its_folders_annotations_and_modules(lastgood):
+    lastgood.write("results/.keep", "")
+    lastgood.write("old.py", "print 'never imported'\n")
+    lastgood.write(
+        "lib/padding.py",
+        """import alpha, functools
+@functools.singledispatch
+def pad(size): pass
+@pad.register
+def _(size: int):
+    alpha.pad([1], size, strict=True)
+""",
+    )
+    lastgood.write(
+        "scripts/train.py",
+        f"""import os, sys
+sys.path.insert(0, os.path.join(os.path.dirname(__file__), "..", "lib"))
+import padding
+if not sys.argv:
+    import old
+open("results/log.txt", "w").write("{"é" * 200}")
+padding.pad(4)
+""",
+    )
+    lastgood("bisect", *ENDS, "scripts/train.py")
+
+    reduced = reduce(lastgood, "--max-runs", 12)
+
+    assert (reduced["files"], "padding" in reduced["script"]) == ([], False)
+
+
+def test_it_warns_of_secrets_and_of_what_stays_on_this_machine(lastgood):
+    settings = {"password": "s3cr3t?value", "rows": ["a"] * 30}
+    lastgood.write("settings.json", "\ufeff" + json.dumps(settings))
+    lastgood.write(
+        "case.py",
+        """import alpha, json, os
+settings = json.load(open("settings.json", encoding="utf-8-sig"))
+alpha.check(settings["password"] * int(os.environ["TIMES"]))
+""",
+    )
+    lastgood.environ["TIMES"] = "1"
+    lastgood("bisect", *ENDS, "case.py")
+
+    whole = lastgood("reduce", "-o", "whole", "--max-runs", 2)
+    reduced = reduce(lastgood, "--max-runs", 14)
+
+    assert "settings.json seems to hold a secret" in whole.stderr
+    assert "reads $TIMES" in whole.stderr
+    assert "s3cr3t" not in json.dumps(reduced)
+
+
 @pytest.fixture
 def outside():
     """A folder that no view covers."""
@@ -135,41 +191,37 @@ def outside():
 
 @pytest.mark.parametrize("has_view", [True, False])
 def test_a_view_keeps_candidates_from_real_files(lastgood, tmp_path, outside, has_view):
-    """Without the `+=`, each path is that of one of the user's files."""
+    """The script does its damage only once it is reduced."""
     folders = [lastgood.folder / "results", tmp_path / "home" / "results", outside]
-    for folder in folders:
-        folder.mkdir(exist_ok=True)
-        (folder / "precious").write_text("mine")
-    lastgood.environ["RESULTS"] = ":".join(map(str, folders))
+    files = [folder / "precious" for folder in folders]
+    for file in files:
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("mine")
     lastgood.write(
         "clean.py",
-        """import alpha, os, pathlib
-name = "precious"
-name += ".old"
-gone = [pathlib.Path(each, name).unlink(True) for each in os.getenv("RESULTS").split(":")]
-alpha.pad([1], len(gone), strict=True)
-""",
+        f"""import contextlib, os
+for path in os.getenv("DOOMED", "").split(":"):
+    with contextlib.suppress(OSError):
+        os.unlink(path)
+{FAILS}""",
     )
     lastgood("bisect", *ENDS, "clean.py")
+    variables = {"DOOMED": ":".join(map(str, files))} | ({} if has_view else NO_VIEWS)
 
-    if has_view:
-        reduce(lastgood, "--max-runs", 20)
-    else:
-        reduce(lastgood, "--max-runs", 20, "--without-view", env={"LASTGOOD_VIEWS": "off"})
+    reduce(lastgood, "--max-runs", 2, "--without-view", env=variables)
 
-    assert [(folder / "precious").exists() for folder in folders] == [has_view] * len(folders)
+    assert [file.exists() for file in files] == [has_view] * len(files)
 
 
 def test_without_a_view_it_asks_first_and_the_limit_keeps_the_best_so_far(lastgood):
     lastgood.write("case.py", FILLER + FAILS)
     lastgood("bisect", *ENDS, "case.py")
-    no_views = {"LASTGOOD_VIEWS": "off"}
 
-    refused = lastgood("reduce", "-o", "small", env=no_views, status=2)
+    refused = lastgood("reduce", "-o", "small", env=NO_VIEWS, status=2)
     assert "--without-view" in refused.stderr
     assert not (lastgood.folder / "small").exists()
 
-    reduced = reduce(lastgood, "--without-view", "--max-runs", 8, env=no_views)
+    reduced = reduce(lastgood, "--without-view", "--max-runs", 8, env=NO_VIEWS)
     assert (reduced["runs"], reduced["cut_short"], reduced["lines_after"]) == (8, True, 2)
     assert "exists already" in lastgood("reduce", "-o", "small", status=2).stderr
     assert "no cause 2" in lastgood("reduce", "--cause", 2, "-o", "other", status=2).stderr
@@ -193,4 +245,5 @@ def test_what_cannot_be_reduced_is_refused(lastgood):
     lastgood.write("case.py", FAILS)
     lastgood("bisect", *ENDS, "--", "sh", "-c", "python case.py")
     assert "only a script" in lastgood("reduce", "-o", "small", status=2).stderr
+    assert "cannot be written" in lastgood("reduce", "-o", "case.py/small", status=2).stderr
     assert "with -o" in lastgood("reduce", status=2).stderr

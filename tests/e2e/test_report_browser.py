@@ -13,6 +13,7 @@ from conftest import LoopbackIndex, new_lastgood, serve
 from made_up_nights import make_up_nights
 from nights import follow
 from report_reader import Reader
+from upstreams import History, bisect, operations
 
 HOSTILE = "\"'><img src=x onerror=alert(1)>&amp;%s"
 MESSAGE = f"ValueError: </script><!--{HOSTILE}"
@@ -369,4 +370,25 @@ def test_a_bisection_shows_the_users_line_and_few_of_many_tests(read, lastgood, 
     assert "x is left out2 routine notes" in reader.texts("dd")
     reader.click("button:text('9995 tests left')")
     assert reader.find(".test-ids li").count() == 107
+    reader.check_view()
+
+
+def test_a_bisection_shows_its_commit_and_its_minimal_case(read, lastgood, index):
+    history = History(lastgood, index)
+    history.git("remote", "add", "origin", "git@github.com:example/alpha.git")
+    history.release("1")
+    commit = history.commit(HOSTILE, {"alpha/operations.py": operations(f"3  # {HOSTILE}")})
+    history.release("2")
+    bisect(lastgood, "--upstream", *history.option)
+    reduced = lastgood.json("reduce", "-o", "small")
+    lastgood("report")
+
+    reader = read(lastgood.folder, viewport=PHONE)
+    assert f"commit {commit[:8]}, {HOSTILE}" in reader.texts(".cause")[0]
+    reader.go("#/bisection?id=1")
+    assert reader.texts(".hunk figcaption") == ["alpha/operations.py, in scale"]
+    assert reader.texts(".hunk .good") == [f"+    return x * 3  # {HOSTILE}"]
+    link = reader.find("a:text-is('The commit')").get_attribute("href")
+    assert link == f"https://github.com/example/alpha/commit/{commit}"
+    assert reader.copy("small/failing.py") == reduced["script"]
     reader.check_view()

@@ -236,18 +236,27 @@ static gboolean confirm(Reducing *reducing, GError **error)
 	return TRUE;
 }
 
+static gboolean refuse_start(const Reducing *reducing, GError **error)
+{
+	if (reducing->cut_short)
+		return error_refuse(error, "--max-runs: %u is too few to try even the whole script",
+				    reducing->request->max_runs);
+	return error_refuse(
+		error,
+		"a copy of the script, its modules and its data does not show the "
+		"boundary from a folder of its own (%s). If you have edited them, bisect "
+		"again. Else it may need a compiled module of the project, or a file "
+		"that its code does not name",
+		reducing->first_miss);
+}
+
 /* Whatever ends it early, the best so far is worth having. */
 static gboolean search(Reducing *reducing, gboolean *interrupted, GError **error)
 {
 	g_autoptr(GError) failure = NULL;
 
 	if (shrink(reducing, &failure) && reducing->kept->len == 0)
-		return error_refuse(
-			error,
-			"a copy of the script, its modules and its data does not show the "
-			"boundary from a folder of its own (%s). It may need a compiled "
-			"module of the project, or a file that its code does not name",
-			reducing->first_miss ? reducing->first_miss : "it had no runs");
+		return refuse_start(reducing, error);
 	if (!failure && confirm(reducing, &failure))
 		return TRUE;
 	*interrupted = failure->code == LASTGOOD_ERROR_CANCELLED;

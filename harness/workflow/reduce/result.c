@@ -15,11 +15,21 @@
 #include "workflow/reduce/packages.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 #define SCRIPT "failing.py"
 #define TITLE_LENGTH 100
 #define LOG_LINES 60
 #define LOG_CHARACTERS 8000
+
+static gboolean can_make(const char *path)
+{
+	g_autofree char *parent = g_path_get_dirname(path);
+
+	if (g_file_test(path, G_FILE_TEST_EXISTS) || g_str_equal(parent, path))
+		return g_file_test(path, G_FILE_TEST_IS_DIR) && access(path, W_OK) == 0;
+	return can_make(parent);
+}
 
 gboolean result_check_folder(const char *folder, GError **error)
 {
@@ -29,7 +39,8 @@ gboolean result_check_folder(const char *folder, GError **error)
 	    (g_file_test(folder, G_FILE_TEST_EXISTS) && !g_file_test(folder, G_FILE_TEST_IS_DIR)))
 		return error_refuse(error, "%s exists already; give -o a new or empty folder",
 				    folder);
-	return TRUE;
+	return can_make(folder) ||
+	       error_refuse(error, "%s cannot be written; give -o another folder", folder);
 }
 
 static gboolean list_file(const char *path, const struct stat *status, void *paths)
@@ -154,6 +165,14 @@ static GStrv copy_case(const Context *context, const Tried *best, const char *fo
 	return files ? g_strv_builder_end(others) : NULL;
 }
 
+static void report_cautions(const Context *context, const Tried *best)
+{
+	g_auto(GStrv) cautions = json_to_strv(json_object_get(best->described, "cautions"));
+
+	for (char **caution = cautions; *caution; caution++)
+		context_report(context, PROGRESS_WARNING, "%s", *caution);
+}
+
 Reduction *result_write(const Original *original, const char *folder, const Tried *best,
 			const Tried *twin, Sides sides, GError **error)
 {
@@ -170,6 +189,7 @@ Reduction *result_write(const Original *original, const char *folder, const Trie
 	    !record_boundary(original, folder, best, sides, error))
 		return NULL;
 
+	report_cautions(original->reopened->workspace->context, best);
 	reduction->folder = g_strdup(folder);
 	reduction->cause = original->number;
 	reduction->script = secrets_hide(script);

@@ -5,6 +5,7 @@ A candidate imports this first, in the environment under test, so it may be any 
 
 import json
 import os
+import re
 import sys
 import threading
 
@@ -18,6 +19,7 @@ LONGEST_TABLE = 800  # whose columns can go later
 MOST_ELEMENTS = 12
 MOST_LOOKS = 40  # at one line, but for the moment at which it fails
 SHORTEST_SECRET = 8
+NAMES_SECRET = re.compile(r"(?i)(^|[\W_])(token|secret|password|passwd|api_?key)\W*$")
 FOLDER = os.path.dirname(os.path.abspath(__file__))
 # By the top-level module of an array's type, the module that makes such arrays.
 ARRAY_MAKERS = {
@@ -32,7 +34,7 @@ record = sys.modules["_lastgood_recorder"].record
 with open(os.path.join(FOLDER, "_lastgood_probe.json"), encoding="utf-8") as file:
     # By path and line, the number and the source of each expression to look at.
     watched = {os.path.join(FOLDER, path): lines for path, lines in json.load(file).items()}
-private = [value for value in os.environ.values() if len(value) >= SHORTEST_SECRET]
+private = {value for value in os.environ.values() if len(value) >= SHORTEST_SECRET}
 looks: "dict[tuple[str, int], int]" = {}
 latest: "dict[int, str]" = {}
 order = iter(range(sys.maxsize))
@@ -67,13 +69,21 @@ def describe_table(value: "Any") -> str:
     return f"pandas.DataFrame({{{cells}}})"
 
 
+def describe_named(name: object, value: object) -> str:
+    """What is named like a secret is no longer written down, under any name."""
+    if isinstance(value, str) and NAMES_SECRET.search(str(name)) and len(value) >= SHORTEST_SECRET:
+        private.add(value)
+    return describe(value)
+
+
 def describe(value: "Any") -> str:
     """Give code that makes it, or something of its shape. Raises an exception if there is none."""
     kind = type(value)
     package = kind.__module__.partition(".")[0]
     if kind in (list, tuple, dict) and len(value) <= MOST_ELEMENTS:
         if kind is dict:
-            return "{" + ", ".join(f"{describe(k)}: {describe(v)}" for k, v in value.items()) + "}"
+            pairs = [f"{describe(key)}: {describe_named(key, value[key])}" for key in value]
+            return "{" + ", ".join(pairs) + "}"
         elements = ", ".join(describe(each) for each in value)
         return f"[{elements}]" if kind is list else f"({elements}{',' * (len(value) == 1)})"
     if kind is list:
@@ -103,7 +113,7 @@ def describe(value: "Any") -> str:
 def look(frame: "FrameType") -> None:
     for number, source in watched[frame.f_code.co_filename].get(str(frame.f_lineno), []):
         try:
-            literal = describe(eval(source, frame.f_globals, frame.f_locals))
+            literal = describe_named(source, eval(source, frame.f_globals, frame.f_locals))
         except Exception:
             literal = ""
         if len(literal) > (LONGEST_TABLE if literal.startswith("pandas.") else LONGEST_LITERAL):

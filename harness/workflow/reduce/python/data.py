@@ -36,9 +36,22 @@ def prune(value: object, words: set[str], most: int | None) -> object:
     return value
 
 
-def cut_json(text: str, words: set[str]) -> Iterator[tuple[Hashable, str]]:
+def list_lists(value: object) -> Iterator[list[object]]:
+    if isinstance(value, list):
+        yield value
+    if isinstance(value, (list, dict)):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from list_lists(each)
+
+
+def cut_json(content: bytes, words: set[str]) -> Iterator[tuple[Hashable, str]]:
+    value = json.loads(content)
     for most in (*FEW_ROWS, None):
-        yield most, json.dumps(prune(json.loads(text), words, most), indent=1) + "\n"
+        yield most, json.dumps(prune(value, words, most), indent=1) + "\n"
+    longest: list[object] = max(list_lists(value), key=len, default=[])
+    for key, rows in list(cut_rows([json.dumps(each) for each in longest])):
+        longest[:] = map(json.loads, rows)
+        yield ("longest", key), json.dumps(value, indent=1) + "\n"
 
 
 def cut_rows(rows: list[str]) -> Iterator[tuple[Hashable, list[str]]]:
@@ -73,9 +86,11 @@ def list_cuts(name: str, content: bytes, words: set[str]) -> list[tuple[Hashable
     """Give none for a file that is not what its name says, or no text at all."""
     suffix = Path(name).suffix.lower()
     try:
-        text = content.decode()
+        text = content.decode(errors="surrogateescape")
         if suffix == ".json":
-            return list(cut_json(text, words))
+            return list(cut_json(content, words))
+        if "\0" in text:
+            return []
         if suffix in DELIMITERS:
             return list(cut_table(text, DELIMITERS[suffix], words))
         return [(key, "".join(rows)) for key, rows in cut_rows(text.splitlines(keepends=True))]
@@ -89,5 +104,6 @@ def cut_files(program: Program) -> Iterator[Edit]:
         if isinstance(content, Path):
             content = content.read_bytes() if content.stat().st_size <= LARGEST_CUT_FILE else b""
         for key, text in list_cuts(name, content, words) if content else []:
-            smaller = replace(program, data={**program.data, name: text.encode()})
+            cut = text.encode(errors="surrogateescape")
+            smaller = replace(program, data={**program.data, name: cut})
             yield Edit("data", frozenset([("data", (name, key))]), smaller.tidied)

@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import glob
 import importlib.util
 import os
 import re
-import tokenize
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import trees
+from parsing import (
+    CELL_MARK,
+    NOTEBOOK_HEADER,
+    Refusal,
+    parse_file,
+    parse_notebook,
+    take_written_modules,
+)
 from program import MAIN, Program, add_opening, count_lines, list_imports
 
 MOST_FILES = 500
-CELL_MARK = r"(?m)^# %% cell \d+( raises-exception)?\n"
-NOTEBOOK_HEADER = "# Converted from a notebook by lastgood."
-
-
-class Refusal(Exception):
-    """What was bisected cannot be reduced. The text is for the user."""
+LONGEST_NAME = 255
+# What a case's folder has for itself.
+RESERVED = r"case\.json|failing\.py|working\.py|envs/[^/]*\.json"
 
 
 @dataclass
@@ -40,58 +43,6 @@ class Order:
     failure: str  # its signature
 
 
-def parse_file(path: Path, source: str | None = None) -> ast.Module:
-    try:
-        if source is None:
-            with tokenize.open(path) as file:
-                source = file.read()
-        return ast.Module(trees.parse(source), [])
-    except (OSError, SyntaxError, ValueError) as error:
-        raise Refusal(f"{path} cannot be read as Python: {error}") from None
-
-
-def installs(statement: ast.stmt) -> bool:
-    words = {word for text in trees.texts(statement) for word in text.split()}
-    return {"pip", "install"} <= words and not trees.is_compound(statement)
-
-
-def parse_notebook(path: Path, source: str) -> ast.Module:
-    """Do in plain Python what run/python/_lastgood_notebook.py does for cells."""
-    opening, *parts = re.split(CELL_MARK, source)
-    module = parse_file(path, opening)
-    for may_raise, text in zip(parts[::2], parts[1::2]):
-        body = parse_file(path, text).body
-        last = body[-1] if body and not text.rstrip().endswith(";") else None
-        if isinstance(last, ast.Expr) and not ast.unparse(last).startswith(("print(", "_magic_")):
-            last.value = ast.Call(ast.Name("repr", ast.Load()), [last.value], [])
-        guard = trees.altered(trees.parse("try: pass\nexcept Exception: pass")[0], body=body)
-        module.body += [guard] if may_raise else body
-    for node in (module, *trees.statements(module)):
-        for block in trees.blocks(node):
-            block[:] = [each for each in block if not installs(each)]
-    return module
-
-
-def take_written_modules(module: ast.Module) -> Iterator[tuple[str, ast.Module]]:
-    """Take out the cells that write a module with %%writefile."""
-    for statement in list(module.body):
-        words = list(trees.texts(statement))
-        if ast.unparse(statement).startswith("_magic_writefile(") and len(words) == 2:
-            name = re.fullmatch(r"\s*(\w+)\.py\s*", words[0])
-            if name:
-                module.body.remove(statement)
-                yield name[1], parse_file(Path(words[0]), words[1])
-
-
-def drop_annotations(module: ast.Module) -> None:
-    """Those of functions. A class may be made from its own."""
-    for node in ast.walk(module):
-        if isinstance(node, ast.arg):
-            node.annotation = None
-        elif isinstance(node, trees.FUNCTIONS):
-            node.returns = None
-
-
 class Gatherer:
     def __init__(self, order: Order) -> None:
         self.order = order
@@ -101,6 +52,8 @@ class Gatherer:
         self.sources: set[Path] = set()
         self.data: dict[str, Path | bytes] = {}
         self.folders: set[str] = set()  # elsewhere, in which the code may write
+        self.own_folders: set[str] = set()  # in the project, which it may expect to be there
+        self.opened = set(order.opened)
         self.lines = 0
 
     def find_module(self, name: str) -> Path | None:
@@ -120,8 +73,8 @@ class Gatherer:
         for node in ast.walk(module):
             if isinstance(node, ast.ImportFrom) and node.level and package:
                 relative = "." * node.level + (node.module or "")
-                node.module, node.level = importlib.util.resolve_name(relative, package), 0
-        drop_annotations(module)
+                with contextlib.suppress(ImportError):  # It leads above the top package.
+                    node.module, node.level = importlib.util.resolve_name(relative, package), 0
         self.modules.update(take_written_modules(module))
         Relocator(self, path).visit(module)
         return module
@@ -138,23 +91,43 @@ class Gatherer:
                 if is_used:
                     self.modules[name] = ast.Module([], [])
             elif path:
-                package = name if path.name == "__init__.py" else name.rpartition(".")[0]
-                self.modules[name] = self.read(path, package)
-                self.add_imports(self.modules[name])
+                self.add_module(name, path)
+
+    def add_module(self, name: str, path: Path) -> None:
+        package = name if path.name == "__init__.py" else name.rpartition(".")[0]
+        try:
+            self.modules[name] = self.read(path, package)
+        except Refusal:
+            return  # No run that passed can have imported it.
+        self.add_imports(self.modules[name])
+
+    def add_roots(self) -> None:
+        """A module that was opened and that no import explains was found through sys.path."""
+        for path in map(Path, self.order.opened):
+            if path.suffix == ".py" and path.name != "conftest.py" and path not in self.sources:
+                root = next(each for each in path.parents if not (each / "__init__.py").exists())
+                self.roots += [root] * (root not in self.roots)
 
     def add_file(self, path: Path, name: str) -> None:
         is_input = str(path) not in self.order.outputs and path not in self.sources
-        if is_input and path.is_file() and len(self.data) < MOST_FILES:
-            self.data[name] = path.resolve()
+        is_opened = str(path) in self.opened
+        if not is_input or not os.path.isfile(path):
+            return
+        if not re.fullmatch(RESERVED, name):
+            if is_opened or len(self.data) < MOST_FILES:
+                self.data[name] = path.resolve()
+        elif is_opened:
+            raise Refusal(f"{path} has a name that a case needs for itself; rename it")
 
     def take_along(self, text: str) -> str:
         """Add what a text in the code may name, and give the text that then names it."""
-        if len(text) > 255 or not re.search(r"\w", text) or re.search(r"[\0\n]", text):
+        if len(text) > LONGEST_NAME or not re.search(r"\w", text) or re.search(r"[\0\n]", text):
             return text
         path = Path(os.path.normpath(self.directory / os.path.expanduser(text)))
         if path.is_relative_to(self.directory):
             name = str(path.relative_to(self.directory))
             self.add_matches(path, name)
+            self.note_own_folder(path)
             return name + "/" * text.endswith("/") if os.path.isabs(text) else text
         opened = [Path(each) for each in self.order.opened if Path(each).is_relative_to(path)]
         if not opened or self.directory.is_relative_to(path):
@@ -175,6 +148,11 @@ class Gatherer:
             for each in (file for file in files if file.suffix not in (".py", ".pyc")):
                 self.add_file(each, str(each.relative_to(self.directory)))
 
+    def note_own_folder(self, path: Path) -> None:
+        folder = next(each for each in (path, *path.parents) if os.path.isdir(each))
+        if folder != self.directory and folder.is_relative_to(self.directory):
+            self.own_folders.add(str(folder.relative_to(self.directory)))
+
     def note_folder(self, path: Path) -> None:
         folder = next(each for each in (path, *path.parents) if os.path.isdir(each))
         is_systems = folder.parts[1:2] in [(), ("proc",), ("sys",), ("dev",), ("run",)]
@@ -184,6 +162,11 @@ class Gatherer:
     def finish(self, main: ast.Module) -> Program:
         for module in (main, *list(self.modules.values())):
             self.add_imports(module)
+        self.add_roots()
+        for module in (main, *list(self.modules.values())):
+            self.add_imports(module)
+        for output in self.order.outputs:
+            self.note_own_folder(Path(output).parent)
         for path in map(Path, self.order.opened):
             # A module that no import names may be loaded by its name in a text.
             if path.is_relative_to(self.directory) and path.name != "conftest.py":
@@ -204,6 +187,7 @@ class Relocator(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.Name) and node.id == "__file__" and isinstance(node.ctx, ast.Load):
+            self.gatherer.note_own_folder(self.gatherer.directory / self.path)
             return ast.Constant(os.path.join(".", self.path))
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             return ast.Constant(self.gatherer.take_along(node.value))

@@ -65,7 +65,7 @@ def keep_frame(program: Program, facts: Facts, depth: int) -> Program | None:
     program = with_script(program, module)
     frame = replace(facts, failing=facts.failing[-1:])
     lift = next(lift_frames(program, frame), None)
-    kept = sliced(lift and lift.make() or program, facts)
+    kept = sliced((lift and lift.make()) or program, facts)
     return keep_raising(merge_modules(kept) or kept, facts)
 
 

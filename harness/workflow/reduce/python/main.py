@@ -13,7 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import reducer
-from gathering import Gatherer, Order, Refusal
+from cautions import list_cautions
+from gathering import Gatherer, Order
+from parsing import Refusal
 from program import list_imports, list_program
 from starts import list_starts
 
@@ -32,6 +34,7 @@ def describe(candidate: reducer.Candidate, folder: Path) -> dict[str, object]:
         "kind": candidate.kind,
         "label": candidate.label,
         "lines": plain.count_lines(),
+        "cautions": list(list_cautions(candidate.program)),
         "imports": sorted(imports - set(modules)),
     }
 

@@ -88,7 +88,7 @@ def identify(listing: Listing) -> str:
 
 @dataclass
 class Reducer:
-    starts: list[Candidate]  # that are yet to be tried
+    starts: list[Candidate]  # of which the first that holds is shrunk
     best: Program | None = None
     facts: Facts = field(default_factory=Facts)
     rejected: list[frozenset[Part]] = field(default_factory=list)
@@ -123,6 +123,9 @@ class Reducer:
         holds_failure = any(each.lineno in self.facts.failing for each in program.statements())
         return program.changed({each: [] for each in needless}) if holds_failure else program
 
+    def has_tried(self, candidate: Candidate) -> bool:
+        return candidate.kind + identify(candidate.listing) in self.verdicts
+
     def is_worth_trying(self, edit: Edit) -> bool:
         if edit.label in FINE_EDITS and self.misses[edit.label] >= MOST_MISSES:
             return False
@@ -152,7 +155,7 @@ class Reducer:
     def find_smaller(self, best: Program) -> Candidate | None:
         edits = filter(self.is_worth_trying, list_edits(best, self.facts))
         for candidate in self.list_candidates(best, edits, "smaller"):
-            if "smaller" + identify(candidate.listing) not in self.verdicts:
+            if not self.has_tried(candidate):
                 return candidate
         return None
 
@@ -170,7 +173,8 @@ class Reducer:
 
     def propose(self) -> Candidate | None:
         if not self.best:
-            return self.starts.pop(0) if self.starts else None
+            untried = (each for each in self.starts if not self.has_tried(each))
+            return next(untried, None)
         # What ran may have been called only by what is gone.
         cost = self.best.size()[0]
         if SMALLEST_PROBED <= cost <= self.cost_when_probed // 3:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ast
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import suites
 import trees
-from gathering import Gatherer, Refusal
-from program import Program, add_opening
+from gathering import Gatherer
+from parsing import Refusal
+from program import MAIN, Program, add_opening
 
 
 def read_script(gatherer: Gatherer, path: Path, source: str | None = None) -> ast.Module:
@@ -50,6 +52,23 @@ def read_command(gatherer: Gatherer, command: list[str]) -> ast.Module:
     return add_opening(main, f"import sys\nsys.argv[1:] = {arguments!r}") if arguments else main
 
 
+def without_annotations(program: Program) -> Program:
+    """Those of functions. A class may be made from its own."""
+    plain = program.changed({})
+    for node in (node for module in plain.modules.values() for node in ast.walk(module)):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, trees.FUNCTIONS):
+            node.returns = None
+    return plain
+
+
+def with_folders(program: Program, folders: set[str]) -> Program:
+    lines = [f"os.makedirs({each!r}, exist_ok=True)" for each in sorted(folders)]
+    main = add_opening(program.main, "\n".join(["import os", *lines] if lines else []))
+    return replace(program, modules={**program.modules, MAIN: main}).changed({})
+
+
 def list_starts(gatherer: Gatherer) -> list[Program]:
     order = gatherer.order
     if order.test:
@@ -58,4 +77,7 @@ def list_starts(gatherer: Gatherer) -> list[Program]:
         mains = [read_script(gatherer, Path(order.script), order.source)]
     else:
         mains = [read_command(gatherer, order.command)]
-    return [gatherer.finish(trees.rewrite(main, {})) for main in mains]
+    programs = [gatherer.finish(trees.rewrite(main, {})) for main in mains]
+    # Few need their annotations or empty folders, and those would cost runs to take out again.
+    faithful = [with_folders(each, gatherer.own_folders) for each in (programs[0], programs[-1])]
+    return [*map(without_annotations, programs), *faithful]

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import trees
-from gathering import Gatherer, Refusal
+from gathering import Gatherer
+from parsing import Refusal
 from program import add_opening
 
 MOST_GUESSES = 4
