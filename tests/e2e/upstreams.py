@@ -51,7 +51,8 @@ class History:
     def idle(self, count, extra="", path="alpha/other.py"):
         """Make commits that change the package, and not the result."""
         commits = []
-        for self.count in range(self.count + 1, self.count + count + 1):
+        for _ in range(count):
+            self.count += 1
             commits.append(self.commit(f"Count {self.count}", {path: f"n = {self.count}\n{extra}"}))
         return commits
 

@@ -116,7 +116,7 @@ Reopened *reopen_bisection(Workspace *workspace, const char *id, GError **error)
 	reopened->result = history_load_bisection(workspace->store, entry, error);
 	if (reopened->result)
 		reopened->request = store_load_request(workspace->store, entry->number, error);
-	if (!reopened->request || !check_usable(reopened, error))
+	if (!reopened->result || !reopened->request || !check_usable(reopened, error))
 		return NULL;
 
 	reopened->subject = bisect_load_case(reopened->request, error);

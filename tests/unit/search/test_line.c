@@ -10,11 +10,11 @@ enum {
 typedef struct {
 	Candidate candidate;
 	Manifest *environment; /* the same for all */
-} Commit;
+} Numbered;
 
 static Manifest *commit_manifest(Candidate *commit)
 {
-	return ((Commit *)commit)->environment;
+	return ((Numbered *)commit)->environment;
 }
 
 static char *commit_describe(const Candidate *commit, G_GNUC_UNUSED Pair ends)
@@ -27,7 +27,11 @@ static guint commit_distance(const Candidate *a, const Candidate *b)
 	return MAX(a->serial, b->serial) - MIN(a->serial, b->serial);
 }
 
-static const CandidateKind commit_kind = { commit_manifest, commit_describe, commit_distance };
+static const CandidateKind commit_kind = {
+	.manifest = commit_manifest,
+	.describe = commit_describe,
+	.distance = commit_distance,
+};
 
 static Step plan(Search *search, Line *line, Bracket *found)
 {
@@ -57,7 +61,7 @@ static void find(guint first_bad)
 	g_autoptr(Manifest) environment = manifest_new();
 	g_autoptr(Search) search = search_new(&(SearchOptions){ .bad = environment });
 	Line *line = line_recall(search, "commits", PURPOSE_HISTORY, sizeof(Line));
-	Commit commits[COMMITS];
+	Numbered commits[COMMITS];
 	Bracket found;
 
 	for (guint i = 0; i < COMMITS; i++) {
