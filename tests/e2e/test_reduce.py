@@ -120,8 +120,10 @@ class TestScale:
         assert alpha.scale(x) == two * x
 """,
     )
+    lastgood.write("tests/test_other.py", "def test_other(): pass\n")
     lastgood("bisect", *ENDS, "--", "pytest")
 
+    assert lastgood.json("reduce", "-o", "whole", "--max-runs", 2)["files"] == []
     reduced = reduce(lastgood)
 
     assert reduced["lines_after"] <= 4

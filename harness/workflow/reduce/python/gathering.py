@@ -43,6 +43,11 @@ class Order:
     failure: str  # its signature
 
 
+def is_collected(order: Order, path: Path) -> bool:
+    """pytest opens these whichever test fails."""
+    return bool(order.test and re.fullmatch(r"(conftest|test_.*|.*_test)\.py", path.name))
+
+
 class Gatherer:
     def __init__(self, order: Order) -> None:
         self.order = order
@@ -53,7 +58,7 @@ class Gatherer:
         self.data: dict[str, Path | bytes] = {}
         self.folders: set[str] = set()  # elsewhere, in which the code may write
         self.own_folders: set[str] = set()  # in the project, which it may expect to be there
-        self.opened = set(order.opened)
+        self.opened = {each for each in order.opened if not is_collected(order, Path(each))}
         self.lines = 0
 
     def find_module(self, name: str) -> Path | None:
@@ -103,8 +108,8 @@ class Gatherer:
 
     def add_roots(self) -> None:
         """A module that was opened and that no import explains was found through sys.path."""
-        for path in map(Path, self.order.opened):
-            if path.suffix == ".py" and path.name != "conftest.py" and path not in self.sources:
+        for path in map(Path, sorted(self.opened)):
+            if path.suffix == ".py" and path not in self.sources:
                 root = next(each for each in path.parents if not (each / "__init__.py").exists())
                 self.roots += [root] * (root not in self.roots)
 
@@ -167,9 +172,9 @@ class Gatherer:
             self.add_imports(module)
         for output in self.order.outputs:
             self.note_own_folder(Path(output).parent)
-        for path in map(Path, self.order.opened):
+        for path in map(Path, sorted(self.opened)):
             # A module that no import names may be loaded by its name in a text.
-            if path.is_relative_to(self.directory) and path.name != "conftest.py":
+            if path.is_relative_to(self.directory):
                 self.add_file(path, str(path.relative_to(self.directory)))
         # Such as from pytest's filterwarnings.
         if self.order.failure.partition(":")[0].endswith("Warning"):
