@@ -4,13 +4,13 @@
 #include "model/reduction.h"
 #include "model/upstream.h"
 
-/* "commit 83ee2fdc, Make cutout...", "one of 5 commits", "lines in a.py"; NULL if none of these. */
+/* "commit 83ee2fdc, Make cutout...", "a range of 5 commits...", "lines of a.py"; or NULL. */
 char *upstream_headline(const Upstream *upstream);
 
 /* "1a2b3c4d to 5e6f7a8b", of its candidates; NULL if it has none. */
 char *upstream_span(const Upstream *upstream);
 
-/* What its lines were shown to do: "2 of 7 hunks are enough to bring it". */
+/* What its lines were shown to do: "2 of 7 hunks are enough to bring the change". */
 char *upstream_claim(const Upstream *upstream);
 
 /* "a.py, in main" */

@@ -114,9 +114,10 @@ Reopened *reopen_bisection(Workspace *workspace, const char *id, GError **error)
 	reopened->journal = (Journal){ workspace->store, entry->number };
 	reopened->id = entry_id(entry->kind, entry->number);
 	reopened->result = history_load_bisection(workspace->store, entry, error);
-	if (reopened->result)
-		reopened->request = store_load_request(workspace->store, entry->number, error);
-	if (!reopened->result || !reopened->request || !check_usable(reopened, error))
+	if (!reopened->result)
+		return NULL;
+	reopened->request = store_load_request(workspace->store, entry->number, error);
+	if (!reopened->request || !check_usable(reopened, error))
 		return NULL;
 
 	reopened->subject = bisect_load_case(reopened->request, error);

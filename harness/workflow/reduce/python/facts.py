@@ -61,7 +61,7 @@ def list_unrun(program: Program, ran: set[int]) -> Iterator[int]:
     """A library may run a function from its source, as TensorFlow does, so that none is seen."""
     for statement in program.statements():
         is_declaration = isinstance(statement, (ast.Global, ast.Nonlocal, ast.AnnAssign))
-        numbers = {each.lineno for each in [statement, *trees.statements(statement)]}
+        numbers = set(trees.numbers_in(statement))
         if not is_declaration and not numbers & ran:
             yield statement.lineno
 

@@ -20,7 +20,7 @@ from parsing import (
     parse_notebook,
     take_written_modules,
 )
-from program import MAIN, Program, add_opening, count_lines, list_imports
+from program import MAIN, RAISE_WARNINGS, Program, add_opening, count_lines, list_imports
 
 MOST_FILES = 500
 LONGEST_NAME = 255
@@ -41,6 +41,15 @@ class Order:
     opened: list[str]  # the files that its runs read
     outputs: list[str]  # and those that they wrote
     failure: str  # its signature
+
+
+def find_nearest_folder(path: Path) -> Path:
+    return next(each for each in (path, *path.parents) if os.path.isdir(each))
+
+
+def find_import_root(path: Path) -> Path:
+    """Give the folder above the packages that a module is in."""
+    return next(each for each in path.parents if not (each / "__init__.py").exists())
 
 
 def is_collected(order: Order, path: Path) -> bool:
@@ -110,7 +119,7 @@ class Gatherer:
         """A module that was opened and that no import explains was found through sys.path."""
         for path in map(Path, sorted(self.opened)):
             if path.suffix == ".py" and path not in self.sources:
-                root = next(each for each in path.parents if not (each / "__init__.py").exists())
+                root = find_import_root(path)
                 self.roots += [root] * (root not in self.roots)
 
     def add_file(self, path: Path, name: str) -> None:
@@ -154,12 +163,12 @@ class Gatherer:
                 self.add_file(each, str(each.relative_to(self.directory)))
 
     def note_own_folder(self, path: Path) -> None:
-        folder = next(each for each in (path, *path.parents) if os.path.isdir(each))
+        folder = find_nearest_folder(path)
         if folder != self.directory and folder.is_relative_to(self.directory):
             self.own_folders.add(str(folder.relative_to(self.directory)))
 
     def note_folder(self, path: Path) -> None:
-        folder = next(each for each in (path, *path.parents) if os.path.isdir(each))
+        folder = find_nearest_folder(path)
         is_systems = folder.parts[1:2] in [(), ("proc",), ("sys",), ("dev",), ("run",)]
         if not is_systems and os.access(folder, os.W_OK):
             self.folders.add(str(folder))
@@ -176,9 +185,8 @@ class Gatherer:
             # A module that no import names may be loaded by its name in a text.
             if path.is_relative_to(self.directory):
                 self.add_file(path, str(path.relative_to(self.directory)))
-        # Such as from pytest's filterwarnings.
         if self.order.failure.partition(":")[0].endswith("Warning"):
-            main = add_opening(main, "import warnings\nwarnings.simplefilter('error')")
+            main = add_opening(main, RAISE_WARNINGS)
         modules = {MAIN: main, **self.modules}
         return Program(modules, dict(self.data)).changed({})
 

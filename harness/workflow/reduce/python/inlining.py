@@ -12,6 +12,7 @@ import values
 from edit import Edit, batches, change
 from facts import Facts
 from program import Program
+from trees import numbers_in
 
 LONGEST_LINE = 79
 
@@ -107,10 +108,6 @@ def inline_call(
         ending = [ast.Expr(result, lineno=last.lineno)] if result else []
         return {statement.lineno: body + ending}
     return {statement.lineno: [*body, statement], call.lineno: result or ast.Constant(None)}
-
-
-def numbers_in(node: ast.AST) -> list[int]:
-    return [trees.number_of(each) for each in (node, *trees.statements(node))]
 
 
 def inline_functions(program: Program, facts: Facts) -> Iterator[Edit]:

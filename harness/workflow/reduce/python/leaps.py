@@ -12,9 +12,9 @@ import scopes
 import trees
 from edit import Edit
 from facts import Facts
-from inlining import lift_frames, numbers_in
+from inlining import lift_frames
 from merging import merge_modules
-from program import MAIN, Program, add_opening
+from program import RAISE_WARNINGS, Program, add_opening
 from statements import sliced, without
 
 DEEPEST_FRAMES = 2
@@ -22,24 +22,19 @@ DEEPEST_FRAMES = 2
 
 def find_module(program: Program, number: int) -> ast.Module | None:
     modules = program.modules.values()
-    return next((each for each in modules if number in numbers_in(each)), None)
-
-
-def with_script(program: Program, script: ast.Module) -> Program:
-    return replace(program, modules={**program.modules, MAIN: script}).changed({})
+    return next((each for each in modules if number in trees.numbers_in(each)), None)
 
 
 def keep_raising(program: Program, facts: Facts) -> Program:
     """A warning fails only because of a filter, which no slice leads to."""
     if not re.match(r"\w*Warning:", facts.message):
         return program
-    opening = "import warnings\nwarnings.simplefilter('error')"
-    return with_script(program, add_opening(program.main, opening))
+    return program.with_main(add_opening(program.main, RAISE_WARNINGS))
 
 
 def keep_lookup(program: Program, facts: Facts, module: ast.Module, lookup: ast.expr) -> Program:
     imports = [each for each in trees.statements(module) if isinstance(each, trees.IMPORTS)]
-    bare = with_script(program, ast.Module([*imports, ast.Expr(lookup, lineno=0)], []))
+    bare = program.with_main(ast.Module([*imports, ast.Expr(lookup, lineno=0)], []))
     return keep_raising(sliced(bare, Facts(failing=[bare.main.body[-1].lineno])), facts)
 
 
@@ -62,7 +57,7 @@ def keep_frame(program: Program, facts: Facts, depth: int) -> Program | None:
     module = find_module(program, facts.failing[-1])
     if not module:
         return None
-    program = with_script(program, module)
+    program = program.with_main(module)
     frame = replace(facts, failing=facts.failing[-1:])
     lift = next(lift_frames(program, frame), None)
     kept = sliced((lift and lift.make()) or program, facts)
@@ -77,8 +72,7 @@ def list_leaps(program: Program, facts: Facts) -> Iterator[Edit]:
         parts = frozenset([("all but a name", ast.unparse(lookup))])
         make = partial(keep_lookup, program, facts, module, lookup)
         yield Edit("all but a name", parts, make, sweeps=False)
-    # Each is worth another try once the program has halved.
-    scale = program.size()[0].bit_length()
+    scale = program.scale()
     for depth in range(min(len(facts.failing), DEEPEST_FRAMES)):
         make_frame = partial(keep_frame, program, facts, depth)
         frame = frozenset([("all but the failure", (depth, scale))])

@@ -16,6 +16,9 @@ SCRIPT = "failing.py"
 # run/python/_lastgood_runner.py lets such a script await outside a function.
 NOTEBOOK_OPENING = "# Converted from a notebook by lastgood.\n# %% cell 1\n"
 
+# For a failure that is a warning, which something like pytest's filterwarnings made an error.
+RAISE_WARNINGS = "import warnings\nwarnings.simplefilter('error')"
+
 # What each part costs a reader, in statements.
 COST_OF_MODULE = 4
 COST_OF_DEFINITION = 4
@@ -42,6 +45,9 @@ class Program:
     def changed(self, changes: trees.Changes) -> Program:
         modules = {name: trees.rewrite(module, changes) for name, module in self.modules.items()}
         return replace(self, modules=modules).tidied()
+
+    def with_main(self, main: ast.Module) -> Program:
+        return replace(self, modules={**self.modules, MAIN: main}).changed({})
 
     def tidied(self) -> Program:
         """Mend the trees in place, number their new nodes, and drop what nothing imports."""
@@ -77,6 +83,10 @@ class Program:
             for each in self.data.values()
         )
         return cost, data, sum(len(ast.unparse(module)) for module in self.modules.values())
+
+    def scale(self) -> int:
+        """It falls each time the program halves, and a bold edit is then worth another try."""
+        return self.size()[0].bit_length()
 
     def find_missing(self) -> set[str]:
         """Give the names that are used and never bound, in a module or in one that it imports."""

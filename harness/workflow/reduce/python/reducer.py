@@ -47,7 +47,7 @@ def list_edits(program: Program, facts: Facts) -> Iterator[Edit]:
     yield from list_leaps(program, facts)
     yield from statements.drop_unneeded(program, facts)
     if len(program.modules) > 1:
-        attempt = ("modules", program.size()[0].bit_length())
+        attempt = ("modules", program.scale())
         yield Edit("modules", frozenset([attempt]), lambda: merge_modules(program))
     yield from inlining.lift_frames(program, facts)
     yield from values.write_values(program, facts, program.size()[0] // SHARE_OF_A_LARGE_GAIN)
@@ -72,13 +72,12 @@ def is_worth_retrying(parts: frozenset[Part]) -> bool:
     return any(label in WORTH_RETRYING for label, _ in parts)
 
 
-def is_python(program: Program) -> bool:
+def list_if_python(program: Program) -> Listing | None:
     """An edit may leave a `break` without its loop, for instance."""
     try:
-        list_program(program)
+        return list_program(program)
     except SyntaxError:
-        return False
-    return True
+        return None
 
 
 def identify(listing: Listing) -> str:
@@ -147,8 +146,10 @@ class Reducer:
             if program and edit.sweeps:
                 program = self.sweep(program, kept)
             helps = program and (kind == "twin" or edit.helps(size, program.size()))
-            if program and helps and program.find_missing() <= missing and is_python(program):
-                yield Candidate(kind, edit.label, program, list_program(program), edit.parts)
+            is_whole = program and helps and program.find_missing() <= missing
+            listing = list_if_python(program) if program and is_whole else None
+            if program and listing:
+                yield Candidate(kind, edit.label, program, listing, edit.parts)
             else:
                 useless.add(key)
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import suites
 import trees
 from gathering import Gatherer
 from parsing import Refusal
-from program import MAIN, Program, add_opening
+from program import Program, add_opening
 
 
 def read_script(gatherer: Gatherer, path: Path, source: str | None = None) -> ast.Module:
@@ -66,7 +65,7 @@ def without_annotations(program: Program) -> Program:
 def with_folders(program: Program, folders: set[str]) -> Program:
     lines = [f"os.makedirs({each!r}, exist_ok=True)" for each in sorted(folders)]
     main = add_opening(program.main, "\n".join(["import os", *lines] if lines else []))
-    return replace(program, modules={**program.modules, MAIN: main}).changed({})
+    return program.with_main(main)
 
 
 def list_starts(gatherer: Gatherer) -> list[Program]:

@@ -40,15 +40,14 @@ def drop_unneeded(program: Program, facts: Facts) -> Iterator[Edit]:
         ("needless", partial(sliced, program, facts)),
         ("needless, but settings", partial(sliced, program, facts, wary=True)),
     ]
-    # Each is worth another try once the program has halved.
-    scale = program.size()[0].bit_length()
+    scale = program.scale()
     for index, (label, make) in enumerate(ways):
         yield Edit(label, frozenset([(label, (index, scale))]), make, sweeps=False)
 
 
 def list_removable(node: ast.AST, failing: set[int], depth: int) -> Iterator[ast.stmt]:
     for statement in (each for block in trees.blocks(node) for each in block):
-        holds = {each.lineno for each in [statement, *trees.statements(statement)]}
+        holds = set(trees.numbers_in(statement))
         if depth > 0:
             yield from list_removable(statement, failing, depth - 1)
         elif not holds & failing and not isinstance(statement, ast.Pass):

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import trees
-from gathering import Gatherer
+from gathering import Gatherer, find_import_root
 from parsing import Refusal
 from program import add_opening
 
@@ -51,7 +51,7 @@ def find_file(gatherer: Gatherer, name: str) -> Path:
 
 
 def read_in_package(gatherer: Gatherer, path: Path) -> ast.Module:
-    root = next(each for each in path.parents if not (each / "__init__.py").exists())
+    root = find_import_root(path)
     gatherer.roots.insert(0, root)
     return gatherer.read(path, ".".join(path.parent.relative_to(root).parts))
 

@@ -96,6 +96,11 @@ def statements(node: ast.AST) -> Iterator[ast.stmt]:
             yield from statements(statement)
 
 
+def numbers_in(node: ast.AST) -> list[int]:
+    """Give its own, and those of all statements below it."""
+    return [number_of(each) for each in (node, *statements(node))]
+
+
 def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
     """Give all below it, outer ones first, but not the statements of its blocks."""
     for child in ast.iter_child_nodes(node):
