@@ -2,6 +2,7 @@
 #include "search/search.h"
 
 #include "base/text_order.h"
+#include "model/tests.h"
 #include "search/ask.h"
 #include "search/evidence/focus.h"
 #include "search/evidence/hosts.h"
@@ -336,6 +337,32 @@ static void note_pin_need(Bisection *result, const Finding *finding)
 					outcome_summary(failure)));
 }
 
+/* For a suite, the notes name the tests that fail with the pin. */
+static void note_unverified_pin(Bisection *result, const Candidate *remedy)
+{
+	const Run *run = candidate_last_run(remedy, SCRIPT_FAILING);
+	const char *fate = "the case fails";
+
+	if (!run) {
+		g_ptr_array_add(result->notes, g_strdup("The search ended before it ran the pin."));
+		return;
+	}
+	if (run->outcome->tests && tests_count(run->outcome->tests, TEST_FAILED) > 0)
+		return;
+	if (run->outcome->status == STATUS_PASS) {
+		g_ptr_array_add(result->notes,
+				g_strdup("With the pin the case ran to its end, but that was not "
+					 "shown to match the good end."));
+		return;
+	}
+	if (run->outcome->status == STATUS_UNTESTABLE)
+		fate = "the case cannot be tested";
+	else if (judge_twin_fails(remedy))
+		fate = "both the case and its twin fail";
+	g_ptr_array_add(result->notes, g_strdup_printf("With the pin, %s: %s", fate,
+						       outcome_summary(run->outcome)));
+}
+
 Bisection *search_result(Search *search)
 {
 	const Findings *findings = search->findings;
@@ -385,6 +412,8 @@ Bisection *search_result(Search *search)
 			add_cause(result, finding);
 	}
 	add_pins(result, search);
+	if (findings->remedy && !result->pins_verified)
+		note_unverified_pin(result, findings->remedy);
 	for (guint i = 0; search->options.find_fix && i < result->causes->len; i++)
 		note_missing_fixes(result, result->causes->pdata[i]);
 	if (reason)

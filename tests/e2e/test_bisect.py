@@ -288,6 +288,35 @@ def test_fixed_means_that_it_passes(lastgood, index):
     assert messages == ["KeyError: 'layout'", "AssertionError: wrong", None]
 
 
+def test_a_module_that_both_ends_lack_is_named_as_a_missing_requirement(lastgood, index):
+    for month in (1, 2):
+        index.add("alpha", str(month), uploaded=date(2023, month, 1))
+    write_ends(lastgood, "alpha==1", "alpha==2")
+    lastgood.write_case("c", "import alpha, beta", "import beta", requirements=["alpha"])
+    dates = ("--broken", "2023-01-15", "--fixed", "2023-02-15")
+
+    reason = lastgood.json("bisect", *dates, "c", status=3)["reason"]
+    assert reason.endswith("add the package that has 'beta' to the requirements in case.json")
+    reason = lastgood.json("bisect", *ENDS, "c", status=3)["reason"]
+    assert reason.endswith("add the package that has 'beta' to the environments")
+
+
+def test_trials_name_what_they_change_and_an_unverified_pin_says_why(lastgood, index):
+    index.add("alpha", "1", requires=["beta==1"])
+    index.add("alpha", "2", requires=["beta==2"], body=RAISES)
+    for name in ("beta", "gamma", "delta"):
+        index.add(name, "1", "2")
+    write_ends(lastgood, "alpha==1 beta==1 gamma==1 delta==1", "alpha==2 beta==2 gamma==2 delta==2")
+    skips = "import gamma\nif gamma.__version__ == '2': raise SystemExit(125)"
+    lastgood.write("case.py", script("alpha") + skips)
+
+    answer = lastgood.json("bisect", *ENDS, "case.py")
+
+    assert any(trial["label"].endswith(" (alpha, beta changed)") for trial in answer["trials"])
+    assert not answer["pins_verified"]
+    assert any(note.startswith("With the pin, the case cannot be t") for note in answer["notes"])
+
+
 def test_no_later_release_mends_it(lastgood, index):
     alpha_breaks_in_4(lastgood, index)
     index.add("alpha", "7", "8", "9", body=RAISES)

@@ -2,6 +2,10 @@
 
 #include "model/requirement.h"
 
+enum {
+	MOST_NAMED = 3
+};
+
 struct MixTable {
 	GHashTable *ids[KIND_COUNT]; /* name to id */
 	GPtrArray *versions;         /* by id, an array of each Package seen there */
@@ -57,6 +61,25 @@ static Manifest *mix_manifest(Candidate *candidate)
 	return mix->manifest;
 }
 
+/* Names the first few of the packages, and counts the rest. */
+static char *name_changed(const Candidate *end, const Candidate *mix, const GArray *ids)
+{
+	GString *text = g_string_new(NULL);
+	guint named = ids->len > MOST_NAMED ? MOST_NAMED - 1 : ids->len;
+
+	g_string_printf(text, "%s (", end->label);
+	for (guint i = 0; i < named; i++) {
+		guint id = g_array_index(ids, guint, i);
+		const Package *pin = mix_pin(mix, id) ? mix_pin(mix, id) : mix_pin(end, id);
+
+		g_string_append_printf(text, "%s%s", i ? ", " : "", pin->name);
+	}
+	if (named < ids->len)
+		g_string_append_printf(text, " and %u more", ids->len - named);
+	g_string_append(text, named > 0 ? " changed)" : "unchanged)");
+	return g_string_free(text, FALSE);
+}
+
 /* Says how a mix differs from the end that it is nearer to. */
 static char *mix_describe(const Candidate *mix, Pair ends)
 {
@@ -66,7 +89,7 @@ static char *mix_describe(const Candidate *mix, Pair ends)
 	g_autoptr(GArray) ids = mix_differences(end, mix);
 
 	if (ids->len != 1)
-		return g_strdup_printf("%s (%u packages changed)", end->label, ids->len);
+		return name_changed(end, mix, ids);
 
 	guint id = g_array_index(ids, guint, 0);
 	const Package *pin = mix_pin(mix, id);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "workflow/bisect/checkout.h"
 #include "workflow/bisect/driver.h"
+#include "workflow/bisect/missing.h"
 #include "workflow/bisect/old_code.h"
 #include "workflow/bisect/shared_files.h"
 #include "workflow/case/extras.h"
@@ -138,7 +139,8 @@ static gboolean try_bisecting(Ends *ends, AttemptMode *mode, Bisection **result,
 		mode->runs_spent = found->runs;
 		return TRUE;
 	}
-	checkout_advise(ends, found);
+	if (!checkout_advise(ends, found))
+		missing_advise(ends, found);
 	note_unsent(ends->workspace->options->remote, found);
 	if (!check_program(found, error) || !shared_files_explain(ends, found, error) ||
 	    !old_code_explain(ends, attempt->by_test, found, error) ||

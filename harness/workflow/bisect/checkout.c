@@ -81,15 +81,16 @@ static char *advise(const Ends *ends, const Package *project)
 			       project->name, folder);
 }
 
-void checkout_advise(const Ends *ends, Bisection *result)
+gboolean checkout_advise(const Ends *ends, Bisection *result)
 {
 	g_autoptr(Package) own = result->ends_differ || !result->reason ? NULL : find_own_project();
 
 	if (!own || manifest_distribution(ends->bad, own->name) || !an_end_misses(result, own))
-		return;
+		return FALSE;
 
 	g_autofree char *advice = advise(ends, own);
 	g_autofree char *reason = result->reason;
 
 	result->reason = g_strconcat(reason, ". ", advice, NULL);
+	return TRUE;
 }

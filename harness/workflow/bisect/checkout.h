@@ -6,5 +6,5 @@
 /* For prepared ends, before the first run. */
 void checkout_announce(const Ends *ends);
 
-/* Adds to the reason, if the good end fails for want of the current folder's project. */
-void checkout_advise(const Ends *ends, Bisection *result);
+/* Adds to the reason and gives TRUE, if an end fails for want of the current folder's project. */
+gboolean checkout_advise(const Ends *ends, Bisection *result);
