@@ -18,6 +18,7 @@ typedef struct {
 	int cancel_fd;         /* readable once the user wants to stop, and never read; or -1 */
 	ProgressFunc progress; /* may be NULL */
 	void *progress_data;
+	gboolean spares_cache; /* nothing is removed from the cache for the sake of its limit */
 } Context;
 
 void context_report(const Context *context, ProgressLevel level, const char *format, ...)

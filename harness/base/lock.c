@@ -7,6 +7,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+enum {
+	PAUSE_MS = 10,
+	/* Most locks are held for a moment, which is not worth a line. */
+	SILENT_PAUSES = 300,
+};
+
 int lock_try(const char *path, GError **error)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
@@ -26,13 +32,22 @@ int lock_try(const char *path, GError **error)
 	return -1;
 }
 
+gboolean lock_pause(const Context *context, const char *path, guint *pauses, GError **error)
+{
+	if (++*pauses == SILENT_PAUSES)
+		context_report(context, PROGRESS_EVENT,
+			       "Waiting for another command or job, which has locked %s", path);
+	return context_sleep(context, PAUSE_MS, error);
+}
+
 int lock_wait(const Context *context, const char *path, GError **error)
 {
 	GError *failure = NULL;
+	guint pauses = 0;
 	int fd;
 
 	while ((fd = lock_try(path, &failure)) < 0) {
-		if (failure || !context_sleep(context, 10, &failure)) {
+		if (failure || !lock_pause(context, path, &pauses, &failure)) {
 			g_propagate_error(error, failure);
 			break;
 		}

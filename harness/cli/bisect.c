@@ -188,7 +188,11 @@ static int bisect(Cli *cli, const BisectCommand *command, char **shown, const Ma
 		return cli_fail(cli, error);
 
 	g_autofree char *command_line = command_line_quote(shown);
-	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
+	Context context = *cli->context;
+
+	context.spares_cache = command->dry_run;
+
+	g_autoptr(Workspace) workspace = workspace_new(&context, &cli->options);
 	BisectOptions options = bisect_options_for(command->request, subject, command_line);
 
 	options.dry_run = command->dry_run;

@@ -22,6 +22,10 @@
 #define BORROWERS "borrowers"
 /* A cache that is over its limit is measured again once the disk has gained this part of it. */
 #define GROWTH_DIVISOR 20
+/* A removal is excessive if it leaves the cache more than this part of its limit below that. */
+#define EXCESS_DIVISOR 10
+/* What has not been used for this long may go even so. */
+#define STALE_AFTER (7 * G_TIME_SPAN_DAY)
 /* An installer is waited for only this long, because a build from source may take many minutes. */
 #define LOCK_ATTEMPTS 100
 #define LOCK_PAUSE_MS 50
@@ -202,16 +206,37 @@ static gboolean remove_item(Sweeper *sweeper, const CacheItem *item, GError **er
 	return TRUE;
 }
 
-static gboolean remove_oldest(Sweeper *sweeper, GError **error)
+/* All releases of a package go together, and those of one framework may be most of the cache. */
+static gboolean is_excessive(const Sweeper *sweeper, const CacheItem *item)
 {
-	g_autoptr(GPtrArray) items = cache_list_items(sweeper->context);
+	guint64 enough = sweeper->sweep->after - sweeper->limit + sweeper->limit / EXCESS_DIVISOR;
+	guint releases = 0;
+	guint64 bytes = 0;
+
+	if (!item->package || g_get_real_time() - item->last_use > STALE_AFTER)
+		return FALSE;
+	for (guint i = 0; i < sweeper->items->len; i++) {
+		const CacheItem *other = sweeper->items->pdata[i];
+
+		if (g_strcmp0(other->package, item->package) == 0) {
+			releases++;
+			bytes += other->bytes;
+		}
+	}
+	return releases > 1 && bytes > enough;
+}
+
+/* With `sparing`, it passes over each package whose removal would be excessive. */
+static gboolean remove_oldest(Sweeper *sweeper, gboolean sparing, GError **error)
+{
+	GPtrArray *items = sweeper->items;
 	Sweep *sweep = sweeper->sweep;
 	guint next = 0;
 
-	sweeper->items = items;
 	while (next < items->len && sweep->after > sweeper->limit) {
 		const CacheItem *item = items->pdata[next];
-		g_auto(Descriptor) lock = claim(sweeper, item);
+		g_auto(Descriptor) lock =
+			sparing && is_excessive(sweeper, item) ? -1 : claim(sweeper, item);
 
 		if (lock < 0) {
 			next++;
@@ -226,9 +251,21 @@ static gboolean remove_oldest(Sweeper *sweeper, GError **error)
 		g_ptr_array_remove_index(items, next);
 		next = is_package ? next : 0;
 	}
-	sweep->in_use = next;
-	for (guint i = 0; i < next; i++)
+	return TRUE;
+}
+
+static gboolean remove_items(Sweeper *sweeper, GError **error)
+{
+	g_autoptr(GPtrArray) items = cache_list_items(sweeper->context);
+	Sweep *sweep = sweeper->sweep;
+
+	sweeper->items = items;
+	if (!remove_oldest(sweeper, TRUE, error) || !remove_oldest(sweeper, FALSE, error))
+		return FALSE;
+	for (guint i = 0; sweep->after > sweeper->limit && i < items->len; i++) {
+		sweep->in_use++;
 		sweep->lent += is_lent(sweeper->context, items->pdata[i]);
+	}
 	return TRUE;
 }
 
@@ -287,13 +324,17 @@ gboolean cache_sweep(const Context *context, guint64 limit, Sweep *sweep, GError
 	g_autoptr(Uv) uv = find_uv_if_needed(context);
 	g_autoptr(GHashTable) busy = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	Sweeper sweeper = { context, limit, sweep, uv, NULL, busy };
-	if (!shrink_uv_cache(&sweeper, FALSE, error) || !remove_oldest(&sweeper, error))
+	if (!shrink_uv_cache(&sweeper, FALSE, error) || !remove_items(&sweeper, error))
 		return FALSE;
+
+	gboolean sufficed = sweep->after <= limit;
 
 	/* With a package uv also removes its sources and listings, which were not counted. */
 	guint64 measured = disk_use(context->cache_dir).shared;
 	sweep->after = MIN(size, measured);
-	return shrink_uv_cache(&sweeper, TRUE, error);
+
+	/* What other commands have installed meanwhile is left to the next sweep. */
+	return sufficed || shrink_uv_cache(&sweeper, TRUE, error);
 }
 
 static gint64 bytes_taken_on_disk(const char *path)
@@ -354,7 +395,7 @@ gboolean cache_keep_limit(const Context *context, GError **error)
 
 	if (!cache_limit(&limit, error))
 		return FALSE;
-	if (limit == CACHE_UNLIMITED || !may_be_over(context, note, limit))
+	if (context->spares_cache || limit == CACHE_UNLIMITED || !may_be_over(context, note, limit))
 		return TRUE;
 
 	/* If another command is sweeping already, that is enough. */

@@ -65,6 +65,7 @@ static gboolean note_file(const char *path, const struct stat *status, void *dat
 
 	if (!S_ISREG(status->st_mode))
 		return TRUE;
+	item->bytes += (guint64)status->st_blocks * BLOCK_BYTES;
 	item->last_use = MAX(item->last_use, microseconds(status->st_ctim));
 	item->last_use = MAX(item->last_use, microseconds(status->st_atim));
 	if (is_package && !item->linked_file && status->st_nlink > 1)

@@ -21,6 +21,7 @@ typedef struct {
 	char *lock;
 	char *package;     /* the name of an ITEM_WHEEL */
 	char *linked_file; /* one that had another hard link when it was listed; or NULL */
+	guint64 bytes;     /* of its files, linked or not; 0 for an ITEM_SLOT */
 	gint64 last_use;   /* in microseconds since 1970 */
 } CacheItem;
 

@@ -117,14 +117,27 @@ static gboolean run_cache_command(const Uv *uv, const char *verb, const char *pa
 	return output != NULL;
 }
 
+/*
+ * A cleaning that was cut short may have left half a package, which uv would install. Its file names
+ * the package, or is empty if the whole cache was to go.
+ */
+static gboolean finish_cleaning(const Uv *uv, const char *cleaning, GError **error)
+{
+	if (!g_file_test(cleaning, G_FILE_TEST_EXISTS))
+		return TRUE;
+
+	g_autofree char *package = file_read_text(cleaning, NULL);
+
+	return run_cache_command(uv, "clean", package && *package ? package : NULL, error) &&
+	       file_remove_tree(cleaning, error);
+}
+
 gboolean uv_cache_clean(const Uv *uv, const char *package, GError **error)
 {
 	g_autofree char *cleaning = g_build_filename(uv->context->cache_dir, CLEANING, NULL);
 
-	/* A cleaning that was cut short may have left half a package, which uv would install. */
-	if (g_file_test(cleaning, G_FILE_TEST_EXISTS))
-		package = NULL;
-	return file_write(cleaning, "", 0, error) &&
+	return finish_cleaning(uv, cleaning, error) &&
+	       file_write(cleaning, package ? package : "", -1, error) &&
 	       run_cache_command(uv, "clean", package, error) && file_remove_tree(cleaning, error);
 }
 
@@ -139,6 +152,7 @@ static int share_cache(const Uv *uv, GError **error)
 	g_autofree char *path = g_build_filename(uv->context->cache_dir, UV_CACHE_LOCK, NULL);
 	g_autofree char *cleaning = g_build_filename(uv->context->cache_dir, CLEANING, NULL);
 	GError *failure = NULL;
+	guint pauses = 0;
 
 	while (!failure) {
 		int lock = lock_existing(path, LOCK_SH);
@@ -150,12 +164,12 @@ static int share_cache(const Uv *uv, GError **error)
 
 		/* On the first use, this also makes the lock's file. */
 		lock = lock_try(path, &failure);
-		if (lock >= 0 && g_file_test(cleaning, G_FILE_TEST_EXISTS))
-			uv_cache_clean(uv, NULL, &failure);
-		if (lock >= 0)
+		if (lock >= 0) {
+			finish_cleaning(uv, cleaning, &failure);
 			close(lock);
+		}
 		if (!failure)
-			context_sleep(uv->context, 10, &failure);
+			lock_pause(uv->context, path, &pauses, &failure);
 	}
 	g_propagate_error(error, failure);
 	return -1;

@@ -1,5 +1,6 @@
 """`lastgood gc`, and the limit that the cache keeps by itself."""
 
+import fcntl
 import os
 import random
 import shutil
@@ -66,6 +67,36 @@ def test_the_limit_is_kept_unasked(lastgood):
     done = use(lastgood, "beta", env={"LASTGOOD_CACHE_LIMIT": "3MB"})
     assert cached(lastgood) == ["beta-1"]
     assert "LASTGOOD_CACHE_LIMIT" in done.stderr
+
+
+def test_a_cache_that_is_slightly_over_its_limit_loses_little(lastgood):
+    """alpha's three releases are the oldest, and another command installs during the sweep."""
+    use(lastgood, 1, 2, 3, "beta", "gamma")
+    real = shutil.which("uv", path=lastgood.environ["PATH"])
+    grows = 'head -c 3000000 /dev/urandom > "$UV_CACHE_DIR/../ballast"'
+    script = f'#!/bin/sh\ncase "$*" in *"cache clean"*) {grows};; esac\nexec "{real}" "$@"\n'
+    lastgood.write("busy-uv", script).chmod(0o755)
+    lastgood("gc", "--limit", "9.5M", env={"LASTGOOD_UV": str(lastgood.folder / "busy-uv")})
+    assert cached(lastgood) == ["alpha-1", "alpha-2", "alpha-3", "gamma-1"]
+
+
+def test_a_dry_run_removes_nothing(lastgood):
+    use(lastgood, "beta")
+    ends = ("--good", "1.txt", "--bad", "gamma.txt")
+    lastgood("bisect", *ends, "--dry-run", "case.py", env={"LASTGOOD_CACHE_LIMIT": "1M"})
+    assert {"beta-1", "gamma-1"} <= set(cached(lastgood))
+
+
+def test_a_command_that_waits_for_a_sweep_says_so(lastgood):
+    with open(lastgood.write("../cache/uv-cache.lock", "")) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with lastgood.start("run", "--env", "1.txt", "case.py") as process:
+            release = threading.Timer(60, fcntl.flock, (lock, fcntl.LOCK_UN))
+            release.start()
+            told = any("Waiting for another command" in line for line in process.stderr)
+            release.cancel()
+            process.terminate()
+    assert told
 
 
 def test_what_is_in_use_is_spared(lastgood):
