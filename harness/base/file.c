@@ -210,3 +210,10 @@ const char *path_below(const char *path, const char *folder)
 		return rest + 1;
 	return !*rest || g_str_has_suffix(folder, "/") ? rest : NULL;
 }
+
+char *path_expand_home(const char *typed)
+{
+	if (g_str_equal(typed, "~") || g_str_has_prefix(typed, "~/"))
+		return g_build_filename(g_get_home_dir(), typed + 1, NULL);
+	return g_strdup(typed);
+}

@@ -42,3 +42,6 @@ char *file_sha256(const char *path, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
 /* What follows `folder` in an absolute, canonical path: "" for itself, NULL if it is outside. */
 const char *path_below(const char *path, const char *folder);
+
+/* With the home folder for a leading "~" or "~/", which no shell has seen. The caller owns it. */
+char *path_expand_home(const char *typed);

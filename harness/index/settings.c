@@ -1,5 +1,6 @@
 #include "index/settings.h"
 
+#include "base/file.h"
 #include "base/secrets.h"
 #include "base/text_find.h"
 #include "base/text_order.h"
@@ -51,9 +52,9 @@ char *location_normalise(const char *text)
 		return path;
 	if (location_is_remote(text))
 		return g_strdup(text);
-	if (g_str_has_prefix(text, "~/"))
-		return g_build_filename(g_get_home_dir(), text + 2, NULL);
-	return g_canonicalize_filename(text, NULL);
+
+	g_autofree char *expanded = path_expand_home(text);
+	return g_canonicalize_filename(expanded, NULL);
 }
 
 static void add_location(GPtrArray *locations, const char *text, gboolean skip_missing)

@@ -118,8 +118,8 @@ static gboolean run_cache_command(const Uv *uv, const char *verb, const char *pa
 }
 
 /*
- * A cleaning that was cut short may have left half a package, which uv would install. Its file names
- * the package, or is empty if the whole cache was to go.
+ * A cleaning that was cut short may have left half a package, which uv would install. Its file
+ * names the package, or is empty if the whole cache was to go.
  */
 static gboolean finish_cleaning(const Uv *uv, const char *cleaning, GError **error)
 {

@@ -1,5 +1,6 @@
 #include "workflow/workspace.h"
 
+#include "base/file.h"
 #include "run/files/clean_start.h"
 #include "run/files/sources.h"
 #include "run/job_inputs.h"
@@ -80,9 +81,7 @@ static GStrv resolve_shared(char **typed)
 	g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
 
 	for (; typed && *typed; typed++) {
-		gboolean from_home = g_str_equal(*typed, "~") || g_str_has_prefix(*typed, "~/");
-		g_autofree char *given =
-			g_strconcat(from_home ? g_get_home_dir() : "", *typed + from_home, NULL);
+		g_autofree char *given = path_expand_home(*typed);
 		g_autofree char *absolute = g_canonicalize_filename(given, NULL);
 		g_autofree char *real = resolve_links(absolute);
 

@@ -1,6 +1,7 @@
 #include "executors/remote/transport.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/secrets.h"
 
 #include <errno.h>
@@ -40,9 +41,8 @@ static GStrv make_argv(const char *command)
 	g_shell_parse_argv(line->str, NULL, &argv, NULL);
 	for (char **word = argv; *word; word++) {
 		g_autofree char *typed = *word;
-		gboolean from_home = g_str_has_prefix(typed, "~/");
 
-		*word = g_strconcat(from_home ? g_get_home_dir() : "", typed + from_home, NULL);
+		*word = path_expand_home(typed);
 	}
 	return argv;
 }

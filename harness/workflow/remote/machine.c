@@ -1,5 +1,6 @@
 #include "workflow/remote/questions.h"
 
+#include "base/file.h"
 #include "capture/capture.h"
 #include "formats/records/prepared_json.h"
 #include "run/job.h"
@@ -26,9 +27,7 @@ char *ask_host_hash(const Workspace *workspace, GError **error)
 json_t *answer_snapshot(const Inquiry *inquiry, GError **error)
 {
 	const char *typed = json_get_text(inquiry->request, "path");
-	gboolean from_home = typed && g_str_has_prefix(typed, "~/");
-	g_autofree char *path =
-		from_home ? g_strconcat(g_get_home_dir(), typed + 1, NULL) : g_strdup(typed);
+	g_autofree char *path = typed ? path_expand_home(typed) : NULL;
 	g_autofree char *python = capture_find_python(path, error);
 	g_autoptr(Manifest) manifest =
 		python ? capture_python(inquiry->context, python, error) : NULL;

@@ -1,6 +1,7 @@
 #include "workflow/upstream/source.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/git/clone.h"
 #include "base/lock.h"
 #include "base/redact.h"
@@ -38,9 +39,7 @@ static gboolean is_address(const char *where)
 /* A shell leaves the "~" of NAME=~/src as it is. */
 static Repository *open_folder(const char *typed, GError **error)
 {
-	gboolean from_home = g_str_has_prefix(typed, "~/");
-	g_autofree char *folder =
-		g_strconcat(from_home ? g_get_home_dir() : "", typed + from_home, NULL);
+	g_autofree char *folder = path_expand_home(typed);
 
 	return repository_open(folder, error);
 }

@@ -85,6 +85,18 @@ static void test_read_names_the_path(void)
 	g_assert_true(g_str_has_prefix(error->message, "cannot read tests: "));
 }
 
+static void test_only_a_leading_tilde_is_home(void)
+{
+	g_autofree char *expected = g_build_filename(g_get_home_dir(), "src", NULL);
+	g_autofree char *below = path_expand_home("~/src");
+	g_autofree char *home = path_expand_home("~");
+	g_autofree char *other = path_expand_home("~umpy/~/a");
+
+	g_assert_cmpstr(below, ==, expected);
+	g_assert_cmpstr(home, ==, g_get_home_dir());
+	g_assert_cmpstr(other, ==, "~umpy/~/a");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -96,5 +108,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/file/write", test_write_follows_link_and_keeps_mode);
 	g_test_add_func("/file/remove", test_remove_spares_link_targets);
 	g_test_add_func("/file/read", test_read_names_the_path);
+	g_test_add_func("/file/home", test_only_a_leading_tilde_is_home);
 	return g_test_run();
 }

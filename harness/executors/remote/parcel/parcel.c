@@ -82,9 +82,9 @@ char *parcel_local_path(const char *location)
 	g_autofree char *address = g_strndup(location, strcspn(location, "#"));
 	g_autofree char *path = g_filename_from_uri(address, NULL, NULL);
 
-	if (!path && g_str_has_prefix(location, "~/"))
-		path = g_build_filename(g_get_home_dir(), location + 1, NULL);
-	return realpath(path ? path : location, NULL);
+	if (!path)
+		path = path_expand_home(location);
+	return realpath(path, NULL);
 }
 
 /* NULL if it cannot be read, and then a run here could not read it either. */
