@@ -1,5 +1,6 @@
 """`lastgood upstream`: from a release to its commit and its lines."""
 
+import json
 import signal
 import time
 
@@ -160,6 +161,8 @@ def test_a_commit_settles_which_of_two_coupled_packages_it_is(lastgood, index, h
 
     assert found["alpha"]["commit"] == culprit
     assert (found["alphalib"]["state"], found["alphalib"]["cleared_by"]) == ("unavailable", "alpha")
+    alone = find(lastgood, *history.option, "--no-clone", "--resume", "--package", "alpha")
+    assert [each["name"] for each in alone] == ["alpha"]
 
 
 def test_the_commit_that_mended_it_is_not_the_one_that_mended_an_import(lastgood, history):
@@ -207,8 +210,10 @@ def test_a_silent_change_is_followed_and_another_repository_is_not_believed(
     stranger.git("tag", "v2")
     bisect(lastgood, "--compare", "stdout", case="import alpha\nprint(alpha.scale(2))\n")
 
-    [found] = find(lastgood, "--repository", f"alpha={stranger.folder}")
+    done = lastgood("upstream", "--format", "json", "--repository", f"alpha={stranger.folder}")
 
+    [found] = json.loads(done.stdout)["changes"]
+    assert "is of no use" in done.stderr.partition("Searching the wheels")[0]
     assert (found["state"], places(found)) == ("wheels", SCALE)
     assert "none of its commits has the files of alpha 1" in found["reason"]
 
@@ -230,6 +235,18 @@ def test_an_outage_blames_nothing_and_resuming_repeats_no_run(lastgood, history,
     before = starts.stat().st_size
     [found] = find(lastgood, *history.option, "--resume")
     assert (found["commit"], starts.stat().st_size - before) == (culprit, found["runs"] - 3)
+
+
+def test_a_search_that_stops_after_the_commit_says_that_only_its_lines_remain(lastgood, history):
+    history.release("1")
+    culprit = history.commit("Scale more", BREAKS | {"alpha/extra.py": "a = 1\n"})
+    history.release("2")
+    bisect(lastgood)
+
+    [found] = find(lastgood, *history.option, "--max-runs", 6)
+
+    assert (found["commit"], found["cut_short"]) == (culprit, True)
+    assert found["reason"].startswith("The commit is confirmed, and only its lines remain")
 
 
 def test_a_kill_leaves_no_laid_file_behind(lastgood, history, tmp_path):

@@ -160,6 +160,8 @@ Upstream *search_upstream_result(Search *search)
 			upstream->runs_for_lines += trial->outcome->started;
 	}
 	upstream->cut_short = stop != NULL;
+	if (search->out_of_runs && upstream->state == UPSTREAM_COMMIT)
+		upstream_explain(upstream, "The commit is confirmed, and only its lines remain");
 	if (stop)
 		upstream_explain(upstream, "%s", stop);
 	return upstream;

@@ -142,6 +142,9 @@ static Upstream *descend(const Reopened *reopened, const UpstreamRequest *reques
 	    !read_wheels(&code, reopened, change, &proof, error) ||
 	    !source_find(&source, context, request, change->to->name, &code, error))
 		return NULL;
+	/* The wheels take many runs, which the user may rather spend with a repository. */
+	if (source.absence)
+		context_report(context, PROGRESS_EVENT, "%s", source.absence);
 	context_report(context, PROGRESS_EVENT,
 		       "Searching the %s of %s from %s to %s on the target %s",
 		       code.repository ? "commits" : "wheels", change->to->name,

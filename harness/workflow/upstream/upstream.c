@@ -119,6 +119,9 @@ static gboolean search_cause(const Reopened *reopened, const UpstreamRequest *re
 		if (settler && !(blame->upstream && upstream_is_answer(blame->upstream)) &&
 		    !keep(reopened, number, blame, clear_by(settler, blame), error))
 			return FALSE;
+		/* That it is cleared is stored, but is no answer to what was asked. */
+		if (!is_wanted(request, blame))
+			g_clear_pointer(&blame->upstream, upstream_unref);
 	}
 	return TRUE;
 }
