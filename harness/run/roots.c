@@ -234,11 +234,11 @@ static char *sign_output(const char *output)
 static void descend(Descent *descent, const Failure *failure, guint depth);
 
 /* `position` is that of the chain's innermost cause. */
-static void look_within(Descent *descent, const Failure *failure, guint position, guint depth)
+static void look_within(Descent *descent, const Failure *failure, const GPtrArray *chain,
+			guint position, guint depth)
 {
-	const Exception *exception = failure->chain->pdata[position];
-	const Exception *context =
-		position + 1 < failure->chain->len ? failure->chain->pdata[position + 1] : NULL;
+	const Exception *exception = chain->pdata[position];
+	const Exception *context = position + 1 < chain->len ? chain->pdata[position + 1] : NULL;
 	const char *output = failure->child_output;
 	g_autoptr(Failure) printed =
 		output ? failure_from_log(output) : failure_from_message(exception->message);
@@ -266,16 +266,35 @@ static gboolean is_wrapped(const Exception *exception)
 	       (exception->frames->len > 0 || strstr(exception->message, TRACEBACK_HEADER));
 }
 
+/* JAX puts these between an exception and its real cause, only to show another stack. */
+static gboolean is_stack_note(const Exception *exception)
+{
+	return exception_is(exception, "JaxStackTraceBeforeTransformation") ||
+	       exception_is(exception, "UnfilteredStackTrace") ||
+	       exception_is(exception, "SimplifiedTraceback");
+}
+
+static GPtrArray *list_real_exceptions(const GPtrArray *chain)
+{
+	GPtrArray *real = g_ptr_array_new();
+
+	for (guint i = 0; i < chain->len; i++) {
+		if (i == 0 || !is_stack_note(chain->pdata[i]))
+			g_ptr_array_add(real, chain->pdata[i]);
+	}
+	return real;
+}
+
 static void descend(Descent *descent, const Failure *failure, guint depth)
 {
-	const GPtrArray *chain = failure->chain;
+	g_autoptr(GPtrArray) chain = list_real_exceptions(failure->chain);
 	guint above = descent->path->len;
 	guint position = 0;
 
 	g_ptr_array_add(descent->path, failure->last);
 	while (position + 1 < chain->len && is_wrapped(chain->pdata[position + 1]))
 		g_ptr_array_add(descent->path, chain->pdata[++position]);
-	look_within(descent, failure, position, depth);
+	look_within(descent, failure, chain, position, depth);
 	g_ptr_array_set_size(descent->path, (int)above);
 }
 

@@ -26,6 +26,17 @@ def test_pytest_shows_the_root(lastgood, kind):
     assert '"signature": "KeyError: \'layout\'' in json.dumps(done)
 
 
+def test_a_cause_that_only_shows_another_stack_is_no_root(lastgood):
+    lastgood.write(
+        "case.py",
+        "class JaxStackTraceBeforeTransformation(Exception): pass\n"
+        "try: raise JaxStackTraceBeforeTransformation('KeyError: 1')\n"
+        "except Exception as note: raise KeyError('layout') from note\n",
+    )
+    done = lastgood.json("run", "--env", sys.prefix, "case.py", status=1)
+    assert '"signature": "KeyError: \'layout\'"' in json.dumps(done)
+
+
 def test_a_wrapped_error_that_was_mended_is_not_blamed(lastgood, index):
     index.add("alpha", "1", "2")
     index.add("alpha", "3", "4", "5", "6", body="raise OSError('data file missing')")
