@@ -11,6 +11,7 @@ static void known_failure_free(void *data)
 	g_strfreev(known->when);
 	g_free(known->kind);
 	g_free(known->pattern);
+	g_free(known->mentions);
 	g_free(known);
 }
 

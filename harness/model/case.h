@@ -11,8 +11,9 @@ typedef enum {
 
 typedef struct {
 	GStrv when; /* requirements that all hold; " or " separates alternatives within one */
-	char *kind; /* error, wrong-result, crash, hang, slowdown or fallback */
+	char *kind; /* error, wrong-result, crash, hang, slowdown, memory or fallback */
 	char *pattern;
+	char *mentions; /* what tells its log from others that match the pattern; or NULL */
 } KnownFailure;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "model/pasted_log.h"
 
 #include "base/text_order.h"
+#include "model/signature.h"
 
 enum {
 	WRAPPED_LINES = 4,
@@ -174,14 +175,17 @@ LogMatch pasted_log_match(const PastedLog *log, const Case *subject, const Known
 	if (!text)
 		return (LogMatch){ 0 };
 
-	guint words = count_telling_words(pattern, text, &letters);
+	g_autofree char *own_words = replace_all(SIGNATURE_COMPARISON, text, "");
+	guint words = count_telling_words(pattern, own_words, &letters);
 	gboolean mentioned = mentions_requirement(log, subject);
+	gboolean is_telling = letters >= TELLING_LETTERS || (words >= 2 && mentioned);
+	g_autofree char *clue = known->mentions ? search(known->mentions, log->lines) : NULL;
 
 	if (words == 0 && !mentioned)
 		return (LogMatch){ 0 };
 	return (LogMatch){
 		.text = g_steal_pointer(&text),
 		.score = letters + (mentioned ? TELLING_LETTERS : 0),
-		.strong = letters >= TELLING_LETTERS || (words >= 2 && mentioned),
+		.strong = known->mentions ? clue != NULL : is_telling,
 	};
 }

@@ -20,6 +20,10 @@ char *signature_root(const char *signature);
 const char *signature_message(const char *signature);
 gboolean signature_same_type(const char *a, const char *b);
 
+/* Matches what numpy's and torch's assertions say of any numbers that differ. */
+#define SIGNATURE_COMPARISON \
+	"Not equal to tolerance.*|(Arrays|Items|Scalars|Tensor-likes) are not.*"
+
 #define SIGNATURE_TIMEOUT "timeout"
 #define SIGNATURE_SIGNAL_PREFIX "signal "
 

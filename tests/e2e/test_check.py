@@ -83,6 +83,22 @@ def test_a_commonplace_failure_is_no_strong_match(lastgood, log, expected):
     assert matches(lastgood.json("check", "--exit-code", input=log)) == expected
 
 
+def test_a_message_that_others_give_too_is_strong_only_with_what_the_case_mentions(lastgood):
+    message = "ValueError: Only interpret mode is supported on CPU backend"
+    known = [{"when": ["beta"], "pattern": message, "mentions": "platform_dependent"}]
+    lastgood.write_case("branch", "pass", known_failures=known)
+    assert matches(lastgood.json("check", input=message)) == [("branch", "weak")]
+    log = f"    platform_dependent(x)\n{message}"
+    assert matches(lastgood.json("check", input=log)) == [("branch", "strong")]
+
+
+def test_the_words_of_numpys_assertion_tell_nothing(lastgood):
+    message = "AssertionError: Not equal to tolerance rtol=1e-07, atol=0"
+    known = [{"when": ["beta"], "kind": "memory", "pattern": message}]
+    lastgood.write_case("numbers", "pass", known_failures=known)
+    assert matches(lastgood.json("check", input=message)) == []
+
+
 def test_a_title_that_is_only_the_name_is_not_repeated(lastgood):
     lastgood.write_case("bare", "pass", known_failures=[{"when": ["beta"]}])
     assert lastgood("check", input="beta==1\n").stdout.startswith("bare\n")
@@ -95,11 +111,12 @@ def test_a_broken_environment_is_not_taken_for_a_log(lastgood):
 
 def test_where_nothing_is_known_it_suggests_a_bisection(lastgood):
     frames = ["/home/me/my train.py", "/v/lib/python3.11/site-packages/flax/linen/module.py"]
-    frames += ["/v/lib/python3.11/site-packages/jax/_src/api.py", "/v/site-packages/flax/core.py"]
+    frames += ["/v/lib/python3.11/site-packages/jax/_src/api.py", "/v/site-packages/orbax/core.py"]
     log = "".join(f'  File "{path}", line 1, in f\n' for path in frames)
     lastgood.write("error.log", f"Traceback (most recent call last):\n{log}KeyError: 'new'\n")
     lastgood.write("sound.txt", "alpha==1\n")
 
-    command = "lastgood bisect --good YYYY-MM-DD --bad .venv --with flax --with jax 'my train.py'"
+    packages = "--with flax --with jax --with orbax-checkpoint"
+    command = f"lastgood bisect --good YYYY-MM-DD --bad .venv {packages} 'my train.py'"
     assert command in lastgood("check", "error.log").stdout
     assert "--bad sound.txt --with PACKAGE" in lastgood.json("check", "sound.txt")["next"]

@@ -32,13 +32,14 @@ static gboolean check_python(const char *text, GError **error)
 }
 
 static const char *const failure_kinds[] = {
-	"error", "wrong-result", "crash", "hang", "slowdown", "fallback", NULL,
+	"error", "wrong-result", "crash", "hang", "slowdown", "memory", "fallback", NULL,
 };
 
 static const Field known_failure_fields[] = {
 	{ "when", FIELD_TEXTS, .check = check_condition },
 	{ "kind", FIELD_TEXT, .choices = failure_kinds },
 	{ "pattern", FIELD_TEXT, .check = pattern_check },
+	{ "mentions", FIELD_TEXT, .check = pattern_check },
 	{ 0 },
 };
 
@@ -128,6 +129,7 @@ static void read_known_failures(Case *subject, const json_t *list)
 		known->when = json_to_strv(json_object_get(item, "when"));
 		known->kind = g_strdup(kind ? kind : "error");
 		known->pattern = g_strdup(json_get_text(item, "pattern"));
+		known->mentions = g_strdup(json_get_text(item, "mentions"));
 		g_ptr_array_add(subject->known_failures, known);
 	}
 }

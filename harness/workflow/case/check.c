@@ -24,6 +24,23 @@ static json_t *describe(const Case *subject, const KnownFailure *known)
 	return json;
 }
 
+/* Common modules whose names are those of other distributions, or of none. */
+static const char *distribution_of(const char *module)
+{
+	static const char *const pairs[][2] = {
+		{ "PIL", "pillow" },           { "absl", "absl-py" },
+		{ "cv2", "opencv-python" },    { "orbax", "orbax-checkpoint" },
+		{ "skimage", "scikit-image" }, { "sklearn", "scikit-learn" },
+		{ "yaml", "pyyaml" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+		if (g_str_equal(module, pairs[i][0]))
+			return pairs[i][1];
+	}
+	return module;
+}
+
 /* A date resolves the packages that a log names; an environment is its own bad end. */
 static json_t *suggest_bisection(const PastedLog *log, const char *environment)
 {
@@ -35,7 +52,7 @@ static json_t *suggest_bisection(const PastedLog *log, const char *environment)
 
 	g_string_append(command, bad);
 	for (char **package = packages; *package; package++)
-		g_string_append_printf(command, " --with %s", *package);
+		g_string_append_printf(command, " --with %s", distribution_of(*package));
 	g_string_append_printf(command, "%s %s", *packages ? "" : " --with PACKAGE", subject);
 	return json_text(command->str);
 }

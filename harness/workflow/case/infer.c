@@ -9,6 +9,8 @@
 #define PATTERN_LENGTH 100
 /* What the built-in targets' checks raise. */
 #define FALLBACK_ERROR "FallbackError"
+/* A line of the user's that checks a result: `assert`, or numpy's, torch's or unittest's. */
+#define CHECKING_LINE "^assert\\b|\\bassert(_\\w+|[A-Z]\\w+)\\("
 #define MASKS "<path>|<temp>|<id>|0x\\.\\.\\.|(?<![A-Za-z0-9])N(?![A-Za-z])"
 
 static guint environment_of(const json_t *change, const char *side)
@@ -128,8 +130,21 @@ static json_t *infer_conditions(const json_t *cause, const json_t *stage)
 	return when;
 }
 
-static const char *infer_kind(const Outcome *failure)
+/* A library's own assertion is an error like any other. `statement` may be NULL. */
+static gboolean is_failed_check(const Outcome *failure, const char *statement)
 {
+	const Exception *exception = outcome_exception(failure);
+
+	if (!exception_is(exception, "AssertionError"))
+		return FALSE;
+	return g_regex_match_simple(SIGNATURE_COMPARISON, exception->message, 0, 0) ||
+	       (statement && g_regex_match_simple(CHECKING_LINE, statement, 0, 0));
+}
+
+static const char *infer_kind(const Outcome *failure, const char *statement)
+{
+	if (is_failed_check(failure, statement))
+		return "wrong-result";
 	if (outcome_timed_out(failure))
 		return "hang";
 	if (outcome_crashed(failure))
@@ -153,17 +168,20 @@ static char *infer_pattern(const Outcome *failure, const char *own_pattern)
 static json_t *infer_entry(const json_t *cause, const json_t *stage, const char *own_pattern)
 {
 	g_autoptr(Outcome) failure = outcome_new(STATUS_FAIL);
+	const char *statement = NULL;
 
 	failure->signature = g_strdup(json_get_text(stage ? stage : cause, "signature"));
 	/* Unlike a signature, a message still tells how it failed when a pattern matched. */
-	if (g_strcmp0(failure->signature, json_get_text(cause, "signature")) == 0)
+	if (g_strcmp0(failure->signature, json_get_text(cause, "signature")) == 0) {
 		failure->reason = g_strdup(json_get_text(cause, "message"));
+		statement = json_get_text(cause, "statement");
+	}
 	outcome_derive_failure(failure);
 
 	g_autofree char *pattern = infer_pattern(failure, own_pattern);
 
 	return json_pack("{s:o, s:s, s:s*}", "when", infer_conditions(cause, stage), "kind",
-			 infer_kind(failure), "pattern", pattern);
+			 infer_kind(failure, statement), "pattern", pattern);
 }
 
 json_t *known_failures_infer(const json_t *cause, const char *pattern)
