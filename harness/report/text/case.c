@@ -204,6 +204,9 @@ char *check_to_text(const json_t *findings, gboolean colour)
 			json_array_size(list) - weak, weak);
 	g_string_append_printf(out, " (cases searched: %d). Nothing was run.\n",
 			       (int)json_integer_value(json_object_get(findings, "cases")));
+	if (environment && json_array_size(list) > 0)
+		g_string_append(out, "Only versions were compared: each failure also needs code "
+				     "like its case's.\n");
 	if (json_get_text(findings, "next")) {
 		g_string_append(out,
 				"\nTo find the cause, put in the day on which it last worked, and "
