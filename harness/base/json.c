@@ -46,6 +46,17 @@ GStrv json_to_strv(const json_t *array)
 	return g_strv_builder_end(builder);
 }
 
+GStrv json_keys(const json_t *object)
+{
+	g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
+	const char *key;
+	json_t *value;
+
+	json_object_foreach ((json_t *)object, key, value)
+		g_strv_builder_add(keys, key);
+	return g_strv_builder_end(keys);
+}
+
 const char *json_get_text(const json_t *object, const char *key)
 {
 	return json_string_value(json_object_get(object, key));

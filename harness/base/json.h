@@ -21,6 +21,9 @@ json_t *json_from_texts(const GPtrArray *texts);
 /* The strings of an array; never NULL. The caller owns the result. */
 GStrv json_to_strv(const json_t *array);
 
+/* The keys of an object, likewise. */
+GStrv json_keys(const json_t *object);
+
 /* The string under `key`, or NULL. */
 const char *json_get_text(const json_t *object, const char *key);
 

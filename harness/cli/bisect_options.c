@@ -83,6 +83,7 @@ static void take_shared_options(BisectRequest *request, Cli *cli)
 	request->index = index_options_copy(&cli->options.index);
 	request->python = g_steal_pointer(&cli->options.python);
 	request->requirements = g_steal_pointer(&cli->options.requirements);
+	request->lock = lock_choice_copy(&cli->options.lock);
 	request->timeout = cli->options.timeout;
 	request->jobs = cli->options.jobs;
 	request->without_isolation = cli->options.without_isolation;
@@ -97,6 +98,8 @@ static gboolean apply_shared_options(const BisectRequest *request, Cli *cli, GEr
 	cli->options.index = index_options_copy(&request->index);
 	cli->options.python = g_strdup(request->python);
 	cli->options.requirements = g_strdupv(request->requirements);
+	lock_choice_clear(&cli->options.lock);
+	cli->options.lock = lock_choice_copy(&request->lock);
 	cli->options.timeout = request->timeout;
 	cli->options.jobs = request->jobs;
 	cli->options.without_isolation = request->without_isolation;
@@ -155,7 +158,7 @@ gboolean bisect_command_parse(BisectCommand *command, Cli *cli, char **argv, GEr
 		.summary = summary,
 		.examples = examples,
 		.entries = entries,
-		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_RUN,
+		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_LOCK | CLI_RUN,
 	};
 
 	command->request = request;

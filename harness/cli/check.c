@@ -84,24 +84,30 @@ static json_t *check_named_environment(Cli *cli, const GPtrArray *cases, const c
 
 	if (!environment)
 		return NULL;
+
+	g_autofree char *paste =
+		environment->manifest->pasted ? file_read_text(argument, NULL) : NULL;
+	json_t *failures = paste ? try_as_log(cases, paste) : NULL;
+
+	if (failures)
+		return failures;
 	environment_report_notes(workspace, environment);
 	return check_environment(cases, environment->manifest,
 				 argument ? environment->label : "the current environment",
 				 argument);
 }
 
-/* For what can be read only once. Whatever reads as an environment is one. */
+/* For what can be read only once. A paste that shows a failure counts as a log. */
 static json_t *check_stream(Cli *cli, const GPtrArray *cases, const char *text, const char *where,
 			    GError **error)
 {
 	g_autoptr(GError) refusal = NULL;
 	g_autoptr(Manifest) manifest =
 		environment_parse_for(text, where, cli->options.python, &refusal);
+	json_t *findings = !manifest || manifest->pasted ? try_as_log(cases, text) : NULL;
 
-	if (manifest)
+	if (manifest && !findings)
 		return check_environment(cases, manifest, where, NULL);
-
-	json_t *findings = try_as_log(cases, text);
 	if (!findings)
 		error_refuse(error, "%s; if it is a log, give it with --log", refusal->message);
 	return findings;
@@ -176,7 +182,7 @@ int command_check(Cli *cli, char **argv)
 			    "lastgood check --exit-code requirements.txt\n"
 			    "python train.py 2>&1 | lastgood check --log -",
 		.entries = entries,
-		.groups = CLI_FORMAT | CLI_RESOLVE,
+		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_LOCK,
 	};
 	g_autoptr(GError) error = NULL;
 

@@ -44,6 +44,31 @@ static void add_entries(GOptionContext *parser, const GOptionEntry *entries)
 	}
 }
 
+static void add_lock_entries(GOptionContext *parser, LockChoice *choice)
+{
+	const GOptionEntry entries[] = {
+		{ "extra", 0, 0, G_OPTION_ARG_STRING_ARRAY, &choice->extra,
+		  "Of a lock, install this extra too; may be repeated", "NAME" },
+		{ "all-extras", 0, 0, G_OPTION_ARG_NONE, &choice->all_extras,
+		  "Of a lock, install every extra", NULL },
+		{ "group", 0, 0, G_OPTION_ARG_STRING_ARRAY, &choice->group,
+		  "Of a lock, install this group too; may be repeated", "NAME" },
+		{ "only-group", 0, 0, G_OPTION_ARG_STRING_ARRAY, &choice->only_group,
+		  "Of a lock, install only this group; may be repeated", "NAME" },
+		{ "no-group", 0, 0, G_OPTION_ARG_STRING_ARRAY, &choice->no_group,
+		  "Of a lock, leave this group out; may be repeated", "NAME" },
+		{ "all-groups", 0, 0, G_OPTION_ARG_NONE, &choice->all_groups,
+		  "Of a lock, install every group", NULL },
+		{ "no-default-groups", 0, 0, G_OPTION_ARG_NONE, &choice->no_default_groups,
+		  "Of a lock, leave the default groups out", NULL },
+		{ "no-dev", 0, 0, G_OPTION_ARG_NONE, &choice->no_dev, "The same as --no-group dev",
+		  NULL },
+		G_OPTION_ENTRY_NULL,
+	};
+
+	add_entries(parser, entries);
+}
+
 static void add_shared_entries(GOptionContext *parser, enum cli_option_group groups,
 			       BuildOptions *options, RawOptions *raw)
 {
@@ -61,7 +86,7 @@ static void add_shared_entries(GOptionContext *parser, enum cli_option_group gro
 		{ "python", 0, 0, G_OPTION_ARG_STRING, &options->python,
 		  "Python version, in place of the environment's own", "VERSION" },
 		{ "with", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->requirements,
-		  "What to resolve when an ENV is a date; may be repeated", "REQUIREMENT" },
+		  "What a date resolves, or a paste lacks; may be repeated", "REQUIREMENT" },
 		G_OPTION_ENTRY_NULL,
 	};
 	const GOptionEntry run[] = {
@@ -89,6 +114,8 @@ static void add_shared_entries(GOptionContext *parser, enum cli_option_group gro
 		add_entries(parser, index);
 	if (groups & CLI_RESOLVE)
 		add_entries(parser, resolve);
+	if (groups & CLI_LOCK)
+		add_lock_entries(parser, &options->lock);
 	if (groups & CLI_RUN) {
 		g_autofree GOptionEntry *executor = executor_options_entries(&raw->executor);
 
@@ -291,6 +318,7 @@ void cli_clear(Cli *cli)
 	index_options_clear(&cli->options.index);
 	g_free(cli->options.python);
 	g_strfreev(cli->options.requirements);
+	lock_choice_clear(&cli->options.lock);
 	g_strfreev(cli->options.sbatch_options);
 	g_strfreev(cli->options.shared);
 	g_strfreev(cli->operands);

@@ -21,6 +21,7 @@ enum cli_option_group {
 	CLI_RESOLVE = 1 << 1, /* those of CLI_INDEX, --python, --with */
 	CLI_RUN = 1 << 2,     /* --timeout, --jobs, --no-isolation, --share, --executor... */
 	CLI_INDEX = 1 << 3,   /* --index-url, --extra-index-url, --find-links */
+	CLI_LOCK = 1 << 4,    /* --extra, --group and the like, for a command that takes an ENV */
 };
 
 typedef struct {

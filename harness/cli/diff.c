@@ -35,7 +35,7 @@ int command_diff(Cli *cli, char **argv)
 			"lastgood diff --requirements HEAD~10:requirements.txt requirements.txt\n"
 			"lastgood diff 2024-01-15 2024-06-01 --with jax\n",
 		.entries = entries,
-		.groups = CLI_FORMAT | CLI_RESOLVE,
+		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_LOCK,
 	};
 	g_autoptr(GError) error = NULL;
 

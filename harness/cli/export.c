@@ -74,7 +74,7 @@ int command_export(Cli *cli, char **argv)
 			    "lastgood export trial:7 -o pylock.toml\n"
 			    "lastgood export .venv --as conda\n",
 		.entries = entries,
-		.groups = CLI_FORMAT | CLI_RESOLVE,
+		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_LOCK,
 	};
 	g_autoptr(GError) error = NULL;
 

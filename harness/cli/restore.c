@@ -12,7 +12,7 @@ static const CliUsage usage = {
 	.examples = "lastgood restore good.json .venv-good\n"
 		    "lastgood restore trial:7 /tmp/broken\n"
 		    "lastgood restore 2024-01-15 --with jax january\n",
-	.groups = CLI_FORMAT | CLI_RESOLVE,
+	.groups = CLI_FORMAT | CLI_RESOLVE | CLI_LOCK,
 };
 
 static guint count_packages(const Manifest *manifest)

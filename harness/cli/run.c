@@ -120,7 +120,7 @@ int command_run(Cli *cli, char **argv)
 			    "lastgood run --boundaries\n"
 			    "lastgood run bisection-3.tar.gz",
 		.entries = entries,
-		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_RUN,
+		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_LOCK | CLI_RUN,
 	};
 	g_autoptr(GError) error = NULL;
 

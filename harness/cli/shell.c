@@ -19,7 +19,7 @@ static const CliUsage usage = {
 		"of that number in the latest bisection.",
 	.examples = "lastgood shell trial:7\n"
 		    "lastgood shell 2024-01-15 --with jax -- python repro.py\n",
-	.groups = CLI_RESOLVE,
+	.groups = CLI_RESOLVE | CLI_LOCK,
 };
 
 static Manifest *prepare(Workspace *workspace, const char *argument, GError **error)

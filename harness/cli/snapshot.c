@@ -84,7 +84,7 @@ int command_snapshot(Cli *cli, char **argv)
 			    "lastgood snapshot image.tar -o manifests/image.json\n"
 			    "lastgood snapshot 2024-01-15 --with jax --python 3.11\n",
 		.entries = entries,
-		.groups = CLI_FORMAT | CLI_RESOLVE,
+		.groups = CLI_FORMAT | CLI_RESOLVE | CLI_LOCK,
 	};
 	g_autoptr(GError) error = NULL;
 

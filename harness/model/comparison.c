@@ -188,6 +188,7 @@ Comparison *comparison_new(const Manifest *from, const Manifest *to)
 		.conflicts = g_ptr_array_new_with_free_func(g_free),
 	};
 	pair_with_conda(comparison);
+	comparison->open_changes = open_changes_take(from, to, comparison->changes);
 	check_requirements(comparison, SIDE_TO);
 	check_requirements(comparison, SIDE_FROM);
 	return comparison;
@@ -198,6 +199,7 @@ void comparison_free(Comparison *comparison)
 	if (!comparison)
 		return;
 	g_ptr_array_unref(comparison->changes);
+	g_ptr_array_unref(comparison->open_changes);
 	g_ptr_array_unref(comparison->conflicts);
 	g_free(comparison);
 }

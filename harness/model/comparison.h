@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/diff.h"
+#include "model/open_changes.h"
 #include "model/requirement.h"
 
 /* How likely a change is to matter, the likeliest first. */
@@ -39,7 +40,8 @@ typedef struct {
 
 typedef struct {
 	const Manifest *sides[2];
-	GPtrArray *changes; /* Change, in manifest order */
+	GPtrArray *changes;      /* Change, in manifest order */
+	GPtrArray *open_changes; /* OpenChange, whose packages have no Change */
 	GPtrArray
 		*conflicts; /* Conflict, of SIDE_TO first; one that is on both is listed for that */
 	guint unchecked[2]; /* packages whose requirements are not known */

@@ -1,10 +1,13 @@
 #include "model/manifest.h"
 
+#include "model/conda_names.h"
+
 Manifest *manifest_new(void)
 {
 	Manifest *manifest = g_atomic_rc_box_new0(Manifest);
 
 	manifest->packages = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
+	manifest->unpinned = g_ptr_array_new_with_free_func((GDestroyNotify)requirement_free);
 	manifest->notes = g_ptr_array_new_with_free_func(g_free);
 	manifest->omissions = g_ptr_array_new_with_free_func((GDestroyNotify)omission_free);
 	return manifest;
@@ -16,10 +19,13 @@ Manifest *manifest_copy(const Manifest *manifest)
 
 	copy->description = g_strdup(manifest->description);
 	copy->partial = manifest->partial;
+	copy->pasted = manifest->pasted;
 	copy->from_freeze = manifest->from_freeze;
 	memcpy(copy->recorded, manifest->recorded, sizeof(copy->recorded));
 	for (guint i = 0; i < manifest->packages->len; i++)
 		g_ptr_array_add(copy->packages, package_ref(manifest->packages->pdata[i]));
+	for (guint i = 0; i < manifest->unpinned->len; i++)
+		g_ptr_array_add(copy->unpinned, requirement_copy(manifest->unpinned->pdata[i]));
 	for (guint i = 0; i < manifest->notes->len; i++)
 		g_ptr_array_add(copy->notes, g_strdup(manifest->notes->pdata[i]));
 	for (guint i = 0; i < manifest->omissions->len; i++) {
@@ -41,6 +47,7 @@ static void manifest_clear(void *data)
 
 	g_free(manifest->description);
 	g_ptr_array_unref(manifest->packages);
+	g_ptr_array_unref(manifest->unpinned);
 	g_ptr_array_unref(manifest->notes);
 	g_ptr_array_unref(manifest->omissions);
 }
@@ -154,11 +161,20 @@ const Package *manifest_find_distribution(const Manifest *manifest, const char *
 		if (package_provides(package, name))
 			found = package;
 	}
-	return found ? found : manifest_find(manifest, KIND_CONDA, name);
+	if (found)
+		return found;
+
+	/* Such as conda's matplotlib, which has no files and only requires matplotlib-base. */
+	g_autofree char *held = conda_name_to_distribution(name);
+	return held ? manifest_find(manifest, KIND_CONDA, name) : NULL;
 }
 
 gboolean manifest_is_conda(const Manifest *manifest)
 {
+	for (guint i = 0; i < manifest->unpinned->len; i++) {
+		if (((const Requirement *)manifest->unpinned->pdata[i])->conda)
+			return TRUE;
+	}
 	return manifest_count(manifest, KIND_CONDA) > 0;
 }
 
@@ -198,6 +214,13 @@ static char *hash_layers(const Manifest *manifest, gboolean rebuildable)
 		hash_field(checksum, package->source);
 		if (package->kind == KIND_CONDA)
 			hash_field(checksum, package->build);
+	}
+	for (guint i = 0; rebuildable && i < manifest->unpinned->len; i++) {
+		const Requirement *requirement = manifest->unpinned->pdata[i];
+		g_autofree char *text = requirement_to_text(requirement);
+
+		hash_field(checksum, kind_name(requirement_kind(requirement)));
+		hash_field(checksum, text);
 	}
 	return g_strdup(g_checksum_get_string(checksum));
 }

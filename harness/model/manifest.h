@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/omission.h"
+#include "model/requirement.h"
 
 /* Counted, and not changed once shared: take a manifest_copy() first. */
 typedef struct {
@@ -11,6 +12,9 @@ typedef struct {
 	gboolean recorded[KIND_COUNT];
 	/* From a list of pins, which may omit dependencies; otherwise it is all there was. */
 	gboolean partial;
+	gboolean pasted; /* from a paste, which may omit any package; it is partial too */
+	/* Requirement without URL or marker, for which preparing chooses a release. */
+	GPtrArray *unpinned;
 	gboolean from_freeze; /* as `pip freeze` writes, which omits setuptools. Never saved. */
 	/* What was filled in, substituted or left out, a sentence each. Never saved. */
 	GPtrArray *notes;
@@ -39,6 +43,7 @@ const Package *manifest_find_distribution(const Manifest *manifest, const char *
 /* NULL unless a pin of that name was left out, and nothing has taken its place. */
 const Omission *manifest_find_omission(const Manifest *manifest, PackageKind kind,
 				       const char *name);
+/* Whether it has conda packages, pinned or not. */
 gboolean manifest_is_conda(const Manifest *manifest);
 
 /* Its KIND_PYTHON, else conda's "python", which alone is left once it is prepared; or NULL. */

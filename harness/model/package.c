@@ -1,5 +1,6 @@
 #include "model/package.h"
 
+#include "model/conda_names.h"
 #include "model/conda_version.h"
 #include "model/version.h"
 
@@ -164,8 +165,8 @@ gboolean package_provides(const Package *package, const char *distribution)
 		return g_strv_contains((const char *const *)package->provides, distribution);
 
 	/* Without a list of its files, only the name tells. */
-	g_autofree char *normal = name_normalise(package->name);
-	return strcmp(normal, distribution) == 0;
+	g_autofree char *held = conda_name_to_distribution(package->name);
+	return g_strcmp0(held, distribution) == 0;
 }
 
 gboolean package_is_interpreter(const Package *package)

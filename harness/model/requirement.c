@@ -17,6 +17,7 @@ Requirement *requirement_copy(const Requirement *requirement)
 	copy->specifier = g_strdup(requirement->specifier);
 	copy->url = g_strdup(requirement->url);
 	copy->marker = g_strdup(requirement->marker);
+	copy->channel = g_strdup(requirement->channel);
 	return copy;
 }
 
@@ -29,6 +30,7 @@ void requirement_free(Requirement *requirement)
 	g_free(requirement->specifier);
 	g_free(requirement->url);
 	g_free(requirement->marker);
+	g_free(requirement->channel);
 	g_free(requirement);
 }
 
@@ -150,6 +152,27 @@ Requirement *requirement_parse_conda(const char *text)
 	requirement->specifier = g_strdup(text);
 	requirement->extras = g_new0(char *, 1);
 	return requirement;
+}
+
+char *requirement_to_text(const Requirement *requirement)
+{
+	g_autofree char *extras = g_strjoinv(",", requirement->extras);
+	GString *text = g_string_new(NULL);
+
+	if (requirement->channel)
+		g_string_append_printf(text, "%s::", requirement->channel);
+	g_string_append(text, requirement->name);
+	if (*extras)
+		g_string_append_printf(text, "[%s]", extras);
+	if (requirement->conda && *requirement->specifier)
+		g_string_append_c(text, ' ');
+	g_string_append(text, requirement->specifier);
+	return g_string_free(text, FALSE);
+}
+
+PackageKind requirement_kind(const Requirement *requirement)
+{
+	return requirement->conda ? KIND_CONDA : KIND_PYPI;
 }
 
 gboolean requirement_admits(const Requirement *requirement, const Package *package)

@@ -11,7 +11,8 @@ typedef struct {
 	char *marker;    /* or NULL */
 
 	gboolean conda;           /* the name and the specifier are conda's */
-	gboolean only_if_present; /* one of conda's "constrains" */
+	char *channel;            /* as the `source` of a conda package; or NULL */
+	gboolean only_if_present; /* a constraint, or one of conda's "constrains" */
 } Requirement;
 
 /* The caller owns the result. */
@@ -21,6 +22,12 @@ Requirement *requirement_parse_conda(const char *text);
 Requirement *requirement_copy(const Requirement *requirement);
 void requirement_free(Requirement *requirement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Requirement, requirement_free)
+
+/* "NAME[EXTRAS]RANGE" or "CHANNEL::NAME RANGE", without URL and marker. The caller owns it. */
+char *requirement_to_text(const Requirement *requirement);
+
+/* Of the package that meets it. */
+PackageKind requirement_kind(const Requirement *requirement);
 
 /* Whether its marker holds for this CPython on this machine's Linux. `extra` may be NULL. */
 gboolean requirement_applies(const Requirement *requirement, const char *python_version,

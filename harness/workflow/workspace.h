@@ -2,6 +2,7 @@
 #pragma once
 
 #include "executors/executor.h"
+#include "formats/environments/lock_choice.h"
 #include "model/case.h"
 #include "model/target.h"
 #include "pool/pool.h"
@@ -13,6 +14,7 @@ typedef struct {
 	IndexOptions index;
 	char *python;       /* in place of the one that an environment names */
 	GStrv requirements; /* --with: what a date resolves */
+	LockChoice lock;
 	double timeout;
 	int jobs;
 	gboolean without_isolation;

@@ -106,7 +106,7 @@ def test_a_title_that_is_only_the_name_is_not_repeated(lastgood):
 
 
 def test_a_broken_environment_is_not_taken_for_a_log(lastgood):
-    lastgood.write("loose.txt", "alpha>=2\n")
+    lastgood.write("loose.txt", "alpha=>2\n")
     assert "loose.txt:1" in lastgood("check", "loose.txt", status=2).stderr
 
 

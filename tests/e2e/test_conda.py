@@ -71,6 +71,18 @@ def test_a_companion_moves_as_its_requirements_say(lastgood, channel):
     assert sorted(answer["pins"]) == ["alpha=2=0", "core=2=0"]
 
 
+def test_what_is_unpinned_is_chosen_within_its_range(lastgood, channel, index):
+    channel.add("alpha", "1=0", "2=0", "3=0")
+    channel.add("beta", "1=0")
+    index.add("gamma", "1", "2")
+    write_export(lastgood, "wishes.yml", "alpha<3 beta", "gamma<2")
+
+    names, notes = installed(lastgood, "wishes.yml")
+
+    assert names == {"alpha-2-0", "beta-1-0"}
+    assert "a date: alpha 2, beta 1" in notes and ": gamma 1" in notes
+
+
 def test_pips_package_on_top_is_a_suspect(lastgood, channel, index):
     channel.add("pybase", "1=0", "2=0", module="base")
     index.add("base", "9", body="raise OSError('this one came from the index')")

@@ -76,6 +76,28 @@ def test_a_file_saved_on_windows_is_no_change(lastgood, encoding):
     assert lastgood("diff", "clean.txt", "windows.txt").stdout == "No differences.\n"
 
 
+def test_condas_names_meet_those_of_the_index(lastgood):
+    lastgood.write("pip.txt", "torch==2.0.1\ntzdata==2023.4\n")
+    conda = ["pytorch=2.1.0=0", "python-tzdata=2023.4=0", "tzdata=2023d=0"]
+    lastgood.write("conda.yml", f"dependencies: {conda}")
+
+    changes = lastgood.json("diff", "pip.txt", "conda.yml")["changes"]
+
+    assert [(c["name"], c["from"], c["to"]) for c in changes] == [("pytorch", "2.0.1", "2.1.0")]
+
+
+def test_what_is_unpinned_is_neither_removed_nor_known_to_be_the_same(lastgood):
+    lastgood.write("old.txt", "a==1\nb==2\nc>=1\n")
+    lastgood.write("new.txt", "a==1\nb>=3\nc>=1\n")
+
+    assert lastgood.json("diff", "old.txt", "new.txt") == {
+        "changes": [],
+        "unpinned": [{"kind": "pypi", "name": "b", "from": "2", "to": ">=3"}],
+    }
+    assert "? b  2 -> >=3" in lastgood("diff", "old.txt", "new.txt").stdout
+    assert lastgood("diff", "new.txt", "new.txt").stdout == "The same, as far as both tell.\n"
+
+
 def test_a_layer_that_one_side_lacks_is_unknown(lastgood):
     packages = [{"name": "a", "version": "1"}]
     lastgood.write(
@@ -146,7 +168,7 @@ def test_revisions(lastgood):
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [
-        ("a==1\nb>=2\n", "bad:2: 'b>=2' does not name one release"),
+        ("a==1\nb=>2\n", "bad:2: 'b=>2' is not a requirement"),
         ('{"schema": 1, "packages": [{"name": "a"}]}', "bad:1: packages[0].version must be"),
         (b"PK\x03\x04\x00\x00", "bad: this is binary data"),
     ],

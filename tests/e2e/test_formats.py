@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from bisecting import blames
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 PROJECT = """
@@ -112,6 +113,71 @@ def test_a_lock_is_bisected_along_its_history(lastgood, index):
 
     [change] = result["causes"][0]["changes"]
     assert (change["name"], change["last_good"], change["first_bad"]) == ("alpha", "1.1", "1.2")
+
+
+def test_the_extra_of_a_lock_is_kept_by_resume(lastgood, index):
+    index.add("alpha", "1")
+    index.add("alpha", "2", body="raise KeyError")
+    for version in "12":
+        project = f'name = "demo"\nversion = "1"\noptional-dependencies.x = ["alpha=={version}"]'
+        lastgood.write("pyproject.toml", f"[project]\n{project}\nrequires-python = '>=3.8'")
+        tool(lastgood, f"uv lock -q && mv uv.lock {version}.lock && rm pyproject.toml")
+    lastgood.write("repro.py", "import alpha\nalpha.work(1)\n")
+    ends = ("--good", "1.lock", "--bad", "2.lock", "--extra", "x")
+    lastgood("bisect", *ends, "--max-runs", "1", "repro.py", status=3)
+
+    assert blames(lastgood.json("bisect", "--resume", "--max-runs", "50")) == [
+        [("alpha", "1", "2", "culprit")]
+    ]
+
+
+def test_two_install_logs_are_enough_to_bisect(lastgood, index):
+    index.add("beta", "1")
+    index.add("unnamed", "1")
+    index.add("alpha", "1", "2", requires=["beta"])
+    index.add("alpha", "3", "4", requires=["beta"], body="raise KeyError")
+    pip = f"{sys.executable} -m pip --python env --disable-pip-version-check"
+    green = tool(lastgood, f"uv venv -q env && {pip} install -i {index.url} alpha==1")
+    red = tool(lastgood, "uv pip install -p env --color always alpha==4 2>&1")
+    lastgood.write("green.log", re.sub("(?m)^", "2024-01-15T10:00:00.1234567Z ", green))
+    lastgood.write("red.log", red + "Traceback (most recent call last):\nKeyError\n")
+    lastgood.write("repro.py", "import alpha, beta, unnamed\nalpha.work(1)\n")
+
+    ends = ("--good", "green.log", "--bad", "red.log", "--with", "unnamed")
+    result = lastgood.json("bisect", *ends, "repro.py")
+
+    assert blames(result) == [[("alpha", "2", "3", "culprit")]]
+
+
+def test_what_is_unpinned_is_filled_in_within_its_range_as_of_the_pins(lastgood, index):
+    index.add("beta", "1", "2", "3")
+    index.add("leaf", "1", "2")
+    index.add("gamma", "1", requires=["leaf"])
+    index.add("alpha", "1")
+    index.add("gamma", "2")
+    lastgood.write("limits.txt", "leaf<2\nabsent<2\n")
+    lastgood.write("wishes.txt", "alpha==1\nbeta<3\ngamma\n-c limits.txt\n")
+    lastgood("snapshot", "wishes.txt", "-o", "saved.json")
+
+    result = lastgood("export", "saved.json", "--as", "requirements")
+
+    assert {"alpha==1", "beta==2", "gamma==1", "leaf==1"} <= set(result.stdout.split())
+    assert "absent" not in result.stdout
+    assert re.search(r"unpinned, and filled in as of \S+ beta 2, gamma 1", result.stderr)
+    lastgood.write("slip.txt", "alpha==1\ngama\n")
+    assert "gama" in lastgood("export", "slip.txt", "--as", "requirements", status=2).stderr
+
+
+def test_the_files_of_mlflow_and_wandb(lastgood):
+    for name in ("conda.yaml", "python_env.yaml", "requirements.txt"):
+        manifest = snapshot(lastgood, SAMPLES / "python-env" / name)
+
+        assert manifest["python"]["version"] == "3.11.7"
+        assert pins(manifest).items() >= {"mlflow": "3.19.0", "scikit-learn": "1.9.1"}.items()
+    lastgood.write("run/requirements.txt", (SAMPLES / "freeze/wandb.txt").read_text())
+    lastgood.write("run/wandb-metadata.json", {"python": "CPython 3.10.12"})
+    manifest = snapshot(lastgood, "run/requirements.txt")
+    assert (manifest["python"]["version"], pins(manifest)["six"]) == ("3.10.12", "1.15.0")
 
 
 def test_a_lock_for_a_newer_python_names_it(lastgood):
@@ -250,7 +316,7 @@ def test_includes_are_followed_on_disk_and_in_git(lastgood):
     ("text", "other", "message"),
     [
         ("a==1\n-r gone.txt", "", "main.txt:2: cannot read gone.txt"),
-        ("-r other.txt", "a==1\nb", "other.txt:2: 'b' does not name one release"),
+        ("-r other.txt", "a==1\nb c", "other.txt:2: 'b c' is not a requirement"),
         ("a==1\n-c other.txt", "\na==2", "other.txt:2: a==2 contradicts the pin of 1"),
         ("a\n-c other.txt", "a==1\na==2", "other.txt:2: a==2 contradicts the pin of 1"),
         (

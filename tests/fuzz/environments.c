@@ -22,6 +22,7 @@ static void check_result(const Manifest *manifest, const GError *error)
 	g_autoptr(Manifest) again = environment_parse_for(saved, "saved", NULL, &failure);
 
 	g_assert_no_error(failure);
+	g_assert_cmpuint(again->unpinned->len, ==, manifest->unpinned->len);
 	g_assert_cmpuint(again->packages->len, ==, manifest->packages->len);
 }
 
@@ -69,6 +70,19 @@ static void any_format(const char *text)
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Manifest) manifest = environment_read(&input, &error);
 
+	check_result(manifest, error);
+}
+
+static void paste(const char *text)
+{
+	const EnvironmentText input = describe_input(text);
+	g_autoptr(GError) error = NULL;
+	g_auto(Reading) reading;
+
+	reading_init(&reading, &input);
+
+	g_autoptr(Manifest) manifest =
+		paste_read(&reading, text, &error) ? reading_finish(&reading, &error) : NULL;
 	check_result(manifest, error);
 }
 
@@ -130,6 +144,7 @@ TREE_READER(conda_json, from_json, conda_list_read_json)
 TREE_READER(pipfile_lock, from_json, pipfile_lock_read)
 TREE_READER(uv_lock, from_toml, uv_lock_read)
 TREE_READER(poetry_lock, from_toml, poetry_lock_read)
+TREE_READER(pdm_lock, from_toml, pdm_lock_read)
 TREE_READER(pylock, from_toml, pylock_read)
 
 const FuzzTarget fuzz_environments[] = {
@@ -150,6 +165,10 @@ const FuzzTarget fuzz_environments[] = {
 	{ "uv-lock", .read_list = uv_lock },
 	{ "poetry-lock", .read_list = poetry_lock },
 	{ "pylock", .read_list = pylock },
+	{ "pdm-lock", .read_list = pdm_lock },
+	{ "pixi-lock", .read_list = pixi_lock_read },
+	{ "python-env", .read_list = python_env_read },
+	{ "paste", .take_text = paste },
 	{ "json-line", .take_text = json_line },
 	{ 0 },
 };

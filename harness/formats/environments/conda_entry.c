@@ -9,7 +9,7 @@
 static const char *const pip_builds[] = { "pypi_0", "<pip>", "dev_0", "<develop>", NULL };
 static const char *const archive_suffixes[] = { ".conda", ".tar.bz2" };
 
-static gboolean is_from_pip(const CondaEntry *entry)
+gboolean conda_entry_is_from_pip(const CondaEntry *entry)
 {
 	return g_strcmp0(entry->channel, "pypi") == 0 ||
 	       (entry->build && g_strv_contains(pip_builds, entry->build));
@@ -17,7 +17,7 @@ static gboolean is_from_pip(const CondaEntry *entry)
 
 gboolean conda_entry_add(Reading *reading, const CondaEntry *entry, GError **error)
 {
-	if (is_from_pip(entry))
+	if (conda_entry_is_from_pip(entry))
 		return reading_add(reading, pypi_package_new(entry->name, entry->version), error);
 
 	g_autofree char *name = g_ascii_strdown(entry->name ? entry->name : "", -1);
@@ -40,6 +40,13 @@ gboolean conda_entry_add(Reading *reading, const CondaEntry *entry, GError **err
 	return reading_add(reading, package, error);
 }
 
+gboolean conda_entry_is_exact(const char *spec)
+{
+	/* "python=3" is no version of the interpreter. */
+	return strpbrk(spec, "= ") && !strpbrk(spec, "<>~*,|[") && !strstr(spec, "!=") &&
+	       !g_str_equal(spec, "python=3");
+}
+
 gboolean conda_entry_add_spec(Reading *reading, const char *spec, const char *channel,
 			      GError **error)
 {
@@ -49,12 +56,12 @@ gboolean conda_entry_add_spec(Reading *reading, const char *spec, const char *ch
 	g_autofree char *copy = g_strdup(separator ? separator + 2 : spec);
 	char *rest = NULL;
 	CondaEntry entry = { .channel = own_channel ? own_channel : channel };
-	gboolean is_range = strpbrk(copy, "<>~*,|[") || strstr(copy, "!=");
 
 	entry.name = strtok_r(copy, "= ", &rest);
 	entry.version = entry.name ? strtok_r(NULL, "= ", &rest) : NULL;
 	entry.build = entry.version ? strtok_r(NULL, "= ", &rest) : NULL;
-	if (is_range || !entry.version || (entry.build && strtok_r(NULL, "= ", &rest)))
+	if (!conda_entry_is_exact(spec) || !entry.version ||
+	    (entry.build && strtok_r(NULL, "= ", &rest)))
 		return reading_refuse(reading, error,
 				      "'%s' does not name one release; write NAME=VERSION=BUILD, "
 				      "as `conda env export` does",

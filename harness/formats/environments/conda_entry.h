@@ -11,8 +11,13 @@ typedef struct {
 	const char *sha256;  /* or NULL */
 } CondaEntry;
 
+gboolean conda_entry_is_from_pip(const CondaEntry *entry);
+
 /* Adds it as pip's package or as conda's, and "python" as the interpreter too. */
 gboolean conda_entry_add(Reading *reading, const CondaEntry *entry, GError **error);
+
+/* Whether it has a version, and no range. */
+gboolean conda_entry_is_exact(const char *spec);
 
 /* "[CHANNEL::]NAME=VERSION[=BUILD]". `channel` is for one that names none, and may be NULL. */
 gboolean conda_entry_add_spec(Reading *reading, const char *spec, const char *channel,

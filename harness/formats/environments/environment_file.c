@@ -45,7 +45,7 @@ static const TreeReader json_readers[] = {
 static gboolean refuse_toml(Reading *reading, G_GNUC_UNUSED json_t *root, GError **error)
 {
 	return reading_refuse(reading, error,
-			      "this TOML is no uv.lock, poetry.lock or pylock.toml; "
+			      "this TOML is no uv.lock, poetry.lock, pdm.lock or pylock.toml; "
 			      "give the lock, or a date and --with");
 }
 
@@ -53,6 +53,7 @@ static const TreeReader toml_readers[] = {
 	{ pylock_recognise, pylock_read },
 	{ uv_lock_recognise, uv_lock_read },
 	{ poetry_lock_recognise, poetry_lock_read },
+	{ pdm_lock_recognise, pdm_lock_read },
 	{ NULL, refuse_toml },
 };
 
@@ -97,6 +98,8 @@ static const struct text_reader {
 } text_readers[] = {
 	{ is_toml, read_toml },
 	{ is_json, read_json },
+	{ pixi_lock_recognise, pixi_lock_read },
+	{ python_env_recognise, python_env_read },
 	{ conda_yaml_recognise, conda_yaml_read },
 	{ apt_list_recognise, apt_list_read },
 	{ dpkg_list_recognise, dpkg_list_read },
@@ -134,6 +137,9 @@ Manifest *environment_read(const EnvironmentText *input, GError **error)
 	g_auto(Reading) reading;
 
 	reading_init(&reading, input);
+	if (paste_recognise(input->text))
+		return paste_read(&reading, input->text, error) ? reading_finish(&reading, error)
+								: NULL;
 	if (is_manifest(input->text))
 		return read_manifest(&reading, error);
 

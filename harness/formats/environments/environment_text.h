@@ -1,7 +1,7 @@
 /* The text of a file that describes an environment, and what reading it may ask for. */
 #pragma once
 
-#include <glib.h>
+#include "formats/environments/lock_choice.h"
 
 /* Where the files are that a text includes. The caller owns both results. */
 typedef struct {
@@ -19,4 +19,5 @@ typedef struct {
 	char *(*guess_python)(const void *data);
 	const void *data;
 	const char *folder; /* on disk, that the paths of checkouts start from; or NULL */
+	LockChoice choice;  /* borrowed */
 } EnvironmentText;

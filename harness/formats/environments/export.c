@@ -121,6 +121,21 @@ static char *requirement_line(const Package *package)
 			       strchr(package->hash, ':') + 1);
 }
 
+/* Neither format has a place for a constraint. */
+static GStrv list_unpinned(const Manifest *manifest, PackageKind kind)
+{
+	g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+
+	for (guint i = 0; i < manifest->unpinned->len; i++) {
+		const Requirement *requirement = manifest->unpinned->pdata[i];
+		g_autofree char *line = requirement_to_text(requirement);
+
+		if (requirement_kind(requirement) == kind && !requirement->only_if_present)
+			g_strv_builder_add(lines, line);
+	}
+	return g_strv_builder_end(lines);
+}
+
 char *export_requirements(const Manifest *manifest)
 {
 	GString *out = start(manifest, manifest->partial ? "pip install -r FILE"
@@ -135,6 +150,10 @@ char *export_requirements(const Manifest *manifest)
 		if (package->kind == KIND_PYPI)
 			g_string_append_printf(out, "%s\n", line);
 	}
+
+	g_auto(GStrv) unpinned = list_unpinned(manifest, KIND_PYPI);
+	for (char **line = unpinned; *line; line++)
+		g_string_append_printf(out, "%s\n", *line);
 	return g_string_free(out, FALSE);
 }
 
@@ -177,7 +196,10 @@ static void append_channels(GString *out, const Manifest *manifest)
 static void append_layer(GString *out, const Manifest *manifest, PackageKind kind,
 			 const char *heading)
 {
-	if (manifest_count(manifest, kind) > 0)
+	g_auto(GStrv) unpinned = list_unpinned(manifest, kind);
+	const char *bullet = kind == KIND_PYPI ? "      - " : "  - ";
+
+	if (manifest_count(manifest, kind) > 0 || *unpinned)
 		g_string_append(out, heading);
 	for (guint i = 0; i < manifest->packages->len; i++) {
 		const Package *package = manifest->packages->pdata[i];
@@ -187,13 +209,16 @@ static void append_layer(GString *out, const Manifest *manifest, PackageKind kin
 		if (package->kind == kind && kind == KIND_VARIABLE)
 			append_scalar(out, key, package->version, TRUE);
 		else if (package->kind == kind)
-			append_scalar(out, kind == KIND_PYPI ? "      - " : "  - ", line, FALSE);
+			append_scalar(out, bullet, line, FALSE);
 	}
+	for (char **line = unpinned; *line; line++)
+		append_scalar(out, bullet, *line, FALSE);
 }
 
 char *export_conda(const Manifest *manifest)
 {
-	gboolean uses_pip = manifest_count(manifest, KIND_PYPI) > 0;
+	g_auto(GStrv) unpinned = list_unpinned(manifest, KIND_PYPI);
+	gboolean uses_pip = manifest_count(manifest, KIND_PYPI) > 0 || *unpinned;
 	const char *python = manifest_python(manifest);
 	/* The file has no way to keep pip from resolving, and pins may break each other's needs. */
 	GString *out = start(manifest, uses_pip && !manifest->partial

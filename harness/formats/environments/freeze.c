@@ -1,8 +1,10 @@
 #include "formats/environments/readers.h"
 
+#include "base/error.h"
 #include "formats/environments/freeze_lines.h"
 #include "formats/environments/freeze_pin.h"
 #include "formats/environments/pasted.h"
+#include "formats/environments/tracked_run.h"
 #include "model/version.h"
 
 #define FILE_LIMIT 1000
@@ -55,12 +57,12 @@ static gboolean read_pin(Freeze *freeze, const char *entry, GError **error)
 		return FALSE;
 	if (!applies)
 		return TRUE;
-	if (requirement->extras[0])
+
+	g_autoptr(Package) package = freeze_pin_package(requirement);
+	if (package && requirement->extras[0])
 		reading_note(reading,
 			     "the extras of %s add nothing; only pins that are listed count",
 			     requirement->name);
-
-	g_autoptr(Package) package = freeze_pin_package(requirement);
 	if (package && !freeze_pin_read_options(reading, entry, package, error))
 		return FALSE;
 	if (package && !freeze->in_constraints)
@@ -159,19 +161,33 @@ static gboolean read_entry(Freeze *freeze, const char *entry, const Line *previo
 	return read_pin(freeze, entry, error);
 }
 
+/* A line that names it holds over a heading, and that over a file beside. */
+static gboolean read_python(Reading *reading, const GPtrArray *lines, GError **error)
+{
+	const Line *heading = NULL;
+
+	for (guint i = 0; i < lines->len; i++) {
+		const Line *line = lines->pdata[i];
+
+		reading->line = line->number;
+		if (line->type == LINE_PYTHON && !reading_add_python(reading, line->text, error))
+			return FALSE;
+		if (line->type == LINE_COMPILED)
+			heading = line;
+	}
+	if (heading && !reading_find(reading, KIND_PYTHON, "python"))
+		return reading_add_python(reading, heading->text, error);
+	return tracked_run_add_python(reading, lines, error);
+}
+
 static gboolean read_text(Freeze *freeze, const char *text, GError **error)
 {
 	g_autoptr(GPtrArray) lines = freeze_lines(text);
 
 	/* The interpreter comes first, wherever it is named, because markers depend on it. */
-	for (guint i = 0; i < lines->len; i++) {
-		const Line *line = lines->pdata[i];
-
-		freeze->reading->line = line->number;
-		if (line->type == LINE_PYTHON &&
-		    !reading_add_python(freeze->reading, line->text, error))
-			return FALSE;
-	}
+	if (!read_python(freeze->reading, lines, error))
+		return FALSE;
+	tracked_run_mark_hidden(freeze->reading, lines);
 	for (guint i = 0; i < lines->len; i++) {
 		const Line *line = lines->pdata[i];
 		const Line *previous = i > 0 ? lines->pdata[i - 1] : NULL;
@@ -183,24 +199,24 @@ static gboolean read_text(Freeze *freeze, const char *text, GError **error)
 	return TRUE;
 }
 
-static gboolean check_range(Reading *reading, const Wish *wish, GError **error)
+static gboolean grant_range(Reading *reading, const Wish *wish, GError **error)
 {
 	const char *name = wish->requirement->name;
 	const char *specifier = wish->requirement->specifier;
 	const Package *pinned = reading_find(reading, KIND_PYPI, name);
 
-	if (!pinned && !wish->is_constraint)
-		return reading_refuse(reading, error,
-				      "'%s%s' does not name one release; write %s==VERSION, "
-				      "as `pip freeze` does, or give a date and --with",
-				      name, specifier, name);
-	if (!pinned)
-		reading_note(reading, "ignored the constraint %s%s, which names no release", name,
+	if (g_str_equal(name, "python")) {
+		reading_note(reading, "ignored python%s; name one version, as in `# python: 3.11`",
 			     specifier);
-	else if (*specifier && *pinned->version && !specifier_allows(specifier, pinned->version))
+	} else if (!pinned) {
+		wish->requirement->only_if_present = wish->is_constraint;
+		reading_add_unpinned(reading, requirement_copy(wish->requirement));
+	} else if (*specifier && *pinned->version &&
+		   !specifier_allows(specifier, pinned->version)) {
 		return reading_refuse(reading, error,
 				      "%s%s contradicts the pin of %s; keep one of the two", name,
 				      specifier, pinned->version);
+	}
 	return TRUE;
 }
 
@@ -223,13 +239,13 @@ static gboolean grant_wishes(const Freeze *freeze, GError **error)
 
 		reading->where = wish->where;
 		reading->line = wish->line;
-		if (!check_range(reading, wish, error))
+		if (!grant_range(reading, wish, error))
 			return FALSE;
 	}
 	return TRUE;
 }
 
-gboolean freeze_read(Reading *reading, const char *text, GError **error)
+gboolean freeze_read_section(Reading *reading, const char *text, GError **error)
 {
 	g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) wishes = g_ptr_array_new_with_free_func((GDestroyNotify)wish_free);
@@ -242,4 +258,37 @@ gboolean freeze_read(Reading *reading, const char *text, GError **error)
 	/* `pip freeze` omits pip too, so a file that has it omits nothing. */
 	reading->manifest->from_freeze = !reading_find(reading, KIND_PYPI, "pip");
 	return done;
+}
+
+/* Any list of words would pass for bare names, and they tell nothing of an environment. */
+static gboolean check_has_version(Reading *reading, GError **error)
+{
+	const GPtrArray *unpinned = reading->manifest->unpinned;
+
+	if (unpinned->len == 0 || reading_has_packages(reading))
+		return TRUE;
+	for (guint i = 0; i < unpinned->len; i++) {
+		if (*((const Requirement *)unpinned->pdata[i])->specifier)
+			return TRUE;
+	}
+	return reading_refuse(reading, error,
+			      "no line has a version; write %s==VERSION, as `pip freeze` does, "
+			      "or give a date and --with",
+			      ((const Requirement *)unpinned->pdata[0])->name);
+}
+
+gboolean freeze_read(Reading *reading, const char *text, GError **error)
+{
+	if (freeze_read_section(reading, text, error))
+		return check_has_version(reading, error);
+	/* Whatever no other reader recognises ends up here. */
+	if (error && (*error)->code == LASTGOOD_ERROR_INPUT && !reading_has_packages(reading) &&
+	    !strstr(text, "==")) {
+		g_autofree char *message = (*error)->message;
+
+		(*error)->message = g_strconcat(
+			message, "; nor is this a lock, a report of versions or an install log",
+			NULL);
+	}
+	return FALSE;
 }

@@ -8,6 +8,10 @@ static const struct {
 	const char *pattern;
 } shapes[] = {
 	{ LINE_PYTHON, "^python\\s*==\\s*(\\d\\.\\d+(?:\\.\\d+)?)$" },
+	/* With --universal, the version is only the oldest of many. */
+	{ LINE_COMPILED,
+	  "^# +uv pip compile(?!.* --universal).* (?:--python-version|--python|-p)[ =]"
+	  "(?:c?python@?)?(\\d\\.\\d+(?:\\.\\d+)?)(?: |$)" },
 	{ LINE_EDITABLE, "^# Editable [^(]*\\(([^=]+==\\S+)\\)$" },
 };
 

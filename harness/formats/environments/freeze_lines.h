@@ -6,6 +6,8 @@
 typedef enum {
 	LINE_ENTRY,    /* a pin or an option, without its comment */
 	LINE_PYTHON,   /* names the interpreter; the text is its version */
+	LINE_COMPILED, /* uv's heading; the text is the version of Python that it resolved for */
+	LINE_HIDDEN,   /* an entry that does not count */
 	LINE_EDITABLE, /* pip's comment on the "-e" that follows; the text is "name==version" */
 } LineType;
 

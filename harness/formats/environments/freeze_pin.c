@@ -111,12 +111,7 @@ static Package *find_project(const Reading *reading, const char *location, const
 
 	if (project || !name)
 		return project ? project : reading_find_project(reading, path);
-
-	g_autofree char *here = project_find_here();
-	g_autoptr(Package) own = here ? project_pin(here) : NULL;
-	g_autoptr(Package) named = pypi_package_new(name, NULL);
-
-	return own && g_str_equal(own->name, named->name) ? g_steal_pointer(&own) : NULL;
+	return reading_find_own_project(reading, name);
 }
 
 gboolean freeze_pin_add_checkout(Reading *reading, const char *entry, const char *comment,

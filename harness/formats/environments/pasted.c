@@ -17,7 +17,8 @@
 #define LEFTOVER "[-~]\\w[\\w.-]++(?:==| +)\\d"
 
 static const char noise_line[] =
-	"^" LEFTOVER "|^(?!" PIN ")(?:(?:warning|deprecation|note|notice):|\\[notice\\]|```"
+	"^" LEFTOVER "|^(?!" PIN
+	")(?:(?:warning|deprecation|note|notice):|\\[notice\\]|```|</?(?:details|summary)>"
 	"|You (?:are using pip|should consider upgrading)"
 	"|" PROMPT COMMAND "|[^\"]*[$>%#!] *(?:cat|type) +\\S+$"
 	"|(?:\\(\\S+\\) )?(?:\\S+@\\S+:\\S*[$#]|\\[\\S+@.*\\][$#]|PS .*>|[A-Z]:\\\\.*>|[$%])$)";
@@ -38,7 +39,7 @@ static size_t escape_length(const char *text)
 }
 
 /* Web pages and word processors leave odd spaces and invisible marks behind. */
-static void append_plain(GString *out, const char *line)
+void pasted_append_plain(GString *out, const char *line)
 {
 	while (*line) {
 		gunichar character = g_utf8_get_char(line);
@@ -72,7 +73,7 @@ char *pasted_remove(Reading *reading, const char *text, GError **error)
 		size_t start = out->len;
 
 		reading->line++;
-		append_plain(out, strsep(&rest, "\n"));
+		pasted_append_plain(out, strsep(&rest, "\n"));
 
 		const char *line = out->str + start + strspn(out->str + start, " ");
 		g_autofree char *head = g_strchomp(g_strndup(line, START_LENGTH));

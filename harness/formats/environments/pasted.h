@@ -8,3 +8,6 @@
  * which gets a note, and of each that names the interpreter, which is added. The caller owns it.
  */
 char *pasted_remove(Reading *reading, const char *text, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/* Appends one line with plain spaces and no colours. */
+void pasted_append_plain(GString *out, const char *line);

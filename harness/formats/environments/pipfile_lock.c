@@ -1,6 +1,7 @@
 #include "formats/environments/readers.h"
 
 #include "formats/environments/pypi_package.h"
+#include "model/version.h"
 
 #define SPECIFICATION 6
 
@@ -60,24 +61,78 @@ static gboolean add_package(Reading *reading, const json_t *meta, const char *na
 	return !applies || reading_add(reading, g_steal_pointer(&package), error);
 }
 
-/* `pipenv sync` installs no other category than "default". */
-static void note_other_categories(Reading *reading, json_t *root)
+/* Pipenv's --dev installs the category "develop". NULL for what is no group. */
+static const char *group_of(const char *category)
 {
+	if (g_str_equal(category, "_meta") || g_str_equal(category, "default"))
+		return NULL;
+	return g_str_equal(category, "develop") ? "dev" : category;
+}
+
+static gboolean add_category(Reading *reading, const json_t *meta, json_t *entries, GError **error)
+{
+	const char *name;
+	json_t *entry;
+
+	json_object_foreach (entries, name, entry) {
+		g_autofree char *normal = name_normalise(name);
+
+		reading->entry = entry;
+		/* Pipenv makes up a name for the project itself. */
+		if (g_strcmp0(json_get_text(entry, "path"), ".") == 0)
+			reading_note(reading, "left out %s, which is the checkout .", name);
+		else if (!reading_find(reading, KIND_PYPI, normal) &&
+			 !add_package(reading, meta, name, entry, error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
+static void note_left_out(Reading *reading, const char *category, json_t *entries)
+{
+	const char *name;
+	json_t *entry;
+
+	json_object_foreach (entries, name, entry) {
+		g_autofree char *normal = name_normalise(name);
+
+		if (!reading_find(reading, KIND_PYPI, normal))
+			reading_note(reading, "left out %s, which is only for %.40s", name,
+				     category);
+	}
+}
+
+/* Each category is locked by itself. Where two disagree, "default" holds, as in Pipenv. */
+static gboolean add_categories(Reading *reading, json_t *root, GError **error)
+{
+	const LockChoice *choice = &reading->input->choice;
+	const json_t *meta = json_object_get(root, "_meta");
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	const char *category;
 	json_t *entries;
 
+	if (lock_choice_has_project(choice) &&
+	    !add_category(reading, meta, json_object_get(root, "default"), error))
+		return FALSE;
 	json_object_foreach (root, category, entries) {
-		const char *name;
-		json_t *entry;
+		const char *group = group_of(category);
 
-		if (g_str_equal(category, "_meta") || g_str_equal(category, "default"))
-			continue;
-		json_object_foreach (entries, name, entry) {
-			if (!json_object_get(json_object_get(root, "default"), name))
-				reading_note(reading, "left out %s, which is only for %.40s", name,
-					     category);
-		}
+		if (group && lock_choice_has_group(choice, group, FALSE) &&
+		    !add_category(reading, meta, entries, error))
+			return FALSE;
 	}
+	json_object_foreach (root, category, entries) {
+		const char *group = group_of(category);
+
+		if (group)
+			g_strv_builder_add(builder, group);
+		if (group && !lock_choice_has_group(choice, group, FALSE))
+			note_left_out(reading, category, entries);
+	}
+
+	g_auto(GStrv) groups = g_strv_builder_end(builder);
+	reading->entry = NULL;
+	return reading_offer(reading, NULL, groups, error);
 }
 
 gboolean pipfile_lock_read(Reading *reading, json_t *root, GError **error)
@@ -85,8 +140,6 @@ gboolean pipfile_lock_read(Reading *reading, json_t *root, GError **error)
 	const json_t *meta = json_object_get(root, "_meta");
 	const json_t *wanted = json_object_get(meta, "requires");
 	const char *python = json_get_text(wanted, "python_full_version");
-	const char *name;
-	json_t *entry;
 
 	if (json_integer_value(json_object_get(meta, "pipfile-spec")) > SPECIFICATION)
 		return reading_refuse(reading, error,
@@ -96,16 +149,5 @@ gboolean pipfile_lock_read(Reading *reading, json_t *root, GError **error)
 	/* A plain "3" says nothing. */
 	if (python && strchr(python, '.') && !reading_add_python(reading, python, error))
 		return FALSE;
-	json_object_foreach (json_object_get(root, "default"), name, entry) {
-		reading->entry = entry;
-		/* Pipenv makes up a name for the project itself. */
-		if (g_strcmp0(json_get_text(entry, "path"), ".") == 0) {
-			reading_note(reading, "left out %s, which is the checkout .", name);
-			continue;
-		}
-		if (!add_package(reading, meta, name, entry, error))
-			return FALSE;
-	}
-	note_other_categories(reading, root);
-	return TRUE;
+	return add_categories(reading, root, error);
 }

@@ -1,11 +1,21 @@
 #include "formats/environments/readers.h"
 
+#include "base/text_order.h"
+#include "formats/environments/lock_marker.h"
 #include "formats/environments/pin.h"
 #include "formats/environments/pypi_package.h"
 #include "model/marker.h"
 #include "model/version.h"
 
 static const char *const source_types[] = { "legacy", "git", "url", "file", "directory", NULL };
+
+typedef struct {
+	Reading *reading;
+	LockMarkers markers;
+	/* For a lock of Poetry 1, by name: */
+	GHashTable *foreign;    /* whether all that need it do so only on another platform */
+	GHashTable *for_extras; /* those that the chosen extras lead to */
+} Lock;
 
 gboolean poetry_lock_recognise(json_t *root)
 {
@@ -51,23 +61,49 @@ static Package *read_package(const json_t *entry)
 	return package;
 }
 
+/* Poetry 2 lists them, and up to 1.4 there was one category. Those between tell none. */
+static GStrv groups_of(const json_t *entry)
+{
+	const char *category = json_get_text(entry, "category");
+
+	return category ? g_strdupv((char *[]){ (char *)category, NULL })
+			: json_to_strv(json_object_get(entry, "groups"));
+}
+
+static gboolean is_chosen(const LockChoice *choice, const char *group)
+{
+	return g_str_equal(group, "main") ? lock_choice_has_project(choice)
+					  : lock_choice_has_group(choice, group, TRUE);
+}
+
+static gboolean is_in_chosen_group(const LockChoice *choice, const json_t *entry)
+{
+	g_auto(GStrv) groups = groups_of(entry);
+
+	for (char **group = groups; *group; group++) {
+		if (is_chosen(choice, *group))
+			return TRUE;
+	}
+	return !*groups;
+}
+
 /* One marker for all its groups, or a marker for each that has one. NULL if it always holds. */
-static char *read_marker(const json_t *entry)
+static char *read_marker(const LockChoice *choice, const json_t *entry)
 {
 	const json_t *markers = json_object_get(entry, "markers");
-	const json_t *groups = json_object_get(entry, "groups");
+	g_auto(GStrv) groups = groups_of(entry);
 	g_autoptr(GString) any = g_string_new(NULL);
 
 	if (!json_is_object(markers))
 		return g_strdup(json_string_value(markers));
-	if (json_array_size(groups) > json_object_size(markers))
-		return NULL;
+	for (char **group = groups; *group; group++) {
+		const char *marker = json_get_text(markers, *group);
 
-	const char *group;
-	json_t *marker;
-	json_object_foreach ((json_t *)markers, group, marker) {
-		g_string_append_printf(any, "%s(%s)", any->len > 0 ? " or " : "",
-				       json_is_string(marker) ? json_string_value(marker) : "");
+		if (!is_chosen(choice, *group))
+			continue;
+		if (!marker)
+			return NULL;
+		g_string_append_printf(any, "%s(%s)", any->len > 0 ? " or " : "", marker);
 	}
 	return g_strdup(any->str);
 }
@@ -110,19 +146,65 @@ static GHashTable *find_foreign(const json_t *packages)
 	return foreign;
 }
 
-/* Before Poetry 2 a package has no marker, and the project's own needs are not in the lock. */
-static gboolean admit_unmarked(Reading *reading, const json_t *entry, const Package *package,
-			       GHashTable *foreign, gboolean *applies, GError **error)
+static void queue_names(GQueue *queue, char **names)
 {
+	/* An extra lists "name[extra] (>=1)". */
+	for (; *names; names++) {
+		g_autofree char *name = g_strndup(*names, strcspn(*names, " [("));
+
+		g_queue_push_tail(queue, name_normalise(name));
+	}
+}
+
+static GHashTable *follow_extras(const LockChoice *choice, const json_t *root)
+{
+	GHashTable *reached = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) entries =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	GQueue queue = G_QUEUE_INIT;
+	const char *extra;
+	json_t *json;
+	size_t i;
+
+	json_array_foreach (json_object_get(root, "package"), i, json) {
+		if (json_get_text(json, "name"))
+			g_hash_table_insert(entries, name_normalise(json_get_text(json, "name")),
+					    json);
+	}
+	json_object_foreach (json_object_get(root, "extras"), extra, json) {
+		g_auto(GStrv) names = json_to_strv(json);
+
+		if (lock_choice_has_extra(choice, extra))
+			queue_names(&queue, names);
+	}
+	while (!g_queue_is_empty(&queue)) {
+		char *name = g_queue_pop_head(&queue);
+		const json_t *entry = g_hash_table_lookup(entries, name);
+
+		if (g_hash_table_add(reached, name)) {
+			g_auto(GStrv) names = json_keys(json_object_get(entry, "dependencies"));
+
+			queue_names(&queue, names);
+		}
+	}
+	return reached;
+}
+
+/* Before Poetry 2 a package has no marker, and the project's own needs are not in the lock. */
+static gboolean admit_unmarked(const Lock *lock, const json_t *entry, const Package *package,
+			       gboolean *applies, GError **error)
+{
+	Reading *reading = lock->reading;
 	g_autofree char *range = python_specifier(entry);
 	const char *python = range ? reading_python(reading, package->name, error) : NULL;
 	const char *reason = NULL;
 
 	if (range && !python)
 		return FALSE;
-	if (json_is_true(json_object_get(entry, "optional")))
+	if (json_is_true(json_object_get(entry, "optional")) &&
+	    !g_hash_table_contains(lock->for_extras, package->name))
 		reason = "an extra";
-	else if (g_hash_table_lookup(foreign, package->name))
+	else if (g_hash_table_lookup(lock->foreign, package->name))
 		reason = "another platform";
 	else if (range && !pin_python_is_allowed(range, python))
 		reason = "another Python";
@@ -139,11 +221,11 @@ static gboolean admit_unmarked(Reading *reading, const json_t *entry, const Pack
 	return TRUE;
 }
 
-static gboolean add_package(Reading *reading, const json_t *entry, GHashTable *foreign,
-			    GError **error)
+static gboolean add_package(const Lock *lock, const json_t *entry, GError **error)
 {
+	Reading *reading = lock->reading;
 	g_autoptr(Package) package = read_package(entry);
-	g_autofree char *marker = read_marker(entry);
+	g_autofree char *marker = read_marker(&reading->input->choice, entry);
 	const json_t *source = json_object_get(entry, "source");
 	const char *type = json_get_text(source, "type");
 	gboolean applies;
@@ -151,9 +233,14 @@ static gboolean add_package(Reading *reading, const json_t *entry, GHashTable *f
 	if (type && !g_strv_contains(source_types, type))
 		return reading_refuse(reading, error, "%s has a source of the unknown type '%s'",
 				      package->name, type);
+	if (!is_in_chosen_group(&reading->input->choice, entry)) {
+		reading_note(reading, "left out %s, which is only for other groups", package->name);
+		return TRUE;
+	}
 	if (!(json_object_get(entry, "groups")
-		      ? reading_admit(reading, package->name, marker, &applies, error)
-		      : admit_unmarked(reading, entry, package, foreign, &applies, error)))
+		      ? lock_markers_admit(&lock->markers, reading, package->name, marker, &applies,
+					   error)
+		      : admit_unmarked(lock, entry, package, &applies, error)))
 		return FALSE;
 	if (g_strcmp0(type, "directory") == 0)
 		reading_locate_project(reading, package, json_get_text(source, "url"));
@@ -162,13 +249,34 @@ static gboolean add_package(Reading *reading, const json_t *entry, GHashTable *f
 	return !applies || reading_add(reading, g_steal_pointer(&package), error);
 }
 
-/* `poetry install` installs the project too, which the lock does not list. */
-static gboolean add_project(Reading *reading, GError **error)
+static GStrv list_groups(const json_t *packages)
 {
-	g_autoptr(Package) project = reading_find_project(reading, ".");
+	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-	return !project || reading_find(reading, KIND_PYPI, project->name) ||
-	       reading_add(reading, g_steal_pointer(&project), error);
+	for (size_t i = 0; i < json_array_size(packages); i++) {
+		g_auto(GStrv) groups = groups_of(json_array_get(packages, i));
+
+		for (char **group = groups; *group; group++)
+			g_hash_table_add(names, g_strdup(*group));
+	}
+	return text_sorted_keys(names);
+}
+
+static gboolean choose(Lock *lock, const json_t *root, GError **error)
+{
+	const LockChoice *choice = &lock->reading->input->choice;
+	g_auto(GStrv) extras = json_keys(json_object_get(root, "extras"));
+	g_auto(GStrv) groups = list_groups(json_object_get(root, "package"));
+
+	if (!*groups && (choice->no_dev || choice->no_default_groups))
+		return reading_refuse(lock->reading, error,
+				      "this lock tells no groups; run `poetry lock` with Poetry 2, "
+				      "or `poetry export`");
+	for (char **extra = extras; *extra; extra++) {
+		if (lock_choice_has_extra(choice, *extra))
+			lock_markers_choose(lock->markers.extras, *extra);
+	}
+	return reading_offer(lock->reading, extras, groups, error);
 }
 
 gboolean poetry_lock_read(Reading *reading, json_t *root, GError **error)
@@ -178,6 +286,9 @@ gboolean poetry_lock_read(Reading *reading, json_t *root, GError **error)
 	const char *format = json_get_text(metadata, "lock-version");
 	g_autofree char *range = python_specifier(metadata);
 	g_autoptr(GHashTable) foreign = find_foreign(packages);
+	g_autoptr(GHashTable) for_extras = follow_extras(&reading->input->choice, root);
+	g_auto(LockMarkers) markers = lock_markers_new();
+	Lock lock = { reading, markers, foreign, for_extras };
 	size_t i;
 	json_t *entry;
 
@@ -185,12 +296,12 @@ gboolean poetry_lock_read(Reading *reading, json_t *root, GError **error)
 		return reading_refuse(reading, error,
 				      "version %s of poetry.lock is not known; run `poetry export`",
 				      format);
-	if (!reading_require_python(reading, range, error))
+	if (!reading_require_python(reading, range, error) || !choose(&lock, root, error))
 		return FALSE;
 	json_array_foreach (packages, i, entry) {
 		reading->entry = entry;
-		if (!add_package(reading, entry, foreign, error))
+		if (!add_package(&lock, entry, error))
 			return FALSE;
 	}
-	return add_project(reading, error);
+	return reading_add_project(reading, error);
 }

@@ -122,6 +122,13 @@ GStrv project_default_groups(const char *folder)
 	return g_strsplit(json_is_string(groups) ? json_string_value(groups) : "dev", " ", 1);
 }
 
+gboolean project_is_pdm_distribution(const char *folder)
+{
+	g_autoptr(json_t) pyproject = read_pyproject(folder);
+
+	return !json_is_false(json_object_get(tool_table(pyproject, "pdm"), "distribution"));
+}
+
 GStrv project_build_requirements(const char *folder)
 {
 	g_autoptr(json_t) pyproject = read_pyproject(folder);

@@ -22,6 +22,9 @@ char *project_folder_of(const Package *pin);
 /* The groups that `uv sync` installs there, which may be just "all". A NULL folder has "dev". */
 GStrv project_default_groups(const char *folder);
 
+/* Whether PDM installs the project itself, besides what it needs. */
+gboolean project_is_pdm_distribution(const char *folder);
+
 /* What its build needs installed. */
 GStrv project_build_requirements(const char *folder);
 

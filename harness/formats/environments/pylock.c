@@ -1,30 +1,13 @@
 #include "formats/environments/readers.h"
 
 #include "base/redact.h"
+#include "formats/environments/lock_marker.h"
 #include "formats/environments/pypi_package.h"
 #include "model/version.h"
-
-/* A lock's markers may ask what the user chose to install, which no other marker can. */
-#define CHOICE "[\"']([\\w.-]{1,200})[\"'] *+(not ++)?in ++(extras|dependency_groups)\\b"
-#define ALWAYS "os_name == 'posix'"
-#define NEVER "os_name != 'posix'"
 
 gboolean pylock_recognise(json_t *root)
 {
 	return json_object_get(root, "lock-version") != NULL;
-}
-
-static gboolean decide_choice(const GMatchInfo *match, GString *out, void *default_groups)
-{
-	g_autofree char *name = g_match_info_fetch(match, 1);
-	g_autofree char *negation = g_match_info_fetch(match, 2);
-	g_autofree char *set = g_match_info_fetch(match, 3);
-	g_autofree char *normal = name_normalise(name);
-	gboolean chosen =
-		!g_str_equal(set, "extras") && g_hash_table_contains(default_groups, normal);
-
-	g_string_append(out, chosen == !*negation ? ALWAYS : NEVER);
-	return FALSE;
 }
 
 static const char *location_of(const json_t *table)
@@ -95,36 +78,49 @@ static gboolean check_environments(Reading *reading, const json_t *markers, GErr
 				     "give another --python, or lock it again here");
 }
 
+static gboolean choose(LockMarkers *markers, Reading *reading, const json_t *root, GError **error)
+{
+	const LockChoice *choice = &reading->input->choice;
+	g_auto(GStrv) extras = json_to_strv(json_object_get(root, "extras"));
+	g_auto(GStrv) groups = json_to_strv(json_object_get(root, "dependency-groups"));
+	g_auto(GStrv) defaults = json_to_strv(json_object_get(root, "default-groups"));
+
+	for (char **extra = extras; *extra; extra++) {
+		if (lock_choice_has_extra(choice, *extra))
+			lock_markers_choose(markers->extras, *extra);
+	}
+	for (char **group = groups; *group; group++) {
+		if (lock_choice_has_group(choice, *group, FALSE))
+			lock_markers_choose(markers->groups, *group);
+	}
+	for (char **group = defaults; *group; group++) {
+		if (lock_choice_has_group(choice, *group, TRUE))
+			lock_markers_choose(markers->groups, *group);
+	}
+	return reading_offer(reading, extras, groups, error);
+}
+
 static gboolean add_packages(Reading *reading, const json_t *root, GError **error)
 {
-	const json_t *groups = json_object_get(root, "default-groups");
-	g_autoptr(GHashTable) chosen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GRegex) choice = g_regex_new(CHOICE, G_REGEX_RAW, 0, NULL);
+	g_auto(LockMarkers) markers = lock_markers_new();
 	size_t i;
 	json_t *entry;
 
-	json_array_foreach (groups, i, entry) {
-		if (json_is_string(entry))
-			g_hash_table_add(chosen, name_normalise(json_string_value(entry)));
-	}
+	if (!choose(&markers, reading, root, error))
+		return FALSE;
 	json_array_foreach (json_object_get(root, "packages"), i, entry) {
 		g_autoptr(Package) package = read_package(entry);
-		const char *marker = json_get_text(entry, "marker");
-		g_autofree char *plain = g_regex_replace_eval(choice, marker ? marker : "", -1, 0,
-							      0, decide_choice, chosen, NULL);
 		gboolean applies;
 
 		reading->entry = entry;
 		reading_locate_project(reading, package,
 				       location_of(json_object_get(entry, "directory")));
-		if (!reading_judge(reading, package->name, plain, &applies, error))
+		if (!lock_markers_admit(&markers, reading, package->name,
+					json_get_text(entry, "marker"), &applies, error))
 			return FALSE;
 		if (applies && package->origin == ORIGIN_INDEX)
 			note_index(reading, entry, package->name);
-		if (!applies)
-			reading_note(reading, "left out %s, which is only for %s", package->name,
-				     marker);
-		else if (!reading_add(reading, g_steal_pointer(&package), error))
+		if (applies && !reading_add(reading, g_steal_pointer(&package), error))
 			return FALSE;
 	}
 	return TRUE;

@@ -52,6 +52,20 @@ void pypi_package_check_out(Package *package, const char *system, const char *ur
 	pypi_package_locate(package, location->str, subdirectory);
 }
 
+void pypi_package_check_out_locked(Package *package, const char *location)
+{
+	const char *commit = strchr(location, '#');
+	const char *query = location + strcspn(location, "?#");
+	g_autofree char *url = g_strndup(location, (gsize)(query - location));
+	g_autoptr(GHashTable) parameters =
+		*query == '?' ? g_uri_parse_params(query + 1, (gssize)strcspn(query + 1, "#"), "&",
+						   G_URI_PARAMS_NONE, NULL)
+			      : NULL;
+
+	pypi_package_check_out(package, "git", url, commit ? commit + 1 : NULL,
+			       parameters ? g_hash_table_lookup(parameters, "subdirectory") : NULL);
+}
+
 void pypi_package_set_editable(Package *package, gboolean editable)
 {
 	if (editable && package->origin == ORIGIN_LOCAL)

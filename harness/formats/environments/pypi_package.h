@@ -17,6 +17,9 @@ void pypi_package_locate(Package *package, const char *location, const char *sub
 void pypi_package_check_out(Package *package, const char *system, const char *url,
 			    const char *revision, const char *subdirectory);
 
+/* From git's "URL?subdirectory=FOLDER&rev=BRANCH#COMMIT", as uv and pixi lock it. */
+void pypi_package_check_out_locked(Package *package, const char *location);
+
 /* Marks a local folder as installed in place. A repository can be had again, so it stays one. */
 void pypi_package_set_editable(Package *package, gboolean editable);
 

@@ -107,6 +107,13 @@ void reading_ignore_index(Reading *reading, const char *index, const char *packa
 			     package, index);
 }
 
+gboolean reading_offer(Reading *reading, char *const *extras, char *const *groups, GError **error)
+{
+	reading->choice_used = TRUE;
+	return lock_choice_check(&reading->input->choice, extras, groups, error) ||
+	       reading_blame(reading, error);
+}
+
 const Package *reading_find(const Reading *reading, PackageKind kind, const char *name)
 {
 	return package_set_find(reading->packages, kind, name);
@@ -121,6 +128,25 @@ Package *reading_find_project(const Reading *reading, const char *path)
 	Package *project = project_pin(beside);
 
 	return project ? project : project_pin(path);
+}
+
+Package *reading_find_own_project(const Reading *reading, const char *name)
+{
+	g_autofree char *here = reading->input->folder ? project_find_here() : NULL;
+	g_autoptr(Package) own = here ? project_pin(here) : NULL;
+	g_autofree char *normal = name_normalise(name);
+
+	return own && g_str_equal(own->name, normal) ? g_steal_pointer(&own) : NULL;
+}
+
+gboolean reading_add_project(Reading *reading, GError **error)
+{
+	g_autoptr(Package) project = reading_find_project(reading, ".");
+
+	if (!project || !lock_choice_has_project(&reading->input->choice) ||
+	    reading_find(reading, KIND_PYPI, project->name))
+		return TRUE;
+	return reading_add(reading, g_steal_pointer(&project), error);
 }
 
 void reading_locate_project(const Reading *reading, Package *package, const char *path)
@@ -182,6 +208,12 @@ gboolean reading_add(Reading *reading, Package *package, GError **error)
 	g_autofree char *earlier_pin = package_pin(earlier);
 	return reading_refuse(reading, error, "%s contradicts %s above; keep one of the two", pin,
 			      earlier_pin);
+}
+
+void reading_add_unpinned(Reading *reading, Requirement *requirement)
+{
+	g_clear_pointer(&requirement->marker, g_free);
+	g_ptr_array_add(reading->manifest->unpinned, requirement);
 }
 
 gboolean reading_add_python(Reading *reading, const char *version, GError **error)
@@ -296,12 +328,39 @@ gboolean reading_require_python(Reading *reading, const char *specifier, GError 
 	return reading_add_python(reading, oldest, error);
 }
 
+gboolean reading_has_packages(const Reading *reading)
+{
+	return g_tree_nnodes(reading->packages) >
+	       (reading_find(reading, KIND_PYTHON, "python") ? 1 : 0);
+}
+
+/* Gives how many there are, constraints aside. */
+static guint note_unpinned(Reading *reading)
+{
+	const GPtrArray *unpinned = reading->manifest->unpinned;
+	g_autoptr(GString) names = g_string_new(NULL);
+	guint count = 0;
+
+	for (guint i = 0; i < unpinned->len; i++) {
+		const Requirement *requirement = unpinned->pdata[i];
+		g_autofree char *text = requirement_to_text(requirement);
+
+		if (!requirement->only_if_present)
+			g_string_append_printf(names, "%s%s", count++ > 0 ? ", " : "", text);
+	}
+	if (count > 0)
+		manifest_note(reading->manifest, "%s does not pin these, so they are filled in: %s",
+			      reading->input->where, names->str);
+	return count;
+}
+
 Manifest *reading_finish(Reading *reading, GError **error)
 {
 	Manifest *manifest = reading->manifest;
 	gboolean has_python = reading_find(reading, KIND_PYTHON, "python") != NULL;
+	guint unpinned = note_unpinned(reading);
 
-	if (g_tree_nnodes(reading->packages) == (has_python ? 1 : 0)) {
+	if (unpinned == 0 && !reading_has_packages(reading)) {
 		error_refuse(error,
 			     "%s lists no packages for this machine; fill it with `pip freeze`",
 			     reading->input->where);
@@ -309,6 +368,11 @@ Manifest *reading_finish(Reading *reading, GError **error)
 	}
 
 	package_set_put_all(reading->packages, manifest);
+	if (!reading->choice_used && !lock_choice_is_default(&reading->input->choice))
+		manifest_note(manifest, "%s is no lock, so extras and groups do not apply to it",
+			      reading->input->where);
+	/* conda's lists have pip's packages too, if there are any. */
+	manifest->recorded[KIND_PYPI] |= unpinned > 0 || manifest->recorded[KIND_CONDA];
 	if (reading->guess_used && !has_python) {
 		manifest_note(manifest, "%s names no Python, so its markers were judged for %s",
 			      reading->input->where, reading->guess);

@@ -23,7 +23,8 @@ typedef struct {
 	guint line;         /* and its line, or 0 */
 	char *guess;        /* of the version of Python, once it was asked for */
 	gboolean guess_used;
-	GHashTable *indexes; /* those of a lock that have their note */
+	gboolean choice_used; /* of extras and groups */
+	GHashTable *indexes;  /* those of a lock that have their note */
 
 	const Document *document; /* or NULL */
 	const json_t *entry;      /* of that, whose line errors name; or NULL */
@@ -45,15 +46,27 @@ gboolean reading_blame(const Reading *reading, GError **error);
 /* Notes, once for each, that the index which a lock has for a package is not used. NULL is none. */
 void reading_ignore_index(Reading *reading, const char *index, const char *package);
 
+/* For each lock: fails if an extra or a group was asked for that is not in these lists. */
+gboolean reading_offer(Reading *reading, char *const *extras, char *const *groups, GError **error);
+
 /* The editable pin of the project at a path, from the file or else from here; or NULL. */
 Package *reading_find_project(const Reading *reading, const char *path);
+/* Likewise of the project around the current folder, if it has that name. */
+Package *reading_find_own_project(const Reading *reading, const char *name);
+/* Adds the project beside a lock that does not list it, as its tool installs that too. */
+gboolean reading_add_project(Reading *reading, GError **error);
 /* Points a pin at that project, if it is one. `path` may be NULL. */
 void reading_locate_project(const Reading *reading, Package *package, const char *path);
 
 /* Takes the package. Fails if it is malformed, or contradicts an earlier one. */
 gboolean reading_add(Reading *reading, Package *package, GError **error);
+/* Takes a requirement that no pin meets, for preparing to choose a release. */
+void reading_add_unpinned(Reading *reading, Requirement *requirement);
 gboolean reading_add_python(Reading *reading, const char *version, GError **error);
 const Package *reading_find(const Reading *reading, PackageKind kind, const char *name);
+
+/* Whether it has any besides the interpreter. */
+gboolean reading_has_packages(const Reading *reading);
 
 /* The version to judge for. Where there is none, NULL with UNAVAILABLE. */
 const char *reading_python(Reading *reading, const char *package, GError **error);

@@ -1,6 +1,7 @@
 /* What a bisection was asked, as data that is stored with it. The caller owns every result. */
 #pragma once
 
+#include "formats/environments/lock_choice.h"
 #include "formats/records/index_options.h"
 
 /* Each field is what one option was given, and is NULL or 0 where the option was left out. */
@@ -36,6 +37,7 @@ typedef struct {
 	IndexOptions index;
 	char *python;
 	GStrv requirements;
+	LockChoice lock;
 	double timeout;
 	int jobs;
 	gboolean without_isolation;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/redact.h"
+#include "formats/environments/conda_range.h"
 #include "formats/environments/conda_record.h"
 #include "formats/environments/package_set.h"
 #include "formats/environments/pin.h"
@@ -13,8 +14,8 @@
 #define MOST_NOTES 20
 
 static const char *const manifest_fields[] = {
-	"schema",    "description", "partial", "python",      "packages",
-	"variables", "system",      "host",    "accelerator", NULL,
+	"schema", "description", "partial",     "python", "packages", "variables",
+	"system", "host",        "accelerator", "pasted", "unpinned", NULL,
 };
 static const char *const python_fields[] = { "implementation", "version", NULL };
 static const char *const package_fields[] = {
@@ -197,6 +198,45 @@ static gboolean read_layer(Reader *reader, const json_t *root, const struct laye
 			      : read_facts(reader->found, json, layer, error);
 }
 
+static Requirement *parse_unpinned(PackageKind kind, const char *text)
+{
+	if (kind == KIND_CONDA)
+		return conda_range_parse(text, NULL);
+
+	g_autoptr(Requirement) requirement = requirement_parse(text, NULL);
+
+	if (!requirement || requirement->url || requirement->marker)
+		return NULL;
+	return g_steal_pointer(&requirement);
+}
+
+static gboolean read_unpinned(Reader *reader, const json_t *list, GError **error)
+{
+	size_t i;
+	json_t *json;
+
+	if (list && !json_is_array(list))
+		return wrong(error, "unpinned", "a list of requirements");
+	json_array_foreach (list, i, json) {
+		const char *text = json_get_text(json, "requirement");
+		PackageKind kind;
+
+		reader->entry = json;
+		if (!read_kind(json, KIND_PYPI, &kind, error))
+			return FALSE;
+
+		Requirement *requirement = text ? parse_unpinned(kind, text) : NULL;
+		if (!requirement)
+			return wrong(error, "requirement",
+				     "a name and a range, such as \"numpy<2\"");
+		g_ptr_array_add(reader->manifest->unpinned, requirement);
+		if (!read_flag(json, "constraint", &requirement->only_if_present, error))
+			return FALSE;
+	}
+	reader->entry = NULL;
+	return TRUE;
+}
+
 static gboolean read_python(Reader *reader, json_t *json, GError **error)
 {
 	const char *version = json_get_text(json, "version");
@@ -243,6 +283,8 @@ static gboolean read_manifest(Reader *reader, json_t *root, GError **error)
 	if (!check_schema(root, error) ||
 	    !check_text(root, "description", NULL, "text in quotes", error) ||
 	    !read_flag(root, "partial", &reader->manifest->partial, error) ||
+	    !read_flag(root, "pasted", &reader->manifest->pasted, error) ||
+	    !read_unpinned(reader, get_field(root, "unpinned"), error) ||
 	    (python && !read_python(reader, python, error)) ||
 	    (needs_packages && !read_layer(reader, root, &packages_layer, error)))
 		return FALSE;
@@ -250,6 +292,8 @@ static gboolean read_manifest(Reader *reader, json_t *root, GError **error)
 		if (get_field(root, layers[i].key) && !read_layer(reader, root, &layers[i], error))
 			return FALSE;
 	}
+	reader->manifest->partial |=
+		reader->manifest->pasted || reader->manifest->unpinned->len > 0;
 	reader->manifest->description = g_strdup(json_get_text(root, "description"));
 	note_unknown_fields(reader->manifest, root, manifest_fields);
 	return TRUE;

@@ -60,6 +60,22 @@ static void append_layer(GString *out, const Manifest *manifest, const struct la
 	g_string_append_printf(out, "%s%c", count > 0 ? "\n  " : "", layer->is_list ? ']' : '}');
 }
 
+static void append_unpinned(GString *out, const GPtrArray *unpinned)
+{
+	g_string_append(out, ",\n  \"unpinned\": [");
+	for (guint i = 0; i < unpinned->len; i++) {
+		const Requirement *requirement = unpinned->pdata[i];
+		g_autofree char *text = requirement_to_text(requirement);
+
+		g_string_append(out, i > 0 ? ",\n    {" : "\n    {");
+		append_field(out, "kind", kind_name(requirement_kind(requirement)));
+		append_field(out, "requirement", text);
+		g_string_append(out,
+				requirement->only_if_present ? ", \"constraint\": true}" : "}");
+	}
+	g_string_append(out, "\n  ]");
+}
+
 /* Such as `dpkg -l`, which says nothing of Python's packages. */
 static gboolean is_only_system(const Manifest *manifest)
 {
@@ -80,6 +96,8 @@ char *manifest_to_text(const Manifest *manifest)
 	}
 	if (manifest->partial)
 		g_string_append(out, ",\n  \"partial\": true");
+	if (manifest->pasted)
+		g_string_append(out, ",\n  \"pasted\": true");
 	if (python) {
 		g_string_append(out, ",\n  \"python\": {");
 		append_field(out, "implementation", python->build);
@@ -88,6 +106,8 @@ char *manifest_to_text(const Manifest *manifest)
 	}
 	if (!is_only_system(manifest))
 		append_layer(out, manifest, &packages_layer);
+	if (manifest->unpinned->len > 0)
+		append_unpinned(out, manifest->unpinned);
 	for (size_t i = 0; i < G_N_ELEMENTS(layers); i++) {
 		if (manifest->recorded[layers[i].kind])
 			append_layer(out, manifest, &layers[i]);

@@ -119,6 +119,33 @@ static json_t *list_unchecked(const Comparison *comparison)
 	return list;
 }
 
+static json_t *list_open_changes(const GPtrArray *changes)
+{
+	json_t *list = json_array();
+
+	for (guint i = 0; i < changes->len; i++) {
+		const OpenChange *change = changes->pdata[i];
+
+		json_array_append_new(list, json_pack("{s:s, s:o, s:o, s:o}", "kind",
+						      kind_name(change->kind), "name",
+						      json_text(change->name), "from",
+						      json_text(change->sides[SIDE_FROM]), "to",
+						      json_text(change->sides[SIDE_TO])));
+	}
+	return list;
+}
+
+static json_t *list_pastes(const Comparison *comparison)
+{
+	json_t *list = json_array();
+
+	for (int side = SIDE_FROM; side <= SIDE_TO; side++) {
+		if (comparison->sides[side]->pasted)
+			json_array_append_new(list, json_text(side_names[side]));
+	}
+	return list;
+}
+
 /* Consumes the list. */
 static void put_if_any(json_t *json, const char *key, json_t *list)
 {
@@ -133,6 +160,8 @@ json_t *diff_to_json(const Comparison *comparison)
 	json_t *json = json_pack("{s:o}", "changes", changes_to_json(changes));
 
 	put_if_any(json, "notable", list_notable(changes));
+	put_if_any(json, "unpinned", list_open_changes(comparison->open_changes));
+	put_if_any(json, "pastes", list_pastes(comparison));
 	put_if_any(json, "broken_requirements", list_conflicts(comparison->conflicts));
 	put_if_any(json, "not_compared", list_not_compared(comparison->sides));
 	if (changes->len > 0 || comparison->asked)

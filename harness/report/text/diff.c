@@ -191,8 +191,43 @@ static void append_conflicts(const Printer *printer, int side, gboolean on_both)
 		g_string_append_c(printer->out, '\n');
 }
 
-static void append_counts(GString *out, const GPtrArray *changes)
+static void append_open_changes(const Printer *printer)
 {
+	const GPtrArray *changes = printer->comparison->open_changes;
+	guint width = 0;
+
+	if (changes->len == 0)
+		return;
+	append_title(printer, "Unpinned");
+	for (guint i = 0; i < changes->len; i++)
+		width = MAX(width, style_width(((const OpenChange *)changes->pdata[i])->name));
+	for (guint i = 0; i < changes->len; i++) {
+		const OpenChange *change = changes->pdata[i];
+		const char *from = change->sides[SIDE_FROM];
+		const char *to = change->sides[SIDE_TO];
+
+		say(printer, STYLE_PLAIN, "  ? %s", change->name);
+		style_pad(printer->out, change->name, MIN(width, WIDEST_NAME_COLUMN));
+		say(printer, STYLE_PLAIN, "  %s -> %s\n", from ? from : "not named",
+		    to ? to : "not named");
+	}
+	g_string_append_c(printer->out, '\n');
+}
+
+/* Whether a difference could lie in what one of the two does not tell. */
+static gboolean has_blind_spot(const Comparison *comparison)
+{
+	const Manifest *from = comparison->sides[SIDE_FROM];
+	const Manifest *to = comparison->sides[SIDE_TO];
+
+	return memcmp(from->recorded, to->recorded, sizeof(from->recorded)) != 0 || from->pasted ||
+	       to->pasted || from->unpinned->len > 0 || to->unpinned->len > 0;
+}
+
+static void append_counts(GString *out, const Comparison *comparison)
+{
+	const GPtrArray *changes = comparison->changes;
+	guint open = comparison->open_changes->len;
 	guint added = 0;
 	guint removed = 0;
 
@@ -202,11 +237,25 @@ static void append_counts(GString *out, const GPtrArray *changes)
 		added += !change->from;
 		removed += !change->to;
 	}
-	if (changes->len == 0)
-		g_string_append(out, "No differences.\n");
-	else
-		g_string_append_printf(out, "%u changed, %u added, %u removed.\n",
-				       changes->len - added - removed, added, removed);
+	if (changes->len + open == 0) {
+		g_string_append(out, has_blind_spot(comparison) ? "The same, as far as both tell.\n"
+								: "No differences.\n");
+		return;
+	}
+	g_string_append_printf(out, "%u changed, %u added, %u removed",
+			       changes->len - added - removed, added, removed);
+	if (open > 0)
+		g_string_append_printf(out, ", %u unpinned", open);
+	g_string_append(out, ".\n");
+}
+
+static void append_paste(const Printer *printer, int side)
+{
+	if (!printer->comparison->sides[side]->pasted)
+		return;
+	say(printer, STYLE_DIM, "%s is a paste, so it may have packages that it does not name.",
+	    printer->labels[side]);
+	g_string_append_c(printer->out, '\n');
 }
 
 static void append_not_compared(const Printer *printer, int side)
@@ -262,8 +311,11 @@ char *diff_to_text(const Comparison *comparison, const char *const *labels, gboo
 	append_conflicts(&printer, SIDE_TO, TRUE);
 	for (PackageKind kind = 0; kind < KIND_COUNT; kind++)
 		append_group(&printer, WEIGHT_ORDINARY, kind);
+	append_open_changes(&printer);
 
-	append_counts(printer.out, comparison->changes);
+	append_counts(printer.out, comparison);
+	append_paste(&printer, SIDE_FROM);
+	append_paste(&printer, SIDE_TO);
 	append_not_compared(&printer, SIDE_FROM);
 	append_not_compared(&printer, SIDE_TO);
 	if (comparison->changes->len > 0 || comparison->asked)

@@ -11,9 +11,10 @@
 typedef struct {
 	Channels *channels;
 	const Manifest *given;
-	Manifest *manifest; /* at first with the exact pins alone */
-	GPtrArray *open;    /* Package without a build, for the solver to choose one */
-	gint64 date;        /* of the newest pin */
+	Manifest *manifest;  /* at first with the exact pins alone */
+	GPtrArray *open;     /* Package without a build, for the solver to choose one */
+	GPtrArray *unpinned; /* Requirement of conda's, borrowed from `given` */
+	gint64 date;         /* of the newest pin */
 } Layer;
 
 static void layer_free(void *data)
@@ -22,6 +23,7 @@ static void layer_free(void *data)
 
 	manifest_unref(layer->manifest);
 	g_ptr_array_unref(layer->open);
+	g_ptr_array_unref(layer->unpinned);
 	g_free(layer);
 }
 
@@ -82,6 +84,46 @@ static gboolean sort_pin(Layer *layer, const Package *pin, GError **error)
 		accept_missing_version(layer, pin, error));
 }
 
+/* pip's stay in the manifest, for its back end. */
+static void take_unpinned(Layer *layer)
+{
+	layer->unpinned = g_ptr_array_new();
+	g_ptr_array_set_size(layer->manifest->unpinned, 0);
+	for (guint i = 0; i < layer->given->unpinned->len; i++) {
+		Requirement *requirement = layer->given->unpinned->pdata[i];
+
+		if (requirement->conda)
+			g_ptr_array_add(layer->unpinned, requirement);
+		else
+			g_ptr_array_add(layer->manifest->unpinned, requirement_copy(requirement));
+	}
+}
+
+static const Requirement *find_unpinned(const Layer *layer, const char *name)
+{
+	for (guint i = 0; i < layer->unpinned->len; i++) {
+		if (g_str_equal(((const Requirement *)layer->unpinned->pdata[i])->name, name))
+			return layer->unpinned->pdata[i];
+	}
+	return NULL;
+}
+
+/* A Python alone dates nothing: people name an old one beside packages of today. */
+static gboolean date_unpinned(const Resources *resources, Layer *layer, GError **error)
+{
+	const Manifest *given = layer->given;
+	gint64 on_top = 0;
+
+	if (layer->unpinned->len == 0)
+		return TRUE;
+	if (manifest_count(given, KIND_CONDA) == (conda_package(given, "python") ? 1 : 0))
+		layer->date = 0;
+	if (!index_newest_upload(tools_index(resources->tools), given, &on_top, error))
+		return FALSE;
+	layer->date = MAX(layer->date, on_top);
+	return TRUE;
+}
+
 /* One without conda's Python gets the version that it names, or else that of another manifest. */
 static Layer *layer_new(Channels *channels, const Manifest *given, const char *usual_python,
 			GError **error)
@@ -97,7 +139,9 @@ static Layer *layer_new(Channels *channels, const Manifest *given, const char *u
 	layer->open = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
 	manifest_remove(layer->manifest, KIND_PYTHON, "python");
 	layer->manifest->recorded[KIND_PYTHON] = FALSE;
-	if (!manifest_find(given, KIND_CONDA, "python"))
+	take_unpinned(layer);
+	if (!manifest_find(given, KIND_CONDA, "python") &&
+	    (named || !find_unpinned(layer, "python")))
 		g_ptr_array_add(pins, python);
 
 	gboolean sorted = channels_look_up(channels, pins, error);
@@ -145,8 +189,10 @@ static void add_preference(CondaProblem *problem, const Layer *layer, const Pack
 	const Package *open = find_open(layer, preferred->name);
 	g_autoptr(GPtrArray) offers = open ? conda_pin_offers(layer->channels, open) : NULL;
 	const Offer *offer = channels_find(layer->channels, preferred);
+	const Requirement *range = find_unpinned(layer, preferred->name);
 
 	if (!manifest_find(layer->manifest, KIND_CONDA, preferred->name) &&
+	    (!range || requirement_admits(range, preferred)) &&
 	    (!open || g_ptr_array_find(offers, offer, NULL)))
 		conda_problem_add_pin(problem, problem->limits, preferred);
 }
@@ -160,6 +206,13 @@ static Manifest *solve_layer(Layer *layer, const Manifest *earlier, GError **err
 
 	for (guint i = 0; i < layer->open->len; i++)
 		conda_problem_add_pin(problem, problem->wanted, layer->open->pdata[i]);
+	for (guint i = 0; i < layer->unpinned->len; i++) {
+		const Requirement *range = layer->unpinned->pdata[i];
+		const Package subject = { .name = range->name, .source = range->channel };
+
+		if (!conda_package(layer->manifest, range->name) && !find_open(layer, range->name))
+			conda_problem_add(problem, problem->wanted, &subject, range->specifier);
+	}
 	for (guint i = 0; i < exact->len; i++) {
 		conda_problem_add_pin(problem, problem->limits, exact->pdata[i]);
 		add_gaps(problem, layer, exact->pdata[i]);
@@ -191,6 +244,24 @@ static void note_lost_pin(Manifest *manifest, const Package *pin)
 	}
 }
 
+static void note_unpinned(const Layer *layer, const char *day)
+{
+	g_autoptr(GString) names = g_string_new(NULL);
+
+	for (guint i = 0; i < layer->unpinned->len; i++) {
+		const Requirement *range = layer->unpinned->pdata[i];
+		const Package *chosen = conda_package(layer->manifest, range->name);
+
+		if (chosen)
+			g_string_append_printf(names, "%s%s %s", names->len > 0 ? ", " : "",
+					       chosen->name, chosen->version);
+	}
+	if (names->len > 0)
+		manifest_note(layer->manifest, "unpinned, and filled in %s %s: %s",
+			      layer->date ? "as of" : "without", layer->date ? day : "a date",
+			      names->str);
+}
+
 static void note_choices(const Layer *layer)
 {
 	g_autoptr(GPtrArray) given = conda_packages(layer->given);
@@ -207,6 +278,7 @@ static void note_choices(const Layer *layer)
 		const Package *package = chosen->pdata[i];
 
 		if (manifest_find(layer->given, KIND_CONDA, package->name) ||
+		    find_unpinned(layer, package->name) ||
 		    (package_is_interpreter(package) && manifest_python(layer->given)))
 			continue;
 
@@ -218,6 +290,7 @@ static void note_choices(const Layer *layer)
 	if (!manifest_is_conda(layer->given))
 		manifest_note(layer->manifest, "its Python comes from %s, as at the other end",
 			      CONDA_FORGE);
+	note_unpinned(layer, day);
 	if (builds > 0)
 		manifest_note(layer->manifest, "conda pins that name no build were given one (%u)",
 			      builds);
@@ -273,7 +346,7 @@ static gboolean learn_distributions(const Resources *resources, Layer *layer, GE
 	g_autoptr(GPtrArray) on_top = manifest_distributions(layer->manifest);
 	g_autoptr(Manifest) below = manifest_copy(layer->manifest);
 
-	if (on_top->len == 0)
+	if (on_top->len == 0 && below->unpinned->len == 0)
 		return TRUE;
 	for (guint i = 0; i < on_top->len; i++)
 		manifest_remove(below, KIND_PYPI, ((const Package *)on_top->pdata[i])->name);
@@ -329,6 +402,8 @@ GPtrArray *conda_prepare(const Resources *resources, const GPtrArray *manifests,
 			return NULL;
 		g_ptr_array_add(layers, layer);
 		g_ptr_array_add(in_order, layer);
+		if (!date_unpinned(resources, layer, error))
+			return NULL;
 	}
 	g_ptr_array_sort(in_order, compare_layers);
 	for (guint i = 0; i < in_order->len; i++) {

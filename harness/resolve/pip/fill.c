@@ -1,4 +1,4 @@
-/* The dependencies that a list of pins does not name. */
+/* The dependencies that a list of pins does not name, and what it names without a pin. */
 #include "resolve/pip/draft.h"
 
 #include "base/error.h"
@@ -20,6 +20,40 @@ typedef struct {
 	char *waivers;
 } Filling;
 
+/* conda's own were chosen before, and one of them may supply what pip was asked for. */
+static gboolean is_open(const Draft *draft, const Requirement *requirement)
+{
+	return !requirement->conda &&
+	       !manifest_find_distribution(draft->manifest, requirement->name);
+}
+
+static void add_unpinned(Problem *problem, const Draft *draft)
+{
+	for (guint i = 0; i < draft->given->unpinned->len; i++) {
+		const Requirement *requirement = draft->given->unpinned->pdata[i];
+		GString *list =
+			requirement->only_if_present ? problem->constraints : problem->requirements;
+		g_autofree char *line = requirement_to_text(requirement);
+
+		if (is_open(draft, requirement))
+			g_string_append_printf(list, "%s\n", line);
+	}
+}
+
+/* The names of those that must be installed. The caller owns the set alone. */
+static GHashTable *find_unpinned(const Draft *draft)
+{
+	GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (guint i = 0; i < draft->given->unpinned->len; i++) {
+		const Requirement *requirement = draft->given->unpinned->pdata[i];
+
+		if (!requirement->only_if_present && is_open(draft, requirement))
+			g_hash_table_add(names, requirement->name);
+	}
+	return names;
+}
+
 /* `forced` overrides whatever anything requires of the pins. */
 static Problem *pose(const Filling *filling, gboolean forced)
 {
@@ -30,6 +64,7 @@ static Problem *pose(const Filling *filling, gboolean forced)
 	problem->date = filling->date;
 	problem->preferences = filling->preferences;
 	problem->waivers = filling->waivers;
+	add_unpinned(problem, filling->draft);
 	if (forced)
 		problem_add_pins(problem, problem->overrides, pins);
 	return problem;
@@ -66,8 +101,13 @@ static Manifest *solve_some(const Filling *filling, const Manifest *described, G
 {
 	g_autoptr(Problem) problem = pose(filling, TRUE);
 	g_autoptr(GPtrArray) pins = manifest_distributions(described);
-	g_autoptr(Manifest) solution = manifest_new();
+	g_autoptr(Manifest) solution =
+		problem->requirements->len > 0 ? problem_solve(problem, error) : manifest_new();
 
+	if (!solution) {
+		g_prefix_error(error, "cannot choose the packages that are not pinned: ");
+		return NULL;
+	}
 	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
 
@@ -118,11 +158,30 @@ static Manifest *solve_leniently(Filling *filling, GError **error)
 	return solve_some(filling, described, error);
 }
 
+static void note_filled(const Filling *filling, const char *what, const GString *names)
+{
+	g_autofree char *day = date_text(filling->date);
+
+	if (names->len > 0 && filling->date)
+		manifest_note(filling->draft->manifest, "%s as of %s: %s", what, day, names->str);
+	else if (names->len > 0)
+		manifest_note(filling->draft->manifest,
+			      "%s without a date, since none was known or solvable: %s", what,
+			      names->str);
+}
+
+static void append_release(GString *names, const Package *chosen)
+{
+	g_string_append_printf(names, "%s%s %s", names->len > 0 ? ", " : "", chosen->name,
+			       chosen->version);
+}
+
 static void take_solution(const Filling *filling, const Manifest *solution)
 {
 	Manifest *manifest = filling->draft->manifest;
-	g_autoptr(GString) names = g_string_new(NULL);
-	g_autofree char *day = date_text(filling->date);
+	g_autoptr(GHashTable) unpinned = find_unpinned(filling->draft);
+	g_autoptr(GString) named = g_string_new(NULL);
+	g_autoptr(GString) dependencies = g_string_new(NULL);
 	guint count = 0;
 
 	for (guint i = 0; i < solution->packages->len; i++) {
@@ -132,20 +191,17 @@ static void take_solution(const Filling *filling, const Manifest *solution)
 			continue;
 
 		Package *filled = package_copy(chosen);
-		filled->filled_in = TRUE;
+		filled->filled_in = !g_hash_table_contains(unpinned, chosen->name);
 		manifest_put(manifest, filled);
-		if (++count <= NAMED_IN_A_NOTE)
-			g_string_append_printf(names, "%s%s %s", count > 1 ? ", " : "",
-					       chosen->name, chosen->version);
+		if (!filled->filled_in)
+			append_release(named, chosen);
+		else if (++count <= NAMED_IN_A_NOTE)
+			append_release(dependencies, chosen);
 	}
 	if (count > NAMED_IN_A_NOTE)
-		g_string_append_printf(names, " and %u more", count - NAMED_IN_A_NOTE);
-	if (count > 0 && filling->date)
-		manifest_note(manifest, "filled in as of %s: %s", day, names->str);
-	else if (count > 0)
-		manifest_note(manifest,
-			      "filled in without a date, since none was known or solvable: %s",
-			      names->str);
+		g_string_append_printf(dependencies, " and %u more", count - NAMED_IN_A_NOTE);
+	note_filled(filling, "unpinned, and filled in", named);
+	note_filled(filling, "filled in", dependencies);
 	for (guint i = 0; i < solution->notes->len; i++)
 		manifest_note(manifest, "%s", (const char *)solution->notes->pdata[i]);
 }
@@ -191,7 +247,7 @@ gboolean drafts_fill(const Resources *resources, const GPtrArray *drafts, GError
 				    .preferences = preferences };
 
 		manifest_put_all(preferences, draft->manifest);
-		if (!draft->may_lack)
+		if (!draft->may_lack && draft->given->unpinned->len == 0)
 			continue;
 		if (!index_newest_upload(tools_index(draft->tools), draft->manifest, &filling.date,
 					 error))

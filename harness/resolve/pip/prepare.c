@@ -22,7 +22,7 @@ static gboolean is_whole_machine(const Manifest *manifest)
 		if (pin->origin == ORIGIN_SYSTEM)
 			return TRUE;
 	}
-	return !manifest->partial || pins->len >= MACHINE_FREEZE_PINS;
+	return !manifest->partial || manifest->pasted || pins->len >= MACHINE_FREEZE_PINS;
 }
 
 static Draft *draft_new(Tools *tools, const Manifest *given, gboolean on_top)
@@ -36,7 +36,9 @@ static Draft *draft_new(Tools *tools, const Manifest *given, gboolean on_top)
 	draft->left_out = g_ptr_array_new_with_free_func(g_free);
 	draft->manifest = manifest_copy(given);
 	draft->manifest->partial = FALSE;
+	draft->manifest->pasted = FALSE;
 	draft->manifest->from_freeze = FALSE;
+	g_ptr_array_set_size(draft->manifest->unpinned, 0);
 	for (guint i = 0; i < given->packages->len; i++) {
 		const Package *package = given->packages->pdata[i];
 
@@ -271,7 +273,8 @@ GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,
 		Draft *draft = draft_new(resources->tools, manifests->pdata[i], options->on_top);
 
 		g_ptr_array_add(drafts, draft);
-		fill &= !options->for_export || !draft->whole_machine;
+		fill &= !options->for_export || !draft->whole_machine || draft->given->pasted ||
+			draft->given->unpinned->len > 0;
 	}
 
 	const Interpreter *first =

@@ -12,8 +12,7 @@ static gboolean is_lacking(const Requirement *requirement, const Manifest *manif
 {
 	const char *python = manifest_python(manifest);
 
-	return !manifest_find(manifest, KIND_PYPI, requirement->name) &&
-	       !manifest_find(manifest, KIND_CONDA, requirement->name) &&
+	return !manifest_find_distribution(manifest, requirement->name) &&
 	       (!python || requirement_applies(requirement, python, NULL));
 }
 

@@ -9,6 +9,8 @@
 #include "capture/layout.h"
 #include "formats/environments/environment_file.h"
 #include "formats/environments/pin.h"
+#include "formats/environments/project.h"
+#include "formats/environments/pypi_package.h"
 #include "model/day.h"
 #include "model/version.h"
 #include "store/journal.h"
@@ -106,6 +108,49 @@ static char *guess_python(const void *data)
 	return layout_version_on_path(request->workspace->context);
 }
 
+/* With --with, or else in the case. May be NULL. */
+static GStrv asked_requirements(const Request *request)
+{
+	GStrv asked = request->workspace->options->requirements;
+
+	return (asked && asked[0]) || !request->subject ? asked : request->subject->requirements;
+}
+
+static gboolean add_asked(Manifest *manifest, const char *asked, GError **error)
+{
+	g_autofree char *text = project_requirement(asked);
+	g_autoptr(Requirement) requirement = requirement_parse(text, error);
+
+	if (!requirement)
+		return FALSE;
+	if (manifest_find_distribution(manifest, requirement->name) ||
+	    !requirement_applies(requirement, manifest_python(manifest), NULL))
+		return TRUE;
+	if (requirement->url) {
+		Package *pin = pypi_package_new(requirement->name, NULL);
+
+		pypi_package_locate(pin, requirement->url, NULL);
+
+		g_autofree char *folder = project_folder_of(pin);
+		pypi_package_set_editable(pin, folder != NULL);
+		manifest_put(manifest, pin);
+		return TRUE;
+	}
+	g_clear_pointer(&requirement->marker, g_free);
+	g_ptr_array_add(manifest->unpinned, g_steal_pointer(&requirement));
+	return TRUE;
+}
+
+/* A paste may not name what the script imports. */
+static gboolean complete_paste(const Request *request, Manifest *manifest, GError **error)
+{
+	for (char **text = asked_requirements(request); manifest->pasted && text && *text; text++) {
+		if (!add_asked(manifest, *text, error))
+			return FALSE;
+	}
+	return TRUE;
+}
+
 static gboolean load_text(const Request *request, const Includer *includer, const char *location,
 			  const char *where, Environment *environment, GError **error)
 {
@@ -114,27 +159,26 @@ static gboolean load_text(const Request *request, const Includer *includer, cons
 						    : g_canonicalize_filename(location, NULL);
 	g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
 	const EnvironmentText input = {
-		text, where, includer, request->python, guess_python, request, folder,
+		text,         where,   includer, request->python,
+		guess_python, request, folder,   request->workspace->options->lock,
 	};
 
 	environment->manifest = text ? environment_read(&input, error) : NULL;
 	if (error && g_error_matches(*error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))
 		(*error)->code = LASTGOOD_ERROR_INPUT;
-	return environment->manifest != NULL;
+	return environment->manifest && complete_paste(request, environment->manifest, error);
 }
 
 static gboolean load_date(const Request *request, const char *date, Environment *environment,
 			  GError **error)
 {
-	GStrv requirements = request->workspace->options->requirements;
+	GStrv requirements = asked_requirements(request);
 
 	environment->label = g_strdup(date);
 	environment->date = day_end(date);
 	if (environment->date == 0)
 		return error_refuse(
 			error, "%s is not a day on which packages existed; write YYYY-MM-DD", date);
-	if ((!requirements || !requirements[0]) && request->subject)
-		requirements = request->subject->requirements;
 	if (!requirements || !requirements[0])
 		return error_refuse(error,
 				    "%s is a date, but nothing says what to install; add --with "

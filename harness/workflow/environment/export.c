@@ -19,7 +19,8 @@ static gboolean check_not_empty(const Environment *environment, const Manifest *
 {
 	const Manifest *manifest = environment->manifest;
 
-	if (manifest_count(manifest, KIND_PYPI) > 0 || manifest_is_conda(manifest))
+	if (manifest_count(manifest, KIND_PYPI) > 0 || manifest->unpinned->len > 0 ||
+	    manifest_is_conda(manifest))
 		return TRUE;
 	return error_refuse(error, "%s has no package that this format can hold; %s",
 			    environment->label,

@@ -23,7 +23,21 @@ char *describe(const Manifest *manifest)
 		if (package->hash)
 			g_string_append_printf(out, " %s", package->hash);
 	}
+	for (guint i = 0; i < manifest->unpinned->len; i++) {
+		g_autofree char *text = requirement_to_text(manifest->unpinned->pdata[i]);
+
+		g_string_append_printf(out, "%s?%s", out->len > 0 ? "; " : "", text);
+	}
 	return g_string_free(out, FALSE);
+}
+
+char *sample_read(const char *name)
+{
+	g_autofree char *path = g_build_filename("tests/samples", name, NULL);
+	char *text = NULL;
+
+	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+	return text;
 }
 
 static void test_reads(const void *data)

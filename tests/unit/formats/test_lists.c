@@ -72,9 +72,10 @@ static const Sample conda_samples[] = {
 static const Refusal conda_refusals[] = {
 	{ "cut-off", "# Name Version Build\na 1", "f.txt:2: 'a 1' is not NAME VERSION BUILD" },
 	{ "url", "@EXPLICIT\nhttps://a.test/t/secret/a.zip", "f.txt:2: this URL does not end in" },
-	{ "range", "dependencies:\n- a=1\n- b>=2", "f.txt:3: 'b>=2' does not name one release" },
-	{ "bare-name", "dependencies:\n- a", "f.txt:2: 'a' does not name one release" },
-	{ "pip-range", "dependencies:\n- pip:\n  - a==1\n\n  - b", "f.txt:5: 'b' does not name" },
+	{ "odd-range", "dependencies:\n- a=1\n- b=>2", "f.txt:3: 'b=>2' is not a package" },
+	{ "range-with-option", "dependencies:\n- a>1 --force",
+	  "f.txt:2: 'a>1 --force' is not a package" },
+	{ "pip-range", "dependencies:\n- pip:\n  - a==1\n\n  - b c", "f.txt:5: 'b c' is not a" },
 	{ "syntax", "dependencies:\n- a=1\n b: [", "f.txt:3: not valid YAML" },
 	{ "anchor", "dependencies: &all [a=1]", "f.txt:1: anchors" },
 	{ "joined", "dependencies: [a=1]\n---\ndependencies: [b=1]",
