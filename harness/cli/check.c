@@ -86,7 +86,7 @@ static json_t *check_named_environment(Cli *cli, const GPtrArray *cases, const c
 		return NULL;
 
 	g_autofree char *paste =
-		environment->manifest->pasted ? file_read_text(argument, NULL) : NULL;
+		environment->manifest->paste ? file_read_text(argument, NULL) : NULL;
 	json_t *failures = paste ? try_as_log(cases, paste) : NULL;
 
 	if (failures)
@@ -104,7 +104,7 @@ static json_t *check_stream(Cli *cli, const GPtrArray *cases, const char *text, 
 	g_autoptr(GError) refusal = NULL;
 	g_autoptr(Manifest) manifest =
 		environment_parse_for(text, where, cli->options.python, &refusal);
-	json_t *findings = !manifest || manifest->pasted ? try_as_log(cases, text) : NULL;
+	json_t *findings = !manifest || manifest->paste ? try_as_log(cases, text) : NULL;
 
 	if (manifest && !findings)
 		return check_environment(cases, manifest, where, NULL);

@@ -19,7 +19,7 @@ Manifest *manifest_copy(const Manifest *manifest)
 
 	copy->description = g_strdup(manifest->description);
 	copy->partial = manifest->partial;
-	copy->pasted = manifest->pasted;
+	copy->paste = manifest->paste;
 	copy->from_freeze = manifest->from_freeze;
 	memcpy(copy->recorded, manifest->recorded, sizeof(copy->recorded));
 	for (guint i = 0; i < manifest->packages->len; i++)

@@ -4,6 +4,13 @@
 #include "model/omission.h"
 #include "model/requirement.h"
 
+typedef enum {
+	PASTE_NONE,
+	PASTE_LOG,    /* which omits what was installed before it began */
+	PASTE_REPORT, /* which names a few chosen packages */
+	PASTE_COUNT,
+} Paste;
+
 /* Counted, and not changed once shared: take a manifest_copy() first. */
 typedef struct {
 	char *description;   /* or NULL */
@@ -12,7 +19,7 @@ typedef struct {
 	gboolean recorded[KIND_COUNT];
 	/* From a list of pins, which may omit dependencies; otherwise it is all there was. */
 	gboolean partial;
-	gboolean pasted; /* from a paste, which may omit any package; it is partial too */
+	Paste paste; /* what it was read from; if it is one, it is partial too */
 	/* Requirement without URL or marker, for which preparing chooses a release. */
 	GPtrArray *unpinned;
 	gboolean from_freeze; /* as `pip freeze` writes, which omits setuptools. Never saved. */

@@ -4,6 +4,7 @@ static const char *const reason_names[] = {
 	[OMITTED_UNNEEDED] = "unneeded",
 	[OMITTED_OWN_PROJECT] = "own-project",
 	[OMITTED_UNOBTAINABLE] = "unobtainable",
+	[OMITTED_UNNAMED] = "unnamed",
 };
 
 Omission *omission_new(const Package *pin, OmissionReason reason)

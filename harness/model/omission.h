@@ -7,6 +7,7 @@ typedef enum {
 	OMITTED_UNNEEDED,     /* the environment was narrowed to what the case requires */
 	OMITTED_OWN_PROJECT,  /* it is local or editable, and on no index: the user's own code */
 	OMITTED_UNOBTAINABLE, /* no index has it, its address is gone, or it does not build here */
+	OMITTED_UNNAMED,      /* another end has it, and this one's report does not tell */
 } OmissionReason;
 
 typedef struct {

@@ -149,6 +149,18 @@ def test_two_install_logs_are_enough_to_bisect(lastgood, index):
     assert blames(result) == [[("alpha", "2", "3", "culprit")]]
 
 
+def test_what_a_report_does_not_name_is_not_blamed(lastgood, index):
+    index.add("torch", "1")
+    index.add("alpha", "1")
+    lastgood.write("good.txt", "torch==1\nalpha==1\n")
+    lastgood.write("issue.md", "It broke:\n```\n[pip3] torch==1\n```\n")
+    lastgood.write("repro.py", "import alpha\n")
+
+    result = lastgood("bisect", "--good", "good.txt", "--bad", "issue.md", "repro.py", status=3)
+
+    assert "if it was there, add --with alpha" in " ".join(result.stdout.split())
+
+
 def test_what_is_unpinned_is_filled_in_within_its_range_as_of_the_pins(lastgood, index):
     index.add("beta", "1", "2", "3")
     index.add("leaf", "1", "2")

@@ -15,7 +15,7 @@
 
 static const char *const manifest_fields[] = {
 	"schema", "description", "partial",     "python", "packages", "variables",
-	"system", "host",        "accelerator", "pasted", "unpinned", NULL,
+	"system", "host",        "accelerator", "paste",  "unpinned", NULL,
 };
 static const char *const python_fields[] = { "implementation", "version", NULL };
 static const char *const package_fields[] = {
@@ -198,6 +198,17 @@ static gboolean read_layer(Reader *reader, const json_t *root, const struct laye
 			      : read_facts(reader->found, json, layer, error);
 }
 
+static gboolean read_paste(const json_t *root, Paste *paste, GError **error)
+{
+	if (!get_field(root, "paste"))
+		return TRUE;
+	for (*paste = PASTE_LOG; *paste < PASTE_COUNT; ++*paste) {
+		if (g_strcmp0(json_get_text(root, "paste"), paste_names[*paste]) == 0)
+			return TRUE;
+	}
+	return wrong(error, "paste", "\"log\" or \"report\"");
+}
+
 static Requirement *parse_unpinned(PackageKind kind, const char *text)
 {
 	if (kind == KIND_CONDA)
@@ -283,7 +294,7 @@ static gboolean read_manifest(Reader *reader, json_t *root, GError **error)
 	if (!check_schema(root, error) ||
 	    !check_text(root, "description", NULL, "text in quotes", error) ||
 	    !read_flag(root, "partial", &reader->manifest->partial, error) ||
-	    !read_flag(root, "pasted", &reader->manifest->pasted, error) ||
+	    !read_paste(root, &reader->manifest->paste, error) ||
 	    !read_unpinned(reader, get_field(root, "unpinned"), error) ||
 	    (python && !read_python(reader, python, error)) ||
 	    (needs_packages && !read_layer(reader, root, &packages_layer, error)))
@@ -292,8 +303,7 @@ static gboolean read_manifest(Reader *reader, json_t *root, GError **error)
 		if (get_field(root, layers[i].key) && !read_layer(reader, root, &layers[i], error))
 			return FALSE;
 	}
-	reader->manifest->partial |=
-		reader->manifest->pasted || reader->manifest->unpinned->len > 0;
+	reader->manifest->partial |= reader->manifest->paste || reader->manifest->unpinned->len > 0;
 	reader->manifest->description = g_strdup(json_get_text(root, "description"));
 	note_unknown_fields(reader->manifest, root, manifest_fields);
 	return TRUE;

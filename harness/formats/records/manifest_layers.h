@@ -1,7 +1,7 @@
 /* What the reader and the writer of manifests agree on. */
 #pragma once
 
-#include "model/package.h"
+#include "model/manifest.h"
 
 #define SCHEMA 1
 
@@ -18,6 +18,10 @@ static const struct layer {
 };
 
 static const struct layer packages_layer = { "packages", KIND_PYPI, TRUE };
+
+static const char *const paste_names[PASTE_COUNT] = {
+	[PASTE_LOG] = "log", [PASTE_REPORT] = "report"
+};
 
 static inline PackageKind layer_kind(PackageKind kind)
 {

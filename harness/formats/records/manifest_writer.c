@@ -96,8 +96,8 @@ char *manifest_to_text(const Manifest *manifest)
 	}
 	if (manifest->partial)
 		g_string_append(out, ",\n  \"partial\": true");
-	if (manifest->pasted)
-		g_string_append(out, ",\n  \"pasted\": true");
+	if (manifest->paste)
+		g_string_append_printf(out, ",\n  \"paste\": \"%s\"", paste_names[manifest->paste]);
 	if (python) {
 		g_string_append(out, ",\n  \"python\": {");
 		append_field(out, "implementation", python->build);

@@ -140,7 +140,7 @@ static json_t *list_pastes(const Comparison *comparison)
 	json_t *list = json_array();
 
 	for (int side = SIDE_FROM; side <= SIDE_TO; side++) {
-		if (comparison->sides[side]->pasted)
+		if (comparison->sides[side]->paste)
 			json_array_append_new(list, json_text(side_names[side]));
 	}
 	return list;

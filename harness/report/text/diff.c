@@ -220,8 +220,8 @@ static gboolean has_blind_spot(const Comparison *comparison)
 	const Manifest *from = comparison->sides[SIDE_FROM];
 	const Manifest *to = comparison->sides[SIDE_TO];
 
-	return memcmp(from->recorded, to->recorded, sizeof(from->recorded)) != 0 || from->pasted ||
-	       to->pasted || from->unpinned->len > 0 || to->unpinned->len > 0;
+	return memcmp(from->recorded, to->recorded, sizeof(from->recorded)) != 0 || from->paste ||
+	       to->paste || from->unpinned->len > 0 || to->unpinned->len > 0;
 }
 
 static void append_counts(GString *out, const Comparison *comparison)
@@ -251,7 +251,7 @@ static void append_counts(GString *out, const Comparison *comparison)
 
 static void append_paste(const Printer *printer, int side)
 {
-	if (!printer->comparison->sides[side]->pasted)
+	if (!printer->comparison->sides[side]->paste)
 		return;
 	say(printer, STYLE_DIM, "%s is a paste, so it may have packages that it does not name.",
 	    printer->labels[side]);

@@ -46,6 +46,9 @@ gboolean drafts_narrow(const GPtrArray *drafts, const char *const *needed, GErro
 /* Adds the dependencies that they lack. */
 gboolean drafts_fill(const Resources *resources, const GPtrArray *drafts, GError **error);
 
+/* Records what a report lacks of the others' packages, so that none is taken to be removed. */
+void drafts_omit_unnamed(const GPtrArray *drafts);
+
 #define SETUPTOOLS "setuptools"
 
 /* Adds the setuptools that a venv has and `pip freeze` omits, if the index has one. */

@@ -265,3 +265,28 @@ gboolean drafts_fill(const Resources *resources, const GPtrArray *drafts, GError
 	}
 	return TRUE;
 }
+
+static void omit_unnamed(Manifest *reported, const Manifest *other)
+{
+	g_autoptr(GPtrArray) pins = manifest_distributions(other);
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		if (!manifest_find_distribution(reported, pin->name) &&
+		    !manifest_find_omission(reported, KIND_PYPI, pin->name))
+			manifest_omit(reported, pin, OMITTED_UNNAMED);
+	}
+}
+
+void drafts_omit_unnamed(const GPtrArray *drafts)
+{
+	for (guint i = 0; i < drafts->len; i++) {
+		const Draft *draft = drafts->pdata[i];
+
+		for (guint other = 0; draft->given->paste == PASTE_REPORT && other < drafts->len;
+		     other++)
+			omit_unnamed(draft->manifest,
+				     ((const Draft *)drafts->pdata[other])->manifest);
+	}
+}

@@ -22,7 +22,7 @@ static gboolean is_whole_machine(const Manifest *manifest)
 		if (pin->origin == ORIGIN_SYSTEM)
 			return TRUE;
 	}
-	return !manifest->partial || manifest->pasted || pins->len >= MACHINE_FREEZE_PINS;
+	return !manifest->partial || manifest->paste || pins->len >= MACHINE_FREEZE_PINS;
 }
 
 static Draft *draft_new(Tools *tools, const Manifest *given, gboolean on_top)
@@ -36,7 +36,7 @@ static Draft *draft_new(Tools *tools, const Manifest *given, gboolean on_top)
 	draft->left_out = g_ptr_array_new_with_free_func(g_free);
 	draft->manifest = manifest_copy(given);
 	draft->manifest->partial = FALSE;
-	draft->manifest->pasted = FALSE;
+	draft->manifest->paste = PASTE_NONE;
 	draft->manifest->from_freeze = FALSE;
 	g_ptr_array_set_size(draft->manifest->unpinned, 0);
 	for (guint i = 0; i < given->packages->len; i++) {
@@ -273,7 +273,7 @@ GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,
 		Draft *draft = draft_new(resources->tools, manifests->pdata[i], options->on_top);
 
 		g_ptr_array_add(drafts, draft);
-		fill &= !options->for_export || !draft->whole_machine || draft->given->pasted ||
+		fill &= !options->for_export || !draft->whole_machine || draft->given->paste ||
 			draft->given->unpinned->len > 0;
 	}
 
@@ -299,6 +299,7 @@ GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,
 		return NULL;
 	if (fill && !options->on_top && !drafts_add_setuptools(drafts, error))
 		return NULL;
+	drafts_omit_unnamed(drafts);
 
 	GPtrArray *prepared = g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);
 	for (guint i = 0; i < drafts->len; i++)

@@ -90,9 +90,8 @@ static gboolean add_to(const GPtrArray *drafts, Draft *draft, const Listing *lis
 
 	pin->filled_in = TRUE;
 	manifest_put(draft->manifest, pin);
-	manifest_note(draft->manifest,
-		      "filled in setuptools %s, which `pip freeze` omits before Python 3.12",
-		      release->version);
+	manifest_note(draft->manifest, "filled in setuptools %s, which %s omits before Python 3.12",
+		      release->version, draft->given->paste ? "a paste" : "`pip freeze`");
 	return TRUE;
 }
 

@@ -20,7 +20,8 @@ static gboolean is_lost(const Manifest *end, const Package *package)
 	const Omission *omission =
 		end ? manifest_find_omission(end, package->kind, package->name) : NULL;
 
-	return omission && omission->reason != OMITTED_UNNEEDED;
+	return omission && omission->reason != OMITTED_UNNEEDED &&
+	       omission->reason != OMITTED_UNNAMED;
 }
 
 /* Each Omission that the user's bad environment really has. The caller owns the array alone. */
@@ -118,11 +119,24 @@ static const char *find_missed(const Finding *finding, const GPtrArray *lost, co
 	return lost_a_library && !has_known_home(finding, module) ? "what has that module" : NULL;
 }
 
+static gboolean is_unnamed(const Manifest *end, const Package *package)
+{
+	const Omission *omission =
+		end ? manifest_find_omission(end, package->kind, package->name) : NULL;
+
+	return omission && omission->reason == OMITTED_UNNAMED;
+}
+
 static Step check_edge(const Finding *finding, const GPtrArray *lost, const Edge *edge)
 {
 	Search *search = finding->question.search;
 	const Package *culprit = pair_subject(edge->pair, edge->lead);
 
+	if (is_unnamed(search->options.good, culprit) || is_unnamed(search->options.bad, culprit))
+		return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
+					"The result depends on %s, which one end's report does not "
+					"name; if it was there, add --with %s",
+					culprit->name, culprit->name);
 	if (is_itself_lost(&finding->question, edge))
 		return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
 					"The result depends on %s, and one end's version of it "

@@ -19,7 +19,7 @@ static const char *where_to_add(const Ends *ends)
 {
 	GStrv with = ends->workspace->options->requirements;
 
-	if (!ends->given_bad->date)
+	if (!ends->given_bad->date && !ends->given_bad->manifest->paste)
 		return "to the environments";
 	if (ends->options->subject->folder && !(with && with[0]))
 		return "to the requirements in case.json";

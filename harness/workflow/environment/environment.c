@@ -144,7 +144,7 @@ static gboolean add_asked(Manifest *manifest, const char *asked, GError **error)
 /* A paste may not name what the script imports. */
 static gboolean complete_paste(const Request *request, Manifest *manifest, GError **error)
 {
-	for (char **text = asked_requirements(request); manifest->pasted && text && *text; text++) {
+	for (char **text = asked_requirements(request); manifest->paste && text && *text; text++) {
 		if (!add_asked(manifest, *text, error))
 			return FALSE;
 	}

@@ -122,7 +122,7 @@ static void test_real(const void *data)
 		g_autofree char *packages = describe(manifest);
 		g_assert_cmpstr(packages, ==, sample->packages);
 		g_assert_cmpuint(manifest->notes->len, ==, sample->notes);
-		g_assert_true(manifest->pasted && manifest->partial);
+		g_assert_true(manifest->paste && manifest->partial);
 	}
 }
 

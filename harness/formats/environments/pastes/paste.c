@@ -101,7 +101,7 @@ gboolean paste_read(Reading *reading, const char *text, GError **error)
 		return FALSE;
 	if (!read_log(reading, lines, glimpse, error) || !add_glimpse(reading, glimpse, error))
 		return FALSE;
-	reading->manifest->pasted = TRUE;
+	reading->manifest->paste = has_report ? PASTE_REPORT : PASTE_LOG;
 	reading->manifest->from_freeze = TRUE;
 	reading_note(reading,
 		     "this %s may name only some packages; their dependencies are filled in, and "
