@@ -28,6 +28,8 @@ typedef struct {
 	const char *const *needed; /* or NULL to keep every package */
 	gboolean for_export;       /* so nothing is built, nor a whole machine's pins filled in */
 	gboolean on_top;           /* the packages below pip's, Python too, are prepared already */
+	const gint64
+		*dates_below; /* with `on_top`: for each manifest, of its newest pin there, or 0 */
 } PrepareOptions;
 
 typedef Manifest *Describe(const Resources *resources, const Manifest *manifest, GError **error);

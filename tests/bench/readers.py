@@ -45,6 +45,19 @@ FORMATS = {
         "\n",
         "",
     ),
+    "pdm.lock": (
+        "[metadata]\nlock_version = '4.5'\n",
+        "[[package]]\nname = 'NAME'\nversion = '1.0'\ndependencies = ['NEXT']",
+        "\n",
+        "",
+    ),
+    "pixi.lock": (
+        "version: 6\nenvironments:\n default:\n  packages:\n   linux-64:\n",
+        "   - conda: https://a.test/noarch/NAME-1.0-0.conda",
+        "\n",
+        "",
+    ),
+    "install log": ("", "Collecting NAME\nSuccessfully installed NAME-1.0", "\n", ""),
     "Pipfile.lock": ('{"_meta": {}, "default": {', '"NAME": {"version": "==1.0"}', ",", "}}"),
     "manifest": (
         '{"schema": 1, "packages": [',

@@ -176,6 +176,9 @@ def test_what_is_unpinned_is_filled_in_within_its_range_as_of_the_pins(lastgood,
     assert {"alpha==1", "beta==2", "gamma==1", "leaf==1"} <= set(result.stdout.split())
     assert "absent" not in result.stdout
     assert re.search(r"unpinned, and filled in as of \S+ beta 2, gamma 1", result.stderr)
+    index.add("gamma", "3")
+    lastgood.write("later.txt", "alpha==1\ngamma>=2\n")
+    assert "gamma==2" in lastgood("export", "later.txt", "--as", "requirements").stdout
     lastgood.write("slip.txt", "alpha==1\ngama\n")
     assert "gama" in lastgood("export", "slip.txt", "--as", "requirements", status=2).stderr
 

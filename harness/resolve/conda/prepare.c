@@ -109,6 +109,11 @@ static const Requirement *find_unpinned(const Layer *layer, const char *name)
 }
 
 /* A Python alone dates nothing: people name an old one beside packages of today. */
+static gboolean has_only_python(const Manifest *given)
+{
+	return manifest_count(given, KIND_CONDA) == (conda_package(given, "python") ? 1 : 0);
+}
+
 static gboolean date_unpinned(const Resources *resources, Layer *layer, GError **error)
 {
 	const Manifest *given = layer->given;
@@ -116,7 +121,7 @@ static gboolean date_unpinned(const Resources *resources, Layer *layer, GError *
 
 	if (layer->unpinned->len == 0)
 		return TRUE;
-	if (manifest_count(given, KIND_CONDA) == (conda_package(given, "python") ? 1 : 0))
+	if (has_only_python(given))
 		layer->date = 0;
 	if (!index_newest_upload(tools_index(resources->tools), given, &on_top, error))
 		return FALSE;
@@ -415,10 +420,17 @@ GPtrArray *conda_prepare(const Resources *resources, const GPtrArray *manifests,
 	}
 
 	g_autoptr(GPtrArray) below = g_ptr_array_new();
-	for (guint i = 0; i < layers->len; i++)
-		g_ptr_array_add(below, ((const Layer *)layers->pdata[i])->manifest);
+	g_autofree gint64 *dates = g_new(gint64, layers->len);
+	for (guint i = 0; i < layers->len; i++) {
+		const Layer *layer = layers->pdata[i];
+
+		g_ptr_array_add(below, layer->manifest);
+		dates[i] = has_only_python(layer->given) ? 0 : layer->date;
+	}
 
 	/* What conda's packages need of pip's is declared nowhere, so nothing is narrowed. */
-	const PrepareOptions whole = { .for_export = options->for_export, .on_top = TRUE };
+	const PrepareOptions whole = { .for_export = options->for_export,
+				       .on_top = TRUE,
+				       .dates_below = dates };
 	return pip_prepare(resources, below, &whole, error);
 }

@@ -11,6 +11,7 @@ typedef struct {
 	gboolean may_lack;      /* dependencies may be missing */
 	gboolean installable;   /* every pin is known to install on its interpreter */
 	gboolean has_checkouts; /* those that it has were built, and so can stay */
+	gint64 date_below;      /* of its newest conda pin, or 0 */
 	GPtrArray *left_out;    /* names */
 } Draft;
 

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "model/day.h"
 #include "model/manifest_pins.h"
+#include "model/version.h"
 #include "resolve/pip/pip.h"
 #include "resolve/pip/solve.h"
 #include "resolve/pip/waiver.h"
@@ -223,6 +224,50 @@ static gboolean fill(Filling *filling, GError **error)
 	return solution != NULL;
 }
 
+/* When the first release within the range came out; 0 if none did. */
+static gint64 first_upload(const Listing *listing, const char *range)
+{
+	gint64 first = 0;
+
+	for (guint i = 0; i < listing->releases->len; i++) {
+		const ListedRelease *release = listing->releases->pdata[i];
+
+		if (release->yanked || version_is_prerelease(release->version) ||
+		    !specifier_allows(range, release->version))
+			continue;
+		if (!first || release->uploaded < first)
+			first = release->uploaded;
+	}
+	return first;
+}
+
+/* A file was written after its newest pin came out, and after each of its ranges could be met. */
+static gboolean find_date(const Draft *draft, gint64 *date, GError **error)
+{
+	Index *index = tools_index(draft->tools);
+	const GPtrArray *unpinned = draft->given->unpinned;
+
+	if (!index_newest_upload(index, draft->manifest, date, error))
+		return FALSE;
+	if (unpinned->len > 0)
+		*date = MAX(*date, draft->date_below);
+	for (guint i = 0; *date && i < unpinned->len; i++) {
+		const Requirement *requirement = unpinned->pdata[i];
+
+		if (requirement->only_if_present || !is_open(draft, requirement))
+			continue;
+
+		const Listing *listing = index_listing(index, requirement->name, error);
+		if (!listing)
+			return FALSE;
+
+		gint64 first = first_upload(listing, requirement->specifier);
+		*date = MAX(*date, first);
+	}
+	*date = *date ? date_end_of_day(*date) : 0;
+	return TRUE;
+}
+
 static int compare_dates(const void *a, const void *b)
 {
 	gint64 first = ((const Filling *)a)->date;
@@ -249,10 +294,8 @@ gboolean drafts_fill(const Resources *resources, const GPtrArray *drafts, GError
 		manifest_put_all(preferences, draft->manifest);
 		if (!draft->may_lack && draft->given->unpinned->len == 0)
 			continue;
-		if (!index_newest_upload(tools_index(draft->tools), draft->manifest, &filling.date,
-					 error))
+		if (!find_date(draft, &filling.date, error))
 			return FALSE;
-		filling.date = filling.date ? date_end_of_day(filling.date) : 0;
 		g_array_append_val(fillings, filling);
 	}
 	g_array_sort(fillings, compare_dates);

@@ -272,6 +272,7 @@ GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,
 	for (guint i = 0; i < manifests->len; i++) {
 		Draft *draft = draft_new(resources->tools, manifests->pdata[i], options->on_top);
 
+		draft->date_below = options->dates_below ? options->dates_below[i] : 0;
 		g_ptr_array_add(drafts, draft);
 		fill &= !options->for_export || !draft->whole_machine || draft->given->paste ||
 			draft->given->unpinned->len > 0;

@@ -2,13 +2,14 @@
 
 #include "formats/environments/pastes/line_rules.h"
 #include "formats/environments/pastes/log_environments.h"
+#include "formats/environments/pastes/log_lists.h"
 #include "formats/environments/pastes/pip_install.h"
 #include "formats/environments/rows.h"
 #include "model/version.h"
 
 #define PIP_INSTALLED "^Successfully installed (.*-\\d.*)"
 #define PIP_SATISFIED "^Requirement already (?:satisfied|up-to-date)[^:]{0,30}: "
-#define UV_CHANGED "^(?:Installed|Uninstalled) \\d++ packages? in \\d"
+#define UV_CHANGED "^(?:Installed (\\d++)|Uninstalled \\d++) packages? in \\d"
 #define PIP_FAILED                                                                            \
 	"^ERROR: (?:No matching distribution|ResolutionImpossible|Could not build wheels|"    \
 	"Could not install packages|(?:ERROR: )?Failed to build|Command errored out)|"        \
@@ -22,24 +23,24 @@
 #define OTHER_INSTALLER                                                                            \
 	"^(?:Installing dependencies from (?:lock file|Pipfile\\.lock)|Synchronizing working set " \
 	"with)"
-#define UV_ENTRY "^([-+~]) " LINE_NAME "==" LINE_VERSION "(?: \\(from (\\S+)\\))?$"
+#define TEST_RUNNER \
+	"^(?:[^ :]++: install_(?:package_)?deps> |\\S++ installdeps: |nox > .*?pip install)"
 
 typedef struct {
 	Reading *reading;
 	char **lines;
-	LogEnvironments environments;
+	LogEnvironments *environments;
+	LogLists *lists;
 	PipInstall *pip;
 	gboolean has_gems;     /* Ruby's gem also says "Successfully installed" */
 	size_t request_indent; /* of pip's latest request */
 	gboolean in_build;     /* where deeper lines are of another pip, which installs the build's
 				  tools */
 	gboolean has_conda;
-	guint failure; /* the line of one that no install has followed, or 0 */
+	guint failure;      /* the line of one that no install has followed, or 0 */
+	guint64 most_by_uv; /* the number of packages in its largest install without a list */
+	guint line_of_most;
 	GRegex *packages_folder;
-	GRegex *uv_list;
-	LineRules *uv_entries;
-	GRegex *table;
-	LineRules *table_rows;
 } Log;
 
 static size_t indent_of(const Log *log)
@@ -51,7 +52,7 @@ static gboolean enter_python(const LineMatch *line)
 {
 	Log *log = line->state;
 
-	log_environments_enter(&log->environments, line->groups[0]);
+	log_environments_enter(log->environments, line->groups[0]);
 	return TRUE;
 }
 
@@ -60,7 +61,7 @@ static gboolean enter_wheel_python(const LineMatch *line)
 	Log *log = line->state;
 	g_autofree char *python = g_strconcat(line->groups[0], ".", line->groups[1], NULL);
 
-	log_environments_enter(&log->environments, python);
+	log_environments_enter(log->environments, python);
 	return TRUE;
 }
 
@@ -68,7 +69,7 @@ static gboolean mention_python(const LineMatch *line)
 {
 	const Log *log = line->state;
 
-	g_ptr_array_add(log->environments.mentions, g_strdup(line->groups[0]));
+	g_ptr_array_add(log->environments->mentions, g_strdup(line->groups[0]));
 	return TRUE;
 }
 
@@ -126,7 +127,7 @@ static gboolean install_word(Log *log, const char *word, GError **error)
 	g_autofree char *normal = name_normalise(name);
 
 	g_hash_table_remove(announced, normal);
-	log_environments_install(&log->environments, name, dash + 1,
+	log_environments_install(log->environments, name, dash + 1,
 				 pip_install_location(log->pip, normal));
 	return TRUE;
 }
@@ -162,8 +163,8 @@ static gboolean take_satisfied(const LineMatch *line)
 	g_autofree char *python = is_installed ? g_match_info_fetch(match, 1) : NULL;
 
 	if (python && *python)
-		log_environments_enter(&log->environments, python);
-	log_environments_find(&log->environments, line->groups[0], line->groups[2],
+		log_environments_enter(log->environments, python);
+	log_environments_find(log->environments, line->groups[0], line->groups[2],
 			      is_installed ? NULL : ".");
 	return TRUE;
 }
@@ -172,70 +173,30 @@ static gboolean take_uninstalled(const LineMatch *line)
 {
 	Log *log = line->state;
 
-	log_environments_uninstall(&log->environments, line->groups[0], line->groups[1]);
-	return TRUE;
-}
-
-static gboolean take_uv_entry(const LineMatch *line)
-{
-	Log *log = line->state;
-	char *const *groups = line->groups;
-
-	if (*groups[0] == '-')
-		log_environments_uninstall(&log->environments, groups[1], groups[2]);
-	else
-		log_environments_install(&log->environments, groups[1], groups[2],
-					 *groups[3] ? groups[3] : NULL);
-	log->failure = 0;
-	return TRUE;
-}
-
-static gboolean take_table_row(const LineMatch *line)
-{
-	Log *log = line->state;
-	char *const *groups = line->groups;
-	gboolean is_checkout = *groups[2] && !strstr(groups[2], "-packages");
-
-	log_environments_find(&log->environments, groups[0], groups[1], is_checkout ? "." : NULL);
-	return TRUE;
-}
-
-/* The number of the last of the lines after this one that are blank or match. */
-static guint find_end(const Log *log, const GRegex *member)
-{
-	guint end = log->reading->line;
-
-	while (log->lines[end] && (!*log->lines[end] || line_matches(member, log->lines[end])))
-		end++;
-	return end;
-}
-
-static gboolean read_until(Log *log, guint end, const LineRules *rules, GError **error)
-{
-	while (log->reading->line < end) {
-		if (!line_rules_apply(rules, log->lines[log->reading->line++], log, error))
-			return FALSE;
-	}
+	log_environments_uninstall(log->environments, line->groups[0], line->groups[1]);
 	return TRUE;
 }
 
 static gboolean read_uv_list(const LineMatch *line)
 {
 	Log *log = line->state;
-	guint end = find_end(log, log->uv_list);
-	const char *next = log->lines[end];
+	guint heading = log->reading->line;
+	guint64 count = g_ascii_strtoull(line->groups[0], NULL, 10);
+	UvList list = log_lists_read_uv(log->lists);
 
-	/* `uv tool install` has an environment of its own. */
-	if (next && strstr(next, "Installed ") && strstr(next, " executable"))
-		return TRUE;
-	return read_until(log, end, log->uv_entries, line->error);
+	if (list == UV_LIST_READ)
+		log->failure = 0;
+	if (list == UV_LIST_ABSENT && count > log->most_by_uv) {
+		log->most_by_uv = count;
+		log->line_of_most = heading;
+	}
+	return TRUE;
 }
 
 static gboolean read_table(const LineMatch *line)
 {
-	Log *log = line->state;
-
-	return read_until(log, find_end(log, log->table), log->table_rows, line->error);
+	log_lists_read_table(((Log *)line->state)->lists);
+	return TRUE;
 }
 
 static gboolean take_failure(const LineMatch *line)
@@ -255,6 +216,13 @@ static gboolean refuse_installer(const LineMatch *line)
 			      "are read; give the lock");
 }
 
+static gboolean refuse_test_runner(const LineMatch *line)
+{
+	return reading_refuse(((Log *)line->state)->reading, line->error,
+			      "tox or nox installs here into an environment of its own; give the "
+			      "`pip freeze` of that one");
+}
+
 static gboolean note_conda(const LineMatch *line)
 {
 	Log *log = line->state;
@@ -265,14 +233,6 @@ static gboolean note_conda(const LineMatch *line)
 	log->has_conda = TRUE;
 	return TRUE;
 }
-
-static const LineRule uv_entries[] = { { UV_ENTRY, take_uv_entry }, { 0 } };
-
-static const LineRule table_rows[] = {
-	{ "^" LINE_NAME " ++" LINE_VERSION "(?: ++\\d\\w*+)?(?: ++(\\S*[/\\\\].*))?$",
-	  take_table_row },
-	{ 0 },
-};
 
 static const LineRule rules[] = {
 	/* pip */
@@ -305,6 +265,7 @@ static const LineRule rules[] = {
 	  "/])?python:" LINE_PYTHON_VERSION,
 	  mention_python },
 	/* Other installers */
+	{ TEST_RUNNER, refuse_test_runner },
 	{ OTHER_INSTALLER, refuse_installer },
 	{ "^(?:Executing transaction|Transaction finished)", note_conda },
 	{ 0 },
@@ -327,33 +288,53 @@ gboolean install_log_recognise(char **lines)
 
 static Log log_new(Reading *reading, char **lines)
 {
+	LogEnvironments *environments = log_environments_new(reading);
+
 	return (Log){
 		.reading = reading,
 		.lines = lines,
-		.environments = log_environments_new(reading),
+		.environments = environments,
+		.lists = log_lists_new(lines, environments),
 		.pip = pip_install_new(),
 		.has_gems = any_line(lines, GEMS),
 		.packages_folder = rows_regex("(?:python(\\d\\.\\d++)t?/)?(?:site|dist)-packages"),
-		.uv_list = rows_regex(
-			"^(?:[-+~] \\S++(?:$| \\(from | @ )|Bytecode compiled|warning:)"),
-		.uv_entries = line_rules_new(uv_entries),
-		.table = rows_regex(
-			"^(?:[- ]++$|\\S++ ++\\d\\S*+(?:$| ++(?:\\d\\w*+$|/|\\w:\\\\)))"),
-		.table_rows = line_rules_new(table_rows),
 	};
 }
 
 static void log_clear(Log *log)
 {
-	log_environments_clear(&log->environments);
+	log_lists_free(log->lists);
+	log_environments_free(log->environments);
 	pip_install_free(log->pip);
 	g_regex_unref(log->packages_folder);
-	g_regex_unref(log->uv_list);
-	line_rules_free(log->uv_entries);
-	g_regex_unref(log->table);
-	line_rules_free(log->table_rows);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Log, log_clear)
+
+static gboolean has_only_installers(const Glimpse *glimpse)
+{
+	static const char *const installers[] = { "pip", "setuptools", "uv", "wheel" };
+	guint count = 0;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(installers); i++)
+		count += g_hash_table_contains(glimpse->packages, installers[i]) ? 1 : 0;
+	return count > 0 && count == g_hash_table_size(glimpse->packages);
+}
+
+/* The install that matters may have been silent, and then the rest must not stand for it. */
+static gboolean check_is_shown(const Log *log, const Glimpse *glimpse, GError **error)
+{
+	if (log->most_by_uv > g_hash_table_size(glimpse->packages)) {
+		log->reading->line = log->line_of_most;
+		return reading_refuse(log->reading, error,
+				      "uv does not name these packages, as with `uv run`; give "
+				      "uv.lock, or a log of `uv sync`");
+	}
+	if (has_only_installers(glimpse))
+		return reading_refuse(log->reading, error,
+				      "this log names only installers, as with `pip install -q`; "
+				      "give one with `pip list` in it");
+	return TRUE;
+}
 
 Glimpse *install_log_read(Reading *reading, char **lines, GError **error)
 {
@@ -375,5 +356,8 @@ Glimpse *install_log_read(Reading *reading, char **lines, GError **error)
 			       "the log's date and --with");
 		return NULL;
 	}
-	return log_environments_choose(&log.environments);
+
+	g_autoptr(Glimpse) glimpse = log_environments_choose(log.environments);
+
+	return check_is_shown(&log, glimpse, error) ? g_steal_pointer(&glimpse) : NULL;
 }

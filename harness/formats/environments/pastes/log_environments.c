@@ -4,23 +4,25 @@
 #include "formats/environments/pypi_package.h"
 #include "model/version.h"
 
-LogEnvironments log_environments_new(Reading *reading)
+LogEnvironments *log_environments_new(Reading *reading)
 {
-	LogEnvironments environments = {
+	LogEnvironments *environments = g_new(LogEnvironments, 1);
+
+	*environments = (LogEnvironments){
 		.reading = reading,
 		.all = g_ptr_array_new_with_free_func((GDestroyNotify)glimpse_free),
 		.current = glimpse_new(),
 		.mentions = g_ptr_array_new_with_free_func(g_free),
 	};
-
-	g_ptr_array_add(environments.all, environments.current);
+	g_ptr_array_add(environments->all, environments->current);
 	return environments;
 }
 
-void log_environments_clear(LogEnvironments *environments)
+void log_environments_free(LogEnvironments *environments)
 {
 	g_ptr_array_unref(environments->all);
 	g_ptr_array_unref(environments->mentions);
+	g_free(environments);
 }
 
 static gboolean may_have_python(const void *glimpse, const void *version)

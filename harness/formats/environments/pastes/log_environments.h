@@ -11,8 +11,8 @@ typedef struct {
 	GPtrArray *mentions; /* versions of Python that the log names apart from an install */
 } LogEnvironments;
 
-LogEnvironments log_environments_new(Reading *reading);
-void log_environments_clear(LogEnvironments *environments);
+LogEnvironments *log_environments_new(Reading *reading);
+void log_environments_free(LogEnvironments *environments);
 
 /* What follows is installed for that version of Python. */
 void log_environments_enter(LogEnvironments *environments, const char *python);
