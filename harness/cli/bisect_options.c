@@ -10,6 +10,7 @@ static const char summary[] =
 	"\n"
 	"COMMAND runs here, without a shell, with the trial environment first on PATH. Its exit\n"
 	"status 0 is a pass, 125 means \"cannot test\", and any other is a failure.\n"
+	"Without a case or a command, the failure is that the bad end no longer installs.\n"
 	"\n"
 	"To make the runs yourself, elsewhere: `bisect start` with the ends, and after each trial\n"
 	"`bisect good`, `bisect bad` or `bisect skip`. `bisect status` repeats what is next.";
@@ -17,6 +18,7 @@ static const char summary[] =
 static const char examples[] =
 	"lastgood bisect --good last-month.txt --bad .venv -- python train.py\n"
 	"lastgood bisect --good 2024-01-15 --bad 2024-06-01 --with jax repro.py\n"
+	"lastgood bisect --good 2023-01-10 --bad 2023-07-18 --python 3.10 --with pyyaml==5.4.1\n"
 	"lastgood bisect --good v1.2:requirements.txt --bad HEAD:requirements.txt -- pytest -x\n"
 	"lastgood bisect --good good.json --bad bad.json --slower 2 benchmark.py\n"
 	"lastgood bisect --good old.txt --bad .venv --compare metrics.json -- python train.py\n"
@@ -154,7 +156,7 @@ gboolean bisect_command_parse(BisectCommand *command, Cli *cli, char **argv, GEr
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
-		.operands = "--good ENV --bad ENV (CASE | -- COMMAND...)",
+		.operands = "--good ENV --bad ENV [CASE | -- COMMAND...]",
 		.summary = summary,
 		.examples = examples,
 		.entries = entries,
@@ -211,6 +213,13 @@ static gboolean check_judging(const BisectRequest *request, GError **error)
 	return !problem || refuse(error, problem);
 }
 
+/* Without one, it is only asked whether the environment installs. */
+static gboolean needs_case(const BisectRequest *request)
+{
+	return !request->manual && (request->slower > 0 || request->memory > 0 ||
+				    request->compared || request->junit_file || request->twin);
+}
+
 gboolean bisect_command_apply(const BisectCommand *command, Cli *cli, GError **error)
 {
 	const BisectRequest *request = command->request;
@@ -239,7 +248,7 @@ gboolean bisect_command_apply(const BisectCommand *command, Cli *cli, GError **e
 		{ subjects > 1 && command->resume,
 		  "--resume alone repeats the latest case; to name one case, name its ends too" },
 		{ subjects > 1, "give one case, or one command after '--'" },
-		{ subjects == 0 && !request->manual && !command->dry_run,
+		{ subjects == 0 && !command->dry_run && needs_case(request),
 		  "give a case, a script, or a command after '--'" },
 	};
 

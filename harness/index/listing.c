@@ -3,6 +3,9 @@
 #include "base/json.h"
 #include "model/version.h"
 
+/* Indexes do not tell when a release was yanked. Most are within days. */
+#define YANK_DELAY (7 * G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND)
+
 typedef struct {
 	const char *filename;
 	const char *requires_python; /* or NULL */
@@ -320,4 +323,27 @@ char *listing_requirement_until(const Listing *listing, gint64 when)
 char *version_public(const char *version)
 {
 	return g_strndup(version, strcspn(version, "+"));
+}
+
+gboolean listed_release_stood(const ListedRelease *release, gint64 when)
+{
+	return release->yanked && release->uploaded <= when &&
+	       release->uploaded > when - YANK_DELAY && !version_is_prerelease(release->version);
+}
+
+const ListedRelease *listing_newest_at(const Listing *listing, gint64 when, const char *python)
+{
+	const ListedRelease *newest = NULL;
+
+	for (guint i = 0; i < listing->releases->len; i++) {
+		const ListedRelease *release = listing->releases->pdata[i];
+
+		if (!listed_release_fits(release, python) ||
+		    version_is_prerelease(release->version) ||
+		    (release->yanked && !listed_release_stood(release, when)))
+			continue;
+		if (!newest || release->uploaded <= when)
+			newest = release;
+	}
+	return newest;
 }

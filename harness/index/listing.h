@@ -36,6 +36,12 @@ const ListedRelease *listing_find(const Listing *listing, const char *version);
 const ListedRelease *listing_nearest_fit(const Listing *listing, const char *version,
 					 const char *python);
 
+/* Whether it has been yanked, but was so fresh at that Unix time that it probably still stood. */
+gboolean listed_release_stood(const ListedRelease *release, gint64 when);
+
+/* The newest final release for that Python at a Unix time, or else its first one; or NULL. */
+const ListedRelease *listing_newest_at(const Listing *listing, gint64 when, const char *python);
+
 /* A requirement that rules out what was uploaded after `when`. The caller owns it. */
 char *listing_requirement_until(const Listing *listing, gint64 when);
 

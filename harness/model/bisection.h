@@ -72,6 +72,7 @@ typedef struct {
 typedef struct {
 	Change *change;   /* last good to first bad, or last broken to first fixed */
 	gboolean coupled; /* it cannot move apart from a culprit */
+	gboolean fell;    /* since the resolver goes back to it, to make room for the culprit */
 	GPtrArray *untested;
 	char *first_fixed; /* a later release that passes again, or NULL */
 	GPtrArray *marks;  /* ReleaseMark */

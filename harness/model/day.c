@@ -26,3 +26,8 @@ gint64 date_end_of_day(gint64 when)
 
 	return when - when % day + day - 1;
 }
+
+gint64 date_now(void)
+{
+	return g_get_real_time() / G_USEC_PER_SEC;
+}

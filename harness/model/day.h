@@ -12,3 +12,4 @@ gint64 day_end(const char *day);
 /* "2024-03-01" for a Unix time. The caller owns it. */
 char *date_text(gint64 when);
 gint64 date_end_of_day(gint64 when);
+gint64 date_now(void);

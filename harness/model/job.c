@@ -46,6 +46,7 @@ void job_free(Job *job)
 	g_strfreev(job->command);
 	g_free(job->pattern);
 	g_free(job->sources);
+	g_strfreev(job->rebuilt);
 	g_strfreev(job->tests);
 	g_strfreev(job->compared);
 	g_free(job->junit_file);
@@ -105,6 +106,7 @@ char *job_hash(const Job *job)
 	for (char **word = job->command; word && *word; word++)
 		hash_field(checksum, "word", *word);
 	hash_field(checksum, "pattern", job->pattern);
+	hash_field(checksum, "judges builds", job->judges_builds ? "" : NULL);
 	hash_field(checksum, "by test", job->by_test ? "" : NULL);
 	for (char **id = job->tests; id && *id; id++)
 		hash_field(checksum, "test", *id);

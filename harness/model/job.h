@@ -39,6 +39,10 @@ typedef struct {
 	/* Where its pins come from, if that is to tell two jobs apart. Only its hash reads this. */
 	char *sources;
 
+	/* A build that fails is a failure of the run. Otherwise the run is untestable. */
+	gboolean judges_builds;
+	GStrv rebuilt; /* the packages to build once more, even if their wheels are kept; or NULL */
+
 	gboolean by_test; /* the command is pytest, and each test is to have its own result */
 	GStrv tests;      /* the IDs of the only ones to run; NULL for all */
 	const GPtrArray *tests_done; /* TestResult, lent by run/ while it goes on after a crash */

@@ -21,6 +21,8 @@ Manifest *manifest_copy(const Manifest *manifest)
 	copy->partial = manifest->partial;
 	copy->paste = manifest->paste;
 	copy->from_freeze = manifest->from_freeze;
+	copy->date = manifest->date;
+	copy->may_not_build = manifest->may_not_build;
 	memcpy(copy->recorded, manifest->recorded, sizeof(copy->recorded));
 	for (guint i = 0; i < manifest->packages->len; i++)
 		g_ptr_array_add(copy->packages, package_ref(manifest->packages->pdata[i]));

@@ -23,6 +23,9 @@ typedef struct {
 	/* Requirement without URL or marker, for which preparing chooses a release. */
 	GPtrArray *unpinned;
 	gboolean from_freeze; /* as `pip freeze` writes, which omits setuptools. Never saved. */
+	gint64 date;          /* the Unix time whose build tools it is to get; or 0. Never saved. */
+	/* It fails, perhaps in a build, which other tools must not hide. Never saved. */
+	gboolean may_not_build;
 	/* What was filled in, substituted or left out, a sentence each. Never saved. */
 	GPtrArray *notes;
 	GPtrArray *omissions; /* Omission, of each pin that preparing left out. Never saved. */

@@ -9,9 +9,13 @@
 	"(?|" NO_MODULE "|found for ([\\w.-]*\\w)|^[\\w.]+: ([\\w.-]+)$|(?<!\\w)'([\\w.-]+))"
 
 static const char *const kind_names[] = {
-	[FAILURE_UNKNOWN] = "unknown",         [FAILURE_EXCEPTION] = "exception",
-	[FAILURE_SIGNAL] = "signal",           [FAILURE_TIMEOUT] = "timeout",
-	[FAILURE_EXIT_STATUS] = "exit_status", [FAILURE_OUTPUT] = "output",
+	[FAILURE_UNKNOWN] = "unknown",
+	[FAILURE_EXCEPTION] = "exception",
+	[FAILURE_SIGNAL] = "signal",
+	[FAILURE_TIMEOUT] = "timeout",
+	[FAILURE_EXIT_STATUS] = "exit_status",
+	[FAILURE_OUTPUT] = "output",
+	[FAILURE_BUILD] = "build",
 };
 
 static const char *const status_names[] = {
@@ -53,6 +57,7 @@ static void outcome_clear(void *data)
 	g_clear_pointer(&outcome->exceptions, g_ptr_array_unref);
 	g_clear_pointer(&outcome->roots, g_ptr_array_unref);
 	g_free(outcome->missing_module);
+	g_free(outcome->unbuilt);
 	g_free(outcome->log);
 	g_strfreev(outcome->traceback);
 	g_strfreev(outcome->loaded);

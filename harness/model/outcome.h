@@ -20,6 +20,7 @@ typedef enum {
 	FAILURE_TIMEOUT,
 	FAILURE_EXIT_STATUS, /* not 0, and no exception explains it */
 	FAILURE_OUTPUT,      /* it exited with 0, but a file that was to be read cannot be */
+	FAILURE_BUILD,       /* a package did not build, so the script never started */
 } FailureKind;
 
 typedef struct TestResults TestResults;
@@ -27,7 +28,7 @@ typedef struct TestResults TestResults;
 /* Counted, and not changed once shared. */
 typedef struct {
 	Status status;
-	gboolean started;    /* the script was started, so this counts as a run */
+	gboolean started;    /* the script, or a build that is judged: this counts as a run */
 	gboolean no_program; /* or it was not, because the command is not there to start */
 	char *signature;     /* of a failure, else NULL */
 	char *reason;        /* why it is untestable, or the failure's line as printed; or NULL */
@@ -47,6 +48,7 @@ typedef struct {
 
 	/* What the failure says is not installed: a dotted module, or a distribution; or NULL. */
 	char *missing_module;
+	char *unbuilt; /* the name of the package, for FAILURE_BUILD; else NULL */
 
 	int exit_status; /* -1 if it did not exit by itself */
 	int signal;

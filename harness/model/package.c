@@ -12,6 +12,7 @@ static const struct {
 	[KIND_PYTHON] = { "python", TRUE, version_compare },
 	[KIND_PYPI] = { "pypi", TRUE, version_compare },
 	[KIND_CONDA] = { "conda", TRUE, conda_version_compare },
+	[KIND_BUILD] = { "build", TRUE, version_compare },
 	[KIND_VARIABLE] = { "variable", TRUE, strcmp },
 	[KIND_ACCELERATOR] = { "accelerator", FALSE, strverscmp },
 	[KIND_HOST] = { "host", FALSE, strverscmp },
@@ -108,6 +109,8 @@ char *package_pin(const Package *package)
 		return g_strconcat(package->name, "=", package->version, NULL);
 	if (package->kind == KIND_CONDA)
 		return conda_pin(package);
+	if (package->kind == KIND_BUILD)
+		return g_strconcat(package->name, "<=", package->version, NULL);
 	if (package->source)
 		return g_strconcat(package->name, " @ ", package->source, NULL);
 	return g_strconcat(package->name, "==", package->version, NULL);
@@ -140,6 +143,8 @@ Package *package_at_release(const Package *like, const char *release)
 	Package *pin = package_new(like->kind, like->name, release);
 	char *build = strchr(pin->version, '=');
 
+	if (package_may_be_built(like))
+		pin->build = g_strdup(BUILD_FROM_SOURCE);
 	if (like->kind != KIND_CONDA)
 		return pin;
 	pin->source = g_strdup(like->source);
@@ -167,6 +172,20 @@ gboolean package_provides(const Package *package, const char *distribution)
 	/* Without a list of its files, only the name tells. */
 	g_autofree char *held = conda_name_to_distribution(package->name);
 	return g_strcmp0(held, distribution) == 0;
+}
+
+gboolean package_may_be_built(const Package *package)
+{
+	return package->kind == KIND_PYPI && g_strcmp0(package->build, BUILD_FROM_SOURCE) == 0;
+}
+
+Package *package_to_be_built(const Package *package)
+{
+	Package *copy = package_copy(package);
+
+	g_free(copy->build);
+	copy->build = g_strdup(BUILD_FROM_SOURCE);
+	return copy;
 }
 
 gboolean package_is_interpreter(const Package *package)

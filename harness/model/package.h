@@ -8,6 +8,7 @@ typedef enum {
 	KIND_PYTHON, /* the interpreter, always named "python" */
 	KIND_PYPI,
 	KIND_CONDA,
+	KIND_BUILD,       /* a build tool: the newest release that builds from source may take */
 	KIND_VARIABLE,    /* its value stands for the version */
 	KIND_ACCELERATOR, /* a fact such as "tpu-type" or a driver */
 	KIND_HOST,        /* a fact such as "os", "cpu" or "libc" */
@@ -26,6 +27,13 @@ typedef enum {
 } PackageOrigin;
 
 #define CONDA_FORGE "conda-forge"
+
+/*
+ * The `build` of a pin that may be built from source although it has wheels for other Pythons: the
+ * user put it on this one, or uv chose it on some date. Otherwise only a release with no wheel at
+ * all is built.
+ */
+#define BUILD_FROM_SOURCE "source"
 
 /* Counted, and not changed once a manifest holds it: manifests share their packages. */
 typedef struct {
@@ -63,8 +71,8 @@ int package_compare_names(const Package *a, const Package *b);
 gboolean package_same_pin(const Package *a, const Package *b);
 
 /*
- * What to paste: "name==version", "name @ URL", "NAME=value", "channel::name=version=build". The
- * caller owns it.
+ * What to paste: "name==version", "name @ URL", "NAME=value", "channel::name=version=build", or
+ * for a build tool "name<=version". The caller owns it.
  */
 char *package_pin(const Package *package);
 
@@ -77,6 +85,11 @@ Package *package_at_release(const Package *like, const char *release);
 
 /* As strcmp(), for two releases of one package: by version, and for conda by build number. */
 int package_compare_releases(const Package *a, const Package *b);
+
+/* Whether its `build` is BUILD_FROM_SOURCE. */
+gboolean package_may_be_built(const Package *package);
+/* A copy of which that holds. */
+Package *package_to_be_built(const Package *package);
 
 gboolean package_is_interpreter(const Package *package);
 /* Whether it is a conda package with that distribution in it. */

@@ -26,3 +26,10 @@ gboolean move_has_pin(const Move *move, const Package *package)
 	}
 	return FALSE;
 }
+
+/* That of an interpreter has the patch releases that lead up to it. */
+char *release_list_name(const Package *package)
+{
+	return g_strjoin(" ", "releases", kind_name(package->kind), package->name,
+			 package->kind == KIND_PYTHON ? package->version : NULL, NULL);
+}

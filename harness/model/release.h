@@ -12,12 +12,22 @@ typedef struct {
 Release *release_new(const char *version, gint64 uploaded, gboolean yanked);
 void release_free(Release *release);
 
-/* "`from`, but with these pins, and the others moved as little as the resolver allows." */
+/* Names the list of the package's releases. The caller owns it. */
+char *release_list_name(const Package *package);
+
+typedef enum {
+	MOVE_NEARBY,   /* the others move as little as the resolver allows */
+	MOVE_AFRESH,   /* `from` is a date, and is resolved again around the pins */
+	MOVE_AT_LEAST, /* likewise, but a later release of a pin will do */
+} MoveWay;
+
+/* "`from`, but with these pins." */
 typedef struct {
+	MoveWay way;
 	Manifest *from;
 	/* Others that must move stay between their two versions if they can. May be NULL. */
 	Manifest *towards;
-	GPtrArray *pins; /* Package, of KIND_PYPI, KIND_CONDA or KIND_PYTHON */
+	GPtrArray *pins; /* Package, of KIND_PYPI, KIND_CONDA, KIND_BUILD or KIND_PYTHON */
 } Move;
 
 /* Whether one of its pins has that kind and name. */

@@ -191,3 +191,14 @@ gboolean requirement_applies(const Requirement *requirement, const char *python_
 {
 	return !requirement->marker || marker_holds(requirement->marker, python_version, extra);
 }
+
+const Requirement *package_requirement_of(const Package *package, const char *name)
+{
+	for (guint i = 0; package && package->dependencies && i < package->dependencies->len; i++) {
+		const Requirement *requirement = package->dependencies->pdata[i];
+
+		if (strcmp(requirement->name, name) == 0)
+			return requirement;
+	}
+	return NULL;
+}

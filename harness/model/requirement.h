@@ -35,3 +35,6 @@ gboolean requirement_applies(const Requirement *requirement, const char *python_
 
 /* Whether that release of the package will do. NULL stands for having none. */
 gboolean requirement_admits(const Requirement *requirement, const Package *package);
+
+/* NULL if it is not described, or declares no need of `name`. */
+const Requirement *package_requirement_of(const Package *package, const char *name);

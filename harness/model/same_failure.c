@@ -129,6 +129,8 @@ static gboolean has_all(GPtrArray *roots, const GPtrArray *wanted)
 
 gboolean same_failure(const Outcome *a, const Outcome *b)
 {
+	if (g_strcmp0(a->unbuilt, b->unbuilt) != 0)
+		return FALSE;
 	if (!a->roots || !b->roots || a->by_pattern || b->by_pattern)
 		return signature_matches(a->signature, b->signature);
 	if (a->roots->len == 1 && b->roots->len == 1)
@@ -138,6 +140,8 @@ gboolean same_failure(const Outcome *a, const Outcome *b)
 
 gboolean same_failure_but_for_words(const Outcome *a, const Outcome *b)
 {
+	if (known_equal(a->unbuilt, b->unbuilt))
+		return !a->by_pattern && !b->by_pattern;
 	if (!a->roots || !b->roots || a->roots->len != 1 || b->roots->len != 1 || a->by_pattern ||
 	    b->by_pattern)
 		return FALSE;

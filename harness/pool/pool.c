@@ -1,9 +1,11 @@
 #include "pool/pool.h"
 
 #include "capture/capture.h"
+#include "model/manifest_pins.h"
 #include "pool/builder.h"
 #include "pool/cache.h"
 #include "pool/guard.h"
+#include "pool/pip/sources.h"
 #include "resolve/backend.h"
 
 struct Pool {
@@ -27,6 +29,21 @@ static gboolean get_ready(Pool *pool, GError **error)
 	return tools_start(pool->tools, error) && guard_recover(tools_context(pool->tools), error);
 }
 
+/* A copy in which all that we build is a wheel. */
+static Manifest *to_wheels(Pool *pool, const Manifest *manifest, GError **error)
+{
+	g_autoptr(Manifest) built = sources_to_wheels(pool->tools, pool->facts, manifest, error);
+
+	return built ? checkouts_to_wheels(tools_checkouts(pool->tools), built, error) : NULL;
+}
+
+gboolean pool_find_broken_build(Pool *pool, const Manifest *manifest, const char *const *rebuilt,
+				const Package **pin, SourceBuild **broken, GError **error)
+{
+	return get_ready(pool, error) &&
+	       sources_find_broken(pool->tools, manifest, rebuilt, pin, broken, error);
+}
+
 Lease *pool_lease(Pool *pool, const Manifest *manifest, GError **error)
 {
 	const Context *context = tools_context(pool->tools);
@@ -34,8 +51,7 @@ Lease *pool_lease(Pool *pool, const Manifest *manifest, GError **error)
 	if (!get_ready(pool, error))
 		return NULL;
 
-	g_autoptr(Manifest) wheels =
-		checkouts_to_wheels(tools_checkouts(pool->tools), manifest, error);
+	g_autoptr(Manifest) wheels = to_wheels(pool, manifest, error);
 	g_autoptr(Lease) lease =
 		wheels ? builder_of(manifest)->lease(pool->tools, pool->facts, wheels, error)
 		       : NULL;
@@ -50,8 +66,7 @@ gboolean pool_restore(Pool *pool, Manifest *manifest, const char *folder, GError
 	if (!get_ready(pool, error))
 		return FALSE;
 
-	g_autoptr(Manifest) wheels =
-		checkouts_to_wheels(tools_checkouts(pool->tools), manifest, error);
+	g_autoptr(Manifest) wheels = to_wheels(pool, manifest, error);
 	if (!wheels || !builder_of(manifest)->restore(pool->tools, wheels, folder, error))
 		return FALSE;
 	for (guint i = manifest->notes->len; i < wheels->notes->len; i++)
@@ -124,22 +139,45 @@ static Manifest *inspect_wheels(Pool *pool, const Manifest *manifest, const GPtr
 	return seen;
 }
 
-/* What is known of a checkout is known of its wheel. */
+/* What is known of a checkout or a source archive is known of its wheel. */
 static Manifest *inspect(Installer *installer, const Manifest *manifest, const GPtrArray *pins,
 			 GError **error)
 {
 	Pool *pool = (Pool *)installer;
+	g_autoptr(Manifest) built =
+		sources_to_any_wheels(pool->tools, pool->facts, manifest, error);
 	g_autoptr(Manifest) wheels =
-		checkouts_to_wheels(tools_checkouts(pool->tools), manifest, error);
+		built ? checkouts_to_wheels(tools_checkouts(pool->tools), built, error) : NULL;
+	g_autoptr(Manifest) unbuilt = manifest_new();
 	g_autoptr(GPtrArray) asked = g_ptr_array_new();
 
-	for (guint i = 0; wheels && i < pins->len; i++) {
+	if (!wheels)
+		return NULL;
+	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
 		const Package *wheel = manifest_find(wheels, pin->kind, pin->name);
 
-		g_ptr_array_add(asked, (void *)(wheel ? wheel : pin));
+		if (manifest_find(manifest, pin->kind, pin->name) &&
+		    !manifest_find(built, pin->kind, pin->name))
+			manifest_put(unbuilt, package_ref(pin));
+		else
+			g_ptr_array_add(asked, (void *)(wheel ? wheel : pin));
 	}
-	return wheels ? inspect_wheels(pool, wheels, asked, error) : NULL;
+
+	Manifest *seen = inspect_wheels(pool, wheels, asked, error);
+	if (seen)
+		manifest_put_all(seen, unbuilt);
+	return seen;
+}
+
+static Manifest *find_tools(Installer *installer, const Package *pin, const char *python,
+			    gint64 when, gboolean *builds, GError **error)
+{
+	g_autoptr(SourceBuild) build =
+		source_build_at(((Pool *)installer)->tools, pin, python, when, error);
+
+	*builds = build && build->wheel;
+	return build ? manifest_ref(build->told.tools) : NULL;
 }
 
 static gboolean try_build(Installer *installer, const Interpreter *interpreter, const Package *pin,
@@ -154,7 +192,7 @@ Pool *pool_open(Tools *tools)
 {
 	Pool *pool = g_new(Pool, 1);
 
-	*pool = (Pool){ { inspect, try_build }, tools, facts_new() };
+	*pool = (Pool){ { inspect, try_build, find_tools }, tools, facts_new() };
 	return pool;
 }
 

@@ -3,6 +3,7 @@
 
 #include "pool/lease.h"
 #include "resolve/installer.h"
+#include "resolve/pip/source.h"
 #include "tools/tools.h"
 
 typedef struct Pool Pool;
@@ -17,6 +18,14 @@ Installer *pool_installer(Pool *pool);
 
 /* Builds it in the cache, and checks the result against it. */
 Lease *pool_lease(Pool *pool, const Manifest *manifest, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/*
+ * Makes the builds from source that a lease needs, and those that are named in `rebuilt`, which may
+ * be NULL, even if they were made before. Sets `broken` to the first that fails by itself, with its
+ * pin, or to NULL. The caller owns the build.
+ */
+gboolean pool_find_broken_build(Pool *pool, const Manifest *manifest, const char *const *rebuilt,
+				const Package **pin, SourceBuild **broken, GError **error);
 
 /*
  * Builds it in an empty folder, whose path is absolute, from copies that share nothing with a

@@ -19,9 +19,10 @@ BackendId backend_of(const Manifest *manifest);
 typedef struct {
 	Tools *tools; /* started */
 	Installer *installer;
-	GPtrArray *extras;    /* each Requirement of the user's that names some */
-	Manifest *checkouts;  /* that resolving takes from their folders */
-	gboolean prereleases; /* resolving takes them too */
+	GPtrArray *extras;       /* each Requirement of the user's that names some */
+	Manifest *checkouts;     /* that resolving takes from their folders */
+	gboolean prereleases;    /* resolving takes them too */
+	const Manifest *undated; /* pins that resolving takes even after its date; or NULL */
 } Resources;
 
 typedef struct {

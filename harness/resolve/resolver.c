@@ -18,7 +18,8 @@ Resolver *resolver_new(Tools *tools, Installer *installer)
 {
 	Resolver *resolver = g_new(Resolver, 1);
 
-	resolver->lent = (Resources){ tools, installer, extras_new(NULL), manifest_new(), FALSE };
+	resolver->lent =
+		(Resources){ tools, installer, extras_new(NULL), manifest_new(), FALSE, NULL };
 	return resolver;
 }
 
@@ -76,6 +77,32 @@ Manifest *resolver_resolve(Resolver *resolver, const char *const *requirements, 
 	if (!tools_start(resolver->lent.tools, error))
 		return NULL;
 	return pip_resolve(&resolver->lent, requirements, when, python, error);
+}
+
+Manifest *resolver_resolve_around(Resolver *resolver, const char *const *requirements, gint64 when,
+				  const char *python, const Move *move, GError **error)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autoptr(Manifest) undated = manifest_new();
+	Resources resources = resolver->lent;
+
+	g_strv_builder_addv(builder, (const char **)requirements);
+	for (guint i = 0; i < move->pins->len; i++) {
+		const Package *pin = move->pins->pdata[i];
+		gboolean exact = move->way == MOVE_AFRESH;
+		g_autofree char *version = version_public(pin->version);
+		g_autofree char *text = g_strconcat(pin->name, exact ? "==" : ">=", version, NULL);
+
+		g_strv_builder_add(builder, text);
+		if (exact)
+			manifest_put(undated, package_ref(pin));
+	}
+	resources.undated = undated;
+
+	g_auto(GStrv) all = g_strv_builder_end(builder);
+	if (!tools_start(resources.tools, error))
+		return NULL;
+	return pip_resolve(&resources, (const char *const *)all, when, python, error);
 }
 
 /* pip's back end serves only if it can serve them all. */

@@ -35,7 +35,8 @@ void resolver_use_prereleases(Resolver *resolver, gboolean wanted);
 
 /*
  * Every Release of it in version order, yanked ones and pre-releases included: for the interpreter
- * the minor versions, and for a conda package each build. An unknown package has none.
+ * the minor versions and the patch releases before its own, and for a conda package each build. An
+ * unknown package has none.
  */
 GPtrArray *resolver_list_releases(Resolver *resolver, const Package *package,
 				  GError **error) G_GNUC_WARN_UNUSED_RESULT;
@@ -52,12 +53,17 @@ gboolean resolver_newest_upload(Resolver *resolver, const Manifest *manifest, gi
 Manifest *resolver_resolve(Resolver *resolver, const char *const *requirements, gint64 when,
 			   const char *python, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
+/* Likewise, with the pins of a move that is not MOVE_NEARBY. Exact ones may be of a later date. */
+Manifest *resolver_resolve_around(Resolver *resolver, const char *const *requirements, gint64 when,
+				  const char *python, const Move *move,
+				  GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
 /*
  * Turns manifests into ones that can be built exactly, with a note for each decision and an
  * omission for each pin that is left out: the interpreter is one that we have, at its full version;
  * pins that cannot be had are left out or substituted; what a partial manifest lacks is filled in.
  * Manifests that are given together get the same back end, the same interpreter if they name none,
- * and the same fillings where requirements allow.
+ * the same fillings where requirements allow, and build tools of the same names.
  *
  * With `needed`, only the closure of those requirements is kept. A name that no index knows, in
  * a pin that the user wrote, is INPUT.

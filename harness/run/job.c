@@ -4,6 +4,7 @@
 #include "base/lock.h"
 #include "capture/capture.h"
 #include "pool/laid.h"
+#include "run/build_failure.h"
 #include "run/job_inputs.h"
 #include "run/suite.h"
 
@@ -107,8 +108,12 @@ static Outcome *run_once(const Context *context, Pool *pool, const Job *job, con
 		return launch_in_turn(context, job, target, NULL, error);
 
 	g_autoptr(GError) cause = NULL;
-	g_autoptr(Lease) lease = pool_lease(pool, job->manifest, &cause);
+	Outcome *unbuilt = NULL;
 
+	if (job->judges_builds && build_failure_find(pool, job, &unbuilt, &cause) && unbuilt)
+		return unbuilt;
+
+	g_autoptr(Lease) lease = cause ? NULL : pool_lease(pool, job->manifest, &cause);
 	if (lease)
 		return launch_guarded(context, job, target, lease, launched, error);
 	if (g_error_matches(cause, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))

@@ -1,6 +1,7 @@
 #include "search/ask.h"
 
 #include "search/evidence/focus.h"
+#include "search/evidence/install.h"
 #include "search/findings.h"
 #include "search/packages/mix.h"
 
@@ -11,6 +12,7 @@ void query_free(Query *query)
 	manifest_unref(query->manifest);
 	g_free(query->label);
 	g_strfreev(query->request.tests);
+	g_strfreev(query->request.rebuilt);
 	g_free(query->refusal);
 	g_free(query);
 }
@@ -79,6 +81,7 @@ Step ask_run(Search *search, Candidate *candidate, Script script, Purpose purpos
 	query->request.environment = candidate->number;
 	query->request.label = query->label = g_strdup(candidate->label);
 	query->request.purpose = purpose;
+	install_shape_request(search, candidate, &query->request);
 	return STEP_WAITING;
 }
 
@@ -127,7 +130,7 @@ Step ask_descriptions(Search *search, Pair pair)
 
 const GPtrArray *ask_releases(Search *search, const Package *package)
 {
-	g_autofree char *key = g_strdup_printf("releases %d %s", package->kind, package->name);
+	g_autofree char *key = release_list_name(package);
 	Query *query = remember(search, REQUEST_RELEASES, key);
 
 	query->request.package = package;
@@ -155,9 +158,15 @@ const Query *ask_waypoint(Search *search, guint index)
 
 const Query *ask_move(Search *search, Candidate *from, Candidate *towards, GPtrArray *pins)
 {
+	return ask_move_by(search, MOVE_NEARBY, from, towards, pins);
+}
+
+const Query *ask_move_by(Search *search, MoveWay way, Candidate *from, Candidate *towards,
+			 GPtrArray *pins)
+{
 	g_autoptr(GString) key = g_string_new(NULL);
 
-	g_string_printf(key, "move %u %u", from->serial, towards->serial);
+	g_string_printf(key, "move %d %u %u", way, from->serial, towards->serial);
 	for (guint i = 0; i < pins->len; i++) {
 		const Package *pin = pins->pdata[i];
 		g_autofree char *label = pin_label(pin);
@@ -168,6 +177,7 @@ const Query *ask_move(Search *search, Candidate *from, Candidate *towards, GPtrA
 	Query *query = remember(search, REQUEST_MOVE, key->str);
 	if (!query->request.move.pins)
 		query->request.move = (Move){
+			.way = way,
 			.from = candidate_manifest(from),
 			.towards = candidate_manifest(towards),
 			.pins = g_ptr_array_ref(pins),

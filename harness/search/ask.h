@@ -18,6 +18,8 @@ const GPtrArray *ask_releases(Search *search, const Package *package);
 const GPtrArray *ask_between(Search *search, RequestKind kind, const char *from, const char *to);
 const Query *ask_waypoint(Search *search, guint index);
 const Query *ask_move(Search *search, Candidate *from, Candidate *towards, GPtrArray *pins);
+const Query *ask_move_by(Search *search, MoveWay way, Candidate *from, Candidate *towards,
+			 GPtrArray *pins);
 
 /* Why a search asks for no more, if not because it is done; or NULL. The caller owns it. */
 char *ask_tell_stop(const Search *search);

@@ -11,7 +11,15 @@ typedef struct {
 	GPtrArray *obstacles; /* each Candidate that keeps its sides apart */
 	double confidence;
 	const Package *first_fixed; /* or NULL */
+	gboolean
+		is_fall; /* its sides are the bad end's date, resolved around the lead's releases */
 } Edge;
+
+/* A release of `pusher` makes the resolver take earlier releases of others on the far side. */
+typedef struct {
+	Pair pair; /* without sides if there is none */
+	guint pusher;
+} Fall;
 
 /* One cause. */
 typedef struct {
@@ -36,8 +44,9 @@ struct Findings {
 	gboolean ends_differ;
 	int good_waypoint;
 	GHashTable *unexplained; /* of a suite: why a test has no cause, by its ID */
-	Question first;          /* about the ends that the user gave */
-	Upstream *upstream;      /* all that a search upstream finds; else NULL */
+	Fall fall;
+	Question first;     /* about the ends that the user gave */
+	Upstream *upstream; /* all that a search upstream finds; else NULL */
 };
 
 Findings *findings_new(void);

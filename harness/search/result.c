@@ -8,6 +8,7 @@
 #include "search/evidence/hosts.h"
 #include "search/evidence/measure.h"
 #include "search/evidence/outage.h"
+#include "search/packages/fall.h"
 #include "search/packages/fix.h"
 #include "search/packages/mix.h"
 #include "search/packages/releases.h"
@@ -110,12 +111,14 @@ static void add_blame(Cause *cause, const Question *question, const Edge *edge, 
 
 	blame->change = change_in(pair, id);
 	blame->coupled = id != edge->lead;
+	blame->fell = edge->is_fall && fall_within(pair, id);
 	blame->first_fixed =
 		blame->coupled || !edge->first_fixed ? NULL : package_release(edge->first_fixed);
 	blame->good = witness_of(question, question->seeks_fix ? pair.after : pair.before);
 	blame->bad = witness_of(question, question->seeks_fix ? pair.before : pair.after);
 
-	if (!releases_exist(blame->change->from, blame->change->to) ||
+	/* The resolver passed over what lies between the two releases of a fall. */
+	if (blame->fell || !releases_exist(blame->change->from, blame->change->to) ||
 	    releases_spanned(question->search, id, blame->change->from, blame->change->to,
 			     &between) == STEP_WAITING)
 		return;
@@ -222,6 +225,15 @@ static void note_missing_fixes(Bisection *result, const Cause *cause)
 	}
 }
 
+/* The pins of a fall were tried by resolving afresh, so what only the fall needed goes by itself.
+ */
+static gboolean came_with_fall(const Findings *findings, guint id)
+{
+	const Edge *edge = ((const Finding *)findings->causes->pdata[0])->edges->pdata[0];
+
+	return edge->is_fall && !mix_pin(edge->pair.before, id) && !mix_pin(findings->remedy, id);
+}
+
 static void add_pins(Bisection *result, Search *search)
 {
 	const Findings *findings = search->findings;
@@ -238,8 +250,12 @@ static void add_pins(Bisection *result, Search *search)
 		return;
 
 	g_autoptr(GArray) ids = mix_differences(pair.before, pair.after);
-	for (guint i = 0; i < ids->len; i++)
-		g_ptr_array_add(result->pins, change_in(pair, g_array_index(ids, guint, i)));
+	for (guint i = 0; i < ids->len; i++) {
+		guint id = g_array_index(ids, guint, i);
+
+		if (!came_with_fall(findings, id))
+			g_ptr_array_add(result->pins, change_in(pair, id));
+	}
 }
 
 static void add_suspects(Bisection *result, const Search *search)
@@ -363,6 +379,21 @@ static void note_unverified_pin(Bisection *result, const Candidate *remedy)
 						       outcome_summary(run->outcome)));
 }
 
+/* Where the release behind a fall could not be blamed itself, it is at least named. */
+static void note_fall(Bisection *result, const Finding *finding, Fall fall)
+{
+	const Edge *edge = finding->edges->pdata[0];
+
+	if (!fall.pair.before || edge->is_fall || !fall_within(fall.pair, edge->lead))
+		return;
+
+	g_autofree char *pusher = pin_label(mix_pin(fall.pair.after, fall.pusher));
+	g_autofree char *from = pin_label(mix_pin(fall.pair.before, edge->lead));
+	g_ptr_array_add(result->notes,
+			g_strdup_printf("%s makes the resolver fall back from %s to %s.", pusher,
+					from, mix_pin(fall.pair.after, edge->lead)->version));
+}
+
 Bisection *search_result(Search *search)
 {
 	const Findings *findings = search->findings;
@@ -410,6 +441,7 @@ Bisection *search_result(Search *search)
 			note_pin_need(result, finding);
 		else
 			add_cause(result, finding);
+		note_fall(result, finding, findings->fall);
 	}
 	add_pins(result, search);
 	if (findings->remedy && !result->pins_verified)

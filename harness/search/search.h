@@ -34,7 +34,9 @@ typedef struct {
 	gboolean find_fix;   /* also search the releases after the bad one */
 	gboolean prereleases;
 	gboolean has_twin;
-	gboolean by_test;      /* runs tell what each test did, and can be limited to some */
+	gboolean installs_only; /* there is no case, and a run passes if all builds */
+	gboolean from_dates; /* the ends are dates, the bad one later, and can be resolved afresh */
+	gboolean by_test;    /* runs tell what each test did, and can be limited to some */
 	gboolean always_whole; /* or they tell that, but cannot be limited */
 	const char *signature; /* of the failure to look for; NULL learns it from the bad end */
 	Measure measure;       /* by which a pass may count as a failure */
@@ -76,8 +78,10 @@ typedef struct {
 	/* Of a run. */
 	const Laying *laying; /* NULL runs the manifest as it is */
 	Script script;
-	guint repeat; /* how often this script has run in this environment before */
-	GStrv tests;  /* the only ones to run; NULL for all */
+	guint repeat;           /* how often this script has run in this environment before */
+	GStrv tests;            /* the only ones to run; NULL for all */
+	gboolean judges_builds; /* as in a Job */
+	GStrv rebuilt;
 	guint environment;
 	const char *label;
 	Purpose purpose;

@@ -215,15 +215,10 @@ GPtrArray *journal_list_runs(const Journal *journal, const Manifest *manifest, S
 	return g_steal_pointer(&outcomes);
 }
 
-static char *releases_question(const Package *package)
-{
-	return g_strdup_printf("releases %s %s", kind_name(package->kind), package->name);
-}
-
 gboolean journal_put_releases(const Journal *journal, const Package *package,
 			      const GPtrArray *releases, GError **error)
 {
-	g_autofree char *question = releases_question(package);
+	g_autofree char *question = release_list_name(package);
 	g_autoptr(json_t) answer = json_array();
 
 	for (guint i = 0; i < releases->len; i++) {
@@ -240,7 +235,7 @@ gboolean journal_put_releases(const Journal *journal, const Package *package,
 gboolean journal_get_releases(const Journal *journal, const Package *package, GPtrArray **releases,
 			      GError **error)
 {
-	g_autofree char *question = releases_question(package);
+	g_autofree char *question = release_list_name(package);
 	g_autoptr(json_t) answer = NULL;
 
 	if (!get(journal, question, &answer, error))
@@ -274,6 +269,8 @@ static char *resolution_question(ResolutionKey key)
 	GString *question = g_string_new(NULL);
 
 	g_string_printf(question, "move %s %s", from, towards);
+	if (key.move->way != MOVE_NEARBY)
+		g_string_append(question, key.move->way == MOVE_AFRESH ? " afresh" : " at least");
 	for (guint i = 0; i < key.move->pins->len; i++) {
 		g_autofree char *pin = package_pin(key.move->pins->pdata[i]);
 

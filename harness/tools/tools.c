@@ -8,6 +8,9 @@ struct Tools {
 	IndexOptions options;
 	Channels *channels;
 
+	GMutex declaring;
+	GHashTable *declared; /* by Python */
+
 	/* Set by tools_start(), and then left alone. */
 	GMutex starting;
 	Uv *uv;
@@ -26,6 +29,8 @@ Tools *tools_new(const Context *context, const IndexOptions *options)
 	tools->context = context;
 	tools->options = index_options_copy(options);
 	tools->channels = channels_new(context);
+	tools->declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_mutex_init(&tools->declaring);
 	g_mutex_init(&tools->starting);
 	return tools;
 }
@@ -47,6 +52,8 @@ void tools_free(Tools *tools)
 		return;
 	stop(tools);
 	g_mutex_clear(&tools->starting);
+	g_mutex_clear(&tools->declaring);
+	g_hash_table_unref(tools->declared);
 	channels_free(tools->channels);
 	index_options_clear(&tools->options);
 	g_free(tools);
@@ -189,4 +196,20 @@ char *tools_index_identity(Tools *tools, GError **error)
 	g_autofree char *indexes = settings_describe(tools->settings);
 
 	return g_regex_replace_literal(last_slash, indexes, -1, 0, "", 0, error);
+}
+
+char *tools_declared(Tools *tools, const char *python)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tools->declaring);
+	const char *entries = g_hash_table_lookup(tools->declared, python);
+
+	return g_strdup(entries ? entries : "");
+}
+
+void tools_declare(Tools *tools, const char *python, const char *entry)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tools->declaring);
+	char *entries = g_strconcat(entry, g_hash_table_lookup(tools->declared, python), NULL);
+
+	g_hash_table_insert(tools->declared, g_strdup(python), entries);
 }

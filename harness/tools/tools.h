@@ -27,6 +27,13 @@ Interpreters *tools_interpreters(const Tools *tools);
 Index *tools_index(const Tools *tools);
 Checkouts *tools_checkouts(const Tools *tools);
 
+/*
+ * What releases require that uv cannot build on that Python, as entries of a uv.toml. Learning it
+ * takes builds, so it is kept for the next question to the resolver. The caller owns the text.
+ */
+char *tools_declared(Tools *tools, const char *python);
+void tools_declare(Tools *tools, const char *python, const char *entry);
+
 /* Asks the indexes in force about one package, and names them for people if they answer. */
 char *tools_probe_index(Tools *tools, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 

@@ -82,22 +82,28 @@ void uv_free(Uv *uv)
 	g_free(uv);
 }
 
-/* Gives its standard output. */
-static char *run_unlocked(const Uv *uv, const char *const *arguments, ProcessSpec spec,
-			  GError **error)
+static ProcessResult *run_unlocked(const Uv *uv, const char *const *arguments, ProcessSpec spec,
+				   GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
 	g_strv_builder_add_many(builder, uv->program, "--color", "never", NULL);
 	g_strv_builder_addv(builder, (const char **)arguments);
-	if (uv->no_index && strcmp(arguments[0], "pip") == 0)
+	if (uv->no_index &&
+	    (g_str_equal(arguments[0], "pip") || g_str_equal(arguments[0], "build")))
 		g_strv_builder_add(builder, "--no-index");
 
 	g_auto(GStrv) argv = g_strv_builder_end(builder);
 	spec.argv = (const char *const *)argv;
 	spec.timeout = TIME_LIMIT_SECONDS;
+	return process_run(uv->context, &spec, error);
+}
 
-	g_autoptr(ProcessResult) result = process_run(uv->context, &spec, error);
+/* Takes the result, which is NULL after an error, and gives its standard output. */
+static char *take_output(const Uv *uv, ProcessResult *ended, GError **error)
+{
+	g_autoptr(ProcessResult) result = ended;
+
 	if (!result)
 		return NULL;
 	if (result->exit_status == 0)
@@ -112,7 +118,7 @@ static gboolean run_cache_command(const Uv *uv, const char *verb, const char *pa
 {
 	const char *arguments[] = { "cache", verb, package, NULL };
 	const ProcessSpec spec = { .envp = (const char *const *)uv->environment, .directory = "/" };
-	g_autofree char *output = run_unlocked(uv, arguments, spec, error);
+	g_autofree char *output = take_output(uv, run_unlocked(uv, arguments, spec, error), error);
 
 	return output != NULL;
 }
@@ -175,11 +181,17 @@ static int share_cache(const Uv *uv, GError **error)
 	return -1;
 }
 
-static char *run(const Uv *uv, const char *const *arguments, ProcessSpec spec, GError **error)
+ProcessResult *uv_run_process(const Uv *uv, const char *const *arguments, ProcessSpec spec,
+			      GError **error)
 {
 	g_auto(Descriptor) lock = share_cache(uv, error);
 
 	return lock < 0 ? NULL : run_unlocked(uv, arguments, spec, error);
+}
+
+static char *run(const Uv *uv, const char *const *arguments, ProcessSpec spec, GError **error)
+{
+	return take_output(uv, uv_run_process(uv, arguments, spec, error), error);
 }
 
 gboolean uv_run(const Uv *uv, const char *const *arguments, const char *input, GError **error)

@@ -3,7 +3,9 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/process/process.h"
 #include "index/settings.h"
+#include "model/manifest.h"
 
 /* Older ones cannot waive one package's requirement of another. */
 #define OLDEST_UV "0.12"
@@ -43,6 +45,27 @@ void uv_use_settings(Uv *uv, const Settings *settings, const char *certificates)
 /* `input` may be NULL. A failure is as uv_explain() tells it. */
 gboolean uv_run(const Uv *uv, const char *const *arguments, const char *input, GError **error);
 
+/* What a call of `uv build` showed. */
+typedef struct {
+	char *log;       /* bounded, without secrets */
+	Manifest *tools; /* each that it installed for the build, as KIND_BUILD */
+	gboolean broke;  /* it failed by itself, and not for want of its tools or of time */
+	double seconds;
+} UvBuild;
+
+void uv_build_clear(UvBuild *build);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(UvBuild, uv_build_clear)
+
+/* As uv_run() for `uv build`. It also fills `build` in after an error of UNAVAILABLE. */
+gboolean uv_build(const Uv *uv, const char *const *arguments, UvBuild *build, GError **error);
+
+/* The values of our variables that change what a build makes, as one text. The caller owns it. */
+char *uv_build_variables(void);
+
+/* For uv_build(): the process as it ended, however that was. The caller owns it. */
+ProcessResult *uv_run_process(const Uv *uv, const char *const *arguments, ProcessSpec spec,
+			      GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
 /* Brings the uv.lock of a project up to date, under the user's own configuration. */
 gboolean uv_lock_project(const Uv *uv, const char *folder, const IndexOptions *index,
 			 GError **error);
@@ -60,6 +83,11 @@ void uv_explain(const char *text, gboolean timed_out, GError **error);
 
 /* The package that an error of uv_run() says the index lacks, or lacks a pin of. NULL if none. */
 char *uv_find_missing(const GError *failure);
+
+/* The release of an index that such an error says does not build for uv, which the caller owns; or
+ * NULL.
+ */
+Package *uv_find_unbuilt(const GError *failure);
 
 /* Where one that was fetched or sent to this machine lies. The caller owns the result. */
 char *uv_cached_program(const Context *context);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/secrets.h"
+#include "base/text_find.h"
 
 enum {
 	SUMMARY_CHARACTERS = 700
@@ -24,9 +25,24 @@ enum {
 	"(?|(\\w[\\w.-]*) was not found in the package registry|" \
 	"there (?:is no version|are no versions) of (\\w[\\w.-]*\\w|\\w))"
 
-/* The user cannot follow it, since we set uv's date. */
-#define ADVICE_FOR_US \
-	" Consider using `exclude-newer-package` to override the cutoff for this package."
+#define ABOUT_A_BUILD                                                                   \
+	"(?|^Failed to (?:download and )?build `([\\w.-]+==[^`]+)`.*The build backend|" \
+	"([\\w.-]+==[\\w.!+]+) has invalid metadata)"
+
+/* The last line of a traceback, or what a tool says when it gives up. */
+#define ERROR_LINE "^(([\\w.]*(Error|Exception)|error)\\b|\\w+(\\.\\w+)*\\.[A-Z]\\w+: )"
+
+/* What uv says of options that we passed, and not the user. */
+static const struct {
+	const char *pattern, *replacement;
+} our_options[] = {
+	{ " Consider using `exclude-newer-package`[^.]*\\.", "" },
+	{ "was filtered by `exclude-newer` to only include packages uploaded",
+	  "is limited to the releases uploaded" },
+	{ "Wheels are required for (`[^`]+`) because building from source is disabled[^)]*\\)",
+	  "\\1 has only a source archive for this Python" },
+	{ " \\(try: `--prerelease[^)]*\\)", "" },
+};
 
 #define EMPTY_HINT \
 	": Build failures usually indicate a problem with the package or the build environment"
@@ -69,9 +85,10 @@ static void message_read(Message *message, const char *text)
 {
 	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
 	/* `uv build` shows what a build prints as it comes, and its own error after that. */
-	gboolean is_streamed = g_str_has_prefix(text, "Building wheel...");
+	gboolean is_streamed = g_str_has_prefix(text, "Building wheel");
 	gboolean in_build_output = is_streamed;
 
+	message->builds_underway = is_streamed;
 	for (size_t i = 0; lines[i]; i++) {
 		const char *line = g_strstrip(lines[i]);
 
@@ -80,7 +97,8 @@ static void message_read(Message *message, const char *text)
 		if (strcmp(line, "[stdout]") == 0 || strcmp(line, "[stderr]") == 0) {
 			in_build_output = TRUE;
 		} else if (in_build_output) {
-			if (mentions(line, "^(\\w*(Error|Exception)|error)\\b")) {
+			/* A setup.py that exits with a message prints nothing before it. */
+			if (mentions(line, ERROR_LINE) || (is_streamed && i == 1)) {
 				g_free(message->build_error);
 				message->build_error = g_strdup(line);
 			}
@@ -94,6 +112,17 @@ static void message_read(Message *message, const char *text)
 	}
 }
 
+static void hide_our_options(GString *summary)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(our_options); i++) {
+		g_autoptr(GRegex) regex = g_regex_new(our_options[i].pattern, G_REGEX_RAW, 0, NULL);
+		g_autofree char *reworded = g_regex_replace(regex, summary->str, -1, 0,
+							    our_options[i].replacement, 0, NULL);
+
+		g_string_assign(summary, reworded);
+	}
+}
+
 static char *message_summary(const Message *message, const char *text)
 {
 	g_autofree char *whole = secrets_hide(message->own->len > 0 ? message->own->str : text);
@@ -101,7 +130,7 @@ static char *message_summary(const Message *message, const char *text)
 		message->build_error ? secrets_hide(message->build_error) : NULL;
 	GString *summary = g_string_new(g_strstrip(whole));
 
-	g_string_replace(summary, ADVICE_FOR_US, "", 0);
+	hide_our_options(summary);
 	g_string_replace(summary, EMPTY_HINT, "", 0);
 	if (g_utf8_strlen(summary->str, -1) > SUMMARY_CHARACTERS) {
 		const char *end = g_utf8_offset_to_pointer(summary->str, SUMMARY_CHARACTERS);
@@ -159,4 +188,12 @@ char *uv_find_missing(const GError *failure)
 	    !g_regex_match(regex, failure->message, 0, &match))
 		return NULL;
 	return g_match_info_fetch(match, 1);
+}
+
+Package *uv_find_unbuilt(const GError *failure)
+{
+	g_autofree char *pin = text_first_group(ABOUT_A_BUILD, failure->message);
+	g_auto(GStrv) parts = pin ? g_strsplit(pin, "==", 2) : NULL;
+
+	return parts ? package_new(KIND_PYPI, parts[0], parts[1]) : NULL;
 }

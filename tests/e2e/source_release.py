@@ -24,3 +24,11 @@ class SourceRelease(Release):
         built = Release(self.module, self.version, self.uploaded, requires=self.requires)
         stem = f"{self.module}-{self.version}"
         return source_archive(stem, built.filename, built.wheel, self.build, self.build_requires)
+
+
+class OldWheel(Release):
+    """For a Python that nobody has."""
+
+    @property
+    def filename(self):
+        return f"{self.module}-{self.version}-cp27-none-any.whl"

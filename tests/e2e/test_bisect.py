@@ -205,7 +205,8 @@ def test_what_cannot_be_swapped_leaves_no_clean_bill_of_health(lastgood, index):
     assert [suspect["name"] for suspect in answer["untested_suspects"]] == ["libc6"]
 
 
-def test_the_interpreter_is_a_suspect(lastgood, index):
+def test_the_interpreter_is_a_suspect(lastgood, index, channel):
+    lastgood.environ["UV_PYTHON_DOWNLOADS"] = "never"
     ours = "{}.{}".format(*sys.version_info)
     root = os.path.expanduser("~/.pyenv")
     installed = os.listdir(f"{root}/versions") if os.path.isdir(f"{root}/versions") else []

@@ -7,7 +7,7 @@ import sys
 import pytest
 from bisecting import ENDS, RAISES, blames, script, write_ends
 from index import Release
-from source_release import SourceRelease
+from source_release import OldWheel, SourceRelease
 
 PYTHON = "{}.{}".format(*sys.version_info)
 PIP_AS_UV = {"-y": [], "--force-reinstall": ["--reinstall"]}
@@ -99,14 +99,6 @@ def test_a_namespace_and_stray_tests_are_no_shared_files(lastgood, index):
     answer = lastgood.json("bisect", *ENDS, "case.py")
 
     assert (answer["pins"], answer["removals"], answer["notes"]) == (["alpha==1"], [], [])
-
-
-class OldWheel(Release):
-    """For a Python that nobody has."""
-
-    @property
-    def filename(self):
-        return f"{self.module}-{self.version}-cp27-none-any.whl"
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ static const char *const format_names[] = {
 static const char *const layer_words[KIND_COUNT] = {
 	[KIND_CONDA] = "conda packages",        [KIND_VARIABLE] = "variables",
 	[KIND_ACCELERATOR] = "the accelerator", [KIND_HOST] = "the host",
-	[KIND_DEB] = "system packages",
+	[KIND_DEB] = "system packages",         [KIND_BUILD] = "build tools",
 };
 
 const char *export_format_name(ExportFormat format)

@@ -20,6 +20,7 @@ typedef struct {
 
 static const ListName dependencies = { "project", "dependencies" };
 static const ListName constraints = { "tool.uv", "constraint-dependencies" };
+static const ListName build_constraints = { "tool.uv", "build-constraint-dependencies" };
 static const ListName other_lists[] = {
 	{ "project.optional-dependencies", "*" },
 	{ "dependency-groups", "*" },
@@ -268,19 +269,35 @@ gboolean pyproject_pin(Edit *edit, const Pin *pin, gboolean for_uv, GError **err
 	return check_result(edit, error);
 }
 
-gboolean pyproject_constrain(Edit *edit, const Pin *pin, const char *marker, GError **error)
+static gboolean constrain(Edit *edit, const Pin *pin, const ListName *list, const char *item,
+			  GError **error)
 {
 	g_autoptr(json_t) root = parse(edit, edit->text->str, error);
-	g_autoptr(GArray) entries =
-		root ? find_entries(edit, root, pin, &constraints, error) : NULL;
-	g_autofree char *wanted = package_pin(pin->package);
-	g_autofree char *item = g_strconcat(wanted, " ; ", marker, NULL);
+	g_autoptr(GArray) entries = root ? find_entries(edit, root, pin, list, error) : NULL;
 
 	if (!entries)
 		return FALSE;
 	entries_keep_applying(entries, edit, pin, NULL);
 	if (entries->len > 0 ? !pin_entries(edit, entries, pin, error)
-			     : !add_item(edit, root, &constraints, pin, item, error))
+			     : !add_item(edit, root, list, pin, item, error))
 		return FALSE;
 	return check_result(edit, error);
+}
+
+gboolean pyproject_constrain(Edit *edit, const Pin *pin, const char *marker, GError **error)
+{
+	g_autofree char *wanted = package_pin(pin->package);
+	g_autofree char *item = g_strconcat(wanted, " ; ", marker, NULL);
+
+	return constrain(edit, pin, &constraints, item, error);
+}
+
+gboolean pyproject_constrain_builds(Edit *edit, const Pin *pin, GError **error)
+{
+	g_autofree char *item = package_pin(pin->package);
+
+	g_ptr_array_add(edit->notes, g_strdup_printf("only uv reads %s there; for pip, pin it in "
+						     "build-constraints.txt",
+						     item));
+	return constrain(edit, pin, &build_constraints, item, error);
 }

@@ -11,3 +11,6 @@ gboolean pyproject_pin(Edit *edit, const Pin *pin, gboolean for_uv, GError **err
 
 /* Leaves the requirements alone, and constrains uv where the marker holds. */
 gboolean pyproject_constrain(Edit *edit, const Pin *pin, const char *marker, GError **error);
+
+/* Writes the pin of a build tool among uv's build constraints. */
+gboolean pyproject_constrain_builds(Edit *edit, const Pin *pin, GError **error);

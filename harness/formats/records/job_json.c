@@ -75,6 +75,10 @@ json_t *job_to_json(const Job *job, GError **error)
 	json_object_set_new(json, "confined", json_boolean(job->confined));
 	if (job->laid)
 		json_object_set_new(json, "laid", laid_to_json(job->laid));
+	json_object_set_new(json, "judges_builds", json_boolean(job->judges_builds));
+	if (job->rebuilt)
+		json_object_set_new(json, "rebuilt",
+				    json_from_strv((const char *const *)job->rebuilt));
 	json_object_set_new(json, "by_test", json_boolean(job->by_test));
 	if (job->tests)
 		json_object_set_new(json, "tests", json_from_strv((const char *const *)job->tests));
@@ -119,6 +123,9 @@ static void read_texts(Job *job, const json_t *json)
 		job->tests = json_to_strv(json_object_get(json, "tests"));
 	if (json_object_get(json, "compared"))
 		job->compared = json_to_strv(json_object_get(json, "compared"));
+	if (json_object_get(json, "rebuilt"))
+		job->rebuilt = json_to_strv(json_object_get(json, "rebuilt"));
+	job->judges_builds = json_is_true(json_object_get(json, "judges_builds"));
 	job->junit_file = g_strdup(json_get_text(json, "junit_file"));
 	job->lists_opened = json_is_true(json_object_get(json, "lists_opened"));
 	job->traces = json_is_true(json_object_get(json, "traces"));

@@ -14,8 +14,8 @@
 #define MOST_NOTES 20
 
 static const char *const manifest_fields[] = {
-	"schema", "description", "partial",     "python", "packages", "variables",
-	"system", "host",        "accelerator", "paste",  "unpinned", NULL,
+	"schema", "description", "partial", "python",   "packages",    "variables", "system",
+	"host",   "accelerator", "paste",   "unpinned", "build_tools", NULL,
 };
 static const char *const python_fields[] = { "implementation", "version", NULL };
 static const char *const package_fields[] = {
@@ -168,6 +168,14 @@ static gboolean read_list(Reader *reader, json_t *list, const struct layer *laye
 	return TRUE;
 }
 
+static gboolean is_build_tool(const char *name, const char *version)
+{
+	g_autofree char *normal = name_normalise(name);
+
+	return name_is_valid(name) && g_str_equal(name, normal) && version_is_valid(version) &&
+	       pin_word_is_valid(version);
+}
+
 static gboolean read_facts(GTree *found, json_t *facts, const struct layer *layer, GError **error)
 {
 	const char *name;
@@ -183,6 +191,8 @@ static gboolean read_facts(GTree *found, json_t *facts, const struct layer *laye
 			return wrong(error, field, "named with letters, digits and underscores");
 		if (!json_is_string(value))
 			return wrong(error, field, "text in quotes");
+		if (layer->kind == KIND_BUILD && !is_build_tool(name, json_string_value(value)))
+			return wrong(error, field, "one version, under a name in lower case");
 		package_set_add(found, package_new(layer->kind, name, json_string_value(value)));
 	}
 	return TRUE;

@@ -11,6 +11,7 @@ static const struct layer {
 	PackageKind kind;
 	gboolean is_list; /* of packages; otherwise an object of names and values */
 } layers[] = {
+	{ "build_tools", KIND_BUILD, FALSE },
 	{ "variables", KIND_VARIABLE, FALSE },
 	{ "system", KIND_DEB, TRUE },
 	{ "host", KIND_HOST, FALSE },

@@ -92,6 +92,7 @@ json_t *outcome_failure_to_json(const Outcome *outcome)
 	json_object_set_new(json, "in_check", json_boolean(outcome->in_check));
 	json_object_set_new(json, "no_program", json_boolean(outcome->no_program));
 	json_object_set_new(json, "missing_module", json_text(outcome->missing_module));
+	json_set_if_known(json, "unbuilt", outcome->unbuilt);
 	json_object_set_new(json, "exceptions", exceptions);
 	json_object_set_new(json, "roots", roots_to_json(outcome->roots));
 	return json;
@@ -131,6 +132,7 @@ void outcome_failure_from_json(Outcome *outcome, const json_t *json)
 	outcome->in_check = json_is_true(json_object_get(json, "in_check"));
 	outcome->no_program = json_is_true(json_object_get(json, "no_program"));
 	outcome->missing_module = g_strdup(json_get_text(json, "missing_module"));
+	outcome->unbuilt = g_strdup(json_get_text(json, "unbuilt"));
 	outcome->roots = roots_from_json(json_object_get(json, "roots"));
 	if (json_array_size(exceptions) > 0)
 		outcome->exceptions = exception_chain_new();

@@ -2,6 +2,8 @@
 #include "pool/pip/venv.h"
 
 #include "base/error.h"
+#include "base/file.h"
+#include "base/temp_folder.h"
 #include "model/manifest_pins.h"
 #include "pool/installed.h"
 #include "resolve/pip/pin.h"
@@ -22,14 +24,37 @@ static void disturb(Disturbed *disturbed, const Installed *installed)
 	}
 }
 
+/* uv refuses a wheel with a slip in its requirements, which pip took, unless it need not read them.
+ */
+static gboolean spare_metadata(const GPtrArray *pins, const char *scratch, GStrvBuilder *arguments,
+			       GError **error)
+{
+	g_autofree char *path = g_build_filename(scratch, "uv.toml", NULL);
+	g_autoptr(GString) settings = g_string_new(NULL);
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		if (pin->source && package_may_be_built(pin))
+			pin_declare_metadata(settings, pin, "");
+	}
+	if (settings->len == 0)
+		return TRUE;
+	g_strv_builder_add_many(arguments, "--config-file", path, NULL);
+	return file_write(path, settings->str, -1, error);
+}
+
 /* Runs `uv pip VERB` on these pins, and installs those of `afresh` even if they seem there. */
 static gboolean run_installer(const Venv *venv, const char *verb, const GPtrArray *pins,
 			      const GPtrArray *afresh, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autofree char *input = pins_requirements(venv->index, pins);
+	g_autoptr(TempFolder) scratch = temp_folder_new(error);
 
 	g_strv_builder_add_many(builder, "pip", verb, "--python", venv->python, NULL);
+	if (!scratch || !spare_metadata(pins, scratch, builder, error))
+		return FALSE;
 	if (strcmp(verb, "sync") == 0)
 		g_strv_builder_add_many(builder, "--allow-empty-requirements", "-", NULL);
 	else

@@ -57,6 +57,8 @@ static json_t *blame_json(const Blame *blame, gboolean is_fix)
 	if (change_subject(change)->kind == KIND_CONDA || change_lacks_version(change))
 		change_put_builds(json, change);
 	put(json, "role", json_string(blame->coupled ? "coupled" : "culprit"));
+	if (blame->fell)
+		put(json, "fell", json_true());
 	put(json, "untested", json_from_texts(blame->untested));
 	if (is_fix)
 		put(json, "last_broken", version_to_json(change->from));
@@ -146,14 +148,20 @@ void pins_put_json(json_t *json, const GPtrArray *changes)
 {
 	json_t *pins = json_array();
 	json_t *removals = json_array();
+	g_autoptr(json_t) constraints = json_array();
 
 	for (guint i = 0; i < changes->len; i++) {
 		const Change *change = changes->pdata[i];
 		g_autofree char *pin = change->to ? package_pin(change->to) : NULL;
 
-		json_array_append_new(pin ? pins : removals,
-				      json_text(pin ? pin : change->from->name));
+		if (change_subject(change)->kind != KIND_BUILD)
+			json_array_append_new(pin ? pins : removals,
+					      json_text(pin ? pin : change->from->name));
+		else if (pin)
+			json_array_append_new(constraints, json_text(pin));
 	}
+	if (json_array_size(constraints) > 0)
+		put(json, "build_constraints", json_incref(constraints));
 	put(json, "pins", pins);
 	put(json, "removals", removals);
 }

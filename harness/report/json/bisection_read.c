@@ -121,6 +121,7 @@ static gboolean read_blame(Cause *cause, const json_t *json, gboolean is_fix)
 
 	blame->change = change;
 	blame->coupled = has_text(json, "role", "coupled");
+	blame->fell = json_is_true(json_object_get(json, "fell"));
 	blame->first_fixed = is_fix ? NULL : get_optional(json, "first_fixed");
 	blame->good = read_witness(json, "good");
 	blame->bad = read_witness(json, "bad");
@@ -216,7 +217,7 @@ static PackageKind kind_of_pin(const Bisection *bisection, const char *name)
 			const Package *subject =
 				change_subject(((Blame *)blames->pdata[j])->change);
 
-			if (strcmp(subject->name, name) == 0)
+			if (strcmp(subject->name, name) == 0 && subject->kind != KIND_BUILD)
 				return subject->kind;
 		}
 	}
@@ -268,11 +269,20 @@ static void read_pins(Bisection *bisection, const json_t *json)
 {
 	g_auto(GStrv) pins = json_to_strv(json_object_get(json, "pins"));
 	g_auto(GStrv) removals = json_to_strv(json_object_get(json, "removals"));
+	g_auto(GStrv) constraints = json_to_strv(json_object_get(json, "build_constraints"));
 
 	for (char **pin = pins; *pin; pin++) {
 		g_autoptr(Package) package = parse_pin(bisection, *pin);
 
 		g_ptr_array_add(bisection->pins, change_new(package, package));
+	}
+	for (char **constraint = constraints; *constraint; constraint++) {
+		g_auto(GStrv) parts = g_strsplit(*constraint, "<=", 2);
+		g_autoptr(Package) tool =
+			parts[0] && parts[1] ? package_new(KIND_BUILD, parts[0], parts[1]) : NULL;
+
+		if (tool)
+			g_ptr_array_add(bisection->pins, change_new(tool, tool));
 	}
 	for (char **name = removals; *name; name++) {
 		g_autoptr(Package) package = parse_pin(bisection, *name);

@@ -36,7 +36,8 @@ static char *describe_change(const Change *change)
 		return g_strdup_printf("%s %s (removed)", name, from);
 	if (strcmp(from, to) == 0)
 		return g_strdup_printf("%s%s%s (another build)", name, *to ? " " : "", to);
-	return g_strdup_printf("%s %s -> %s", name, from, to);
+	return g_strdup_printf("%s %s -> %s%s", name, from, to,
+			       change->to->kind == KIND_BUILD ? " (build tool)" : "");
 }
 
 static void say_untested(const Page *page, const GPtrArray *untested)
@@ -69,7 +70,9 @@ static void say_blame(const Page *page, const Blame *blame)
 	g_autofree char *change = describe_change(blame->change);
 
 	if (blame->coupled) {
-		say(page, STYLE_PLAIN, "    with %s, which cannot move apart from it\n", change);
+		say(page, STYLE_PLAIN, "    with %s, %s\n", change,
+		    blame->fell ? "since the resolver falls back to make room for it"
+				: "which cannot move apart from it");
 		return;
 	}
 	say(page, page->bisection->seeks_fix ? STYLE_GOOD : STYLE_BAD, "  %s\n", change);
@@ -236,9 +239,12 @@ static void say_pins(const Page *page)
 	say_commands(page);
 	if (bisection->pins_verified && bisection->id > 0)
 		say(page, STYLE_DIM,
-		    "  `lastgood pin bisection:%" G_GINT64_FORMAT " FILE` writes it into your "
-		    "requirements, pyproject.toml or environment.yml.\n",
-		    bisection->id);
+		    "  `lastgood pin bisection:%" G_GINT64_FORMAT
+		    " FILE` writes it into your %s.\n",
+		    bisection->id,
+		    pins_hold_tool(bisection->pins)
+			    ? "build-constraints.txt or pyproject.toml"
+			    : "requirements, pyproject.toml or environment.yml");
 	say(page, STYLE_PLAIN, "\n");
 }
 

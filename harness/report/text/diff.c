@@ -8,7 +8,7 @@ static const char *const layer_titles[KIND_COUNT] = {
 	[KIND_PYTHON] = "Interpreter",      [KIND_PYPI] = "Python packages",
 	[KIND_CONDA] = "Conda packages",    [KIND_VARIABLE] = "Variables",
 	[KIND_ACCELERATOR] = "Accelerator", [KIND_HOST] = "Host",
-	[KIND_DEB] = "System packages",
+	[KIND_DEB] = "System packages",     [KIND_BUILD] = "Build tools",
 };
 
 static const char *const weight_titles[] = {

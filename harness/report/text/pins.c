@@ -3,6 +3,8 @@
 #include "base/shell_word.h"
 #include "report/text/style.h"
 
+#define BUILD_CONSTRAINTS "build-constraints.txt"
+
 gboolean pins_reinstall(const GPtrArray *changes, const Change *change)
 {
 	for (guint i = 0; i < changes->len; i++) {
@@ -55,6 +57,37 @@ static void append_command(GString *out, gboolean colour, const char *command,
 		style_append(out, colour, STYLE_ACCENT, "    %s%s\n", command, words->str);
 }
 
+gboolean pins_hold_tool(const GPtrArray *changes)
+{
+	for (guint i = 0; i < changes->len; i++) {
+		const Package *to = ((const Change *)changes->pdata[i])->to;
+
+		if (to && to->kind == KIND_BUILD)
+			return TRUE;
+	}
+	return FALSE;
+}
+
+/* Both installers take them from a file, and from nowhere else. */
+static void append_build_constraints(GString *out, gboolean colour, const GPtrArray *changes)
+{
+	if (!pins_hold_tool(changes))
+		return;
+	for (guint i = 0; i < changes->len; i++) {
+		const Package *to = ((const Change *)changes->pdata[i])->to;
+		g_autofree char *pin = to && to->kind == KIND_BUILD ? package_pin(to) : NULL;
+		g_autofree char *word = pin ? shell_word_quote(pin) : NULL;
+
+		if (word)
+			style_append(out, colour, STYLE_ACCENT,
+				     "    echo %s >> " BUILD_CONSTRAINTS "\n", word);
+	}
+	style_append(out, colour, STYLE_ACCENT,
+		     "    export UV_BUILD_CONSTRAINT=" BUILD_CONSTRAINTS "\n"
+		     "    export PIP_BUILD_CONSTRAINT=" BUILD_CONSTRAINTS
+		     "  # before pip 25.3: PIP_CONSTRAINT\n");
+}
+
 void pins_append(GString *out, gboolean colour, const GPtrArray *changes, gboolean exact)
 {
 	for (guint i = 0; i < changes->len; i++) {
@@ -64,6 +97,7 @@ void pins_append(GString *out, gboolean colour, const GPtrArray *changes, gboole
 			style_append(out, colour, STYLE_ACCENT, "    # on Python %s\n",
 				     to->version);
 	}
+	append_build_constraints(out, colour, changes);
 	append_command(out, colour, "conda remove --force", changes, KIND_CONDA, TRUE);
 	append_command(out, colour,
 		       exact ? "conda install -c " CONDA_FORGE " --no-deps"

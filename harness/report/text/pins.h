@@ -14,3 +14,6 @@ gboolean pins_reinstall(const GPtrArray *changes, const Change *change);
 
 /* A Change that sets each of its variables. The caller owns the array. */
 GPtrArray *pins_of_variables(const Manifest *manifest);
+
+/* Whether one of them is a build constraint. */
+gboolean pins_hold_tool(const GPtrArray *changes);

@@ -162,7 +162,7 @@ Manifest *conda_move_layer(Channels *channels, const Move *move, GError **error)
 	g_autoptr(Manifest) from = conda_as_offered(channels, move->from, error);
 	g_autoptr(Manifest) towards =
 		from && move->towards ? conda_as_offered(channels, move->towards, error) : NULL;
-	const Move offered = { from, towards, move->pins };
+	const Move offered = { MOVE_NEARBY, from, towards, move->pins };
 	g_autoptr(Manifest) swapped = NULL;
 
 	if (!from || (move->towards && !towards) || !swap_pins(channels, &offered, &swapped, error))

@@ -2,13 +2,32 @@
 
 #include "model/version.h"
 
-static void add_minors(Interpreters *interpreters, GPtrArray *releases)
+enum {
+	MOST_PATCHES = 99
+};
+
+/* Patch releases are numbered without gaps, so those before a known one need no list. */
+static void add_patches(const char *python, GPtrArray *releases)
+{
+	guint minor = (guint)version_release_part(python, 1);
+	guint last = (guint)MIN(version_release_part(python, 2), MOST_PATCHES);
+
+	for (guint patch = 0; patch < last; patch++) {
+		g_autofree char *version = g_strdup_printf("3.%u.%u", minor, patch);
+
+		g_ptr_array_add(releases, release_new(version, 0, FALSE));
+	}
+}
+
+static void add_pythons(Interpreters *interpreters, const char *python, GPtrArray *releases)
 {
 	for (int minor = OLDEST_MINOR;; minor++) {
 		g_autofree char *version = g_strdup_printf("3.%d", minor);
 
 		if (minor > NEWEST_MINOR && !interpreters_find(interpreters, version))
 			return;
+		if ((guint64)minor == version_release_part(python, 1))
+			add_patches(python, releases);
 		g_ptr_array_add(releases, release_new(version, 0, FALSE));
 	}
 }
@@ -19,8 +38,8 @@ static GPtrArray *list_releases(Tools *tools, const Package *package, GError **e
 		g_ptr_array_new_with_free_func((GDestroyNotify)release_free);
 
 	if (package->kind == KIND_PYTHON)
-		add_minors(tools_interpreters(tools), releases);
-	if (package->kind != KIND_PYPI)
+		add_pythons(tools_interpreters(tools), package->version, releases);
+	if (package->kind != KIND_PYPI && package->kind != KIND_BUILD)
 		return g_steal_pointer(&releases);
 
 	g_autofree char *normalised = name_normalise(package->name);

@@ -6,6 +6,7 @@
 #include "formats/environments/pypi_package.h"
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
+#include "resolve/pip/source.h"
 
 static Package *build(Tools *tools, const char *folder, const char *python, GError **error)
 {

@@ -2,6 +2,7 @@
 #include "resolve/pip/pip.h"
 
 #include "model/manifest_pins.h"
+#include "resolve/pip/build_tools.h"
 #include "resolve/pip/extras.h"
 
 Manifest *pip_describe(const Resources *resources, const Manifest *manifest, GError **error)
@@ -36,5 +37,6 @@ Manifest *pip_describe(const Resources *resources, const Manifest *manifest, GEr
 		pin->modules = g_strdupv(seen->modules);
 		manifest_put(described, pin);
 	}
-	return g_steal_pointer(&described);
+	return build_tools_describe(resources, described, error) ? g_steal_pointer(&described)
+								 : NULL;
 }

@@ -31,8 +31,8 @@ gboolean draft_replace_unlisted(Draft *draft, GError **error);
 /* Builds a machine's pins that have no wheel, and leaves out those that fail to build. */
 gboolean drafts_try_builds(Installer *installer, const GPtrArray *drafts, GError **error);
 
-/* "failed to build (...)", from an error of uv. The caller owns the result. */
-char *describe_build_failure(const char *message);
+/* Gives the drafts that have pins to build the build tools of their dates. */
+gboolean drafts_hold_tools(Installer *installer, const GPtrArray *drafts, GError **error);
 
 /* Leaves the pin out if there is no stand-in. `why` continues "NAME VERSION ...". */
 void draft_substitute(Draft *draft, const Package *pin, const ListedRelease *stand_in,

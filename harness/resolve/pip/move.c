@@ -5,6 +5,7 @@
 #include "model/day.h"
 #include "model/manifest_pins.h"
 #include "model/version.h"
+#include "resolve/pip/build_tools.h"
 #include "resolve/pip/pin.h"
 #include "resolve/pip/pip.h"
 #include "resolve/pip/waiver.h"
@@ -85,8 +86,7 @@ static gboolean add_buildable(const Mover *mover, const Manifest *pins, Manifest
 
 		if (pin->kind != KIND_PYPI)
 			continue;
-		if (g_strcmp0(pin->build, BUILD_FROM_SOURCE) == 0 &&
-		    !index_listing(index, pin->name, error))
+		if (package_may_be_built(pin) && !index_listing(index, pin->name, error))
 			return FALSE;
 		if (pin_needs_build(index, pin, mover->python))
 			manifest_put(into, package_ref(pin));
@@ -114,6 +114,11 @@ static gboolean take_pins(Mover *mover, const GPtrArray *pins, GError **error)
 		const Interpreter *interpreter =
 			interpreters_get(tools_interpreters(mover->tools), python, error);
 
+		if (interpreter && python != manifest_python(mover->from) &&
+		    !interpreter_is(interpreter, python))
+			return error_unavailable(
+				error, "Python %s is not installed, and could not be fetched",
+				python);
 		python = interpreter ? interpreter->version : NULL;
 	}
 
@@ -173,6 +178,18 @@ static gboolean conflicts(const Mover *mover, const Package *package, const Mani
 	return FALSE;
 }
 
+/* So that what the move has brought is built with the same tools as the rest. */
+static void mark_sources(const Mover *mover, Manifest *result)
+{
+	for (guint i = 0; i < result->packages->len; i++) {
+		const Package *pin = result->packages->pdata[i];
+
+		if (pin->kind == KIND_PYPI && !pin->source &&
+		    pin_needs_build(tools_index(mover->tools), pin, mover->python))
+			manifest_put(result, package_to_be_built(pin));
+	}
+}
+
 static Manifest *assemble(const Mover *mover, const Manifest *solution)
 {
 	Manifest *result = manifest_copy(mover->from);
@@ -200,10 +217,12 @@ static Manifest *assemble(const Mover *mover, const Manifest *solution)
 		g_ptr_array_remove_index(packages, i);
 		i = 0;
 	}
+	if (result->recorded[KIND_BUILD])
+		mark_sources(mover, result);
 	return result;
 }
 
-Manifest *pip_move(const Resources *resources, const Move *move, GError **error)
+static Manifest *move_packages(const Resources *resources, const Move *move, GError **error)
 {
 	g_auto(Mover) mover = { .tools = resources->tools,
 				.extras = resources->extras,
@@ -214,4 +233,20 @@ Manifest *pip_move(const Resources *resources, const Move *move, GError **error)
 
 	g_autoptr(Manifest) solution = mover_solve(&mover, error);
 	return solution ? assemble(&mover, solution) : NULL;
+}
+
+Manifest *pip_move(const Resources *resources, const Move *move, GError **error)
+{
+	g_autoptr(GPtrArray) others = g_ptr_array_new();
+	g_autoptr(Manifest) from = build_tools_move(resources, move, error);
+
+	for (guint i = 0; i < move->pins->len; i++) {
+		if (((const Package *)move->pins->pdata[i])->kind != KIND_BUILD)
+			g_ptr_array_add(others, move->pins->pdata[i]);
+	}
+	if (!from || (others->len == 0 && move->pins->len > 0))
+		return g_steal_pointer(&from);
+
+	const Move rest = { .from = from, .towards = move->towards, .pins = others };
+	return move_packages(resources, &rest, error);
 }

@@ -1,6 +1,10 @@
 #include "resolve/pip/pin.h"
 
 #include "base/error.h"
+#include "base/json.h"
+#include "capture/disk.h"
+#include "capture/distribution.h"
+#include "model/requirement.h"
 #include "model/version.h"
 #include "tools/interpreter.h"
 
@@ -47,10 +51,13 @@ gboolean pin_has_only_source(Index *index, const Package *pin, const char *pytho
 	       minors_contain(release->source_minors, python);
 }
 
+/* uv heeds no upper limit on Python, so any source archive will do. */
 static gboolean is_built_by_choice(Index *index, const Package *pin, const char *python)
 {
-	return g_strcmp0(pin->build, BUILD_FROM_SOURCE) == 0 &&
-	       pin_has_only_source(index, pin, python);
+	const ListedRelease *release = pin->source ? NULL : index_release(index, pin);
+
+	return package_may_be_built(pin) && release && release->source_minors &&
+	       !minors_contain(release->wheel_minors, python);
 }
 
 gboolean pin_needs_build(Index *index, const Package *pin, const char *python)
@@ -128,4 +135,47 @@ void pins_limit_own_builds(Index *index, const GPtrArray *pins, const char *pyth
 		g_strv_builder_add_many(arguments, is_built ? "--no-binary" : "--only-binary",
 					pin->name, NULL);
 	}
+}
+
+/* uv forgives a slip such as "(>=3.)" in a wheel, but not in its settings. */
+static char *mend_requirement(const char *text)
+{
+	g_autoptr(Requirement) valid = requirement_parse(text, NULL);
+	g_autofree char *name = g_strndup(text, strcspn(text, "(<>=!~;"));
+	g_autofree char *unlimited = g_strconcat(name, strchr(text, ';'), NULL);
+	g_autoptr(Requirement) mended = requirement_parse(unlimited, NULL);
+
+	if (valid)
+		return g_strdup(text);
+	return mended ? g_steal_pointer(&unlimited) : NULL;
+}
+
+/* A list of strings is written alike in JSON and in TOML. */
+static void declare_list(GString *settings, const char *key, char **values)
+{
+	g_autoptr(json_t) list = json_from_strv((const char *const *)values);
+	g_autofree char *text = json_to_text(list, JSON_COMPACT);
+
+	g_string_append_printf(settings, "%s = %s\n", key, text);
+}
+
+void pin_declare_metadata(GString *settings, const Package *pin, const char *metadata)
+{
+	g_autofree char *headers = distribution_cut_description(g_strdup(metadata));
+	g_auto(GStrv) declared = text_fields(headers, "Requires-Dist", ':');
+	g_auto(GStrv) extras = text_fields(headers, "Provides-Extra", ':');
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+	for (char **text = declared; *text; text++) {
+		g_autofree char *requirement = mend_requirement(*text);
+
+		if (requirement)
+			g_strv_builder_add(builder, requirement);
+	}
+
+	g_auto(GStrv) requirements = g_strv_builder_end(builder);
+	g_string_append_printf(settings, "[[dependency-metadata]]\nname = '%s'\nversion = '%s'\n",
+			       pin->name, pin->version);
+	declare_list(settings, "requires-dist", requirements);
+	declare_list(settings, "provides-extra", extras);
 }

@@ -8,12 +8,6 @@ char *pin_requirement(Index *index, const Package *pin);
 /* Likewise, a line for each pin. */
 char *pins_requirements(Index *index, const GPtrArray *pins);
 
-/*
- * The `build` of a pin that the user put on a Python for which it has no wheel. They must have
- * built it from source, so we may too; otherwise only a release with no wheel at all is built.
- */
-#define BUILD_FROM_SOURCE "source"
-
 /* Whether it has no wheel for that Python, but a source archive that allows it. */
 gboolean pin_has_only_source(Index *index, const Package *pin, const char *python);
 
@@ -33,3 +27,7 @@ void pins_limit_builds(Index *index, const GPtrArray *pins, const char *python,
 /* Likewise where uv takes nothing but the pins. What a build requires may then be built too. */
 void pins_limit_own_builds(Index *index, const GPtrArray *pins, const char *python,
 			   GStrvBuilder *arguments);
+
+/* Adds to a uv.toml what the text of a METADATA says that the pin requires. uv then builds nothing.
+ */
+void pin_declare_metadata(GString *settings, const Package *pin, const char *metadata);

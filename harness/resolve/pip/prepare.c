@@ -39,6 +39,8 @@ static Draft *draft_new(Tools *tools, const Manifest *given, gboolean on_top)
 	draft->manifest->paste = PASTE_NONE;
 	draft->manifest->from_freeze = FALSE;
 	g_ptr_array_set_size(draft->manifest->unpinned, 0);
+	draft->manifest->date = 0;
+	draft->manifest->may_not_build = FALSE;
 	for (guint i = 0; i < given->packages->len; i++) {
 		const Package *package = given->packages->pdata[i];
 
@@ -207,14 +209,10 @@ static void allow_build(const GPtrArray *drafts, const Package *pin)
 {
 	for (guint i = 0; i < drafts->len; i++) {
 		Manifest *manifest = ((Draft *)drafts->pdata[i])->manifest;
+		const Package *own = manifest_distribution(manifest, pin->name);
 
-		if (!manifest_has_pin(manifest, pin))
-			continue;
-
-		Package *marked = package_copy(manifest_distribution(manifest, pin->name));
-		g_free(marked->build);
-		marked->build = g_strdup(BUILD_FROM_SOURCE);
-		manifest_put(manifest, marked);
+		if (manifest_has_pin(manifest, pin))
+			manifest_put(manifest, package_to_be_built(own));
 	}
 }
 
@@ -301,6 +299,9 @@ GPtrArray *pip_prepare(const Resources *resources, const GPtrArray *manifests,
 	if (fill && !options->on_top && !drafts_add_setuptools(drafts, error))
 		return NULL;
 	drafts_omit_unnamed(drafts);
+	if (!options->for_export && !options->on_top &&
+	    !drafts_hold_tools(resources->installer, drafts, error))
+		return NULL;
 
 	GPtrArray *prepared = g_ptr_array_new_with_free_func((GDestroyNotify)manifest_unref);
 	for (guint i = 0; i < drafts->len; i++)

@@ -10,6 +10,20 @@
 
 #define URI_FLAGS (G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED)
 
+/* uv would build a source archive only to learn what it requires, which is not asked here. */
+static char *spare_builds(Index *index, const GPtrArray *pins, const char *python)
+{
+	GString *settings = g_string_new(NULL);
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		if (!pin->source && pin_needs_build(index, pin, python))
+			pin_declare_metadata(settings, pin, "");
+	}
+	return g_string_free(settings, FALSE);
+}
+
 static char *write_lock(Tools *tools, const GPtrArray *pins, const char *python, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -19,9 +33,13 @@ static char *write_lock(Tools *tools, const GPtrArray *pins, const char *python,
 		return NULL;
 
 	g_autofree char *path = g_build_filename(scratch, "pylock.toml", NULL);
+	g_autofree char *settings = g_build_filename(scratch, "uv.toml", NULL);
+	g_autofree char *metadata = spare_builds(tools_index(tools), pins, python);
+
 	g_strv_builder_add_many(builder, "pip", "compile", "-", "--no-deps", "--no-header",
-				"--output-file", path, NULL);
-	if (!interpreters_pass(tools_interpreters(tools), python, builder, error))
+				"--output-file", path, "--config-file", settings, NULL);
+	if (!file_write(settings, metadata, -1, error) ||
+	    !interpreters_pass(tools_interpreters(tools), python, builder, error))
 		return NULL;
 	pins_limit_own_builds(tools_index(tools), pins, python, builder);
 

@@ -9,9 +9,6 @@
 #include "resolve/pip/solve.h"
 #include "resolve/pip/waiver.h"
 
-/* Indexes do not tell when a release was yanked. Most are within days. */
-#define YANK_DELAY (7 * G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND)
-
 static gboolean has_upload_times(const Listing *listing)
 {
 	for (guint i = 0; i < listing->releases->len; i++) {
@@ -62,9 +59,7 @@ static const ListedRelease *find_fresh_yanked(const Problem *problem, const Pack
 
 		if (version_compare(release->version, chosen->version) <= 0)
 			break;
-		if (release->yanked && release->uploaded <= problem->date &&
-		    release->uploaded > problem->date - YANK_DELAY &&
-		    !version_is_prerelease(release->version))
+		if (listed_release_stood(release, problem->date))
 			return release;
 	}
 	return NULL;
@@ -105,6 +100,7 @@ static Manifest *restore_yanked(Problem *problem, Manifest *solution, GError **e
 static Manifest *solve_on_any_python(Problem *problem, const char *const *others, GError **error)
 {
 	const char *usual = problem->python;
+	const Builds builds = problem->builds;
 
 	problem->builds = BUILDS_WITHOUT_DETOUR;
 	for (size_t i = 0; problem->python; problem->python = others[i++]) {
@@ -115,7 +111,7 @@ static Manifest *solve_on_any_python(Problem *problem, const char *const *others
 			return solution;
 	}
 	problem->python = usual;
-	problem->builds = BUILDS_IF_NO_WHEEL;
+	problem->builds = builds;
 	return problem_solve(problem, error);
 }
 
@@ -190,6 +186,8 @@ Manifest *pip_resolve(const Resources *resources, const char *const *asked, gint
 
 	context_report(tools_context(tools), PROGRESS_ACTIVITY, "resolving the requirements");
 	problem->date = when;
+	problem->builds = when ? BUILDS_AS_UV_WOULD : BUILDS_IF_NO_WHEEL;
+	problem->known = resources->undated;
 	problem->prereleases = resources->prereleases;
 	problem_add_pins(problem, problem->constraints, checkouts);
 	for (size_t i = 0; requirements[i]; i++)
@@ -205,6 +203,7 @@ Manifest *pip_resolve(const Resources *resources, const char *const *asked, gint
 		solution ? interpreters_get(interpreters, problem->python, error) : NULL;
 	if (!chosen)
 		return NULL;
+	solution->date = when;
 	manifest_set_python(solution, chosen->version);
 	note_python(solution, python, first, chosen);
 	return g_steal_pointer(&solution);

@@ -9,6 +9,7 @@
 #include "model/version.h"
 #include "resolve/pip/checkouts.h"
 #include "resolve/pip/pin.h"
+#include "resolve/pip/unbuilt.h"
 
 /* uv cannot be told all our rules at once, so it is asked again with each one that it broke. */
 typedef struct {
@@ -71,6 +72,7 @@ static void append_each(GString *text, const Manifest *manifest, const char *for
 static char *write_configuration(const Solver *solver)
 {
 	const Problem *problem = solver->problem;
+	g_autofree char *declared = tools_declared(problem->tools, problem->python);
 	GString *text = g_string_new(NULL);
 
 	if (problem->waivers)
@@ -83,6 +85,7 @@ static char *write_configuration(const Solver *solver)
 				       stamp);
 		append_each(text, problem->known, "'%s' = false\n");
 	}
+	g_string_append(text, declared);
 	return g_string_free(text, FALSE);
 }
 
@@ -234,7 +237,11 @@ static gboolean review_choice(Solver *solver, Manifest *solution, const Package 
 			      choice->name, choice->version);
 	if (problem->builds == BUILDS_WITHOUT_DETOUR)
 		return pin_check(index, choice, problem->python, error);
-	if (!listed_release_fits(release, problem->python))
+	if (listed_release_fits(release, problem->python))
+		return TRUE;
+	if (problem->builds == BUILDS_AS_UV_WOULD)
+		manifest_put(solution, package_to_be_built(choice));
+	else
 		g_hash_table_add(solver->wheels_only, listing->name);
 	return TRUE;
 }
@@ -263,11 +270,47 @@ static gboolean review(Solver *solver, Manifest *solution, GError **error)
 	return TRUE;
 }
 
+/* Elsewhere, a release that does not build is simply no solution. */
+static gboolean must_be_weighed(const Problem *problem, const Package *release)
+{
+	if (problem->builds == BUILDS_NEVER || problem->builds == BUILDS_UNCHECKED)
+		return FALSE;
+	if (problem->builds == BUILDS_AS_UV_WOULD || manifest_has_pin(problem->known, release))
+		return TRUE;
+	return problem->known && problem->known->recorded[KIND_BUILD] &&
+	       manifest_has_pin(problem->buildable, release);
+}
+
+/* uv builds a source archive to learn what it requires, and gives up if its tools fail at that. */
+static Manifest *compile_past_builds(Solver *solver, GError **error)
+{
+	const Problem *problem = solver->problem;
+	g_autoptr(Manifest) tried = manifest_new();
+
+	for (;;) {
+		g_autoptr(GError) failure = NULL;
+		Manifest *solution = compile(solver, &failure);
+		g_autoptr(Package) unbuilt = failure ? uv_find_unbuilt(failure) : NULL;
+
+		if (solution || !may_try_again(&failure, error))
+			return solution;
+		if (!unbuilt || manifest_has_pin(tried, unbuilt) ||
+		    !must_be_weighed(problem, unbuilt)) {
+			error_pass_on(error, &failure);
+			return NULL;
+		}
+		manifest_put(tried, package_ref(unbuilt));
+		if (!unbuilt_declare(problem->tools, unbuilt, problem->python, problem->date,
+				     error))
+			return NULL;
+	}
+}
+
 static Manifest *solve_by_the_rules(Solver *solver, GError **error)
 {
 	for (;;) {
 		guint rules = count_rules(solver);
-		g_autoptr(Manifest) solution = compile(solver, error);
+		g_autoptr(Manifest) solution = compile_past_builds(solver, error);
 
 		if (!solution || !review(solver, solution, error))
 			return NULL;

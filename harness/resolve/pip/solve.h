@@ -8,8 +8,9 @@ typedef enum {
 	BUILDS_IF_NO_WHEEL,
 	/* Likewise, but fails where it would have to pass over a release for lack of a wheel. */
 	BUILDS_WITHOUT_DETOUR,
-	BUILDS_NEVER,     /* looks nothing up */
-	BUILDS_UNCHECKED, /* likewise, for when only the names matter */
+	BUILDS_AS_UV_WOULD, /* also a release that only lacks a wheel for this Python */
+	BUILDS_NEVER,       /* looks nothing up */
+	BUILDS_UNCHECKED,   /* likewise, for when only the names matter */
 } Builds;
 
 typedef struct {

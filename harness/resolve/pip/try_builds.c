@@ -4,17 +4,7 @@
 #include "base/error.h"
 #include "model/manifest_pins.h"
 #include "resolve/pip/pin.h"
-
-/* Of a build that ran, only its own last error is worth reading, if it gave one. */
-char *describe_build_failure(const char *message)
-{
-	g_auto(GStrv) parts =
-		g_regex_split_simple("\\(exit status: \\d+\\)(?:: )?", message, G_REGEX_RAW, 0);
-	const char *reason = parts[0] ? parts[g_strv_length(parts) - 1] : "";
-
-	return *reason ? g_strdup_printf("failed to build (%s)", reason)
-		       : g_strdup("failed to build");
-}
+#include "resolve/pip/source.h"
 
 static gboolean try_build(Installer *installer, Draft *draft, const Package *pin, GError **error)
 {
@@ -39,7 +29,8 @@ static gboolean may_have_unused_pins(const Draft *draft)
 {
 	const Manifest *given = draft->given;
 
-	return draft->whole_machine && (given->partial || given->recorded[KIND_HOST]);
+	return draft->whole_machine && !given->date &&
+	       (given->partial || given->recorded[KIND_HOST]);
 }
 
 gboolean drafts_try_builds(Installer *installer, const GPtrArray *drafts, GError **error)

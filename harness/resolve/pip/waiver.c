@@ -13,17 +13,6 @@ gboolean requirement_is_met(const Requirement *requirement, const Manifest *mani
 			 specifier_allows(requirement->specifier, found->version));
 }
 
-const Requirement *package_requirement_of(const Package *package, const char *name)
-{
-	for (guint i = 0; package && package->dependencies && i < package->dependencies->len; i++) {
-		const Requirement *requirement = package->dependencies->pdata[i];
-
-		if (strcmp(requirement->name, name) == 0)
-			return requirement;
-	}
-	return NULL;
-}
-
 /* A requirement that the other end's release keeps is waived for this release only. */
 static gboolean other_end_keeps(const Package *package, const char *name, const Manifest *other)
 {

@@ -20,6 +20,3 @@ char *waivers_of_provided(const Manifest *manifest);
 
 /* Whether the manifest has the package, at a version that the requirement admits. */
 gboolean requirement_is_met(const Requirement *requirement, const Manifest *manifest);
-
-/* NULL if it is not described, or declares no need of `name`. */
-const Requirement *package_requirement_of(const Package *package, const char *name);

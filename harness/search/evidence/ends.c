@@ -21,8 +21,11 @@ static const double tolerable_doubt = 0.02;
 
 static guint patience(const Search *search, guint runs)
 {
-	return search->options.impatient || search->good == search->bad ? RUNS_WHEN_IMPATIENT
-									: runs;
+	const SearchOptions *options = &search->options;
+
+	return options->impatient || options->installs_only || search->good == search->bad
+		       ? RUNS_WHEN_IMPATIENT
+		       : runs;
 }
 
 static Step run_end(const Question *question, Candidate *end)
@@ -99,7 +102,8 @@ static Step check_testable(Question *question)
 /* Waiting out timeouts is dear, a module is not missing by chance, and a fix may not exist yet. */
 static guint runs_to_condemn(const Question *question, const Outcome *failure)
 {
-	if (question->seeks_fix || outcome_timed_out(failure) || outcome_lacks_package(failure))
+	if (question->seeks_fix || outcome_timed_out(failure) || outcome_lacks_package(failure) ||
+	    failure->unbuilt)
 		return RUNS_TO_CONDEMN_EVIDENT;
 	return RUNS_TO_CONDEMN_GOOD;
 }
@@ -200,6 +204,11 @@ static char *tell_no_failure(const Question *question, Tally tally)
 	const char *label = question->bad->label;
 	guint runs = tally.passes + tally.others;
 
+	if (question->search->options.installs_only && tally.passes > 0)
+		return g_strdup_printf(
+			"The %s environment installs. To bisect a failure after that, "
+			"give a script, or a command after '--'",
+			label);
 	if (tally.passes == 0)
 		return g_strdup_printf("The %s environment fails, but not in the way asked for: %s",
 				       label, judge_obstacle(question, question->bad));

@@ -5,6 +5,7 @@
 #include "search/evidence/confirm.h"
 #include "search/evidence/obstacles.h"
 #include "search/packages/added.h"
+#include "search/packages/fall.h"
 #include "search/packages/lead.h"
 #include "search/packages/releases.h"
 #include "search/packages/split.h"
@@ -227,6 +228,20 @@ static Step look_past_words(Finding *finding, Edge **edge)
 	return STEP_DONE;
 }
 
+/* Takes the edge, once it is confirmed. */
+static Step add_edge(Finding *finding, Edge **edge, GArray *needed)
+{
+	Claim claim = finding->edges->len > 0 ? CLAIM_FURTHER_CULPRIT : CLAIM_CULPRIT;
+	Pair pair = (*edge)->pair;
+
+	if (confirm_pair(&finding->question, pair, claim, &(*edge)->confidence) == STEP_WAITING)
+		return STEP_WAITING;
+	add_differences(needed, pair);
+	finding->minimal = pair.after;
+	g_ptr_array_add(finding->edges, g_steal_pointer(edge));
+	return STEP_DONE;
+}
+
 /* Bisects the pair to one more culprit, and confirms it. Sets `stuck` if there is none to add. */
 static Step add_culprit(Finding *finding, const Edge *approach, GArray *needed, gboolean *stuck)
 {
@@ -245,14 +260,7 @@ static Step add_culprit(Finding *finding, const Edge *approach, GArray *needed, 
 	if (judge_tally(&finding->question, edge->pair.after).others > 0 &&
 	    recheck_signature(&finding->question) == STEP_WAITING)
 		return STEP_WAITING;
-
-	Claim claim = finding->edges->len > 0 ? CLAIM_FURTHER_CULPRIT : CLAIM_CULPRIT;
-	if (confirm_pair(&finding->question, edge->pair, claim, &edge->confidence) == STEP_WAITING)
-		return STEP_WAITING;
-	add_differences(needed, edge->pair);
-	finding->minimal = edge->pair.after;
-	g_ptr_array_add(finding->edges, g_steal_pointer(&edge));
-	return STEP_DONE;
+	return add_edge(finding, &edge, needed);
 }
 
 /* Bisects a pair whose near side cannot be judged, first by changes and then by releases. */
@@ -331,8 +339,16 @@ Step cause_find(Finding *finding, gboolean use_waypoints)
 	const Question *question = &finding->question;
 	g_autoptr(GArray) needed = g_array_new(FALSE, FALSE, sizeof(guint));
 	Pair pair = { question->good, question->bad };
+	g_autoptr(Edge) fall = NULL;
 	gboolean stuck;
 
+	if (fall_find_edge(question, &fall) == STEP_WAITING)
+		return STEP_WAITING;
+	if (fall) {
+		finding->origin = fall->pair.before;
+		question->search->closest = fall->pair;
+		return add_edge(finding, &fall, needed);
+	}
 	if (question->seeks_fix)
 		pair = (Pair){ question->bad, question->good };
 	if (use_waypoints && search_waypoints(finding, &pair) == STEP_WAITING)

@@ -31,9 +31,11 @@ static guint8 *edge(const Graph *graph, guint from, guint to)
 }
 
 /* What pip's package requires may come from conda, under another name. */
-static gboolean find_required(const Graph *graph, const Requirement *requirement,
-			      const Candidate *home, guint *id)
+static gboolean find_required(const Graph *graph, const Package *package,
+			      const Requirement *requirement, const Candidate *home, guint *id)
 {
+	if (package->kind == KIND_BUILD)
+		return mixes_find_id(graph->mixes, KIND_BUILD, requirement->name, id);
 	if (requirement->conda)
 		return mixes_find_id(graph->mixes, KIND_CONDA, requirement->name, id);
 	if (mixes_find_id(graph->mixes, KIND_PYPI, requirement->name, id) && mix_pin(home, *id))
@@ -55,8 +57,8 @@ static void link_requirements(Graph *graph, guint change, const Candidate *home,
 		const Requirement *requirement = package->dependencies->pdata[i];
 		guint id;
 
-		if (!find_required(graph, requirement, home, &id) || id >= graph->id_count ||
-		    graph->position[id] == NO_CHANGE)
+		if (!find_required(graph, package, requirement, home, &id) ||
+		    id >= graph->id_count || graph->position[id] == NO_CHANGE)
 			continue;
 		if (!requirement_admits(requirement, mix_pin(home, id)) ||
 		    requirement_admits(requirement, mix_pin(away, id)))

@@ -28,6 +28,7 @@ static const double patch_release_discount = 0.5;
 
 typedef struct {
 	const char *message; /* of the failure, or NULL */
+	const char *unbuilt; /* the package whose build is the failure, or NULL */
 	GHashTable *used;    /* modules and package names */
 	GHashTable *words;   /* of the message */
 	GPtrArray *stack;    /* Package, innermost first */
@@ -136,6 +137,7 @@ static Clues gather_clues(const Question *question, Pair pair)
 	const Outcome *failure = judge_typical_failure(question, failing);
 	if (failure) {
 		clues.message = outcome_summary(failure);
+		clues.unbuilt = failure->unbuilt;
 		add_words(clues.words, clues.message);
 		add_stack(&clues, failing, failure->traceback);
 	}
@@ -216,10 +218,15 @@ static Claims claims_of(const Search *search, const Clues *clues, Pair pair, gui
 	gboolean imported = is_among(from, clues->used) || is_among(to, clues->used);
 	Claims claims = { 0 };
 
+	/* A build uses its tools and nothing else, and a script uses none of them. */
+	if (clues->unbuilt || subject->kind == KIND_BUILD)
+		imported = clues->unbuilt && subject->kind == KIND_BUILD;
 	claims.on[CLUE_CHANGED] = size;
 	claims.on[CLUE_USED] = imported || subject->kind == KIND_VARIABLE ? size : 0;
 	claims.on[CLUE_CALLED] = imported && is_called(clues, subject) ? size : 0;
 	claims.on[CLUE_NAMED] = is_among(from, clues->words) || is_among(to, clues->words);
+	if (subject->kind == KIND_BUILD && !clues->unbuilt)
+		claims.on[CLUE_NAMED] = 0;
 	claims.on[CLUE_INTERPRETER] = package_is_interpreter(subject);
 	claims.on[CLUE_FAVOURITE] = rank_favourite(search, subject) != NULL;
 	claims.on[CLUE_BLAMED] = breaks_other_tests(search, id);

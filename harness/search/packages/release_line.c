@@ -22,7 +22,8 @@ static gboolean strays(const ReleaseLine *line, const Candidate *mix)
 /* The pins after the first are guesses at what suits it, and give way to what it requires. */
 static const Query *move_to(Search *search, const ReleaseLine *line, GPtrArray *pins)
 {
-	const Query *answer = ask_move(search, line->moves.before, line->moves.after, pins);
+	const Query *answer =
+		ask_move_by(search, line->way, line->moves.before, line->moves.after, pins);
 
 	if (!answer || answer->candidate || pins->len == 1)
 		return answer;

@@ -11,6 +11,7 @@ typedef struct {
 	GPtrArray *pins; /* by point, the array of Package to move to; NULL for an end */
 	guint lead;      /* the id that a move must leave between its two versions, if `guarded` */
 	gboolean guarded;
+	MoveWay way;
 } ReleaseLine;
 
 /* As line_recall(). */

@@ -16,7 +16,8 @@ gboolean releases_exist(const Package *from, const Package *to)
 {
 	if (from && to && to->kind == KIND_CONDA)
 		return from->build && to->build && g_strcmp0(from->source, to->source) == 0;
-	return from && to && (to->kind == KIND_PYPI || to->kind == KIND_PYTHON) &&
+	return from && to &&
+	       (to->kind == KIND_PYPI || to->kind == KIND_BUILD || to->kind == KIND_PYTHON) &&
 	       version_is_valid(from->version) && version_is_valid(to->version);
 }
 
@@ -26,12 +27,18 @@ static gboolean same_minor(const char *a, const char *b)
 	       version_release_part(a, 1) == version_release_part(b, 1);
 }
 
-/* As strcmp(), for a conda package or the interpreter. */
+static gboolean has_patch_number(const char *version)
+{
+	return strchr(version, '.') != strrchr(version, '.');
+}
+
+/* As strcmp(), for all but pip's packages. "3.11" stands for any Python 3.11. */
 static int compare_release(const Release *release, const Package *package)
 {
 	g_autoptr(Package) pin = package_at_release(package, release->version);
 
-	if (package->kind == KIND_PYTHON && same_minor(release->version, package->version))
+	if (package->kind == KIND_PYTHON && !has_patch_number(release->version) &&
+	    same_minor(release->version, package->version))
 		return 0;
 	return package_compare_releases(pin, package);
 }
@@ -79,7 +86,9 @@ static GPtrArray *lead_through(const GPtrArray *all, const Package *from, const 
 /* A conda package has a build for each Python and accelerator, and only some are alike. */
 static GPtrArray *comparable_releases(Search *search, const Package *from, const Package *to)
 {
-	const GPtrArray *all = ask_releases(search, from);
+	gboolean is_later_python =
+		to && to->kind == KIND_PYTHON && package_compare_releases(to, from) > 0;
+	const GPtrArray *all = ask_releases(search, is_later_python ? to : from);
 
 	if (!all || from->kind != KIND_CONDA)
 		return all ? g_ptr_array_ref((GPtrArray *)all) : NULL;
@@ -208,6 +217,7 @@ typedef enum {
 	OTHERS_GO_AHEAD,       /* to the far side, likewise */
 	OTHERS_KEEP_STEP,      /* at the releases that match */
 	OTHERS_STAY_LENIENTLY, /* and a release that cannot be judged is on the near side */
+	OTHERS_RESOLVE_AFRESH, /* as on the bad end's date */
 } Others;
 
 /* A release that broke something else outweighs all the others together. */
@@ -215,10 +225,12 @@ static double prior_of(const Search *search, const Package *release, guint other
 {
 	const Change *favourite = rank_favourite(search, release);
 
-	/* Among conda's patch releases of Python, most changes come with a new minor version. */
+	/* Among the patch releases of Python, most changes come with a new minor version. */
 	if (release->kind == KIND_CONDA && package_is_interpreter(release) &&
 	    version_release_part(release->version, 2) == 0)
 		return 1.0 + others;
+	if (release->kind == KIND_PYTHON && version_release_part(release->version, 2) > 0)
+		return 1.0 / (2 + 2 * others);
 	return favourite && package_same_pin(favourite->to, release) ? 1 + 4.0 * others : 1;
 }
 
@@ -251,7 +263,8 @@ static ReleaseLine *line_of_releases(Search *search, const Changes *changes, gui
 
 	line->id = id;
 	line->lead = lead_of_changes(changes);
-	line->guarded = TRUE;
+	line->guarded = others != OTHERS_RESOLVE_AFRESH;
+	line->way = others == OTHERS_RESOLVE_AFRESH ? MOVE_AFRESH : MOVE_NEARBY;
 	line->line.lenient = others == OTHERS_STAY_LENIENTLY;
 	line->moves = others == OTHERS_GO_AHEAD ? (Pair){ pair.after, pair.before } : pair;
 	line->line.runs_afterwards = runs_after_release;
@@ -354,4 +367,10 @@ Step releases_bisect_leniently(const Question *question, const Changes *changes,
 	if (!releases_exist(mix_pin(pair->before, lead), mix_pin(pair->after, lead)))
 		return STEP_DONE;
 	return search_releases(question, changes, lead, OTHERS_STAY_LENIENTLY, pair, searched);
+}
+
+Step releases_bisect_afresh(const Question *question, const Changes *changes, guint id, Pair *pair,
+			    GPtrArray *searched)
+{
+	return search_releases(question, changes, id, OTHERS_RESOLVE_AFRESH, pair, searched);
 }

@@ -31,3 +31,7 @@ Step releases_bisect(const Question *question, const Changes *changes, Pair *pai
  */
 Step releases_bisect_leniently(const Question *question, const Changes *changes, Pair *pair,
 			       GPtrArray *searched);
+
+/* Along the releases of one package, with the bad end's date resolved afresh around each. */
+Step releases_bisect_afresh(const Question *question, const Changes *changes, guint id, Pair *pair,
+			    GPtrArray *searched);

@@ -22,6 +22,10 @@ Step remedy_pin_back(const Finding *finding, Candidate *bad, Candidate **pinned)
 	g_autoptr(GArray) swapped = g_array_new(FALSE, FALSE, sizeof(guint));
 	g_autoptr(GPtrArray) pins = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
 
+	if (edge->is_fall && bad == question->search->bad) {
+		*pinned = edge->pair.before;
+		return STEP_DONE;
+	}
 	for (guint i = 0; i < ids->len; i++) {
 		guint id = g_array_index(ids, guint, i);
 		const Package *last_good = mix_pin(edge->pair.before, id);

@@ -76,9 +76,7 @@ static void hash_text(GChecksum *checksum, const char *text)
 
 static char *name_place(const Order *order, gboolean every_file)
 {
-	static const char *const variables[] = {
-		"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CMAKE_ARGS", "RUSTFLAGS",
-	};
+	g_autofree char *variables = uv_build_variables();
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 
 	hash_text(checksum, every_file ? "whole" : "linked");
@@ -87,8 +85,7 @@ static char *name_place(const Order *order, gboolean every_file)
 	hash_text(checksum, order->python->version);
 	hash_text(checksum, asset_find(LINKER)->data);
 	hash_text(checksum, asset_find(FINDER)->data);
-	for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
-		hash_text(checksum, g_getenv(variables[i]));
+	hash_text(checksum, variables);
 	source_tree_hash(order->tree, every_file, checksum);
 	return g_strdup_printf("%s/" CHECKOUT_BUILDS "/%.32s", order->uv->context->cache_dir,
 			       g_checksum_get_string(checksum));

@@ -34,6 +34,8 @@ static Search *start_search(const Attempt *attempt)
 		.find_fix = options->find_fix,
 		.prereleases = options->prereleases,
 		.has_twin = options->subject->scripts[SCRIPT_TWIN] && !attempt->mode.manual,
+		.installs_only = options->installs_only,
+		.from_dates = ends_are_dates(ends),
 		.by_test = attempt->by_test,
 		.always_whole = options->junit_file != NULL,
 		.measure = options->measure,

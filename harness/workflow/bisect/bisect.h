@@ -18,6 +18,7 @@ typedef struct {
 	const char *bad_python;
 	const Case *subject;
 
+	gboolean installs_only; /* no case was given, so the subject does nothing */
 	gboolean seeks_fix;
 	gboolean map_stages;
 	gboolean find_fix;

@@ -37,6 +37,8 @@ static void submit(const Driver *driver, const Target *target, Request *request,
 		job->junit_file = g_strdup(options->junit_file);
 	}
 	job->tests = g_strdupv(request->tests);
+	job->judges_builds = request->judges_builds;
+	job->rebuilt = g_strdupv(request->rebuilt);
 	g_clear_pointer(&job->place.label, g_free);
 	driver->finish_job(driver, request, job);
 	submission->job = job;

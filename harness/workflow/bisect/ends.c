@@ -3,14 +3,7 @@
 #include "base/error.h"
 #include "formats/records/prepared_json.h"
 #include "model/day.h"
-#include "model/requirement.h"
 #include "workflow/environment/form.h"
-
-/* One week back, then two, four, ...: about five years in all. */
-enum {
-	EARLIER_DATES = 9,
-	SECONDS_PER_WEEK = 7 * 24 * 60 * 60
-};
 
 void ends_free(Ends *ends)
 {
@@ -46,12 +39,30 @@ static void share_variables(const Environment *from, Environment *to)
 	to->manifest = manifest;
 }
 
+static gboolean is_about_versions(const GError *failure)
+{
+	return g_error_matches(failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE);
+}
+
+static void name_end(const Ends *ends, gboolean is_bad, const char *label, GError **error)
+{
+	static const char *const words[2][2] = { { "good", "bad" }, { "fixed", "broken" } };
+
+	if (error && is_about_versions(*error))
+		g_prefix_error(error, "the %s end (%s): ", words[ends->options->seeks_fix][is_bad],
+			       label);
+}
+
 static Environment *load_end(const Ends *ends, const char *argument, const Manifest *manifest,
 			     const char *python, GError **error)
 {
-	if (!manifest)
-		return environment_load_public(ends->workspace, argument, python,
-					       ends->options->subject, error);
+	if (!manifest) {
+		Environment *loaded = environment_load_public(ends->workspace, argument, python,
+							      ends->options->subject, error);
+
+		name_end(ends, !ends->given_bad, argument, error);
+		return loaded;
+	}
 
 	Environment *end = g_new0(Environment, 1);
 	end->label = g_strdup(argument);
@@ -81,8 +92,7 @@ static gboolean load_good(Ends *ends, GError **error)
 	return ends->revisions != NULL;
 }
 
-/* With --with, or else in the case. May be NULL. */
-static GStrv asked_requirements(const Ends *ends)
+GStrv ends_requirements(const Ends *ends)
 {
 	GStrv asked = ends->workspace->options->requirements;
 
@@ -92,7 +102,7 @@ static GStrv asked_requirements(const Ends *ends)
 void ends_inform(const Ends *ends, Resolver *resolver)
 {
 	resolver_use_checkouts(resolver, ends->given_bad->manifest);
-	resolver_use_extras(resolver, (const char *const *)asked_requirements(ends));
+	resolver_use_extras(resolver, (const char *const *)ends_requirements(ends));
 }
 
 Ends *ends_load(Workspace *workspace, const BisectOptions *options, GError **error)
@@ -116,9 +126,8 @@ static const char *const *needed_by_case(const Ends *ends, gboolean narrow)
 	return narrow ? (const char *const *)ends->options->subject->requirements : NULL;
 }
 
-/* Prepares one or two manifests together. The result owns its manifests. */
-static GPtrArray *prepare(const Ends *ends, const Manifest *first, const Manifest *second,
-			  gboolean narrow, GError **error)
+GPtrArray *ends_prepare_together(const Ends *ends, const Manifest *first, const Manifest *second,
+				 gboolean narrow, GError **error)
 {
 	g_autoptr(GPtrArray) given = g_ptr_array_new();
 
@@ -137,11 +146,60 @@ static Manifest *as_recorded(const Manifest *prepared, GError **error)
 	return prepared_from_json(json, "the prepared environment", error);
 }
 
+/* Where only the installation is asked about, a file stands for its own day, or for today. */
+static Manifest *date_end(const Ends *ends, const Environment *end, GError **error)
+{
+	const BisectOptions *options = ends->options;
+	gboolean is_bad = end == ends->given_bad;
+	g_autoptr(Manifest) manifest = manifest_copy(end->manifest);
+
+	manifest->may_not_build = is_bad && (end->date || options->installs_only || !options->good);
+	if (end->date || !options->installs_only || options->dry_run)
+		return g_steal_pointer(&manifest);
+	if (is_bad != options->seeks_fix)
+		manifest->date = date_now();
+	else if (!ends_date_file(ends, manifest, error))
+		return NULL;
+	return g_steal_pointer(&manifest);
+}
+
+gboolean ends_date_file(const Ends *ends, Manifest *manifest, GError **error)
+{
+	if (!resolver_newest_upload(ends->workspace->resolver, manifest, &manifest->date, error))
+		return FALSE;
+	manifest->date = date_end_of_day(manifest->date);
+	return TRUE;
+}
+
+static GPtrArray *prepare_given(const Ends *ends, gboolean narrow, GError **error)
+{
+	g_autoptr(Manifest) bad = date_end(ends, ends->given_bad, error);
+	g_autoptr(Manifest) good =
+		bad && ends->given_good ? date_end(ends, ends->given_good, error) : NULL;
+	g_autoptr(GError) failure = NULL;
+
+	if (!bad || (ends->given_good && !good))
+		return NULL;
+
+	GPtrArray *prepared = ends_prepare_together(ends, bad, good, narrow, &failure);
+	if (prepared || !is_about_versions(failure)) {
+		if (failure)
+			error_pass_on(error, &failure);
+		return prepared;
+	}
+
+	/* The error does not tell which of the two it is about. */
+	g_autoptr(GPtrArray) alone =
+		good ? ends_prepare_together(ends, bad, NULL, narrow, NULL) : NULL;
+	error_pass_on(error, &failure);
+	name_end(ends, !alone, (alone ? ends->given_good : ends->given_bad)->label, error);
+	return NULL;
+}
+
 static gboolean prepare_afresh(Ends *ends, gboolean narrow, GError **error)
 {
 	const Manifest *given_good = ends->given_good ? ends->given_good->manifest : NULL;
-	g_autoptr(GPtrArray) prepared =
-		prepare(ends, ends->given_bad->manifest, given_good, narrow, error);
+	g_autoptr(GPtrArray) prepared = prepare_given(ends, narrow, error);
 
 	if (!prepared)
 		return FALSE;
@@ -233,150 +291,4 @@ gboolean ends_prepare(Ends *ends, const Journal *journal, gboolean narrow, GErro
 	ends->narrowed = narrow && (omits_a_package(ends->bad) || omits_a_package(ends->good));
 	ends->unswappable = list_unswappable(ends);
 	return TRUE;
-}
-
-guint ends_count_waypoints(const Ends *ends)
-{
-	if (!ends->good)
-		return EARLIER_DATES;
-	/* The last revision is the newer end itself. */
-	return ends->revisions && ends->revisions->len > 0 ? ends->revisions->len - 1 : 0;
-}
-
-static gboolean is_required(const Manifest *described, const char *name)
-{
-	for (guint i = 0; i < described->packages->len; i++) {
-		const GPtrArray *needs = ((Package *)described->packages->pdata[i])->dependencies;
-
-		for (guint j = 0; needs && j < needs->len; j++) {
-			if (strcmp(((Requirement *)needs->pdata[j])->name, name) == 0)
-				return TRUE;
-		}
-	}
-	return FALSE;
-}
-
-/* What the user asked for; or else the packages of the bad end that nothing depends on. */
-static GStrv requirements_for_dates(const Ends *ends, GError **error)
-{
-	GStrv asked = asked_requirements(ends);
-
-	if (asked && asked[0])
-		return g_strdupv(asked);
-
-	g_autoptr(Manifest) bad = resolver_describe(ends->workspace->resolver, ends->bad, error);
-	if (!bad)
-		return NULL;
-
-	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-	for (guint i = 0; i < bad->packages->len; i++) {
-		const Package *package = bad->packages->pdata[i];
-
-		if (package->kind == KIND_PYPI && !package->filled_in &&
-		    !is_required(bad, package->name))
-			g_strv_builder_add(names, package->name);
-	}
-	return g_strv_builder_end(names);
-}
-
-static Manifest *resolve_earlier(const Ends *ends, guint index, GError **error)
-{
-	Resolver *resolver = ends->workspace->resolver;
-	gint64 when = ends->given_bad->date;
-
-	if (when == 0 && !resolver_newest_upload(resolver, ends->bad, &when, error))
-		return NULL;
-
-	g_autoptr(GDateTime) day =
-		g_date_time_new_from_unix_utc(when - ((gint64)SECONDS_PER_WEEK << index));
-	g_autofree char *date = g_date_time_format(day, "%F");
-	g_auto(GStrv) requirements = requirements_for_dates(ends, error);
-	if (!requirements)
-		return NULL;
-
-	Manifest *manifest = resolver_resolve(resolver, (const char *const *)requirements,
-					      day_end(date), manifest_python(ends->bad), error);
-	if (manifest) {
-		g_free(manifest->description);
-		manifest->description = g_steal_pointer(&date);
-	}
-	return manifest;
-}
-
-static Manifest *load_revision(const Ends *ends, guint index, GError **error)
-{
-	const Revision *revision = ends->revisions->pdata[index];
-	g_autoptr(Environment) environment = environment_load_public(
-		ends->workspace, revision->argument, NULL, ends->options->subject, error);
-
-	if (!environment)
-		return NULL;
-
-	Manifest *manifest = manifest_copy(environment->manifest);
-	g_free(manifest->description);
-	manifest->description = g_strdup(environment->label);
-	return manifest;
-}
-
-/* Whatever a waypoint does not say is as in the bad end, so that it is no suspect. */
-static void inherit_unrecorded(Manifest *waypoint, const Manifest *bad)
-{
-	gboolean recorded[KIND_COUNT];
-
-	memcpy(recorded, waypoint->recorded, sizeof(recorded));
-	for (guint i = 0; i < bad->packages->len; i++) {
-		const Package *package = bad->packages->pdata[i];
-
-		if (package->kind != KIND_PYPI && !recorded[package->kind])
-			manifest_put(waypoint, package_ref(package));
-	}
-}
-
-/* Without a package that the bad end has, it would stand for a removal that nobody made. */
-static gboolean check_nothing_lost(const Manifest *given, const Manifest *prepared,
-				   const Manifest *bad, GError **error)
-{
-	for (guint i = 0; i < given->packages->len; i++) {
-		const Package *pin = given->packages->pdata[i];
-
-		if (pin->kind == KIND_PYTHON || manifest_find(prepared, pin->kind, pin->name) ||
-		    !manifest_find(bad, pin->kind, pin->name))
-			continue;
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-			    "%s %s cannot be installed here", pin->name, pin->version);
-		return FALSE;
-	}
-	return TRUE;
-}
-
-static Manifest *make_waypoint(const Ends *ends, guint index, GError **error)
-{
-	g_autoptr(Manifest) given = ends->good ? load_revision(ends, index, error)
-					       : resolve_earlier(ends, index, error);
-
-	if (!given)
-		return NULL;
-	inherit_unrecorded(given, ends->bad);
-
-	g_autoptr(GPtrArray) prepared = prepare(ends, ends->bad, given, ends->narrowed, error);
-	if (!prepared || !check_nothing_lost(given, prepared->pdata[1], prepared->pdata[0], error))
-		return NULL;
-
-	Manifest *waypoint = manifest_copy(prepared->pdata[1]);
-	g_free(waypoint->description);
-	waypoint->description = g_strdup(given->description);
-	return waypoint;
-}
-
-Manifest *ends_waypoint(const Ends *ends, guint index, GError **error)
-{
-	g_autoptr(GError) cause = NULL;
-	Manifest *waypoint = make_waypoint(ends, index, &cause);
-
-	/* A commit with a typing error in the file is only a commit that cannot be tested. */
-	if (cause && g_error_matches(cause, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT))
-		cause->code = LASTGOOD_ERROR_UNAVAILABLE;
-	if (cause)
-		g_propagate_error(error, g_steal_pointer(&cause));
-	return waypoint;
 }

@@ -34,6 +34,22 @@ void ends_inform(const Ends *ends, Resolver *resolver);
 /* May be called again. The journal keeps the result, since an index changes. */
 gboolean ends_prepare(Ends *ends, const Journal *journal, gboolean narrow, GError **error);
 
+/* With --with, or else in the case. May be NULL. */
+GStrv ends_requirements(const Ends *ends);
+
+/* Gives the manifest the date of its newest pin. */
+gboolean ends_date_file(const Ends *ends, Manifest *manifest, GError **error);
+
+/* `second` may be NULL. The result owns its manifests. */
+GPtrArray *ends_prepare_together(const Ends *ends, const Manifest *first, const Manifest *second,
+				 gboolean narrow, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/* Whether the bad end is a date, and the good one an earlier date. */
+gboolean ends_are_dates(const Ends *ends);
+
+/* For a move that is not MOVE_NEARBY. The caller owns the result, which is prepared. */
+Manifest *ends_resolve_afresh(const Ends *ends, const Move *move, GError **error);
+
 guint ends_count_waypoints(const Ends *ends);
 
 /* Prepared, with its label as its description. The caller owns the result. */

@@ -74,6 +74,8 @@ static Manifest *make_manifest(const Ends *ends, const Request *request, GError 
 
 	if (request->kind == REQUEST_DESCRIBE)
 		return resolver_describe(resolver, request->manifest, error);
+	if (request->kind == REQUEST_MOVE && request->move.way != MOVE_NEARBY)
+		return ends_resolve_afresh(ends, &request->move, error);
 	if (request->kind == REQUEST_MOVE)
 		return resolver_move(resolver, &request->move, error);
 	return ends_waypoint(ends, request->waypoint, error);
@@ -97,7 +99,8 @@ static gboolean resolve(const Ends *ends, const Request *request, Resolution *re
 	resolution->refusal = g_strdup(refusal->message);
 
 	/* A move to several pins is tried again with the first alone. */
-	gboolean has_fallback = request->kind == REQUEST_MOVE && request->move.pins->len > 1;
+	gboolean has_fallback = request->kind == REQUEST_MOVE &&
+				(request->move.pins->len > 1 || request->move.way == MOVE_AT_LEAST);
 	if (request->kind != REQUEST_DESCRIBE && !has_fallback)
 		context_report(ends->workspace->context, PROGRESS_EVENT, "Passed over: %s",
 			       refusal->message);

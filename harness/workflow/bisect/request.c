@@ -5,14 +5,26 @@
 #include "formats/records/case_file.h"
 #include "workflow/case/corpus.h"
 
+static gboolean installs_only(const BisectRequest *request)
+{
+	return !request->subject && !request->command && !request->manual;
+}
+
 static Case *find_case(const BisectRequest *request, GError **error)
 {
-	static const char *const nothing[] = { UNNAMED_CASE, NULL };
+	static const char *const unnamed[] = { UNNAMED_CASE, NULL };
+	static const char *const nothing[] = { "python", "-c", "pass", NULL };
 
 	if (request->subject)
 		return corpus_find(request->subject, error);
-	return case_from_command(request->command ? (const char *const *)request->command
-						  : nothing);
+	if (!installs_only(request))
+		return case_from_command(request->command ? (const char *const *)request->command
+							  : unnamed);
+
+	Case *subject = case_from_command(nothing);
+	g_free(subject->name);
+	subject->name = g_strdup("the installation");
+	return subject;
 }
 
 Case *bisect_load_case(const BisectRequest *request, GError **error)
@@ -68,6 +80,7 @@ BisectOptions bisect_options_for(const BisectRequest *request, const Case *subje
 		.good_python = request->good_python,
 		.bad_python = request->bad_python,
 		.subject = subject,
+		.installs_only = installs_only(request),
 		.seeks_fix = request->broken != NULL,
 		.map_stages = request->map_stages,
 		.find_fix = request->find_fix,

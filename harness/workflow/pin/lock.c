@@ -55,8 +55,9 @@ static gboolean check_locked(const json_t *packages, const Pin *pin, GError **er
 	g_autofree char *exactly = g_strconcat("==", package->version, NULL);
 	const char *locked = NULL;
 
-	for (size_t i = 0; !pin->removes && *package->version && i < json_array_size(packages);
-	     i++) {
+	if (pin->removes || !*package->version || package->kind == KIND_BUILD)
+		return TRUE;
+	for (size_t i = 0; i < json_array_size(packages); i++) {
 		const json_t *entry = json_array_get(packages, i);
 		const char *version = json_get_text(entry, "version");
 

@@ -19,6 +19,7 @@
 typedef enum {
 	FILE_REQUIREMENTS,
 	FILE_CONSTRAINTS,
+	FILE_BUILD_CONSTRAINTS,
 	FILE_PYPROJECT,
 	FILE_CONDA,
 } FileKind;
@@ -57,6 +58,8 @@ static FileKind kind_of_file(const char *path)
 		return FILE_PYPROJECT;
 	if (is_named(path, "\\.ya?ml$"))
 		return FILE_CONDA;
+	if (is_named(path, "build.*constraint|constraint.*build"))
+		return FILE_BUILD_CONSTRAINTS;
 	return is_named(path, "constraint") ? FILE_CONSTRAINTS : FILE_REQUIREMENTS;
 }
 
@@ -70,7 +73,8 @@ static GBytes *read_original(const char *path, FileKind kind, GError **error)
 	if (is_named(path, "^(uv|poetry|pdm|Pipfile)\\.lock$|^pylock\\..*toml$|^conda-lock\\."))
 		error_refuse(error, "%s is a tool's to write; give the file that it is made from",
 			     path);
-	else if (kind == FILE_CONSTRAINTS && lstat(path, &status) != 0 && errno == ENOENT)
+	else if ((kind == FILE_CONSTRAINTS || kind == FILE_BUILD_CONSTRAINTS) &&
+		 lstat(path, &status) != 0 && errno == ENOENT)
 		return g_bytes_new_static("", 0);
 	else if (access(path, R_OK | W_OK) != 0)
 		error_refuse(error, "cannot edit %s: %s", path, g_strerror(errno));
@@ -86,7 +90,10 @@ static gboolean can_hold(FileKind kind, const Pin *pin)
 
 	if (package->kind == KIND_PYTHON || package->kind == KIND_CONDA)
 		return kind == FILE_CONDA;
-	return package->kind == KIND_PYPI && !(pin->removes && kind == FILE_CONSTRAINTS);
+	if (package->kind == KIND_BUILD)
+		return !pin->removes && (kind == FILE_BUILD_CONSTRAINTS || kind == FILE_PYPROJECT);
+	return package->kind == KIND_PYPI && kind != FILE_BUILD_CONSTRAINTS &&
+	       !(pin->removes && kind == FILE_CONSTRAINTS);
 }
 
 static gboolean sort_pins(const Writing *writing, GError **error)
@@ -117,6 +124,8 @@ static gboolean write_pin(const Writing *writing, Edit *edit, Pin *pin, const ch
 
 	if (writing->kind == FILE_CONDA)
 		return conda_file_pin(edit, pin, error);
+	if (writing->kind == FILE_PYPROJECT && pin->package->kind == KIND_BUILD)
+		return pyproject_constrain_builds(edit, pin, error);
 	if (marker && !pin->removes)
 		return pyproject_constrain(edit, pin, marker, error);
 	if (writing->kind == FILE_PYPROJECT)

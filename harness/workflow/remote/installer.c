@@ -1,5 +1,6 @@
 #include "workflow/remote/questions.h"
 
+#include "formats/records/manifest_json.h"
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
 #include "pool/facts.h"
@@ -171,26 +172,60 @@ json_t *answer_try_build(const Inquiry *inquiry, GError **error)
 		       : NULL;
 }
 
-static gboolean try_build(Installer *installer, const Interpreter *interpreter, const Package *pin,
-			  GError **error)
+/* Takes the question. */
+static json_t *ask_about_pin(Installer *installer, json_t *question, const Package *pin,
+			     const char *python, GError **error)
 {
 	const RemoteInstaller *self = (RemoteInstaller *)installer;
 	g_autoptr(Manifest) manifest = manifest_new();
 
-	manifest_set_python(manifest, interpreter->version);
+	manifest_set_python(manifest, python);
 	manifest_put(manifest, package_ref(pin));
+	return remote_ask(self->remote, question, manifest, self->index, error);
+}
 
-	g_autoptr(json_t) answer = remote_ask(self->remote, json_pack("{s:s}", "type", "try_build"),
-					      manifest, self->index, error);
+static gboolean try_build(Installer *installer, const Interpreter *interpreter, const Package *pin,
+			  GError **error)
+{
+	g_autoptr(json_t) answer = ask_about_pin(installer, json_pack("{s:s}", "type", "try_build"),
+						 pin, interpreter->version, error);
 
 	return answer != NULL;
+}
+
+/* Its manifest is like that of answer_try_build(). */
+json_t *answer_find_tools(const Inquiry *inquiry, GError **error)
+{
+	g_autoptr(GPtrArray) pins = manifest_distributions(inquiry->manifest);
+	Installer *installer = pool_installer(inquiry->pool);
+	gint64 when = json_integer_value(json_object_get(inquiry->request, "when"));
+	gboolean builds;
+	g_autoptr(Manifest) tools =
+		installer->find_tools(installer, pins->pdata[0], manifest_python(inquiry->manifest),
+				      when, &builds, error);
+	g_autofree char *text = tools ? manifest_to_text(tools) : NULL;
+
+	return text ? json_pack("{s:s, s:b}", "tools", text, "builds", builds) : NULL;
+}
+
+static Manifest *find_tools(Installer *installer, const Package *pin, const char *python,
+			    gint64 when, gboolean *builds, GError **error)
+{
+	g_autoptr(json_t) answer = ask_about_pin(
+		installer, json_pack("{s:s, s:I}", "type", "find_tools", "when", (json_int_t)when),
+		pin, python, error);
+	const char *text = json_get_text(answer, "tools");
+
+	*builds = json_is_true(json_object_get(answer, "builds"));
+	return answer ? manifest_from_text(text ? text : "", "the other machine's answer", error)
+		      : NULL;
 }
 
 Installer *remote_installer_new(Remote *remote, const IndexOptions *index)
 {
 	RemoteInstaller *self = g_new(RemoteInstaller, 1);
 
-	*self = (RemoteInstaller){ { inspect, try_build }, remote, index, facts_new() };
+	*self = (RemoteInstaller){ { inspect, try_build, find_tools }, remote, index, facts_new() };
 	return &self->interface;
 }
 

@@ -16,6 +16,7 @@ Installer *remote_installer_new(Remote *remote, const IndexOptions *index);
 void remote_installer_free(Installer *installer);
 json_t *answer_inspect(const Inquiry *inquiry, GError **error);
 json_t *answer_try_build(const Inquiry *inquiry, GError **error);
+json_t *answer_find_tools(const Inquiry *inquiry, GError **error);
 
 /* As overlaps_find(), in the manifest's environment, wherever the workspace builds it. */
 gboolean ask_overlaps(const Workspace *workspace, const Manifest *manifest,

@@ -83,8 +83,8 @@ static void test_move(const void *data)
 
 	manifest_put(from, package_new(KIND_VARIABLE, "XLA_FLAGS", "--fast"));
 
-	g_autoptr(Manifest) moved =
-		resolver_move(shop->resolver, &(Move){ from, towards, pins->packages }, &error);
+	g_autoptr(Manifest) moved = resolver_move(
+		shop->resolver, &(Move){ MOVE_NEARBY, from, towards, pins->packages }, &error);
 	if (!c->moved) {
 		g_assert_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE);
 		return;
@@ -118,8 +118,8 @@ static void test_another_python(void)
 	g_autofree char *pin = g_strconcat("python==", others[0], NULL);
 	g_autoptr(Manifest) pins = pins_parse(pin);
 	g_autoptr(Manifest) from = pins_parse("native==1 pure==1");
-	g_autoptr(Manifest) moved =
-		resolver_move(shop->resolver, &(Move){ from, NULL, pins->packages }, NULL);
+	g_autoptr(Manifest) moved = resolver_move(
+		shop->resolver, &(Move){ MOVE_NEARBY, from, NULL, pins->packages }, NULL);
 	g_autofree char *text = pins_format(moved);
 
 	g_assert_cmpstr(text, ==, "native==2 pure==1");

@@ -29,8 +29,13 @@ static const struct message_case {
 	  "hint: The structure of `a` (v1) was invalid:\n  Failed to read from zip file",
 	  .code = LASTGOOD_ERROR_INFRASTRUCTURE },
 	{ "too-new",
-	  NO_SOLUTION "hint: `a` was filtered by `exclude-newer`. Consider using "
+	  NO_SOLUTION "hint: `a` was filtered by `exclude-newer` to only include packages uploaded "
+		      "before 2020. Consider using "
 		      "`exclude-newer-package` to override the cutoff for this package.",
+	  .code = LASTGOOD_ERROR_UNAVAILABLE },
+	{ "only-source",
+	  NO_SOLUTION "hint: Wheels are required for `a` because building from source is disabled "
+		      "for `a` (i.e., with `--no-build-package a`)",
 	  .code = LASTGOOD_ERROR_UNAVAILABLE },
 	{ "failed-build", FAILED_BUILD "  OSError: test timed out at http://u:secret@x",
 	  .code = LASTGOOD_ERROR_UNAVAILABLE },
@@ -54,7 +59,8 @@ static void test_message(const void *data)
 	uv_explain(c->message, c->timed_out, &error);
 	g_assert_error(error, LASTGOOD_ERROR, (int)c->code);
 	g_assert_null(strstr(error->message, "secret"));
-	g_assert_null(strstr(error->message, "Consider"));
+	g_assert_null(strstr(error->message, "exclude-newer"));
+	g_assert_null(strstr(error->message, "`--"));
 }
 
 int main(int argc, char **argv)

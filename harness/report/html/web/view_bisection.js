@@ -154,7 +154,13 @@ function causeCard(id, { result, logs }, cause, i) {
       testIdList(cause.tests),
     ],
     coupled.length > 0 && [
-      el("h3", {}, "Cannot move apart from that"),
+      el(
+        "h3",
+        {},
+        coupled.some((blame) => blame.fell)
+          ? "The resolver falls back to make room for that"
+          : "Cannot move apart from that",
+      ),
       changeList(coupled.map(blamedChange)),
     ],
     cause.commit &&
