@@ -52,6 +52,7 @@ static const Sample samples[] = {
 	{ "uv-tool", UV " + a==1\n" UV " + tox==4\nInstalled 1 executable: tox", "a 1", 1 },
 	{ "list-in-a-log", INSTALLED("a", "1") "Package Version\n------- ---\na 1\nb 2\nran 3 tests",
 	  "a 1; b 2", 1 },
+	{ "freeze-in-a-log", "##[group]Run cat r.txt\nb==1\n##[group]Run pip freeze\nshell: bash\na==1\nok", "a 1", 1 },
 	{ "gems", "Successfully installed rake-13\n1 gem installed\n" INSTALLED("a", "1"), "a 1", 1 },
 	{ "retry", "ERROR: No matching distribution found for a\n" INSTALLED("a", "1"), "a 1", 1 },
 	{ "not-uninstalled", INSTALLED("a", "1") INSTALLED("a", "2"), "a 2", 2 },

@@ -18,6 +18,7 @@
 	"exited-with-error)"
 #define UV_FAILED \
 	"^(?:\u00d7|error:) (?:No solution found|Failed to (?:build|download|prepare|install))"
+#define CI_LOG "^(?:##\\[group\\]|Running with gitlab-runner )"
 #define GEMS "^\\d++ gems? installed"
 
 #define OTHER_INSTALLER                                                                            \
@@ -37,8 +38,10 @@ typedef struct {
 	gboolean in_build;     /* where deeper lines are of another pip, which installs the build's
 				  tools */
 	gboolean has_conda;
-	guint failure;      /* the line of one that no install has followed, or 0 */
-	guint64 most_by_uv; /* the number of packages in its largest install without a list */
+	gboolean has_freeze; /* the command was shown; GitHub prints much between it and its output
+			      */
+	guint failure;       /* the line of one that no install has followed, or 0 */
+	guint64 most_by_uv;  /* the number of packages in its largest install without a list */
 	guint line_of_most;
 	GRegex *packages_folder;
 } Log;
@@ -199,6 +202,21 @@ static gboolean read_table(const LineMatch *line)
 	return TRUE;
 }
 
+static gboolean start_freeze(const LineMatch *line)
+{
+	((Log *)line->state)->has_freeze = TRUE;
+	return TRUE;
+}
+
+static gboolean take_frozen(const LineMatch *line)
+{
+	const Log *log = line->state;
+
+	if (log->has_freeze)
+		log_environments_find(log->environments, line->groups[0], line->groups[1], NULL);
+	return TRUE;
+}
+
 static gboolean take_failure(const LineMatch *line)
 {
 	Log *log = line->state;
@@ -248,6 +266,8 @@ static const LineRule rules[] = {
 	{ PIP_SATISFIED LINE_NAME ".*? in (.*) \\(" LINE_VERSION "\\)$", take_satisfied },
 	{ "^Successfully uninstalled (\\S+)-" LINE_VERSION "$", take_uninstalled },
 	{ "^Package ++Version\\b", read_table },
+	{ "\\bpip[\\d.]*+ freeze(?: --\\S++)*+$", start_freeze },
+	{ "^" LINE_NAME "==" LINE_VERSION "$", take_frozen },
 	{ PIP_FAILED, take_failure },
 	/* uv */
 	{ UV_CHANGED "|^Creating virtual environment with seed", read_uv_list },
@@ -283,7 +303,7 @@ static gboolean any_line(char **lines, const char *pattern)
 gboolean install_log_recognise(char **lines)
 {
 	return any_line(lines, PIP_INSTALLED "|" PIP_SATISFIED "|" UV_CHANGED "|" PIP_FAILED
-					     "|" UV_FAILED);
+					     "|" UV_FAILED "|" CI_LOG);
 }
 
 static Log log_new(Reading *reading, char **lines)

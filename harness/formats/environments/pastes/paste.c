@@ -10,8 +10,9 @@
 #include "model/version.h"
 
 /* Every paste has one of these, so other files need not be gone through line by line. */
-#define TELLTALE                                                                                   \
-	"installed|already|error|failed|solution|version\\W*:|python-bits|jaxlib\\W*:|\\[(?:pip3?" \
+#define TELLTALE                                                                            \
+	"installed|already|error|failed|solution|group\\]|gitlab|version\\W*:|python-bits|" \
+	"jaxlib\\W*:|\\[(?:pip3?"                                                           \
 	"|conda)\\]"
 
 gboolean paste_recognise(const char *text)
