@@ -23,7 +23,8 @@ typedef struct {
 	/* Requirement without URL or marker, for which preparing chooses a release. */
 	GPtrArray *unpinned;
 	gboolean from_freeze; /* as `pip freeze` writes, which omits setuptools. Never saved. */
-	gint64 date;          /* the Unix time whose build tools it is to get; or 0. Never saved. */
+	gint64 date; /* the Unix time that it stands for, and whose build tools it gets; or 0. Never
+			saved. */
 	/* It fails, perhaps in a build, which other tools must not hide. Never saved. */
 	gboolean may_not_build;
 	/* What was filled in, substituted or left out, a sentence each. Never saved. */

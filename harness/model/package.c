@@ -110,7 +110,8 @@ char *package_pin(const Package *package)
 	if (package->kind == KIND_CONDA)
 		return conda_pin(package);
 	if (package->kind == KIND_BUILD)
-		return g_strconcat(package->name, "<=", package->version, NULL);
+		return g_strconcat(package->name, package->build ? ">=" : "<=", package->version,
+				   NULL);
 	if (package->source)
 		return g_strconcat(package->name, " @ ", package->source, NULL);
 	return g_strconcat(package->name, "==", package->version, NULL);

@@ -35,6 +35,9 @@ typedef enum {
  */
 #define BUILD_FROM_SOURCE "source"
 
+/* The `build` of a build tool in the pin of a fix, which asks for that release or a later one. */
+#define BUILD_TOOL_FLOOR "floor"
+
 /* Counted, and not changed once a manifest holds it: manifests share their packages. */
 typedef struct {
 	PackageKind kind;

@@ -19,10 +19,11 @@ BackendId backend_of(const Manifest *manifest);
 typedef struct {
 	Tools *tools; /* started */
 	Installer *installer;
-	GPtrArray *extras;       /* each Requirement of the user's that names some */
-	Manifest *checkouts;     /* that resolving takes from their folders */
-	gboolean prereleases;    /* resolving takes them too */
-	const Manifest *undated; /* pins that resolving takes even after its date; or NULL */
+	GPtrArray *extras;          /* each Requirement of the user's that names some */
+	Manifest *checkouts;        /* that resolving takes from their folders */
+	gboolean prereleases;       /* resolving takes them too */
+	gboolean keeps_unbuildable; /* see resolver_keep_unbuildable() */
+	const Manifest *undated;    /* pins that resolving takes even after its date; or NULL */
 } Resources;
 
 typedef struct {

@@ -18,8 +18,8 @@ Resolver *resolver_new(Tools *tools, Installer *installer)
 {
 	Resolver *resolver = g_new(Resolver, 1);
 
-	resolver->lent =
-		(Resources){ tools, installer, extras_new(NULL), manifest_new(), FALSE, NULL };
+	resolver->lent = (Resources){ tools, installer, extras_new(NULL), manifest_new(), FALSE,
+				      FALSE, NULL };
 	return resolver;
 }
 
@@ -52,6 +52,11 @@ void resolver_use_checkouts(Resolver *resolver, const Manifest *manifest)
 void resolver_use_prereleases(Resolver *resolver, gboolean wanted)
 {
 	resolver->lent.prereleases = wanted;
+}
+
+void resolver_keep_unbuildable(Resolver *resolver, gboolean kept)
+{
+	resolver->lent.keeps_unbuildable = kept;
 }
 
 GPtrArray *resolver_list_releases(Resolver *resolver, const Package *package, GError **error)
@@ -98,6 +103,7 @@ Manifest *resolver_resolve_around(Resolver *resolver, const char *const *require
 			manifest_put(undated, package_ref(pin));
 	}
 	resources.undated = undated;
+	resources.keeps_unbuildable = TRUE;
 
 	g_auto(GStrv) all = g_strv_builder_end(builder);
 	if (!tools_start(resources.tools, error))

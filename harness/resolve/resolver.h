@@ -34,6 +34,12 @@ void resolver_use_checkouts(Resolver *resolver, const Manifest *manifest);
 void resolver_use_prereleases(Resolver *resolver, gboolean wanted);
 
 /*
+ * Whether a date keeps a release that has no wheel for its Python and does not build. Otherwise it
+ * takes one with a wheel, if it can, and records the omission. Not while another thread resolves.
+ */
+void resolver_keep_unbuildable(Resolver *resolver, gboolean kept);
+
+/*
  * Every Release of it in version order, yanked ones and pre-releases included: for the interpreter
  * the minor versions and the patch releases before its own, and for a conda package each build. An
  * unknown package has none.

@@ -234,6 +234,20 @@ static gboolean came_with_fall(const Findings *findings, guint id)
 	return edge->is_fall && !mix_pin(edge->pair.before, id) && !mix_pin(findings->remedy, id);
 }
 
+/* A limit holds a build tool back, but does not bring it forward. */
+static Change *pin_in(Pair pair, guint id)
+{
+	const Package *from = mix_pin(pair.before, id);
+	const Package *to = mix_pin(pair.after, id);
+
+	if (!from || !to || to->kind != KIND_BUILD || package_compare_releases(to, from) < 0)
+		return change_new(from, to);
+
+	g_autoptr(Package) floor = package_copy(to);
+	floor->build = g_strdup(BUILD_TOOL_FLOOR);
+	return change_new(from, floor);
+}
+
 static void add_pins(Bisection *result, Search *search)
 {
 	const Findings *findings = search->findings;
@@ -254,7 +268,7 @@ static void add_pins(Bisection *result, Search *search)
 		guint id = g_array_index(ids, guint, i);
 
 		if (!came_with_fall(findings, id))
-			g_ptr_array_add(result->pins, change_in(pair, id));
+			g_ptr_array_add(result->pins, pin_in(pair, id));
 	}
 }
 

@@ -34,6 +34,7 @@ typedef struct {
 	gboolean find_fix;   /* also search the releases after the bad one */
 	gboolean prereleases;
 	gboolean has_twin;
+	gboolean judges_builds; /* a bad end that does not build has failed */
 	gboolean installs_only; /* there is no case, and a run passes if all builds */
 	gboolean from_dates; /* the ends are dates, the bad one later, and can be resolved afresh */
 	gboolean by_test;    /* runs tell what each test did, and can be limited to some */

@@ -44,9 +44,6 @@ static const struct {
 	{ " \\(try: `--prerelease[^)]*\\)", "" },
 };
 
-#define EMPTY_HINT \
-	": Build failures usually indicate a problem with the package or the build environment"
-
 static gboolean mentions(const char *text, const char *pattern)
 {
 	return g_regex_match_simple(pattern, text, 0, 0);
@@ -94,6 +91,10 @@ static void message_read(Message *message, const char *text)
 
 		if (is_streamed && g_str_has_prefix(line, "error: Failed to build"))
 			in_build_output = FALSE;
+		/* uv's hints about a build are about its own options. */
+		if (g_str_has_prefix(line, "hint: ") &&
+		    strstr(message->own->str, "The build backend"))
+			break;
 		if (strcmp(line, "[stdout]") == 0 || strcmp(line, "[stderr]") == 0) {
 			in_build_output = TRUE;
 		} else if (in_build_output) {
@@ -131,7 +132,6 @@ static char *message_summary(const Message *message, const char *text)
 	GString *summary = g_string_new(g_strstrip(whole));
 
 	hide_our_options(summary);
-	g_string_replace(summary, EMPTY_HINT, "", 0);
 	if (g_utf8_strlen(summary->str, -1) > SUMMARY_CHARACTERS) {
 		const char *end = g_utf8_offset_to_pointer(summary->str, SUMMARY_CHARACTERS);
 

@@ -74,10 +74,57 @@ def test_the_script_has_its_own_cause_behind_the_build(lastgood, index):
 
 def test_a_file_that_no_longer_installs_needs_no_good_end(lastgood, index):
     forge_breaks_in_4(index)
-    lastgood.write("requirements.txt", "legacy==1\n")
+    index.add("legacy", "2", uploaded=month(2))  # which the file does not allow
+    index.add("alpha", "1", uploaded=month(8))
+    lastgood.write("requirements.txt", "legacy==1\nalpha==1\n")
+
     answer = lastgood.json("bisect", "--bad", "requirements.txt")
+
     assert blames(answer) == [[("forge", "3", "4", "culprit")]]
-    assert answer["good"] == "2022-01-10"
+    lastgood("bundle", "-o", "broken.tar.gz")
+    assert "KeyError: 'layout'" in lastgood("run", "broken.tar.gz").stdout
+
+
+def test_an_unpinned_line_of_such_a_file_is_as_of_today(lastgood, index):
+    index.add("alpha", "1", uploaded=month(1))
+    index.add("legacy", "1", uploaded=month(1))
+    index.publish(SourceRelease("legacy", "2", month(6), build=NEVER_BUILDS))
+    lastgood.write("requirements.txt", "legacy\nalpha==1\n")
+    answer = lastgood.json("bisect", "--bad", "requirements.txt")
+    assert blames(answer) == [[("legacy", "1", "2", "culprit")]]
+
+
+def test_a_constraint_that_another_build_cannot_meet_is_not_verified(lastgood, index):
+    forge_breaks_in_4(index)
+    index.add("modern", "1", uploaded=month(1))
+    index.publish(SourceRelease("modern", "2", month(6), build_requires=["forge>=5"]))
+    answer = lastgood.json("bisect", *DATES, "--with", "legacy", "--with", "modern")
+    assert blames(answer) == [[("forge", "3", "4", "culprit")]]
+    assert not answer["pins_verified"]
+
+
+def test_the_pin_of_a_fix_asks_for_the_later_tool(lastgood, index):
+    index.add("forge", "1", uploaded=month(1), body=RAISES)
+    index.add("forge", "2", uploaded=month(2))
+    index.publish(
+        SourceRelease("legacy", "1", month(1), build_requires=["forge"], build=USES_FORGE)
+    )
+    ends = ("--broken", DATES[1], "--fixed", *DATES[3:])
+    assert lastgood.json("bisect", *ends, "--with", "legacy")["build_constraints"] == ["forge>=2"]
+
+
+def test_dates_go_round_what_this_machine_cannot_build(lastgood, index):
+    index.add("fast", "1")
+    index.publish(SourceRelease("fast", "2", month(1), build=NEVER_BUILDS))
+    index.publish(OldWheel("fast", "2", month(1)))
+    index.add("alpha", "1", uploaded=month(1))
+    index.add("alpha", "2", uploaded=month(2), body=RAISES)
+    lastgood.write("case.py", script("fast", "alpha"))
+
+    answer = lastgood.json("bisect", *DATES, "--with", "fast", "--with", "alpha", "case.py")
+
+    assert blames(answer) == [[("alpha", "1", "2", "culprit")]]
+    assert "uv would have taken fast 2" in answer["caveats"][0]
 
 
 def test_old_files_get_the_tools_of_their_day(lastgood, index):

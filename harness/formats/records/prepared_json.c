@@ -38,7 +38,7 @@ static gboolean add_omission(Manifest *manifest, const json_t *json)
 
 	g_autoptr(Package) pin = package_new(kind, name, version);
 	pin->modules = json_to_strv(json_object_get(json, "modules"));
-	manifest_omit(manifest, pin, reason);
+	g_ptr_array_add(manifest->omissions, omission_new(pin, reason));
 	return TRUE;
 }
 

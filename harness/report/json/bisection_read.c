@@ -277,10 +277,12 @@ static void read_pins(Bisection *bisection, const json_t *json)
 		g_ptr_array_add(bisection->pins, change_new(package, package));
 	}
 	for (char **constraint = constraints; *constraint; constraint++) {
-		g_auto(GStrv) parts = g_strsplit(*constraint, "<=", 2);
+		g_auto(GStrv) parts = g_regex_split_simple("[<>]=", *constraint, G_REGEX_RAW, 0);
 		g_autoptr(Package) tool =
 			parts[0] && parts[1] ? package_new(KIND_BUILD, parts[0], parts[1]) : NULL;
 
+		if (tool && strchr(*constraint, '>'))
+			tool->build = g_strdup(BUILD_TOOL_FLOOR);
 		if (tool)
 			g_ptr_array_add(bisection->pins, change_new(tool, tool));
 	}

@@ -62,6 +62,7 @@ static Problem *pose(const Filling *filling, gboolean forced)
 	Problem *problem = problem_new(filling->draft->tools, manifest_python(pins));
 
 	problem->known = pins;
+	problem->builds = filling->draft->given->date ? BUILDS_AS_UV_WOULD : BUILDS_IF_NO_WHEEL;
 	problem->date = filling->date;
 	problem->preferences = filling->preferences;
 	problem->waivers = filling->waivers;
@@ -249,6 +250,7 @@ static gboolean find_date(const Draft *draft, gint64 *date, GError **error)
 
 	if (!index_newest_upload(index, draft->manifest, date, error))
 		return FALSE;
+	*date = MAX(*date, draft->given->date);
 	if (unpinned->len > 0)
 		*date = MAX(*date, draft->date_below);
 	for (guint i = 0; *date && i < unpinned->len; i++) {

@@ -12,10 +12,8 @@
 /* A limit between the two would have led to the same release. */
 static gboolean serves(const char *used, const char *allowed, const Package *limit)
 {
-	if (!limit || version_compare(limit->version, allowed) == 0)
-		return TRUE;
-	return version_compare(used, limit->version) <= 0 &&
-	       version_compare(limit->version, allowed) < 0;
+	return !limit || (version_compare(used, limit->version) <= 0 &&
+			  version_compare(limit->version, allowed) <= 0);
 }
 
 /* NULL unless they serve. */

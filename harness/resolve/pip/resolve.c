@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "formats/environments/project.h"
+#include "model/day.h"
 #include "model/manifest_pins.h"
 #include "model/version.h"
 #include "resolve/pip/checkouts.h"
@@ -115,6 +116,58 @@ static Manifest *solve_on_any_python(Problem *problem, const char *const *others
 	return problem_solve(problem, error);
 }
 
+/* Sets `unbuildable` to a choice that builds neither with the tools of the date nor with today's.
+ */
+static gboolean find_unbuildable(Installer *installer, const Problem *problem,
+				 const Manifest *solution, const Package **unbuildable,
+				 GError **error)
+{
+	const gint64 dates[] = { problem->date, date_now() };
+
+	*unbuildable = NULL;
+	for (guint i = 0; i < solution->packages->len && !*unbuildable; i++) {
+		const Package *pin = solution->packages->pdata[i];
+		gboolean builds = !package_may_be_built(pin);
+
+		for (size_t d = 0; d < G_N_ELEMENTS(dates) && !builds; d++) {
+			g_autoptr(Manifest) tools = installer->find_tools(
+				installer, pin, problem->python, dates[d], &builds, error);
+
+			if (!tools)
+				return FALSE;
+		}
+		*unbuildable = builds ? NULL : pin;
+	}
+	return TRUE;
+}
+
+/* The user's machine may have had a compiler that this one lacks. Takes the solution. */
+static Manifest *avoid_unbuildable(Installer *installer, Problem *problem, Manifest *solution,
+				   GError **error)
+{
+	g_autoptr(Manifest) as_uv_would = solution;
+	g_autoptr(GError) failure = NULL;
+	const Package *pin;
+
+	if (!find_unbuildable(installer, problem, as_uv_would, &pin, error))
+		return NULL;
+	if (!pin)
+		return g_steal_pointer(&as_uv_would);
+	problem->builds = BUILDS_IF_NO_WHEEL;
+
+	Manifest *with_wheels = problem_solve(problem, &failure);
+	if (!with_wheels) {
+		problem->builds = BUILDS_AS_UV_WOULD;
+		return may_try_again(&failure, error) ? g_steal_pointer(&as_uv_would) : NULL;
+	}
+	g_ptr_array_add(with_wheels->omissions, omission_new(pin, OMITTED_UNOBTAINABLE));
+	manifest_note(with_wheels,
+		      "uv would have taken %s %s, which does not build here, so only releases with "
+		      "wheels are taken",
+		      pin->name, pin->version);
+	return with_wheels;
+}
+
 /* Those that the requirements name by their folders bring their workspaces along. */
 static Manifest *gather_checkouts(const Manifest *known, const char *const *asked)
 {
@@ -198,6 +251,8 @@ Manifest *pip_resolve(const Resources *resources, const char *const *asked, gint
 		       : solve_on_any_python(problem, (const char *const *)others, error);
 	if (solution && when)
 		solution = restore_yanked(problem, solution, error);
+	if (solution && when && !resources->keeps_unbuildable)
+		solution = avoid_unbuildable(resources->installer, problem, solution, error);
 
 	const Interpreter *chosen =
 		solution ? interpreters_get(interpreters, problem->python, error) : NULL;

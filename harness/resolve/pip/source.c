@@ -144,27 +144,7 @@ static gboolean call_uv(const Source *source, const Manifest *limits, const char
 	pass_date(source, builder);
 
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
-	uv_build_clear(told);
 	return uv_build(tools_uv(source->tools), (const char *const *)arguments, told, error);
-}
-
-/* A release may need a later tool than the others have. FALSE if no limit is in its way. */
-static gboolean lift_limits(Manifest *limits, const char *conflict)
-{
-	g_autoptr(GPtrArray) tools = manifest_packages_of(limits, KIND_BUILD);
-	gboolean lifted = FALSE;
-
-	for (guint i = 0; i < tools->len; i++) {
-		const Package *tool = tools->pdata[i];
-		g_autofree char *pattern =
-			g_strdup_printf(" %s[<=]=\\Q%s\\E", tool->name, tool->version);
-
-		if (!g_regex_match_simple(pattern, conflict, G_REGEX_RAW, 0))
-			continue;
-		manifest_remove(limits, KIND_BUILD, tool->name);
-		lifted = TRUE;
-	}
-	return lifted;
 }
 
 static gboolean keep_wheel(const Source *source, const Manifest *manifest, const char *scratch,
@@ -188,20 +168,16 @@ static gboolean make_wheel(const Source *source, const Manifest *manifest, Sourc
 {
 	const Package *pin = source->pin;
 	g_autoptr(TempFolder) scratch = temp_folder_new(error);
-	g_autoptr(Manifest) limits = manifest_copy(manifest);
 	g_autoptr(GError) failure = NULL;
 
 	if (!scratch)
 		return FALSE;
 	context_report(tools_context(source->tools), PROGRESS_ACTIVITY, "building %s %s", pin->name,
 		       pin->version);
-	do {
-		g_clear_error(&failure);
-		if (call_uv(source, limits, scratch, &build->told, &failure))
-			return keep_wheel(source, manifest, scratch, build, error);
-		if (!may_try_again(&failure, error))
-			return FALSE;
-	} while (!build->told.broke && lift_limits(limits, failure->message));
+	if (call_uv(source, manifest, scratch, &build->told, &failure))
+		return keep_wheel(source, manifest, scratch, build, error);
+	if (!may_try_again(&failure, error))
+		return FALSE;
 
 	g_autoptr(GString) message = g_string_new(failure->message);
 	g_autofree char *path = g_strdup_printf("Failed to build `%s`: ", source->archive);

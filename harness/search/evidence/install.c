@@ -2,13 +2,6 @@
 
 #include "base/text_order.h"
 
-/* A twin could not run either, and a measure needs a run to measure. */
-static gboolean may_judge_builds(const SearchOptions *options)
-{
-	return !options->upstream && !options->has_twin && options->measure.kind != MEASURE_TIME &&
-	       options->measure.kind != MEASURE_MEMORY;
-}
-
 /* The packages whose builds have failed in a run; NULL if there are none. */
 static GStrv list_unbuilt(const Search *search)
 {
@@ -25,7 +18,7 @@ static GStrv list_unbuilt(const Search *search)
 
 void install_shape_request(const Search *search, const Candidate *candidate, Request *request)
 {
-	if (!may_judge_builds(&search->options))
+	if (!search->options.judges_builds)
 		return;
 
 	g_auto(GStrv) unbuilt = list_unbuilt(search);

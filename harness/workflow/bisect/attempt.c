@@ -34,6 +34,7 @@ static Search *start_search(const Attempt *attempt)
 		.find_fix = options->find_fix,
 		.prereleases = options->prereleases,
 		.has_twin = options->subject->scripts[SCRIPT_TWIN] && !attempt->mode.manual,
+		.judges_builds = bisect_judges_builds(options),
 		.installs_only = options->installs_only,
 		.from_dates = ends_are_dates(ends),
 		.by_test = attempt->by_test,
@@ -123,6 +124,7 @@ static gboolean recall_run(Attempt *attempt, const Request *request, GPtrArray *
 		g_ptr_array_add(open, (void *)request);
 		return TRUE;
 	}
+	ends_note_outcome(attempt->ends, outcome);
 	search_recall_run(attempt->search, request, outcome);
 	attempt->recalled += outcome->started;
 	return TRUE;
@@ -186,6 +188,7 @@ const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outc
 		is_void ? lookups_confirm(attempt->ends, outcome_summary(outcome), error)
 			: journal_put_run(&attempt->journal, run_key(request), outcome, error);
 
+	ends_note_outcome(attempt->ends, outcome);
 	return stands ? search_answer_run(attempt->search, request, outcome) : NULL;
 }
 

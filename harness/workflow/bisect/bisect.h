@@ -48,6 +48,9 @@ BisectOptions bisect_options_for(const BisectRequest *request, const Case *subje
 /* Of the failure to look for; NULL if that is to be learnt from the bad end. */
 const char *bisect_sought_signature(const BisectOptions *options);
 
+/* Whether a build that fails at the bad end may be the failure to look for. */
+gboolean bisect_judges_builds(const BisectOptions *options);
+
 /* The caller owns the result. */
 Bisection *bisect_run(Workspace *workspace, const BisectOptions *options,
 		      GError **error) G_GNUC_WARN_UNUSED_RESULT;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "formats/records/prepared_json.h"
 #include "model/day.h"
+#include "model/manifest_pins.h"
 #include "workflow/environment/form.h"
 
 void ends_free(Ends *ends)
@@ -105,19 +106,51 @@ void ends_inform(const Ends *ends, Resolver *resolver)
 	resolver_use_extras(resolver, (const char *const *)ends_requirements(ends));
 }
 
+static gboolean load_bad(Ends *ends, gboolean keeps_unbuildable, GError **error)
+{
+	const BisectOptions *options = ends->options;
+	Resolver *resolver = ends->workspace->resolver;
+
+	g_clear_pointer(&ends->given_bad, environment_free);
+	resolver_keep_unbuildable(resolver, keeps_unbuildable);
+	ends->given_bad =
+		load_end(ends, options->bad, options->bad_manifest, options->bad_python, error);
+	resolver_keep_unbuildable(resolver, options->installs_only);
+	return ends->given_bad != NULL;
+}
+
+/* What does not build at either date is the fault of this machine, and of no change. */
+static gboolean shares_unbuildable(const Ends *ends)
+{
+	const Environment *good = ends->given_good;
+
+	for (guint i = 0;
+	     good && good->date && ends->given_bad->date && i < good->manifest->omissions->len;
+	     i++) {
+		const Package *pin = ((const Omission *)good->manifest->omissions->pdata[i])->pin;
+		const Package *later =
+			manifest_find(ends->given_bad->manifest, pin->kind, pin->name);
+
+		if (later && package_may_be_built(later))
+			return TRUE;
+	}
+	return FALSE;
+}
+
 Ends *ends_load(Workspace *workspace, const BisectOptions *options, GError **error)
 {
 	g_autoptr(Ends) ends = g_new0(Ends, 1);
 
 	ends->workspace = workspace;
 	ends->options = options;
-	ends->given_bad =
-		load_end(ends, options->bad, options->bad_manifest, options->bad_python, error);
-	if (!ends->given_bad)
+	if (!load_bad(ends, bisect_judges_builds(options), error))
 		return NULL;
 	ends_inform(ends, workspace->resolver);
 	if (options->good && !load_good(ends, error))
 		return NULL;
+	if (shares_unbuildable(ends) && !load_bad(ends, FALSE, error))
+		return NULL;
+	resolver_keep_unbuildable(workspace->resolver, FALSE);
 	return g_steal_pointer(&ends);
 }
 
@@ -139,36 +172,41 @@ GPtrArray *ends_prepare_together(const Ends *ends, const Manifest *first, const 
 }
 
 /* A first search must see no more of an end than a resumed one finds in the journal. */
-static Manifest *as_recorded(const Manifest *prepared, GError **error)
+static Manifest *as_recorded(const Ends *ends, const Manifest *prepared, GError **error)
 {
-	g_autoptr(json_t) json = prepared_to_json(prepared);
+	g_autoptr(Manifest) kept = manifest_copy(prepared);
+	g_autoptr(GPtrArray) tools = manifest_packages_of(prepared, KIND_BUILD);
+
+	/* By hand, pip would take a wheel from its cache whatever the tools, so they are no
+	 * suspects. */
+	for (guint i = 0; ends->options->request->manual && i < tools->len; i++)
+		manifest_remove(kept, KIND_BUILD, ((const Package *)tools->pdata[i])->name);
+
+	g_autoptr(json_t) json = prepared_to_json(kept);
 
 	return prepared_from_json(json, "the prepared environment", error);
 }
 
-/* Where only the installation is asked about, a file stands for its own day, or for today. */
+/* A file stands for today, if it is what fails now; or for its own day, if it used to install. */
 static Manifest *date_end(const Ends *ends, const Environment *end, GError **error)
 {
 	const BisectOptions *options = ends->options;
 	gboolean is_bad = end == ends->given_bad;
+	gboolean fails_now =
+		is_bad && !options->good && !options->seeks_fix && end->manifest->unpinned->len > 0;
 	g_autoptr(Manifest) manifest = manifest_copy(end->manifest);
 
 	manifest->may_not_build = is_bad && (end->date || options->installs_only || !options->good);
-	if (end->date || !options->installs_only || options->dry_run)
+	if (end->date || options->dry_run || !(options->installs_only || fails_now))
 		return g_steal_pointer(&manifest);
-	if (is_bad != options->seeks_fix)
+	if (is_bad != options->seeks_fix) {
 		manifest->date = date_now();
-	else if (!ends_date_file(ends, manifest, error))
-		return NULL;
-	return g_steal_pointer(&manifest);
-}
-
-gboolean ends_date_file(const Ends *ends, Manifest *manifest, GError **error)
-{
+		return g_steal_pointer(&manifest);
+	}
 	if (!resolver_newest_upload(ends->workspace->resolver, manifest, &manifest->date, error))
-		return FALSE;
+		return NULL;
 	manifest->date = date_end_of_day(manifest->date);
-	return TRUE;
+	return g_steal_pointer(&manifest);
 }
 
 static GPtrArray *prepare_given(const Ends *ends, gboolean narrow, GError **error)
@@ -211,10 +249,10 @@ static gboolean prepare_afresh(Ends *ends, gboolean narrow, GError **error)
 			return FALSE;
 		g_ptr_array_add(prepared, newest);
 	}
-	ends->bad = as_recorded(prepared->pdata[0], error);
+	ends->bad = as_recorded(ends, prepared->pdata[0], error);
 	if (!ends->bad || prepared->len == 1)
 		return ends->bad != NULL;
-	ends->good = as_recorded(prepared->pdata[1], error);
+	ends->good = as_recorded(ends, prepared->pdata[1], error);
 	return ends->good != NULL;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
 	Manifest *good; /* NULL if an earlier date is to be found */
 	Manifest *bad;
 	gboolean narrowed; /* to what the case requires, and something was left out for that */
+	gboolean bad_is_unbuilt; /* a run of it has failed in a build */
 	/* Each Change between the given ends that these do not carry out; NULL without `good`. */
 	GPtrArray *unswappable;
 } Ends;
@@ -37,9 +38,6 @@ gboolean ends_prepare(Ends *ends, const Journal *journal, gboolean narrow, GErro
 /* With --with, or else in the case. May be NULL. */
 GStrv ends_requirements(const Ends *ends);
 
-/* Gives the manifest the date of its newest pin. */
-gboolean ends_date_file(const Ends *ends, Manifest *manifest, GError **error);
-
 /* `second` may be NULL. The result owns its manifests. */
 GPtrArray *ends_prepare_together(const Ends *ends, const Manifest *first, const Manifest *second,
 				 gboolean narrow, GError **error) G_GNUC_WARN_UNUSED_RESULT;
@@ -49,6 +47,9 @@ gboolean ends_are_dates(const Ends *ends);
 
 /* For a move that is not MOVE_NEARBY. The caller owns the result, which is prepared. */
 Manifest *ends_resolve_afresh(const Ends *ends, const Move *move, GError **error);
+
+/* A bad end that does not build has other waypoints. */
+void ends_note_outcome(Ends *ends, const Outcome *outcome);
 
 guint ends_count_waypoints(const Ends *ends);
 

@@ -106,3 +106,13 @@ const char *bisect_sought_signature(const BisectOptions *options)
 		return SIGNATURE_MEMORY;
 	return options->compared || options->junit_file ? NULL : options->subject->pattern;
 }
+
+/* A twin, a script's pattern and a measure each say that the failure is one of a run. */
+gboolean bisect_judges_builds(const BisectOptions *options)
+{
+	const Case *subject = options->subject;
+
+	return options->installs_only ||
+	       (!subject->scripts[SCRIPT_TWIN] && !subject->pattern &&
+		options->measure.kind != MEASURE_TIME && options->measure.kind != MEASURE_MEMORY);
+}

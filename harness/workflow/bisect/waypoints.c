@@ -12,6 +12,13 @@ enum {
 	SECONDS_PER_WEEK = 7 * 24 * 60 * 60
 };
 
+void ends_note_outcome(Ends *ends, const Outcome *outcome)
+{
+	/* Written once, before anything is prepared ahead on another thread. */
+	if (outcome->unbuilt && !ends->bad_is_unbuilt)
+		ends->bad_is_unbuilt = TRUE;
+}
+
 guint ends_count_waypoints(const Ends *ends)
 {
 	if (!ends->good)
@@ -147,13 +154,16 @@ static Manifest *prepare_beside_bad(const Ends *ends, Manifest *loaded, GError *
 	return waypoint;
 }
 
-/* A file that no longer installs did so with the build tools of its own day. */
-static Manifest *load_on_own_day(const Ends *ends, GError **error)
+/* A file that no longer installs keeps its pins. Its build tools and unpinned lines go back. */
+static Manifest *load_on_earlier_day(const Ends *ends, guint index, GError **error)
 {
+	static const int weeks[EARLIER_DATES] = { 0, 4, 26, 52, 104, 156, 208, 260, 364 };
 	g_autoptr(Manifest) manifest = manifest_copy(ends->given_bad->manifest);
+	gint64 newest;
 
-	if (!ends_date_file(ends, manifest, error))
+	if (!resolver_newest_upload(ends->workspace->resolver, ends->bad, &newest, error))
 		return NULL;
+	manifest->date = date_end_of_day(newest - (gint64)weeks[index] * SECONDS_PER_WEEK);
 	g_free(manifest->description);
 	manifest->description = date_text(manifest->date);
 	return g_steal_pointer(&manifest);
@@ -163,8 +173,8 @@ static Manifest *load_waypoint(const Ends *ends, guint index, GError **error)
 {
 	if (ends->good)
 		return load_revision(ends, index, error);
-	if (index == 0 && !ends->given_bad->date && ends->bad->recorded[KIND_BUILD])
-		return load_on_own_day(ends, error);
+	if (!ends->given_bad->date && ends->bad_is_unbuilt)
+		return load_on_earlier_day(ends, index, error);
 	return resolve_earlier(ends, index, error);
 }
 

@@ -14,6 +14,11 @@ const Job *matrix_cell_job(const Workspace *workspace, PlannedCell *cell, Script
 		cell->jobs[script] = workspace_make_job(workspace, cell->subject, cell->target,
 							script, cell->manifest);
 		cell->jobs[script]->place.live_python = g_strdup(cell->live_python);
+		/* A bundle's failure may be that it does not build. */
+		cell->jobs[script]->judges_builds = cell->boundary && cell->column == SIDE_FAILS &&
+						    !cell->live_python &&
+						    cell->manifest->recorded[KIND_BUILD] &&
+						    !cell->subject->scripts[SCRIPT_TWIN];
 		if (cell->boundary && cell->boundary->test) {
 			cell->jobs[script]->by_test = TRUE;
 			cell->jobs[script]->tests =

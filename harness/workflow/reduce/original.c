@@ -107,6 +107,11 @@ gboolean original_load(Original *original, const Reopened *reopened, guint numbe
 			original->cause->blames->pdata[0], error) ||
 	    !find_failure(original, error))
 		return FALSE;
+	if (original->failure->unbuilt)
+		return error_refuse(
+			error,
+			"in %s it is %s that does not build, so there is no script to reduce",
+			reopened->id, original->failure->unbuilt);
 	list_roots(original);
 	return TRUE;
 }

@@ -13,6 +13,9 @@ static gboolean check_change(const Change *change, GError **error)
 	if (package_is_interpreter(subject))
 		return error_unavailable(error,
 					 "The interpreter is compiled, and cannot be laid over");
+	if (subject->kind == KIND_BUILD)
+		return error_unavailable(error,
+					 "A build tool's commits cannot be laid over a build");
 	if (subject->kind != KIND_PYPI && subject->kind != KIND_CONDA)
 		return error_unavailable(error, "It is no package, and has no code to search");
 	if (!change->from || !change->to)
