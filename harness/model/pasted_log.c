@@ -18,6 +18,10 @@ enum {
 #define KAGGLE_TIME "\\d+\\.\\ds\\h+\\d+\\h"
 #define MARGIN "^(?:\\h+|" TIME "|" KAGGLE_TIME "|\\[rank\\d+\\]:|E {3}|> )++|(?<!\\h)\\h++$"
 
+/* A notebook's kernel is on each of its stacks, and a bisection does not need it. */
+#define INSTALLED_MODULE \
+	"-packages[/\\\\]\\K(?!IPython|ipykernel|tornado|traitlets)[A-Za-z]\\w*(?=[/\\\\.])"
+
 #define WORD "(?<![\\\\\\w])[A-Za-z]\\w+|(?<=\\\\[a-zA-Z])[A-Za-z]\\w+"
 #define COMMONPLACE                                                                                \
 	"^(?:\\w*(?:Error|Exception)|SIG[A-Z]+|(?i)signal|segmentation|fault|core|dumped|aborted|" \
@@ -107,8 +111,7 @@ char *pasted_log_script(const PastedLog *log)
 /* A module's name is mostly its distribution's too, and the user is asked to check. */
 GStrv pasted_log_packages(const PastedLog *log)
 {
-	g_autoptr(GRegex) regex =
-		g_regex_new("-packages[/\\\\]\\K[A-Za-z]\\w*(?=[/\\\\.])", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) regex = g_regex_new(INSTALLED_MODULE, G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 	GPtrArray *names = g_ptr_array_new();
 

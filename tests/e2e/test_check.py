@@ -100,6 +100,11 @@ def test_the_words_of_numpys_assertion_tell_nothing(lastgood):
     assert matches(lastgood.json("check", input=message)) == []
 
 
+def test_alternatives_are_set_apart_from_the_other_conditions(lastgood):
+    lastgood.write_case("two", "pass", known_failures=[{"when": ["beta", "gamma or delta"]}])
+    assert "beta and (gamma or delta)\n" in lastgood("check", input="beta==1\ndelta==1\n").stdout
+
+
 def test_a_title_that_is_only_the_name_is_not_repeated(lastgood):
     lastgood.write_case("bare", "pass", known_failures=[{"when": ["beta"]}])
     assert lastgood("check", input="beta==1\n").stdout.startswith("bare\n")
@@ -113,6 +118,7 @@ def test_a_broken_environment_is_not_taken_for_a_log(lastgood):
 def test_where_nothing_is_known_it_suggests_a_bisection(lastgood):
     frames = ["/home/me/my train.py", "/v/lib/python3.11/site-packages/flax/linen/module.py"]
     frames += ["/v/lib/python3.11/site-packages/jax/_src/api.py", "/v/site-packages/orbax/core.py"]
+    frames.append("/v/site-packages/IPython/core/interactiveshell.py")
     log = "".join(f'  File "{path}", line 1, in f\n' for path in frames)
     lastgood.write("error.log", f"Traceback (most recent call last):\n{log}KeyError: 'new'\n")
     lastgood.write("sound.txt", "alpha==1\n")

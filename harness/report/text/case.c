@@ -10,6 +10,20 @@ static char *join(const json_t *list, const char *separator)
 	return g_strjoinv(separator, words);
 }
 
+/* All must hold, so one with alternatives is set apart from the others. */
+static char *join_conditions(const json_t *when)
+{
+	g_auto(GStrv) conditions = json_to_strv(when);
+
+	for (char **each = conditions; json_array_size(when) > 1 && *each; each++) {
+		g_autofree char *condition = *each;
+
+		*each = strstr(condition, " or ") ? g_strdup_printf("(%s)", condition)
+						  : g_strdup(condition);
+	}
+	return g_strjoinv(" and ", conditions);
+}
+
 static void append_command(GString *out, gboolean colour, const char *command, const char *name)
 {
 	g_autofree char *quoted = shell_word_quote(name);
@@ -34,7 +48,7 @@ char *case_record_to_text(const json_t *record, gboolean colour)
 	}
 	for (size_t i = 0; i < json_array_size(added); i++) {
 		const json_t *known = json_array_get(added, i);
-		g_autofree char *when = join(json_object_get(known, "when"), " and ");
+		g_autofree char *when = join_conditions(json_object_get(known, "when"));
 
 		style_append(out, colour, STYLE_PLAIN, "  a known failure (%s) for %s\n",
 			     json_get_text(known, "kind"), when);
@@ -163,7 +177,7 @@ static void append_finding(GString *out, gboolean colour, const json_t *finding)
 	const char *name = json_get_text(finding, "case");
 	const char *title = json_get_text(finding, "title");
 	g_autofree char *installed = join(json_object_get(finding, "installed"), ", ");
-	g_autofree char *when = join(json_object_get(finding, "when"), " and ");
+	g_autofree char *when = join_conditions(json_object_get(finding, "when"));
 
 	if (g_strcmp0(name, title) == 0)
 		style_append(out, colour, STYLE_BOLD, "%s\n", name);
