@@ -26,6 +26,8 @@
 #define EXCESS_DIVISOR 10
 /* What has not been used for this long may go even so. */
 #define STALE_AFTER (7 * G_TIME_SPAN_DAY)
+/* An environment that was used so lately is likely to serve again, as are its packages. */
+#define FRESH_FOR (10 * G_TIME_SPAN_MINUTE)
 /* An installer is waited for only this long, because a build from source may take many minutes. */
 #define LOCK_ATTEMPTS 100
 #define LOCK_PAUSE_MS 50
@@ -226,7 +228,14 @@ static gboolean is_excessive(const Sweeper *sweeper, const CacheItem *item)
 	return releases > 1 && bytes > enough;
 }
 
-/* With `sparing`, it passes over each package whose removal would be excessive. */
+static gboolean goes_last(const Sweeper *sweeper, const CacheItem *item)
+{
+	if (item->kind == ITEM_SLOT)
+		return g_get_real_time() - item->last_use < FRESH_FOR;
+	return is_excessive(sweeper, item);
+}
+
+/* With `sparing`, it passes over what is to go last. */
 static gboolean remove_oldest(Sweeper *sweeper, gboolean sparing, GError **error)
 {
 	GPtrArray *items = sweeper->items;
@@ -236,7 +245,7 @@ static gboolean remove_oldest(Sweeper *sweeper, gboolean sparing, GError **error
 	while (next < items->len && sweep->after > sweeper->limit) {
 		const CacheItem *item = items->pdata[next];
 		g_auto(Descriptor) lock =
-			sparing && is_excessive(sweeper, item) ? -1 : claim(sweeper, item);
+			sparing && goes_last(sweeper, item) ? -1 : claim(sweeper, item);
 
 		if (lock < 0) {
 			next++;
@@ -370,7 +379,7 @@ static gboolean sweep_and_note(const Context *context, const char *note, guint64
 
 	if (!cache_sweep(context, limit, &sweep, error))
 		return FALSE;
-	if (sweep.removed > 0) {
+	if (sweep.after < sweep.before && sweep.removed > 0) {
 		g_autofree char *freed = g_format_size(sweep.before - sweep.after);
 		g_autofree char *allowed = g_format_size(limit);
 

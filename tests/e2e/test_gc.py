@@ -72,12 +72,14 @@ def test_the_limit_is_kept_unasked(lastgood):
 def test_a_cache_that_is_slightly_over_its_limit_loses_little(lastgood):
     """alpha's three releases are the oldest, and another command installs during the sweep."""
     use(lastgood, 1, 2, 3, "beta", "gamma")
+    venvs = set(lastgood.cache.glob("environments/*/*/venv"))
     real = shutil.which("uv", path=lastgood.environ["PATH"])
     grows = 'head -c 3000000 /dev/urandom > "$UV_CACHE_DIR/../ballast"'
     script = f'#!/bin/sh\ncase "$*" in *"cache clean"*) {grows};; esac\nexec "{real}" "$@"\n'
     lastgood.write("busy-uv", script).chmod(0o755)
     lastgood("gc", "--limit", "9.5M", env={"LASTGOOD_UV": str(lastgood.folder / "busy-uv")})
     assert cached(lastgood) == ["alpha-1", "alpha-2", "alpha-3", "gamma-1"]
+    assert set(lastgood.cache.glob("environments/*/*/venv")) == venvs
 
 
 def test_a_dry_run_removes_nothing(lastgood):
