@@ -215,7 +215,7 @@ def test_a_silent_change_is_followed_and_another_repository_is_not_believed(
     [found] = json.loads(done.stdout)["changes"]
     assert "is of no use" in done.stderr.partition("Searching the wheels")[0]
     assert (found["state"], places(found)) == ("wheels", SCALE)
-    assert "none of its commits has the files of alpha 1" in found["reason"]
+    assert "none of its commits has the files of alpha 1, though a tag has" in found["reason"]
 
 
 def test_an_outage_blames_nothing_and_resuming_repeats_no_run(lastgood, history, tmp_path):

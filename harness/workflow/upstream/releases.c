@@ -23,6 +23,7 @@ typedef struct {
 	GHashTable *known; /* the Match of each folder, by its id and its path in the wheel */
 	Match best;
 	ReleaseCommit *release;
+	gboolean is_tagged; /* some tag names the wheel's version */
 } Matching;
 
 void release_commit_clear(ReleaseCommit *release)
@@ -131,6 +132,7 @@ static void search_tags(Matching *matching, const char *name)
 
 		if (!commit)
 			continue;
+		matching->is_tagged = TRUE;
 		places_learn(matching->places, commit, matching->wheel);
 		consider(matching, commit, *tag, g_str_has_prefix(*tag, own));
 	}
@@ -189,6 +191,9 @@ gboolean release_find(const Context *context, const Repository *repository, cons
 	    best->same * FILES_FOR_ONE_MATCH >= count_python(wheel))
 		return TRUE;
 	release_commit_clear(release);
-	return error_unavailable(error, "none of its commits has the files of %s %s", name,
-				 wheel->version);
+	return error_unavailable(
+		error, "none of its commits has the files of %s %s%s", name, wheel->version,
+		matching.is_tagged
+			? ", though a tag has that version. Perhaps the build rewrites them"
+			: "");
 }
