@@ -5,7 +5,8 @@
 
 typedef enum {
 	PROGRESS_ACTIVITY, /* what is going on now; the next message replaces it */
-	PROGRESS_EVENT,    /* something finished, or was decided for the user */
+	PROGRESS_RUN,   /* likewise, but it is the user's own run, which is expected to take time */
+	PROGRESS_EVENT, /* something finished, or was decided for the user */
 	PROGRESS_WARNING,
 } ProgressLevel;
 

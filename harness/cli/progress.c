@@ -9,6 +9,10 @@
 
 #define ERASE_LINE "\r\033[K"
 #define DEFAULT_COLUMNS 80
+#define PATIENCE_VARIABLE "LASTGOOD_SILENCE"
+#define DEFAULT_PATIENCE "2"
+/* Each run ends in a line of its own, so only a long one needs another. */
+#define PATIENCE_FOR_A_RUN 15
 
 static gboolean is_capable_terminal(int fd)
 {
@@ -22,18 +26,36 @@ gboolean progress_wants_colour(int fd)
 	return is_capable_terminal(fd) && (!no_colour || !*no_colour);
 }
 
+static gint64 read_patience(void)
+{
+	const char *text = g_getenv(PATIENCE_VARIABLE);
+	double seconds = g_ascii_strtod(text && *text ? text : DEFAULT_PATIENCE, NULL);
+
+	return seconds > 0 ? (gint64)(MIN(seconds, G_MAXINT) * G_USEC_PER_SEC) : 0;
+}
+
 void progress_init(Progress *progress)
 {
 	*progress = (Progress){
 		.live = is_capable_terminal(STDERR_FILENO),
 		.colour = progress_wants_colour(STDERR_FILENO),
 		.warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.patience = read_patience(),
+		.quiet_since = g_get_monotonic_time(),
 	};
 	g_mutex_init(&progress->lock);
+	g_cond_init(&progress->changed);
 }
 
 void progress_end(Progress *progress)
 {
+	g_mutex_lock(&progress->lock);
+	progress->ending = TRUE;
+	g_cond_signal(&progress->changed);
+	g_mutex_unlock(&progress->lock);
+	if (progress->herald)
+		g_thread_join(progress->herald);
+	g_free(progress->pending);
 	g_hash_table_unref(progress->warnings);
 }
 
@@ -54,7 +76,42 @@ static void replace_activity(Progress *progress, const char *text, gboolean is_a
 	g_mutex_lock(&progress->lock);
 	fprintf(stderr, "%s%s", progress->showing ? ERASE_LINE : "", text);
 	progress->showing = is_activity;
+	progress->quiet_since = g_get_monotonic_time();
+	g_clear_pointer(&progress->pending, g_free);
 	g_mutex_unlock(&progress->lock);
+}
+
+static void *break_silences(void *data)
+{
+	Progress *progress = data;
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress->lock);
+
+	while (!progress->ending) {
+		if (!progress->pending) {
+			g_cond_wait(&progress->changed, &progress->lock);
+		} else if (g_get_monotonic_time() < progress->due) {
+			g_cond_wait_until(&progress->changed, &progress->lock, progress->due);
+		} else {
+			fprintf(stderr, "  ... %s\n", progress->pending);
+			progress->quiet_since = g_get_monotonic_time();
+			g_clear_pointer(&progress->pending, g_free);
+		}
+	}
+	return NULL;
+}
+
+static void queue_activity(Progress *progress, ProgressLevel level, const char *message)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&progress->lock);
+
+	g_free(progress->pending);
+	progress->pending = g_strdelimit(secrets_hide(message), "\n", ' ');
+	progress->due = level == PROGRESS_RUN
+				? g_get_monotonic_time() + PATIENCE_FOR_A_RUN * progress->patience
+				: progress->quiet_since + progress->patience;
+	if (!progress->herald)
+		progress->herald = g_thread_try_new("progress", break_silences, progress, NULL);
+	g_cond_signal(&progress->changed);
 }
 
 /* A line that wraps cannot be erased. */
@@ -104,6 +161,8 @@ void progress_show(ProgressLevel level, const char *message, void *data)
 		show_line(progress, STYLE_PLAIN, "", message);
 	else if (progress->live)
 		show_activity(progress, message);
+	else if (progress->patience > 0)
+		queue_activity(progress, level, message);
 }
 
 void progress_error(Progress *progress, const char *message)

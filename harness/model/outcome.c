@@ -99,6 +99,11 @@ gboolean outcome_timed_out(const Outcome *outcome)
 	return outcome->kind == FAILURE_TIMEOUT;
 }
 
+gboolean outcome_failed_on_import(const Outcome *outcome)
+{
+	return outcome->roots && ((const Root *)outcome->roots->pdata[0])->importing;
+}
+
 const Exception *outcome_exception(const Outcome *outcome)
 {
 	if (outcome->kind != FAILURE_EXCEPTION || !outcome->exceptions)

@@ -88,6 +88,9 @@ gboolean outcome_crashed(const Outcome *outcome);
 int outcome_crash_signal(const Outcome *outcome);
 gboolean outcome_timed_out(const Outcome *outcome);
 
+/* Whether it failed while the user's code imported a library. */
+gboolean outcome_failed_on_import(const Outcome *outcome);
+
 /* The exception that ended the run, or NULL. */
 const Exception *outcome_exception(const Outcome *outcome);
 

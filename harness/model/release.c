@@ -33,3 +33,19 @@ char *release_list_name(const Package *package)
 	return g_strjoin(" ", "releases", kind_name(package->kind), package->name,
 			 package->kind == KIND_PYTHON ? package->version : NULL, NULL);
 }
+
+gboolean move_is_afresh(const Move *move)
+{
+	return move->way == MOVE_AFRESH || move->way == MOVE_AT_LEAST;
+}
+
+gint64 releases_find_upload(const GPtrArray *releases, const char *version)
+{
+	for (guint i = 0; i < releases->len; i++) {
+		const Release *release = releases->pdata[i];
+
+		if (g_str_equal(release->version, version))
+			return release->uploaded;
+	}
+	return 0;
+}

@@ -12,11 +12,15 @@ typedef struct {
 Release *release_new(const char *version, gint64 uploaded, gboolean yanked);
 void release_free(Release *release);
 
+/* When that Release of the list was uploaded; 0 if it is not there, or the index does not tell. */
+gint64 releases_find_upload(const GPtrArray *releases, const char *version);
+
 /* Names the list of the package's releases. The caller owns it. */
 char *release_list_name(const Package *package);
 
 typedef enum {
 	MOVE_NEARBY,   /* the others move as little as the resolver allows */
+	MOVE_IN_TIME,  /* they go to the releases of the pins' day, as far as `towards` */
 	MOVE_AFRESH,   /* `from` is a date, and is resolved again around the pins */
 	MOVE_AT_LEAST, /* likewise, but a later release of a pin will do */
 } MoveWay;
@@ -29,6 +33,9 @@ typedef struct {
 	Manifest *towards;
 	GPtrArray *pins; /* Package, of KIND_PYPI, KIND_CONDA, KIND_BUILD or KIND_PYTHON */
 } Move;
+
+/* Whether it starts again from the requirements, and not from the packages of `from`. */
+gboolean move_is_afresh(const Move *move);
 
 /* Whether one of its pins has that kind and name. */
 gboolean move_has_pin(const Move *move, const Package *package);

@@ -23,6 +23,7 @@ static const struct {
 	{ "bundles/" HEX_16, ITEM_HELD, "%s", "%s.lock" },
 	{ "repositories/" HEX_16, ITEM_HELD, "%s", "%s.lock" },
 	{ CACHE_CONTENTS "/[0-9a-f][0-9a-f]", ITEM_HELD, "%s", "%s" },
+	{ "bytecode/[0-9a-f][0-9a-f]", ITEM_HELD, "%s", "%s" },
 	{ CACHE_MIRRORS "/" HEX_16, ITEM_HELD, "%s", "%s.lock" },
 	{ CACHE_PROGRAMS "/" HEX_16, ITEM_HELD, "%s", "%s.lock" },
 	{ CHECKOUT_BUILDS "/" HEX_16 HEX_16, ITEM_HELD, "%s", "%s" },

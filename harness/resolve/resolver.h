@@ -59,7 +59,7 @@ gboolean resolver_newest_upload(Resolver *resolver, const Manifest *manifest, gi
 Manifest *resolver_resolve(Resolver *resolver, const char *const *requirements, gint64 when,
 			   const char *python, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
-/* Likewise, with the pins of a move that is not MOVE_NEARBY. Exact ones may be of a later date. */
+/* Likewise, with the pins of a move that is afresh. Exact ones may be of a later date. */
 Manifest *resolver_resolve_around(Resolver *resolver, const char *const *requirements, gint64 when,
 				  const char *python, const Move *move,
 				  GError **error) G_GNUC_WARN_UNUSED_RESULT;

@@ -55,6 +55,8 @@ static Outcome *launch_unedited(const Context *context, const Job *job, const Ta
 	if (!job_check_unedited(job, G_MAXINT64, error))
 		return NULL;
 
+	context_report(context, PROGRESS_RUN, "running %s", job->name);
+
 	g_autoptr(Outcome) outcome = suite_launch(context, job, target, lease, error);
 
 	/* Without a view, it may be the run that wrote some code again. */

@@ -9,6 +9,7 @@ typedef struct {
 	guint lead;           /* the id of the culprit; other differences are coupled to it */
 	GPtrArray *searched;  /* each ReleaseLine on the way here */
 	GPtrArray *obstacles; /* each Candidate that keeps its sides apart */
+	Candidate *origin; /* a later start than the near end, to measure the cause from; or NULL */
 	double confidence;
 	const Package *first_fixed; /* or NULL */
 	gboolean

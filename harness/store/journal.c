@@ -261,6 +261,13 @@ void resolution_clear(Resolution *resolution)
 
 static char *resolution_question(ResolutionKey key)
 {
+	static const char *const ways[] = {
+		[MOVE_NEARBY] = "",
+		[MOVE_IN_TIME] = " in time",
+		[MOVE_AFRESH] = " afresh",
+		[MOVE_AT_LEAST] = " at least",
+	};
+
 	if (!key.move)
 		return g_strdup_printf("waypoint %u", key.waypoint);
 
@@ -269,8 +276,7 @@ static char *resolution_question(ResolutionKey key)
 	GString *question = g_string_new(NULL);
 
 	g_string_printf(question, "move %s %s", from, towards);
-	if (key.move->way != MOVE_NEARBY)
-		g_string_append(question, key.move->way == MOVE_AFRESH ? " afresh" : " at least");
+	g_string_append(question, ways[key.move->way]);
 	for (guint i = 0; i < key.move->pins->len; i++) {
 		g_autofree char *pin = package_pin(key.move->pins->pdata[i]);
 

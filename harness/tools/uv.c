@@ -5,6 +5,7 @@
 #include "base/process/process.h"
 #include "base/temp_folder.h"
 #include "index/pip_config.h"
+#include "tools/uv_progress.h"
 
 #include <unistd.h>
 
@@ -94,8 +95,12 @@ static ProcessResult *run_unlocked(const Uv *uv, const char *const *arguments, P
 		g_strv_builder_add(builder, "--no-index");
 
 	g_auto(GStrv) argv = g_strv_builder_end(builder);
+	g_autoptr(UvProgress) progress = uv_progress_new(uv->context);
+
 	spec.argv = (const char *const *)argv;
 	spec.timeout = TIME_LIMIT_SECONDS;
+	spec.listen = uv_progress_listen;
+	spec.listener = progress;
 	return process_run(uv->context, &spec, error);
 }
 

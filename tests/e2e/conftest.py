@@ -46,6 +46,7 @@ class Lastgood:
             "LASTGOOD_CACHE": str(self.cache),
             "LASTGOOD_COLAB_REPOSITORY": str(scratch / "backend-info"),
             "LASTGOOD_DATA": str(scratch / "shipped"),
+            "LASTGOOD_SILENCE": "0",  # or what is printed would depend on the machine's load
             "UV_CACHE_DIR": str(scratch / "uv"),  # the user's own, which lastgood leaves alone
             # These hide the machine's own /etc/pip.conf and /etc/uv/uv.toml.
             "PIP_CONFIG_FILE": os.devnull,

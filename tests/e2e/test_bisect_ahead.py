@@ -150,3 +150,12 @@ def test_nothing_is_prepared_beside_a_timed_run(lastgood, downloads, options, en
     with held_bisection(lastgood, *options):
         time.sleep(QUIET_SECONDS)
         assert downloads.versions == {"1", "5", "9"}
+
+
+def test_a_pipe_is_told_what_takes_long(lastgood, downloads):
+    downloads.stalled = "1"
+    with lastgood.start("bisect", *ENDS, "case.py", env={"LASTGOOD_SILENCE": "0.1"}) as process:
+        try:
+            assert "  ... installing alpha 1\n" in process.stderr
+        finally:
+            process.kill()

@@ -6,7 +6,6 @@ import sys
 
 import pytest
 from bisecting import ENDS, RAISES, blames, script, write_ends
-from index import Release
 from source_release import OldWheel, SourceRelease
 
 PYTHON = "{}.{}".format(*sys.version_info)

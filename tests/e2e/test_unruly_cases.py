@@ -155,9 +155,13 @@ def test_bytecode_that_was_cut_short_is_not_kept(lastgood, index):
     limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))\n"
     lastgood.write("case.py", limit + "import large")
     lastgood("run", "--env", "pins.txt", "case.py")
-    assert not list(lastgood.cache.glob("environments/**/large/__pycache__/*"))
+
+    def kept():
+        return [path for path in lastgood.cache.glob("bytecode/*/*") if b"xxx" in path.read_bytes()]
+
+    assert not kept()
     lastgood("run", "--env", "pins.txt", "--", "python", "-c", "import large")
-    assert len(list(lastgood.cache.glob("environments/**/large/__pycache__/*"))) == 1
+    assert len(kept()) == 1
 
 
 def test_a_flood_of_binary_is_cut_and_stays_text(lastgood):

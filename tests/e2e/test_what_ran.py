@@ -113,8 +113,8 @@ def test_a_tool_may_have_its_own_python_and_packages(lastgood, tmp_path):
 def test_damaged_bytecode_is_no_verdict(lastgood, damage, flags):
     run = ("run", "--env", "good.txt", "--", "python", *flags, "case.py")
     lastgood(*run)
-    files = list(lastgood.cache.glob("**/*.pyc"))
-    assert any("alpha" in str(path) for path in files)
+    files = [*lastgood.cache.glob("**/*.pyc"), *lastgood.cache.glob("bytecode/*/*")]
+    assert any(b"work" in path.read_bytes() for path in files)
     for path in files:
         path.write_bytes(damage(path.read_bytes()))
     lastgood(*run)

@@ -83,13 +83,16 @@ static char *find_program(const ProcessSpec *spec, const char *const *envp)
 	return NULL;
 }
 
-static ssize_t read_into(int fd, Excerpt *excerpt)
+/* `listening` may be NULL. */
+static ssize_t read_into(int fd, Excerpt *excerpt, const ProcessSpec *listening)
 {
 	char bytes[65536];
 	ssize_t size = TEMP_FAILURE_RETRY(read(fd, bytes, sizeof(bytes)));
 
 	if (size > 0)
 		excerpt_append(excerpt, bytes, (size_t)size);
+	if (size > 0 && listening && listening->listen)
+		listening->listen(bytes, (size_t)size, listening->listener);
 	return size;
 }
 
@@ -100,7 +103,7 @@ static void drain(int fd, Excerpt *excerpt)
 
 	ioctl(fd, FIONREAD, &waiting);
 	while (waiting > 0) {
-		ssize_t size = read_into(fd, excerpt);
+		ssize_t size = read_into(fd, excerpt, NULL);
 
 		if (size <= 0)
 			return;
@@ -136,7 +139,7 @@ static void serve_view(Viewer *viewer, struct pollfd *appends)
 }
 
 /* Reads until the keeper reports or dies. FALSE if the user wanted to stop. */
-static gboolean collect_output(const Context *context, const ProcessView *view, pid_t keeper,
+static gboolean collect_output(const Context *context, const ProcessSpec *spec, pid_t keeper,
 			       const int *fds, Excerpt *out, Excerpt *err)
 {
 	enum {
@@ -146,6 +149,7 @@ static gboolean collect_output(const Context *context, const ProcessView *view, 
 		APPENDS,
 		CANCEL
 	};
+	const ProcessView *view = spec->view;
 	int listener = view ? appends_receive(fds[KEEPER_APPENDS]) : -1;
 	Viewer viewer = { .view = view };
 	struct pollfd watched[] = {
@@ -163,9 +167,9 @@ static gboolean collect_output(const Context *context, const ProcessView *view, 
 			continue;
 		if (view)
 			serve_view(&viewer, &watched[APPENDS]);
-		if (watched[OUT].revents && read_into(watched[OUT].fd, out) <= 0)
+		if (watched[OUT].revents && read_into(watched[OUT].fd, out, NULL) <= 0)
 			watched[OUT].fd = -1;
-		if (watched[ERR].revents && read_into(watched[ERR].fd, err) <= 0)
+		if (watched[ERR].revents && read_into(watched[ERR].fd, err, spec) <= 0)
 			watched[ERR].fd = -1;
 		if (watched[CANCEL].revents) {
 			kill(keeper, SIGTERM);
@@ -226,7 +230,7 @@ static ProcessResult *await_keeper(const Context *context, const ProcessSpec *sp
 	size_t limit = spec->output_limit ? spec->output_limit : DEFAULT_OUTPUT_LIMIT;
 	g_autoptr(Excerpt) out = excerpt_new(limit);
 	g_autoptr(Excerpt) err = excerpt_new(limit);
-	gboolean finished = collect_output(context, spec->view, keeper, fds, out, err);
+	gboolean finished = collect_output(context, spec, keeper, fds, out, err);
 	KeeperReport report;
 
 	if (read(fds[KEEPER_REPORT], &report, sizeof(report)) != sizeof(report))

@@ -28,6 +28,9 @@ typedef struct {
 	gboolean abort_first;  /* on timeout send SIGABRT first, so that Python shows its stack */
 	gboolean private_network; /* a network namespace with only loopback */
 	const ProcessView *view;  /* or NULL */
+	/* Is given standard error as it comes, on the calling thread. May be NULL. */
+	void (*listen)(const char *bytes, size_t size, void *data);
+	void *listener;
 } ProcessSpec;
 
 typedef struct {

@@ -45,7 +45,7 @@ static gboolean date_file(Installer *installer, Holding *holding, GError **error
 	const Interpreter *python =
 		interpreters_for(tools_interpreters(draft->tools), draft->manifest, error);
 	g_autoptr(GError) failure = NULL;
-	const Package *pin = NULL;
+	const Package *pin = holding->pins->pdata[0];
 
 	for (guint i = 0; python && !failure && i < holding->pins->len; i++) {
 		pin = holding->pins->pdata[i];
@@ -173,7 +173,7 @@ gboolean drafts_hold_tools(Installer *installer, const GPtrArray *drafts, GError
 		g_array_append_val(holdings, added);
 
 		Holding *holding = &g_array_index(holdings, Holding, holdings->len - 1);
-		if (!holding->date && !draft->whole_machine &&
+		if (!holding->date && !draft->whole_machine && holding->pins->len > 0 &&
 		    !date_file(installer, holding, error))
 			return FALSE;
 		has_date |= holding->date != 0;

@@ -19,6 +19,7 @@ static void mover_clear(Mover *mover)
 	g_clear_pointer(&mover->known, manifest_unref);
 	g_clear_pointer(&mover->buildable, manifest_unref);
 	g_free(mover->waivers);
+	g_string_free(mover->declared, TRUE);
 	g_ptr_array_unref(mover->ceilings);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mover, mover_clear)
@@ -90,6 +91,26 @@ static gboolean add_buildable(const Mover *mover, const Manifest *pins, Manifest
 			return FALSE;
 		if (pin_needs_build(index, pin, mover->python))
 			manifest_put(into, package_ref(pin));
+	}
+	return TRUE;
+}
+
+/* Or uv would build each source archive to learn that, and from some indexes for every question. */
+static gboolean declare_sources(const Mover *mover, const Manifest *end, GError **error)
+{
+	Index *index = tools_index(mover->tools);
+
+	if (!is_on_minor(end, mover->python))
+		return TRUE;
+
+	g_autoptr(GPtrArray) pins = manifest_distributions(end);
+	if (!index_look_up(index, pins, error))
+		return FALSE;
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		if (pin->dependencies && !pin->source && pin_needs_build(index, pin, mover->python))
+			pin_declare_described(mover->declared, pin);
 	}
 	return TRUE;
 }
@@ -226,9 +247,14 @@ static Manifest *move_packages(const Resources *resources, const Move *move, GEr
 {
 	g_auto(Mover) mover = { .tools = resources->tools,
 				.extras = resources->extras,
+				.declared = g_string_new(NULL),
 				.ceilings = g_ptr_array_new_with_free_func(g_free) };
 
-	if (!take_ends(&mover, resources, move, error) || !take_pins(&mover, move->pins, error))
+	if (!take_ends(&mover, resources, move, error) || !take_pins(&mover, move->pins, error) ||
+	    !declare_sources(&mover, mover.from, error) ||
+	    !declare_sources(&mover, mover.towards, error))
+		return NULL;
+	if (move->way == MOVE_IN_TIME && !mover_prefer_day(&mover, error))
 		return NULL;
 
 	g_autoptr(Manifest) solution = mover_solve(&mover, error);
@@ -247,6 +273,6 @@ Manifest *pip_move(const Resources *resources, const Move *move, GError **error)
 	if (!from || (others->len == 0 && move->pins->len > 0))
 		return g_steal_pointer(&from);
 
-	const Move rest = { .from = from, .towards = move->towards, .pins = others };
+	const Move rest = { move->way, from, move->towards, others };
 	return move_packages(resources, &rest, error);
 }

@@ -11,6 +11,42 @@ gboolean mover_may_drop(const Mover *mover, const Package *package)
 	       !manifest_distribution(mover->pins, package->name);
 }
 
+static gboolean is_within(const char *version, const Package *lowest, const Package *highest)
+{
+	return (!lowest || version_compare(version, lowest->version) >= 0) &&
+	       (!highest || version_compare(version, highest->version) <= 0);
+}
+
+gboolean mover_prefer_day(Mover *mover, GError **error)
+{
+	Index *index = tools_index(mover->tools);
+	g_autoptr(Manifest) usual = manifest_copy(mover->preferences);
+	g_autoptr(GPtrArray) packages = manifest_distributions(usual);
+
+	if (!index_look_up(index, packages, error))
+		return FALSE;
+	for (guint i = 0; mover->date && i < packages->len; i++) {
+		const Package *package = packages->pdata[i];
+		const Package *before = manifest_distribution(mover->from, package->name);
+		const Package *after = manifest_distribution(mover->towards, package->name);
+
+		/* A label such as +cpu is the user's choice, which the day does not tell. */
+		if (package->source || strchr(package->version, '+'))
+			continue;
+
+		const ListedRelease *release = listing_newest_at(
+			index_known_listing(index, package->name), mover->date, mover->python);
+		if (release && !strchr(release->version, '+') &&
+		    is_within(release->version, before, after))
+			manifest_put(mover->preferences,
+				     package_at_release(package, release->version));
+		else if (release && before && after && is_within(after->version, before, NULL) &&
+			 is_within(release->version, after, NULL))
+			manifest_put(mover->preferences, package_ref(after));
+	}
+	return TRUE;
+}
+
 static void require_between(Problem *problem, const Package *one, const Package *other)
 {
 	if (!other || other->source || package_same_pin(one, other)) {
@@ -34,6 +70,7 @@ Manifest *mover_solve_within(const Mover *mover, const Reach *reach, const Manif
 	problem->known = mover->known;
 	problem->buildable = mover->buildable;
 	problem->waivers = mover->waivers;
+	problem->declared = mover->declared->str;
 	problem->preferences = preferences;
 	for (guint i = 0; i < mover->ceilings->len; i++)
 		g_string_append_printf(problem->constraints, "%s\n",

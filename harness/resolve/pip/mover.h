@@ -21,12 +21,16 @@ typedef struct {
 	Manifest *known;
 	Manifest *buildable;
 	char *waivers;
+	GString *declared;
 	GPtrArray *ceilings; /* constraints that hold companions back */
 	gint64 date;         /* the end of the day of the newest pin, or 0 */
 } Mover;
 
 /* The solution that is nearest to `from`. The caller owns it. */
 Manifest *mover_solve(Mover *mover, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/* Makes it prefer the releases of its date, from those of `from` up to those of `towards`. */
+gboolean mover_prefer_day(Mover *mover, GError **error);
 
 /* Whether the move may remove it, because `towards` lacks it and it is not pinned. */
 gboolean mover_may_drop(const Mover *mover, const Package *package);

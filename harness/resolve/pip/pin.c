@@ -179,3 +179,27 @@ void pin_declare_metadata(GString *settings, const Package *pin, const char *met
 	declare_list(settings, "requires-dist", requirements);
 	declare_list(settings, "provides-extra", extras);
 }
+
+static void add_requirements(GString *metadata, const GPtrArray *requirements,
+			     gboolean with_markers)
+{
+	for (guint i = 0; requirements && i < requirements->len; i++) {
+		const Requirement *each = requirements->pdata[i];
+		g_autofree char *extras = g_strjoinv(",", each->extras);
+		const char *marker = with_markers ? each->marker : NULL;
+
+		g_string_append_printf(metadata, "Requires-Dist: %s[%s]%s%s%s%s%s\n", each->name,
+				       extras, each->specifier, each->url ? " @ " : "",
+				       each->url ? each->url : "", marker ? " ; " : "",
+				       marker ? marker : "");
+	}
+}
+
+void pin_declare_described(GString *settings, const Package *pin)
+{
+	g_autoptr(GString) metadata = g_string_new(NULL);
+
+	add_requirements(metadata, pin->dependencies, FALSE);
+	add_requirements(metadata, pin->optional, TRUE);
+	pin_declare_metadata(settings, pin, metadata->str);
+}

@@ -31,3 +31,5 @@ void pins_limit_own_builds(Index *index, const GPtrArray *pins, const char *pyth
 /* Adds to a uv.toml what the text of a METADATA says that the pin requires. uv then builds nothing.
  */
 void pin_declare_metadata(GString *settings, const Package *pin, const char *metadata);
+/* Likewise from its description, which holds for one minor version of Python. */
+void pin_declare_described(GString *settings, const Package *pin);

@@ -86,6 +86,7 @@ static char *write_configuration(const Solver *solver)
 		append_each(text, problem->known, "'%s' = false\n");
 	}
 	g_string_append(text, declared);
+	g_string_append(text, problem->declared ? problem->declared : "");
 	return g_string_free(text, FALSE);
 }
 

@@ -27,6 +27,7 @@ typedef struct {
 	const Manifest *known; /* pins that install on this Python, and that no date rules out */
 	const Manifest *buildable; /* other releases that may be built although they have wheels */
 	const char *waivers;       /* from waivers_write() */
+	const char *declared;      /* from pin_declare_metadata() */
 	gint64 date;               /* nothing that was uploaded later */
 	Builds builds;
 	gboolean without_dependencies;

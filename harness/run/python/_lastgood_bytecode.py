@@ -1,7 +1,7 @@
-"""Write bytecode where it is wanted, while PYTHONDONTWRITEBYTECODE protects all other folders.
+"""Keep the bytecode of installed files in one store, by their content.
 
-It is checked by hash: environments change in place, and two releases of a file can agree in size
-and time. It ends in a checksum of itself, which Python ignores: a file that was cut short or
+So a file is compiled once, whichever environments and releases hold it, and PYTHONDONTWRITEBYTECODE
+can protect every other folder. An entry ends in a checksum of itself: one that was cut short or
 garbled is compiled again. The modules that start a run get none, as nothing could check it.
 
 Like the recorder, this imports only what the interpreter has built in.
@@ -11,59 +11,80 @@ import _frozen_importlib_external as importing
 import _imp
 import marshal
 import posix
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
-CHECKED_HASH_FLAGS = b"\x03\0\0\0"  # PEP 552
 CHECKSUM_SIZE = 8
+# Patch releases share a magic number, and may yet compile differently.
+COMPILER = _imp.source_hash(0, f"{sys.version} {sys.flags.optimize}".encode())
+KEY = int.from_bytes(COMPILER, "little", signed=True)
 
 
 def checksum(data: bytes) -> bytes:
     return _imp.source_hash(0, data)
 
 
-def store(path: str, source: bytes, code: "CodeType") -> None:
+def locate(store: str, source: bytes) -> str:
+    digest = _imp.source_hash(KEY, source).hex()
+    return f"{store}/{digest[:2]}/{digest[2:]}-{len(source)}"
+
+
+def load(entry: str, path: str) -> "CodeType | None":
+    try:
+        data = importing.FileLoader.get_data(importing.SourcelessFileLoader("", entry), entry)
+    except OSError:
+        return None
+    if checksum(data[:-CHECKSUM_SIZE]) != data[-CHECKSUM_SIZE:]:
+        return None
+    code: CodeType = marshal.loads(data)
+    _imp._fix_co_filename(code, path)
+    return code
+
+
+def save(entry: str, code: "CodeType") -> None:
     """Write it whole or not at all. Python's own writer may keep what a full disk cut short."""
-    magic = importing.MAGIC_NUMBER
-    digest = _imp.source_hash(int.from_bytes(magic, "little"), source)
-    data = magic + CHECKED_HASH_FLAGS + digest + marshal.dumps(code)
+    data = marshal.dumps(code)
     data += checksum(data)
-    cached = importing.cache_from_source(path)
     # Through posix, since a case may have put mocks into os.
-    draft = f"{cached}.{posix.urandom(8).hex()}"
-    importing.SourceFileLoader("", path).set_data(draft, data)
+    draft = f"{entry}.{posix.urandom(8).hex()}"
+    importing.SourceFileLoader("", entry).set_data(draft, data)
     try:
         if posix.stat(draft).st_size == len(data):
-            posix.replace(draft, cached)
+            posix.replace(draft, entry)
         else:
             posix.unlink(draft)
     except OSError:
         pass  # The next run tries again.
 
 
-def keep_below(folders: "tuple[str, ...]") -> None:
+def keep_below(folders: "tuple[str, ...]", store: str) -> None:
     loader: Any = importing.SourceFileLoader
     compile_source = loader.source_to_code
     read = loader.get_data
 
     def get_data(self: "Any", path: "Any") -> bytes:
+        # Environments change in place, and two releases of a file can agree in size and time.
+        is_ours = isinstance(path, str) and path.endswith(".pyc") and path.startswith(folders)
+        if is_ours and "/__pycache__/" in path:
+            raise OSError(f"{path} may be stale")  # Python takes that for a missing file.
         data: bytes = read(self, path)
-        is_kept = isinstance(path, str) and path.endswith(".pyc") and path.startswith(folders)
-        is_checked = is_kept and "/__pycache__/" in path
-        if is_checked and checksum(data[:-CHECKSUM_SIZE]) != data[-CHECKSUM_SIZE:]:
-            raise OSError(f"{path} is damaged")  # Python takes that for a missing file.
         return data
 
     def source_to_code(
         self: "Any", data: "Any", path: "Any", *args: "Any", **options: "Any"
     ) -> "CodeType":
-        code: CodeType = compile_source(self, data, path, *args, **options)
         ordinary = type(self) is loader and isinstance(data, bytes) and not options
-        if ordinary and isinstance(path, str) and path.startswith(folders):
-            store(path, data, code)
+        is_kept = ordinary and isinstance(path, str) and path.startswith(folders)
+        entry = locate(store, data) if is_kept else None
+        code = load(entry, path) if entry else None
+        if code is None:
+            code = compile_source(self, data, path, *args, **options)
+            if entry:
+                save(entry, code)
         return code
 
     loader.get_data = get_data

@@ -312,7 +312,8 @@ def keep_bytecode() -> None:
     if cache:
         import _lastgood_bytecode as bytecode
 
-        bytecode.keep_below((os.path.join(cache, ""), os.path.join(os.path.realpath(cache), "")))
+        folders = (os.path.join(cache, ""), os.path.join(os.path.realpath(cache), ""))
+        bytecode.keep_below(folders, os.path.join(cache, "bytecode"))
 
 
 def install() -> None:

@@ -1,5 +1,6 @@
 #include "search/evidence/line.h"
 
+#include "model/same_failure.h"
 #include "search/estimate.h"
 
 #include <math.h>
@@ -66,13 +67,15 @@ typedef struct {
 	Line *line;
 	Bracket span; /* the part that is still searched */
 	Tally *tallies;
-	double *reached; /* the chance that a point is on the far side */
+	double *reached;     /* the chance that a point is on the far side */
+	gboolean *hemmed_in; /* between two that fail on import alike, so it is taken to as well */
 } Survey;
 
 static void survey_clear(Survey *survey)
 {
 	g_free(survey->tallies);
 	g_free(survey->reached);
+	g_free(survey->hemmed_in);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
 
@@ -85,7 +88,8 @@ static gboolean is_judged(const Survey *survey, guint index)
 static gboolean is_untestable(const Survey *survey, guint index)
 {
 	return !is_judged(survey, index) &&
-	       (survey->tallies[index].others > 0 || line_point(survey->line, index)->refusal);
+	       (survey->tallies[index].others > 0 || survey->hemmed_in[index] ||
+		line_point(survey->line, index)->refusal);
 }
 
 static Tally tally_of(const Question *question, const Line *line, guint index)
@@ -118,6 +122,35 @@ static Bracket trusted_span(const Question *question, const Tally *tallies, guin
 	return span;
 }
 
+/* NULL unless the point could not be judged, and failed on import. */
+static const Outcome *import_failure(const Survey *survey, guint index)
+{
+	if (is_judged(survey, index) || survey->tallies[index].others == 0)
+		return NULL;
+
+	const Outcome *outcome =
+		candidate_outcome(line_point(survey->line, index)->candidate, SCRIPT_FAILING, 0);
+	return outcome_failed_on_import(outcome) ? outcome : NULL;
+}
+
+static void mark_hemmed_in(Survey *survey)
+{
+	const Outcome *last = NULL;
+	guint last_index = 0;
+
+	for (guint i = survey->span.before + 1; i < survey->span.after; i++) {
+		const Outcome *failure = import_failure(survey, i);
+
+		for (guint j = last_index; failure && last && same_failure(last, failure) && j <= i;
+		     j++)
+			survey->hemmed_in[j] = TRUE;
+		if (failure || is_judged(survey, i)) {
+			last = failure;
+			last_index = i;
+		}
+	}
+}
+
 static Survey survey_line(const Question *question, Line *line)
 {
 	guint count = line->points->len;
@@ -126,11 +159,13 @@ static Survey survey_line(const Question *question, Line *line)
 		.line = line,
 		.tallies = g_new0(Tally, count),
 		.reached = g_new0(double, count),
+		.hemmed_in = g_new0(gboolean, count),
 	};
 
 	for (guint i = 0; i < count; i++)
 		survey.tallies[i] = tally_of(question, line, i);
 	survey.span = trusted_span(question, survey.tallies, count);
+	mark_hemmed_in(&survey);
 
 	guint first = survey.span.before;
 	for (guint i = first + 1; i <= survey.span.after; i++)
@@ -194,13 +229,39 @@ static double chance_testable(const Survey *survey, Bracket within, guint index)
 	return 1;
 }
 
+/*
+ * Where one reason keeps several points from importing, it often keeps all up to the line's end. So
+ * the outermost are tried next. 0 if that is not so.
+ */
+static guint choose_outermost(const Survey *survey, Bracket within)
+{
+	guint first = 0;
+	guint last = 0;
+
+	for (guint i = within.before + 1; i < within.after; i++) {
+		if (is_judged(survey, i))
+			return 0;
+		first = !first && survey->hemmed_in[i] ? i : first;
+		last = survey->hemmed_in[i] ? i : last;
+	}
+	if (first && within.before + 1 < first && !is_untestable(survey, within.before + 1) &&
+	    within.before == 0)
+		return within.before + 1;
+	if (last && last + 1 < within.after && !is_untestable(survey, within.after - 1) &&
+	    within.after == survey->line->points->len - 1)
+		return within.after - 1;
+	return 0;
+}
+
 /* The point that best splits the suspicion at `quantile`; 0 if none can be run. */
 static guint choose_probe(const Survey *survey, Bracket within, double quantile)
 {
 	double total = chance_within(survey, within);
 	double best_worth = -1;
-	guint best = 0;
+	guint best = choose_outermost(survey, within);
 
+	if (best)
+		return best;
 	for (guint i = within.before + 1; i < within.after; i++) {
 		if (is_untestable(survey, i))
 			continue;

@@ -66,13 +66,10 @@ static Step find_culprit_date(Search *search, const Edge *edge, gint64 *when)
 		return STEP_DONE;
 
 	const GPtrArray *releases = ask_releases(search, culprit);
-	for (guint i = 0; releases && i < releases->len; i++) {
-		const Release *release = releases->pdata[i];
-
-		if (g_str_equal(release->version, culprit->version))
-			*when = release->uploaded;
-	}
-	return releases ? STEP_DONE : STEP_WAITING;
+	if (!releases)
+		return STEP_WAITING;
+	*when = releases_find_upload(releases, culprit->version);
+	return STEP_DONE;
 }
 
 /* The two earlier releases that are likeliest to work. Either may be NULL. */

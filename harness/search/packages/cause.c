@@ -5,6 +5,7 @@
 #include "search/evidence/confirm.h"
 #include "search/evidence/obstacles.h"
 #include "search/packages/added.h"
+#include "search/packages/days.h"
 #include "search/packages/fall.h"
 #include "search/packages/lead.h"
 #include "search/packages/releases.h"
@@ -79,7 +80,9 @@ static Step bisect(const Question *question, Edge *edge, gboolean *blamable)
 			return STEP_WAITING;
 		if (changes->count == 0)
 			return STEP_DONE;
-		if (changes->units > 1 &&
+		if (days_narrow(question, changes, edge) == STEP_WAITING)
+			return STEP_WAITING;
+		if (changes->units > 1 && pair_equal(pair, edge->pair) &&
 		    split_changes(question, changes, &edge->pair) == STEP_WAITING)
 			return STEP_WAITING;
 		if (pair_equal(pair, edge->pair) &&
@@ -158,6 +161,7 @@ static Step find_edge(const Question *question, const Edge *approach, Edge **fou
 
 	g_autoptr(Edge) edge = edge_new(pair);
 	g_ptr_array_extend(edge->searched, approach->searched, NULL, NULL);
+	edge->origin = approach->origin;
 	g_hash_table_remove(edges, key);
 	if (bisect(question, edge, &blamable) == STEP_WAITING ||
 	    obstacles_confirm(question, edge->pair, edge->obstacles) == STEP_WAITING)
@@ -191,6 +195,8 @@ static Step prefer_added(const Finding *finding, Edge **edge)
 
 	g_autoptr(Edge) approach = edge_new((Pair){ passing, (*edge)->pair.after });
 	Edge *closer = NULL;
+
+	approach->origin = (*edge)->origin;
 	if (find_edge(&finding->question, approach, &closer) == STEP_WAITING)
 		return STEP_WAITING;
 	if (closer) {
@@ -236,6 +242,8 @@ static Step add_edge(Finding *finding, Edge **edge, GArray *needed)
 
 	if (confirm_pair(&finding->question, pair, claim, &(*edge)->confidence) == STEP_WAITING)
 		return STEP_WAITING;
+	if ((*edge)->origin && finding->edges->len == 0)
+		finding->origin = (*edge)->origin;
 	add_differences(needed, pair);
 	finding->minimal = pair.after;
 	g_ptr_array_add(finding->edges, g_steal_pointer(edge));
@@ -345,7 +353,7 @@ Step cause_find(Finding *finding, gboolean use_waypoints)
 	if (fall_find_edge(question, &fall) == STEP_WAITING)
 		return STEP_WAITING;
 	if (fall) {
-		finding->origin = fall->pair.before;
+		fall->origin = fall->pair.before;
 		question->search->closest = fall->pair;
 		return add_edge(finding, &fall, needed);
 	}

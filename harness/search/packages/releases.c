@@ -188,25 +188,55 @@ static const char *matching_version(const GPtrArray *releases, Pair pair, guint 
 	return by_number ? by_number->version : NULL;
 }
 
+static gboolean can_keep_step(Pair pair, guint id, guint lead_id)
+{
+	const Package *to = mix_pin(pair.after, id);
+
+	return id != lead_id && releases_exist(mix_pin(pair.before, id), to) &&
+	       to->kind == KIND_PYPI;
+}
+
+static Step pin_companion(Search *search, Pair pair, guint id, const Release *lead, GPtrArray *pins)
+{
+	const Package *to = mix_pin(pair.after, id);
+	const GPtrArray *releases = ask_releases(search, to);
+	const char *version = releases ? matching_version(releases, pair, id, lead) : NULL;
+
+	if (version)
+		g_ptr_array_add(pins, package_new(to->kind, to->name, version));
+	return releases ? STEP_DONE : STEP_WAITING;
+}
+
 /* Units that were seen not to move apart, though they declare nothing, keep step with the lead. */
 static Step pin_companions(Search *search, const Changes *changes, guint lead_id,
 			   const Release *lead, GPtrArray *pins)
 {
 	for (guint unit = 0; unit < changes->units; unit++) {
 		guint id = lead_of_unit(changes, unit);
-		const Package *to = mix_pin(changes->pair.after, id);
 
-		if (id == lead_id || !releases_exist(mix_pin(changes->pair.before, id), to) ||
-		    to->kind != KIND_PYPI)
-			continue;
-
-		const GPtrArray *releases = ask_releases(search, to);
-		if (!releases)
+		if (can_keep_step(changes->pair, id, lead_id) &&
+		    pin_companion(search, changes->pair, id, lead, pins) == STEP_WAITING)
 			return STEP_WAITING;
+	}
+	return STEP_DONE;
+}
 
-		const char *version = matching_version(releases, changes->pair, id, lead);
-		if (version)
-			g_ptr_array_add(pins, package_new(to->kind, to->name, version));
+/* An add-on may come out days before the framework that it is numbered after, as torch-xla does. */
+static Step pin_namesakes(Search *search, const Changes *changes, guint lead_id,
+			  const Release *lead, GPtrArray *pins)
+{
+	Pair pair = changes->pair;
+	const Package *from = mix_pin(pair.before, lead_id);
+	const Package *to = mix_pin(pair.after, lead_id);
+
+	for (guint i = 0; i < changes->count; i++) {
+		guint id = changes->ranked[i].id;
+
+		if (can_keep_step(pair, id, lead_id) &&
+		    same_minor(mix_pin(pair.before, id)->version, from->version) &&
+		    same_minor(mix_pin(pair.after, id)->version, to->version) &&
+		    pin_companion(search, pair, id, lead, pins) == STEP_WAITING)
+			return STEP_WAITING;
 	}
 	return STEP_DONE;
 }
@@ -217,8 +247,16 @@ typedef enum {
 	OTHERS_GO_AHEAD,       /* to the far side, likewise */
 	OTHERS_KEEP_STEP,      /* at the releases that match */
 	OTHERS_STAY_LENIENTLY, /* and a release that cannot be judged is on the near side */
+	OTHERS_KEEP_TIME,      /* at the releases of its day */
 	OTHERS_RESOLVE_AFRESH, /* as on the bad end's date */
 } Others;
+
+static MoveWay way_of(Others others)
+{
+	if (others == OTHERS_KEEP_TIME)
+		return MOVE_IN_TIME;
+	return others == OTHERS_RESOLVE_AFRESH ? MOVE_AFRESH : MOVE_NEARBY;
+}
 
 /* A release that broke something else outweighs all the others together. */
 static double prior_of(const Search *search, const Package *release, guint others)
@@ -259,12 +297,15 @@ static ReleaseLine *line_of_releases(Search *search, const Changes *changes, gui
 		if (others == OTHERS_KEEP_STEP &&
 		    pin_companions(search, changes, id, release, moves->pdata[i]) == STEP_WAITING)
 			return NULL;
+		if (others == OTHERS_KEEP_TIME &&
+		    pin_namesakes(search, changes, id, release, moves->pdata[i]) == STEP_WAITING)
+			return NULL;
 	}
 
 	line->id = id;
 	line->lead = lead_of_changes(changes);
 	line->guarded = others != OTHERS_RESOLVE_AFRESH;
-	line->way = others == OTHERS_RESOLVE_AFRESH ? MOVE_AFRESH : MOVE_NEARBY;
+	line->way = way_of(others);
 	line->line.lenient = others == OTHERS_STAY_LENIENTLY;
 	line->moves = others == OTHERS_GO_AHEAD ? (Pair){ pair.after, pair.before } : pair;
 	line->line.runs_afterwards = runs_after_release;
@@ -373,4 +414,11 @@ Step releases_bisect_afresh(const Question *question, const Changes *changes, gu
 			    GPtrArray *searched)
 {
 	return search_releases(question, changes, id, OTHERS_RESOLVE_AFRESH, pair, searched);
+}
+
+Step releases_bisect_in_time(const Question *question, const Changes *changes, Pair *pair,
+			     GPtrArray *searched)
+{
+	return search_releases(question, changes, lead_of_changes(changes), OTHERS_KEEP_TIME, pair,
+			       searched);
 }

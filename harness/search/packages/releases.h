@@ -35,3 +35,7 @@ Step releases_bisect_leniently(const Question *question, const Changes *changes,
 /* Along the releases of one package, with the bad end's date resolved afresh around each. */
 Step releases_bisect_afresh(const Question *question, const Changes *changes, guint id, Pair *pair,
 			    GPtrArray *searched);
+
+/* Along the releases of the lead, each with the other packages as they were on its day. */
+Step releases_bisect_in_time(const Question *question, const Changes *changes, Pair *pair,
+			     GPtrArray *searched);

@@ -11,17 +11,35 @@ enum {
 	TICKS_BEFORE_LOOKING = 8
 };
 
+typedef struct {
+	Move move;
+	Resolution resolution;
+} Resolved;
+
 struct Lookahead {
 	const Attempt *attempt;
 	int stop_fd;
 	Context context;      /* silent, and cancelled by the user or through `stop_fd` */
 	Workspace *workspace; /* its own, so that no failure is remembered for a real trial */
 	GThread *thread;
+	gboolean runs_are_long; /* the last one was, so this one need not prove it */
 
 	GMutex mutex;
 	const Submission *run; /* NULL once released */
 	char *building;        /* the hash of the manifest that is being built, or NULL */
+	GPtrArray *resolved;   /* each Resolved that the journal lacks */
 };
+
+static void resolved_free(void *data)
+{
+	Resolved *resolved = data;
+
+	manifest_unref(resolved->move.from);
+	manifest_unref(resolved->move.towards);
+	g_ptr_array_unref(resolved->move.pins);
+	resolution_clear(&resolved->resolution);
+	g_free(resolved);
+}
 
 Lookahead *lookahead_new(const Attempt *attempt)
 {
@@ -36,6 +54,7 @@ Lookahead *lookahead_new(const Attempt *attempt)
 	};
 	ahead->workspace = workspace_new(&ahead->context, real->options);
 	ends_inform(attempt->ends, ahead->workspace->resolver);
+	ahead->resolved = g_ptr_array_new_with_free_func(resolved_free);
 	g_mutex_init(&ahead->mutex);
 	return ahead;
 }
@@ -50,6 +69,7 @@ void lookahead_free(Lookahead *ahead)
 		close(ahead->context.cancel_fd);
 	if (ahead->stop_fd >= 0)
 		close(ahead->stop_fd);
+	g_ptr_array_unref(ahead->resolved);
 	g_mutex_clear(&ahead->mutex);
 	g_free(ahead);
 }
@@ -86,7 +106,7 @@ static gboolean was_seen_to_be_untimed(const Search *search, double timeout)
 /* Counts from the script's start, since the run's own build must not wait for ours. */
 static gboolean await_long_run(Lookahead *ahead)
 {
-	for (guint ticks = 0; ticks < TICKS_BEFORE_LOOKING;) {
+	for (guint ticks = 0; ticks < (ahead->runs_are_long ? 1 : TICKS_BEFORE_LOOKING);) {
 		if (!context_sleep(&ahead->context, TICK_MS, NULL))
 			return FALSE;
 
@@ -119,14 +139,51 @@ static gboolean begin_step(Lookahead *ahead, const Manifest *manifest)
 	return ahead->run != NULL;
 }
 
+static void keep_move(Lookahead *ahead, const Move *move, const Manifest *manifest)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
+	Resolved *resolved = g_new(Resolved, 1);
+
+	*resolved = (Resolved){
+		.move = { move->way, manifest_ref(move->from), manifest_ref(move->towards),
+			  g_ptr_array_ref(move->pins) },
+		.resolution = { .manifest = manifest_ref(manifest) },
+	};
+	g_ptr_array_add(ahead->resolved, resolved);
+}
+
+gboolean lookahead_hand_over(Lookahead *ahead, const Journal *journal, GError **error)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ahead->mutex);
+
+	while (ahead->resolved->len > 0) {
+		const Resolved *resolved = ahead->resolved->pdata[0];
+
+		if (!journal_put_resolution(journal, (ResolutionKey){ .move = &resolved->move },
+					    &resolved->resolution, error))
+			return FALSE;
+		g_ptr_array_remove_index(ahead->resolved, 0);
+	}
+	return TRUE;
+}
+
 static gboolean look_up(Lookahead *ahead, Search *predicted, const Request *request)
 {
 	const Journal no_journal = { 0 };
 	Ends ends = *ahead->attempt->ends;
+	g_auto(Resolution) resolution = { 0 };
 
 	ends.workspace = ahead->workspace;
-	return begin_step(ahead, NULL) &&
-	       lookups_answer(&ends, &no_journal, predicted, request, NULL);
+	if (!begin_step(ahead, NULL))
+		return FALSE;
+	if (request->kind != REQUEST_MOVE)
+		return lookups_answer(&ends, &no_journal, predicted, request, NULL);
+	if (!lookups_resolve(&ends, request, &resolution, NULL))
+		return FALSE;
+	if (resolution.manifest)
+		keep_move(ahead, &request->move, resolution.manifest);
+	search_answer_manifest(predicted, request, resolution.manifest, resolution.refusal);
+	return TRUE;
 }
 
 static void build(Lookahead *ahead, const Request *request)
@@ -171,9 +228,16 @@ static void *look_ahead(void *data)
 
 void lookahead_begin(Lookahead *ahead, const Submission *run)
 {
-	if (ahead->context.cancel_fd < 0 || is_known_to_be_timed(ahead->attempt->ends->options))
+	if (g_strcmp0(g_getenv("LASTGOOD_AHEAD"), "0") == 0 || ahead->context.cancel_fd < 0 ||
+	    is_known_to_be_timed(ahead->attempt->ends->options))
 		return;
+
+	const GPtrArray *trials = search_trials(ahead->attempt->search);
+	const Trial *last = trials->len > 0 ? trials->pdata[trials->len - 1] : NULL;
+
 	g_assert(!ahead->thread);
+	ahead->runs_are_long =
+		last && last->outcome->seconds * 1000 >= TICKS_BEFORE_LOOKING * TICK_MS;
 	ahead->run = run;
 	ahead->thread = g_thread_try_new("lookahead", look_ahead, ahead, NULL);
 }

@@ -1,6 +1,6 @@
 /*
- * While a long run goes on, builds the environments that the search would ask for next. All that
- * comes of it is a warm cache: it keeps no answer, reports nothing, and drops its errors.
+ * While a long run goes on, resolves and builds the environments that the search would ask for
+ * next. It reports nothing, and drops its errors and refusals.
  */
 #pragma once
 
@@ -19,6 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lookahead, lookahead_free)
  */
 void lookahead_begin(Lookahead *ahead, const Submission *run);
 void lookahead_release(Lookahead *ahead);
+
+/* Writes the moves that it has resolved to the journal, where the search will find them. */
+gboolean lookahead_hand_over(Lookahead *ahead, const Journal *journal, GError **error);
 
 /* Waits for that build if one of the Requests needs it, and else cancels it. */
 void lookahead_end(Lookahead *ahead, const GPtrArray *requests);

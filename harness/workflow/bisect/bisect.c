@@ -90,7 +90,8 @@ static gboolean drive(Attempt *attempt, gboolean *complete, GError **error)
 			search_stop(attempt->search);
 			continue;
 		}
-		if (!driver_run(&driver, requests, error))
+		if (!driver_run(&driver, requests, error) ||
+		    !lookahead_hand_over(ahead, &attempt->journal, error))
 			return FALSE;
 	}
 }

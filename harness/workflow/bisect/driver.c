@@ -43,7 +43,7 @@ static void submit(const Driver *driver, const Target *target, Request *request,
 	driver->finish_job(driver, request, job);
 	submission->job = job;
 	submission->tag = request;
-	context_report(workspace->context, PROGRESS_ACTIVITY, "Running %s", request->label);
+	context_report(workspace->context, PROGRESS_RUN, "Running %s", request->label);
 	workspace->executor->submit(workspace->executor, submission);
 }
 

@@ -45,7 +45,7 @@ GPtrArray *ends_prepare_together(const Ends *ends, const Manifest *first, const 
 /* Whether the bad end is a date, and the good one an earlier date. */
 gboolean ends_are_dates(const Ends *ends);
 
-/* For a move that is not MOVE_NEARBY. The caller owns the result, which is prepared. */
+/* For a move that is afresh. The caller owns the result, which is prepared. */
 Manifest *ends_resolve_afresh(const Ends *ends, const Move *move, GError **error);
 
 /* A bad end that does not build has other waypoints. */

@@ -72,18 +72,23 @@ static Manifest *make_manifest(const Ends *ends, const Request *request, GError 
 {
 	Resolver *resolver = ends->workspace->resolver;
 
+	if (request->kind == REQUEST_MOVE) {
+		const Package *pin = request->move.pins->pdata[0];
+
+		context_report(ends->workspace->context, PROGRESS_ACTIVITY,
+			       "resolving what goes with %s %s", pin->name, pin->version);
+	}
 	if (request->kind == REQUEST_DESCRIBE)
 		return resolver_describe(resolver, request->manifest, error);
-	if (request->kind == REQUEST_MOVE && request->move.way != MOVE_NEARBY)
+	if (request->kind == REQUEST_MOVE && move_is_afresh(&request->move))
 		return ends_resolve_afresh(ends, &request->move, error);
 	if (request->kind == REQUEST_MOVE)
 		return resolver_move(resolver, &request->move, error);
 	return ends_waypoint(ends, request->waypoint, error);
 }
 
-/* That there is no such environment is an answer too. */
-static gboolean resolve(const Ends *ends, const Request *request, Resolution *resolution,
-			GError **error)
+gboolean lookups_resolve(const Ends *ends, const Request *request, Resolution *resolution,
+			 GError **error)
 {
 	g_autoptr(GError) refusal = NULL;
 
@@ -124,14 +129,14 @@ static gboolean recall_or_resolve(const Ends *ends, const Journal *journal, cons
 
 	/* What a release declares never changes, so it is read again and not kept. */
 	if (request->kind == REQUEST_DESCRIBE)
-		return resolve(ends, request, resolution, error);
+		return lookups_resolve(ends, request, resolution, error);
 	if (!journal_get_resolution(journal, key, resolution, error))
 		return FALSE;
 	if (resolution->manifest ||
 	    (resolution->refusal && refusal_stands(ends, resolution->refusal)))
 		return TRUE;
 	resolution_clear(resolution);
-	return resolve(ends, request, resolution, error) &&
+	return lookups_resolve(ends, request, resolution, error) &&
 	       journal_put_resolution(journal, key, resolution, error);
 }
 

@@ -247,10 +247,11 @@ static void write_release(const Bench *bench, const char *source)
 static void test_bytecode_is_kept_but_never_stale(void)
 {
 	g_autoptr(Bench) bench = bench_new();
-	g_autoptr(Case) subject = bench_case(bench, "import library, sibling", "python -v case.py");
+	g_autoptr(Case) subject =
+		bench_case(bench, "import library, sibling", "python -W always case.py");
 
 	bench_write(bench->folder, "sibling.py", "");
-	write_release(bench, "assert 1");
+	write_release(bench, "assert 1 is 1");
 
 	g_autoptr(Outcome) first = bench_launch(bench, subject);
 	g_autoptr(Outcome) second = bench_launch(bench, subject);
@@ -260,8 +261,9 @@ static void test_bytecode_is_kept_but_never_stale(void)
 	g_autoptr(Outcome) third = bench_launch(bench, subject);
 
 	g_assert_cmpint(first->status, ==, STATUS_PASS);
-	g_assert_true(g_regex_match_simple("code object from .*/library\\.[^/]*\\.pyc", second->log,
-					   0, 0));
+	/* Only the compiler gives that warning. */
+	g_assert_nonnull(strstr(first->log, "SyntaxWarning"));
+	g_assert_null(strstr(second->log, "SyntaxWarning"));
 	g_assert_cmpstr(third->signature, ==, "AssertionError: at `assert 0`");
 	g_assert_false(bench_has(bench->folder, "__pycache__"));
 }
