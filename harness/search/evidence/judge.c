@@ -89,7 +89,7 @@ gboolean judge_twin_fails(const Candidate *candidate)
 		if (candidate_outcome(candidate, SCRIPT_TWIN, i)->status == STATUS_PASS)
 			return FALSE;
 	}
-	return runs > 0;
+	return runs > 0 || candidate->twin_is_doomed;
 }
 
 static gboolean has_crashed_like(const Candidate *candidate, const Outcome *crash)

@@ -6,7 +6,9 @@
 /* Where the twin fails, the case's own failure says nothing, and the twin's is the obstacle. */
 static Script obstructed_script(const Candidate *candidate)
 {
-	return judge_twin_fails(candidate) ? SCRIPT_TWIN : SCRIPT_FAILING;
+	gboolean has_run = candidate_count(candidate, SCRIPT_TWIN) > 0;
+
+	return has_run && judge_twin_fails(candidate) ? SCRIPT_TWIN : SCRIPT_FAILING;
 }
 
 static const Run *first_run(const Candidate *candidate)

@@ -2,6 +2,7 @@
 
 #include "model/conda_version.h"
 #include "model/label.h"
+#include "model/requirement.h"
 #include "model/version.h"
 #include "search/ask.h"
 #include "search/packages/builds.h"
@@ -351,6 +352,30 @@ static Step bridge(const Question *question, guint id, Pair *pair)
 	return split_at(question, moved->candidate, pair);
 }
 
+static gboolean pins_exactly(const Candidate *mix, guint holder, guint id)
+{
+	const Package *pin = mix_pin(mix, id);
+	const Requirement *need =
+		pin ? package_requirement_of(mix_pin(mix, holder), pin->name) : NULL;
+
+	return need && !need->conda && g_str_has_prefix(need->specifier, "==") &&
+	       !strchr(need->specifier, '*') && requirement_admits(need, pin);
+}
+
+/* As cudnn by torch. Any other release of it would send the holder far beyond both sides. */
+static gboolean is_held(const Changes *changes, guint id)
+{
+	for (guint i = 0; i < changes->count; i++) {
+		guint holder = changes->ranked[i].id;
+
+		if (pins_exactly(changes->pair.before, holder, id) &&
+		    pins_exactly(changes->pair.after, holder, id) &&
+		    !pins_exactly(changes->pair.after, id, holder))
+			return TRUE;
+	}
+	return FALSE;
+}
+
 /* The lead first, then the likeliest of the others. The caller owns the array. */
 static GArray *ids_to_try(const Changes *changes)
 {
@@ -365,7 +390,7 @@ static GArray *ids_to_try(const Changes *changes)
 			continue;
 		if (id == lead)
 			g_array_prepend_val(ids, id);
-		else
+		else if (!is_held(changes, id))
 			g_array_append_val(ids, id);
 	}
 	/* Among many units that would not split, more of the same only burns runs. */
