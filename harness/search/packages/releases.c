@@ -273,6 +273,37 @@ static double prior_of(const Search *search, const Package *release, guint other
 	return favourite && package_same_pin(favourite->to, release) ? 1 + 4.0 * others : 1;
 }
 
+/* A requirement that its own side breaks is waived. */
+static gboolean rules_out(const Candidate *side, guint holder, guint id, const Package *release)
+{
+	const Requirement *need = package_requirement_of(mix_pin(side, holder), release->name);
+
+	return need && need->conda == (release->kind == KIND_CONDA) &&
+	       (mix_pin(side, holder)->kind == KIND_BUILD) == (release->kind == KIND_BUILD) &&
+	       requirement_admits(need, mix_pin(side, id)) && !requirement_admits(need, release);
+}
+
+/*
+ * Why a release of a coupled package is not tried, as of cudnn beside torch; or NULL. It would send
+ * its holder beyond both sides, or to a release between them that the holder's own line tries.
+ */
+static char *find_veto(const Changes *changes, guint id, const Package *release)
+{
+	Pair pair = changes->pair;
+
+	for (guint i = 0; i < changes->count; i++) {
+		guint holder = changes->ranked[i].id;
+
+		if (rules_out(pair.before, holder, id, release) &&
+		    rules_out(pair.after, holder, id, release))
+			return g_strdup_printf("neither %s %s nor %s allows it",
+					       mix_pin(pair.before, holder)->name,
+					       mix_pin(pair.before, holder)->version,
+					       mix_pin(pair.after, holder)->version);
+	}
+	return NULL;
+}
+
 /* NULL while it waits. */
 static ReleaseLine *line_of_releases(Search *search, const Changes *changes, guint id,
 				     Others others)
@@ -311,10 +342,14 @@ static ReleaseLine *line_of_releases(Search *search, const Changes *changes, gui
 	line->moves = others == OTHERS_GO_AHEAD ? (Pair){ pair.after, pair.before } : pair;
 	line->line.runs_afterwards = runs_after_release;
 	release_line_add(line, pair.before, NULL, 0);
-	for (guint i = 0; i < moves->len; i++)
-		release_line_add(
-			line, NULL, g_ptr_array_ref(moves->pdata[i]),
-			prior_of(search, ((GPtrArray *)moves->pdata[i])->pdata[0], moves->len));
+	for (guint i = 0; i < moves->len; i++) {
+		const Package *release = ((GPtrArray *)moves->pdata[i])->pdata[0];
+
+		release_line_add(line, NULL, g_ptr_array_ref(moves->pdata[i]),
+				 prior_of(search, release, moves->len));
+		if (line->guarded && id != line->lead)
+			line_point(&line->line, i + 1)->refusal = find_veto(changes, id, release);
+	}
 	release_line_add(line, pair.after, NULL, prior_of(search, to, moves->len));
 	return line;
 }
@@ -352,30 +387,6 @@ static Step bridge(const Question *question, guint id, Pair *pair)
 	return split_at(question, moved->candidate, pair);
 }
 
-static gboolean pins_exactly(const Candidate *mix, guint holder, guint id)
-{
-	const Package *pin = mix_pin(mix, id);
-	const Requirement *need =
-		pin ? package_requirement_of(mix_pin(mix, holder), pin->name) : NULL;
-
-	return need && !need->conda && g_str_has_prefix(need->specifier, "==") &&
-	       !strchr(need->specifier, '*') && requirement_admits(need, pin);
-}
-
-/* As cudnn by torch. Any other release of it would send the holder far beyond both sides. */
-static gboolean is_held(const Changes *changes, guint id)
-{
-	for (guint i = 0; i < changes->count; i++) {
-		guint holder = changes->ranked[i].id;
-
-		if (pins_exactly(changes->pair.before, holder, id) &&
-		    pins_exactly(changes->pair.after, holder, id) &&
-		    !pins_exactly(changes->pair.after, id, holder))
-			return TRUE;
-	}
-	return FALSE;
-}
-
 /* The lead first, then the likeliest of the others. The caller owns the array. */
 static GArray *ids_to_try(const Changes *changes)
 {
@@ -390,7 +401,7 @@ static GArray *ids_to_try(const Changes *changes)
 			continue;
 		if (id == lead)
 			g_array_prepend_val(ids, id);
-		else if (!is_held(changes, id))
+		else
 			g_array_append_val(ids, id);
 	}
 	/* Among many units that would not split, more of the same only burns runs. */
