@@ -159,7 +159,7 @@ static Manifest *inspect(Installer *installer, const Manifest *manifest, const G
 
 		if (manifest_find(manifest, pin->kind, pin->name) &&
 		    !manifest_find(built, pin->kind, pin->name))
-			manifest_put(unbuilt, package_ref(pin));
+			manifest_put(unbuilt, package_new(pin->kind, pin->name, pin->version));
 		else
 			g_ptr_array_add(asked, (void *)(wheel ? wheel : pin));
 	}

@@ -197,7 +197,7 @@ def test_by_hand_the_next_step_is_a_command_to_paste(lastgood):
     ("arguments", "advice"),
     [
         (("--good", "good.txt", "case.py"), "--bad"),
-        (ENDS, "give a case"),
+        ((*ENDS, "--slower", "2"), "give a case"),
         ((*ENDS, "case.py", "--", "true"), "one case"),
         ((*ENDS, "--slower", "0.5", "case.py"), "above 1"),
         ((*ENDS, "--max-runs", "many", "case.py"), "whole number"),

@@ -29,7 +29,7 @@ static Manifest *move_both_layers(const Resources *resources, const Move *move, 
 		return g_steal_pointer(&moved);
 	if (!conda_describe_layer(resources, moved, error))
 		return NULL;
-	return pip_move(resources, &(Move){ MOVE_NEARBY, moved, move->towards, on_top }, error);
+	return pip_move(resources, &(Move){ move->way, moved, move->towards, on_top }, error);
 }
 
 /* The side of a conflict that was not asked to move, as `towards` has it; or NULL. */
@@ -111,5 +111,5 @@ Manifest *conda_move(const Resources *resources, const Move *move, GError **erro
 		return NULL;
 	for (guint i = 0; i < move->pins->len; i++)
 		g_ptr_array_add(pins, package_ref(move->pins->pdata[i]));
-	return move_described(resources, &(Move){ MOVE_NEARBY, from, towards, pins }, error);
+	return move_described(resources, &(Move){ move->way, from, towards, pins }, error);
 }

@@ -95,8 +95,13 @@ static gboolean add_buildable(const Mover *mover, const Manifest *pins, Manifest
 	return TRUE;
 }
 
-/* Or uv would build each source archive to learn that, and from some indexes for every question. */
-static gboolean declare_sources(const Mover *mover, const Manifest *end, GError **error)
+/*
+ * Or uv would build each source archive to learn what it requires, and from some indexes for every
+ * question. The move's own descriptions will not do: they may be of another Python, and lack
+ * extras.
+ */
+static gboolean declare_sources(const Mover *mover, Installer *installer, const Manifest *end,
+				GError **error)
 {
 	Index *index = tools_index(mover->tools);
 
@@ -104,15 +109,27 @@ static gboolean declare_sources(const Mover *mover, const Manifest *end, GError 
 		return TRUE;
 
 	g_autoptr(GPtrArray) pins = manifest_distributions(end);
+	g_autoptr(GPtrArray) sources = g_ptr_array_new();
 	if (!index_look_up(index, pins, error))
 		return FALSE;
 	for (guint i = 0; i < pins->len; i++) {
-		const Package *pin = pins->pdata[i];
+		Package *pin = pins->pdata[i];
 
 		if (pin->dependencies && !pin->source && pin_needs_build(index, pin, mover->python))
-			pin_declare_described(mover->declared, pin);
+			g_ptr_array_add(sources, pin);
 	}
-	return TRUE;
+	if (sources->len == 0)
+		return TRUE;
+
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(Manifest) installed = installer->inspect(installer, end, sources, &failure);
+	for (guint i = 0; installed && i < installed->packages->len; i++) {
+		const Package *seen = installed->packages->pdata[i];
+
+		if (seen->dependencies)
+			pin_declare_described(mover->declared, seen);
+	}
+	return may_try_again(&failure, error);
 }
 
 static gboolean take_pins(Mover *mover, const GPtrArray *pins, GError **error)
@@ -251,8 +268,8 @@ static Manifest *move_packages(const Resources *resources, const Move *move, GEr
 				.ceilings = g_ptr_array_new_with_free_func(g_free) };
 
 	if (!take_ends(&mover, resources, move, error) || !take_pins(&mover, move->pins, error) ||
-	    !declare_sources(&mover, mover.from, error) ||
-	    !declare_sources(&mover, mover.towards, error))
+	    !declare_sources(&mover, resources->installer, mover.from, error) ||
+	    !declare_sources(&mover, resources->installer, mover.towards, error))
 		return NULL;
 	if (move->way == MOVE_IN_TIME && !mover_prefer_day(&mover, error))
 		return NULL;

@@ -9,12 +9,15 @@ Like the recorder, this imports only what the interpreter has built in.
 
 import _frozen_importlib_external as importing
 import _imp
+import _thread
+import _warnings
 import marshal
 import posix
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType
     from typing import Any
 
@@ -61,6 +64,30 @@ def save(entry: str, code: "CodeType") -> None:
         pass  # The next run tries again.
 
 
+class ThisThread:
+    """In a warnings filter, it matches any module, but only for the thread that made it."""
+
+    def __init__(self) -> None:
+        self.thread = _thread.get_ident()
+
+    def match(self, _module: str) -> bool:
+        return _thread.get_ident() == self.thread
+
+
+def compile_unless_it_warns(make: "Callable[[], CodeType]") -> "CodeType | None":
+    """A kept file could not warn, so under `-W error` it would pass where a new one fails."""
+    filters: list[Any] = getattr(sys.modules.get("warnings"), "filters", _warnings.filters)
+    strict = ("error", None, Warning, ThisThread(), 0)
+    filters.insert(0, strict)
+    try:
+        return make()
+    except (SyntaxError, Warning):
+        return None
+    finally:
+        if strict in filters:
+            filters.remove(strict)
+
+
 def keep_below(folders: "tuple[str, ...]", store: str) -> None:
     loader: Any = importing.SourceFileLoader
     compile_source = loader.source_to_code
@@ -79,13 +106,20 @@ def keep_below(folders: "tuple[str, ...]", store: str) -> None:
     ) -> "CodeType":
         ordinary = type(self) is loader and isinstance(data, bytes) and not options
         is_kept = ordinary and isinstance(path, str) and path.startswith(folders)
-        entry = locate(store, data) if is_kept else None
-        code = load(entry, path) if entry else None
+
+        def make() -> "CodeType":
+            code: CodeType = compile_source(self, data, path, *args, **options)
+            return code
+
+        if not is_kept:
+            return make()
+        entry = locate(store, data)
+        code = load(entry, path)
         if code is None:
-            code = compile_source(self, data, path, *args, **options)
-            if entry:
+            code = compile_unless_it_warns(make)
+            if code is not None:
                 save(entry, code)
-        return code
+        return code or make()
 
     loader.get_data = get_data
     loader.source_to_code = source_to_code

@@ -140,9 +140,9 @@ static void mark_hemmed_in(Survey *survey)
 
 	for (guint i = survey->span.before + 1; i < survey->span.after; i++) {
 		const Outcome *failure = import_failure(survey, i);
+		gboolean alike = failure && last && same_failure(last, failure);
 
-		for (guint j = last_index; failure && last && same_failure(last, failure) && j <= i;
-		     j++)
+		for (guint j = last_index; alike && j <= i; j++)
 			survey->hemmed_in[j] = TRUE;
 		if (failure || is_judged(survey, i)) {
 			last = failure;
@@ -258,10 +258,8 @@ static guint choose_probe(const Survey *survey, Bracket within, double quantile)
 {
 	double total = chance_within(survey, within);
 	double best_worth = -1;
-	guint best = choose_outermost(survey, within);
+	guint best = 0;
 
-	if (best)
-		return best;
 	for (guint i = within.before + 1; i < within.after; i++) {
 		if (is_untestable(survey, i))
 			continue;
@@ -302,7 +300,9 @@ static Step probe(const Survey *survey, Bracket within)
 	search->runs_left = (MAX(bits_missing(survey, within), 1) + survey->line->runs_afterwards) *
 			    (survey->question->noise.seen ? RUNS_FOR_A_NOISY_BIT : 1);
 	for (guint i = 0; i < width; i++) {
-		probes[i] = choose_probe(survey, within, (i + 1.0) / (width + 1));
+		probes[i] = i == 0 ? choose_outermost(survey, within) : 0;
+		if (!probes[i])
+			probes[i] = choose_probe(survey, within, (i + 1.0) / (width + 1));
 		made &= line_make_point(search, survey->line, probes[i]) == STEP_DONE;
 	}
 	if (!made)

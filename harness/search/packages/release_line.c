@@ -30,7 +30,7 @@ static const Query *move_to(Search *search, const ReleaseLine *line, GPtrArray *
 
 	g_autoptr(GPtrArray) first = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
 	g_ptr_array_add(first, package_ref(pins->pdata[0]));
-	return ask_move(search, line->moves.before, line->moves.after, first);
+	return ask_move_by(search, line->way, line->moves.before, line->moves.after, first);
 }
 
 /* Moving a companion may take the lead to a new release, which is then the news. */

@@ -2,10 +2,10 @@
 
 #include "model/conda_version.h"
 #include "model/label.h"
-#include "model/requirement.h"
 #include "model/version.h"
 #include "search/ask.h"
 #include "search/packages/builds.h"
+#include "search/packages/holders.h"
 #include "search/packages/labels.h"
 #include "search/packages/lead.h"
 #include "search/packages/split.h"
@@ -273,37 +273,6 @@ static double prior_of(const Search *search, const Package *release, guint other
 	return favourite && package_same_pin(favourite->to, release) ? 1 + 4.0 * others : 1;
 }
 
-/* A requirement that its own side breaks is waived. */
-static gboolean rules_out(const Candidate *side, guint holder, guint id, const Package *release)
-{
-	const Requirement *need = package_requirement_of(mix_pin(side, holder), release->name);
-
-	return need && need->conda == (release->kind == KIND_CONDA) &&
-	       (mix_pin(side, holder)->kind == KIND_BUILD) == (release->kind == KIND_BUILD) &&
-	       requirement_admits(need, mix_pin(side, id)) && !requirement_admits(need, release);
-}
-
-/*
- * Why a release of a coupled package is not tried, as of cudnn beside torch; or NULL. It would send
- * its holder beyond both sides, or to a release between them that the holder's own line tries.
- */
-static char *find_veto(const Changes *changes, guint id, const Package *release)
-{
-	Pair pair = changes->pair;
-
-	for (guint i = 0; i < changes->count; i++) {
-		guint holder = changes->ranked[i].id;
-
-		if (rules_out(pair.before, holder, id, release) &&
-		    rules_out(pair.after, holder, id, release))
-			return g_strdup_printf("neither %s %s nor %s allows it",
-					       mix_pin(pair.before, holder)->name,
-					       mix_pin(pair.before, holder)->version,
-					       mix_pin(pair.after, holder)->version);
-	}
-	return NULL;
-}
-
 /* NULL while it waits. */
 static ReleaseLine *line_of_releases(Search *search, const Changes *changes, guint id,
 				     Others others)
@@ -319,6 +288,11 @@ static ReleaseLine *line_of_releases(Search *search, const Changes *changes, gui
 	if (line->pins->len > 0)
 		return line;
 	if (releases_between(search, id, mix_pin(pair.before, id), to, &between) == STEP_WAITING)
+		return NULL;
+
+	g_autoptr(GArray) holders = g_array_new(FALSE, FALSE, sizeof(guint));
+	if (between->len > 0 && id != lead_of_changes(changes) &&
+	    holders_list(search, changes, id, holders) == STEP_WAITING)
 		return NULL;
 
 	g_autoptr(GPtrArray) moves = g_ptr_array_new_with_free_func((void *)g_ptr_array_unref);
@@ -347,8 +321,7 @@ static ReleaseLine *line_of_releases(Search *search, const Changes *changes, gui
 
 		release_line_add(line, NULL, g_ptr_array_ref(moves->pdata[i]),
 				 prior_of(search, release, moves->len));
-		if (line->guarded && id != line->lead)
-			line_point(&line->line, i + 1)->refusal = find_veto(changes, id, release);
+		line_point(&line->line, i + 1)->refusal = holders_veto(pair, holders, id, release);
 	}
 	release_line_add(line, pair.after, NULL, prior_of(search, to, moves->len));
 	return line;

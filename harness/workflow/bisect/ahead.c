@@ -158,9 +158,14 @@ gboolean lookahead_hand_over(Lookahead *ahead, const Journal *journal, GError **
 
 	while (ahead->resolved->len > 0) {
 		const Resolved *resolved = ahead->resolved->pdata[0];
+		const ResolutionKey key = { .move = &resolved->move };
+		g_auto(Resolution) known = { 0 };
 
-		if (!journal_put_resolution(journal, (ResolutionKey){ .move = &resolved->move },
-					    &resolved->resolution, error))
+		if (!journal_get_resolution(journal, key, &known, error))
+			return FALSE;
+		/* The search may have been given an answer of its own meanwhile. */
+		if (!known.manifest && !known.refusal &&
+		    !journal_put_resolution(journal, key, &resolved->resolution, error))
 			return FALSE;
 		g_ptr_array_remove_index(ahead->resolved, 0);
 	}

@@ -246,12 +246,15 @@ static void write_release(const Bench *bench, const char *source)
 
 static void test_bytecode_is_kept_but_never_stale(void)
 {
+	const char *script = "import sys\n"
+			     "sys.addaudithook(lambda event, about: event == 'compile' and\n"
+			     "    print('compiled', about[1]))\n"
+			     "import library, sibling";
 	g_autoptr(Bench) bench = bench_new();
-	g_autoptr(Case) subject =
-		bench_case(bench, "import library, sibling", "python -W always case.py");
+	g_autoptr(Case) subject = bench_case(bench, script, "python case.py");
 
 	bench_write(bench->folder, "sibling.py", "");
-	write_release(bench, "assert 1 is 1");
+	write_release(bench, "assert 1");
 
 	g_autoptr(Outcome) first = bench_launch(bench, subject);
 	g_autoptr(Outcome) second = bench_launch(bench, subject);
@@ -261,11 +264,25 @@ static void test_bytecode_is_kept_but_never_stale(void)
 	g_autoptr(Outcome) third = bench_launch(bench, subject);
 
 	g_assert_cmpint(first->status, ==, STATUS_PASS);
-	/* Only the compiler gives that warning. */
-	g_assert_nonnull(strstr(first->log, "SyntaxWarning"));
-	g_assert_null(strstr(second->log, "SyntaxWarning"));
+	g_assert_nonnull(strstr(first->log, "/library.py"));
+	g_assert_null(strstr(second->log, "/library.py"));
 	g_assert_cmpstr(third->signature, ==, "AssertionError: at `assert 0`");
 	g_assert_false(bench_has(bench->folder, "__pycache__"));
+}
+
+static void test_bytecode_hides_no_warning(void)
+{
+	g_autoptr(Bench) bench = bench_new();
+	g_autoptr(Case) lenient = bench_case(bench, "import library", "python -W ignore case.py");
+	g_autoptr(Case) strict = bench_case(bench, "import library", "python -W error case.py");
+
+	write_release(bench, "assert 1 is 1");
+
+	g_autoptr(Outcome) first = bench_launch(bench, lenient);
+	g_autoptr(Outcome) second = bench_launch(bench, strict);
+
+	g_assert_cmpint(first->status, ==, STATUS_PASS);
+	g_assert_true(g_str_has_prefix(second->signature, "SyntaxError"));
 }
 
 static void test_variables(void)
@@ -343,6 +360,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/launch/audit-hook", test_an_audit_hook_may_forbid_the_shortcut);
 	g_test_add_func("/launch/children", test_children_of_a_script_are_recorded);
 	g_test_add_func("/launch/bytecode", test_bytecode_is_kept_but_never_stale);
+	g_test_add_func("/launch/bytecode-warnings", test_bytecode_hides_no_warning);
 	g_test_add_func("/launch/variables", test_variables);
 	g_test_add_func("/launch/command-is-not-in-the-trial", test_command_is_not_in_the_trial);
 	return g_test_run();
