@@ -44,7 +44,7 @@ def load(entry: str, path: str) -> "CodeType | None":
     if checksum(data[:-CHECKSUM_SIZE]) != data[-CHECKSUM_SIZE:]:
         return None
     code: CodeType = marshal.loads(data)
-    _imp._fix_co_filename(code, path)
+    _imp._fix_co_filename(code, path)  # type: ignore[attr-defined]
     return code
 
 
