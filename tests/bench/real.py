@@ -4,6 +4,7 @@ The baseline is a plain binary search of the days between the ends, with a fresh
 trial. It runs nothing twice, and ends with a day. REAL='jax suite' chooses among the regressions.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -51,7 +52,7 @@ REGRESSIONS = {
         target="tpu-node-sim",
     ),
     "jax": Regression(
-        days=("2024-06-01", "2025-06-01"),
+        days=("2024-07-01", "2025-07-01"),
         python="3.11",
         requirements=["jax"],
         culprits={"jax"},
@@ -107,18 +108,24 @@ class Bench:
         ask = ("python", "-c", "import os, sys; print(os.path.realpath(sys.executable))")
         return self.run(self.binary, "shell", pins, "--", *ask).stdout.decode().strip()
 
+    def copy_without_twin(self, regression: Regression) -> Path:
+        case = self.folder / "plain"
+        case.mkdir(exist_ok=True)
+        fields = {"schema": 1, "title": "plain", "target": regression.target}
+        (case / "case.json").write_text(json.dumps(fields))
+        shutil.copy(ROOT / "cases" / regression.case / "failing.py", case)
+        return case
+
     def passes(self, regression: Regression, python: str, day: date, spent: dict) -> bool:
         venv = self.cache / "baseline-venv"
+        subject = [self.copy_without_twin(regression)] if regression.case else [*PYTEST, SUITE]
         start = time.time()
         self.run("uv", "venv", "--clear", "--python", python, venv)
         dated = ("--python", venv, "--exclude-newer", day)
         self.run("uv", "pip", "install", *dated, *regression.requirements)
         installed = time.time()
-        script = ROOT / "cases" / regression.case / "failing.py"
-        subject = [script] if regression.case else [*PYTEST, SUITE]
         # lastgood only lends its target here, so that both sides run the case alike.
-        where = ("--env", venv, "--target", regression.target)
-        done = self.run(self.binary, "run", *where, *subject, check=False)
+        done = self.run(self.binary, "run", "--env", venv, *subject, check=False)
         spent["installing"] += installed - start
         spent["case"] += time.time() - installed
         return done.returncode == 0
