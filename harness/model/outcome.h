@@ -53,6 +53,7 @@ typedef struct {
 	int exit_status; /* -1 if it did not exit by itself */
 	int signal;
 	double seconds;
+	double compiling;   /* the part of those that went to the bytecode of installed files */
 	gint64 peak_memory; /* bytes */
 	double metric;      /* the case's own, lower being better; 0 if it reported none */
 	gboolean cold;      /* the first run after an install, which also compiles bytecode */

@@ -249,6 +249,7 @@ Outcome *classify_run(const FinishedRun *run)
 	outcome->exit_status = process->exit_status;
 	outcome->signal = process->signal;
 	outcome->seconds = process->seconds;
+	outcome->compiling = MIN(run->record->compiling, process->seconds);
 	outcome->peak_memory = process->peak_memory;
 	outcome->metric = find_metric(run->printed);
 	outcome->loaded = run->record->loaded[0] ? g_strdupv(run->record->loaded) : NULL;

@@ -208,6 +208,8 @@ static void read_event(Reader *reader, const char *event, const char *process, c
 		read_test_end(reader, process, fields);
 	} else if (strcmp(event, "open") == 0) {
 		g_hash_table_add(reader->opened, g_strdup(fields[0]));
+	} else if (strcmp(event, "compiled") == 0) {
+		reader->record->compiling += CLAMP(g_ascii_strtod(fields[0], NULL), 0, G_MAXINT);
 	} else if (strcmp(event, "ran") == 0) {
 		g_hash_table_add(reader->ran, g_strdup(fields[0]));
 	} else if (strcmp(event, "import") == 0) {

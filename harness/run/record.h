@@ -41,6 +41,7 @@ typedef struct {
 	Failure *failure;    /* the last of those, if its Python was the last to end; or NULL */
 	char *last_prefix;   /* of the Python that was the last to end; or NULL */
 	GPtrArray *tests;    /* RecordedTest */
+	double compiling;    /* the seconds that they all spent on bytecode */
 } Record;
 
 /* Skips lines that make no sense, such as one that a signal cut short. The caller owns it. */

@@ -22,6 +22,7 @@ static Outcome *join(Outcome *earlier, Outcome *later)
 {
 	gboolean has_failure = tests_count(earlier->tests, TEST_FAILED) > 0;
 	double seconds = earlier->seconds + later->seconds;
+	double compiling = earlier->compiling + later->compiling;
 	Outcome *kept = has_failure ? earlier : later;
 
 	add_results(earlier->tests, later->tests);
@@ -30,6 +31,7 @@ static Outcome *join(Outcome *earlier, Outcome *later)
 		later->tests = g_steal_pointer(&earlier->tests);
 	}
 	kept->seconds = seconds;
+	kept->compiling = compiling;
 	outcome_unref(has_failure ? later : earlier);
 	return kept;
 }

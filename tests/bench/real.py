@@ -21,7 +21,8 @@ ROOT = Path(__file__).resolve().parents[2]
 SUITE = "stack_checks.py"
 BROKEN_TESTS = ("test_cast", "test_append", "test_normalize")
 PYTEST = ("--", "pytest", "-q", "-p", "no:cacheprovider")
-COLUMNS = ("whole", "case", "resolving", "installing", "ours", "first run", "longest gap")
+PARTS = ("case", "bytecode", "resolving", "installing", "ours")
+COLUMNS = ("whole", *PARTS, "first run", "longest gap")
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Splits the clock time of one bisection into the case, resolving, installing, and the rest."""
+"""Splits a bisection's clock time into the case, bytecode, resolving, installing, and the rest."""
 
 import json
 import re
@@ -31,14 +31,16 @@ class Timeline:
 
     def seconds(self) -> dict[str, float]:
         """What uv does beside a run costs no waiting, so only the rest of it is counted."""
-        case = covered(self.runs)
-        resolving = covered(self.runs + self.resolving) - case
-        installing = covered(self.runs + self.resolving + self.installing) - case - resolving
+        running = covered(self.runs)
+        bytecode = sum(run["compiling_seconds"] for run in self.answer["trials"])
+        resolving = covered(self.runs + self.resolving) - running
+        installing = covered(self.runs + self.resolving + self.installing) - running - resolving
         whole = covered([self.whole])
-        ours = whole - case - resolving - installing
+        ours = whole - running - resolving - installing
         return {
             "whole": whole,
-            "case": case,
+            "case": running - bytecode,
+            "bytecode": bytecode,
             "resolving": resolving,
             "installing": installing,
             "ours": ours,

@@ -409,3 +409,15 @@ def test_a_later_release_is_a_fix_only_if_the_bad_end_passes_with_it(lastgood, i
     index.add("alpha", "8")
     answer = lastgood.json("bisect", *ENDS, "--find-fix", "case.py")
     assert answer["causes"][0]["changes"][0]["first_fixed"] == "8"
+
+
+def test_time_spent_on_bytecode_is_told_apart(lastgood, index):
+    functions = "".join(f"def f{number}(x): return [x, {number}]\n" for number in range(20_000))
+    index.add("alpha", "1", top=functions)
+    index.add("alpha", "2", body=RAISES)
+    write_ends(lastgood, "alpha==1", "alpha==2")
+    lastgood.write("case.py", IMPORTS_ALPHA)
+    trials = lastgood.json("bisect", *ENDS, "case.py")["trials"]
+    first, *later = [trial for trial in trials if trial["status"] == "pass"]
+    assert 0 < first["compiling_seconds"] <= first["seconds"]
+    assert {trial["compiling_seconds"] for trial in later} == {0}

@@ -151,6 +151,7 @@ json_t *outcome_to_json(const Outcome *outcome)
 	json_object_set_new(json, "exit_status", json_integer(outcome->exit_status));
 	json_object_set_new(json, "signal", json_integer(outcome->signal));
 	json_object_set_new(json, "seconds", json_real(outcome->seconds));
+	json_object_set_new(json, "compiling", json_real(outcome->compiling));
 	json_object_set_new(json, "peak_memory", json_integer(outcome->peak_memory));
 	json_object_set_new(json, "metric", json_real(outcome->metric));
 	json_object_set_new(json, "cold", json_boolean(outcome->cold));
@@ -200,6 +201,7 @@ Outcome *outcome_from_json(const json_t *json, GError **error)
 	outcome->exit_status = (int)json_integer_value(json_object_get(json, "exit_status"));
 	outcome->signal = (int)json_integer_value(json_object_get(json, "signal"));
 	outcome->seconds = json_number_value(json_object_get(json, "seconds"));
+	outcome->compiling = json_number_value(json_object_get(json, "compiling"));
 	outcome->peak_memory = json_integer_value(json_object_get(json, "peak_memory"));
 	outcome->metric = json_number_value(json_object_get(json, "metric"));
 	outcome->cold = json_is_true(json_object_get(json, "cold"));

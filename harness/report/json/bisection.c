@@ -136,6 +136,7 @@ static json_t *trial_json(const void *element)
 	put(json, "signature", json_text(trial->worse ? trial->worse : outcome->signature));
 	put(json, "reason", json_text(outcome->reason));
 	put(json, "seconds", rounded(outcome->seconds, 1e3));
+	put(json, "compiling_seconds", rounded(outcome->compiling, 1e2));
 	put(json, "metric", outcome->metric > 0 ? json_real(outcome->metric) : json_null());
 	put(json, "measured", measurement_to_json(trial->measured));
 	put(json, "suspects", json_integer(trial->suspects));

@@ -188,6 +188,7 @@ static void *read_trial(const json_t *json)
 	outcome->signature = get_optional(json, "signature");
 	outcome->reason = get_optional(json, "reason");
 	outcome->seconds = get_number(json, "seconds");
+	outcome->compiling = get_number(json, "compiling_seconds");
 	outcome->metric = get_number(json, "metric");
 
 	trial->outcome = outcome;

@@ -88,7 +88,8 @@ def compile_unless_it_warns(make: "Callable[[], CodeType]") -> "CodeType | None"
             filters.remove(strict)
 
 
-def keep_below(folders: "tuple[str, ...]", store: str) -> None:
+def keep_below(folders: "tuple[str, ...]", store: str, spend: "Callable[[float], None]") -> None:
+    """`spend` is told the seconds that went to a file which the store did not have."""
     loader: Any = importing.SourceFileLoader
     compile_source = loader.source_to_code
     read = loader.get_data
@@ -115,11 +116,15 @@ def keep_below(folders: "tuple[str, ...]", store: str) -> None:
             return make()
         entry = locate(store, data)
         code = load(entry, path)
-        if code is None:
-            code = compile_unless_it_warns(make)
-            if code is not None:
-                save(entry, code)
-        return code or make()
+        if code is not None:
+            return code
+        start = posix.times().elapsed
+        code = compile_unless_it_warns(make)
+        if code is not None:
+            save(entry, code)
+        code = code or make()
+        spend(posix.times().elapsed - start)
+        return code
 
     loader.get_data = get_data
     loader.source_to_code = source_to_code

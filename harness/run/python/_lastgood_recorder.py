@@ -307,13 +307,19 @@ def watch_calls() -> None:
     sys.settrace(trace)
 
 
+def record_compiling(seconds: float) -> None:
+    """The clock ticks in hundredths, so most files take no time, and yet the sum is fair."""
+    if seconds > 0:
+        record("compiled", f"{seconds:.2f}")
+
+
 def keep_bytecode() -> None:
     cache = os.environ.get("LASTGOOD_BYTECODE")
     if cache:
         import _lastgood_bytecode as bytecode
 
         folders = (os.path.join(cache, ""), os.path.join(os.path.realpath(cache), ""))
-        bytecode.keep_below(folders, os.path.join(cache, "bytecode"))
+        bytecode.keep_below(folders, os.path.join(cache, "bytecode"), record_compiling)
 
 
 def install() -> None:
