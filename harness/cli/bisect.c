@@ -69,14 +69,16 @@ static int print_step(const Cli *cli, const ManualStep *step)
 	style_append(out, cli->colour, STYLE_BOLD, "Next: trial:%u, %s", step->number, step->label);
 	style_append(out, cli->colour, STYLE_DIM, " (about %u runs left)\n\n", step->runs_left);
 	if (step->changes->len > 0) {
-		g_string_append(out, "In the bad environment, or where you made the last run:\n");
+		g_string_append(
+			out, "Run this in the bad environment, or in the one you tested last:\n");
 		pins_append(out, cli->colour, step->changes, TRUE);
 		g_string_append(out, "\nRestart Python, and run the case.\n");
 	} else {
 		g_string_append(out, "Run the case in the bad environment as it is.\n");
 	}
-	g_string_append(out, "Then tell how it went with `lastgood bisect good`, `bad` or `skip`.\n"
-			     "Skip it if it cannot be installed, or fails in another way.\n");
+	g_string_append(
+		out, "Then report the result with `lastgood bisect good`, `bad` or `skip`.\n"
+		     "Use `skip` if the installation fails, or the case fails in another way.\n");
 	cli_print(cli, out->str);
 	return EXIT_OK;
 }
@@ -124,7 +126,7 @@ static int run_unattended(Cli *cli, Workspace *workspace, const BisectCommand *c
 	if (g_error_matches(error, LASTGOOD_ERROR, LASTGOOD_ERROR_CANCELLED) && workspace->store) {
 		g_free(error->message);
 		error->message = g_strdup("interrupted; every finished run is kept, and `lastgood "
-					  "bisect --resume` goes on from there");
+					  "bisect --resume` continues from there");
 	}
 	return cli_fail(cli, error);
 }
@@ -152,8 +154,8 @@ static gboolean continue_latest(BisectCommand *command, const Cli *cli, GError *
 	g_autofree char *words = g_strjoinv(" ", latest->command);
 	return error_refuse(
 		error,
-		"the command held a secret, which is not stored; give the command again "
-		"with it, and every finished run is kept: lastgood bisect --resume -- %s",
+		"the command contained a secret, which lastgood does not store; every finished run "
+		"is kept, so put the secret back in and run: lastgood bisect --resume -- %s",
 		words);
 }
 

@@ -6,14 +6,21 @@
 #include <math.h>
 
 static const char summary[] =
-	"Find the release that broke a case, or the one that mended it.\n"
+	"Find the release that broke your script or tests, or the release that\n"
+	"fixed them. Name an environment where they pass (--good) and one where\n"
+	"they fail (--bad). lastgood builds the environments in between, and\n"
+	"never changes yours.\n"
 	"\n"
-	"COMMAND runs here, without a shell, with the trial environment first on PATH. Its exit\n"
-	"status 0 is a pass, 125 means \"cannot test\", and any other is a failure.\n"
-	"Without a case or a command, the failure is that the bad end no longer installs.\n"
+	"CASE is a script, a notebook or a saved case. COMMAND runs in this\n"
+	"folder, without a shell, with the environment under test first on\n"
+	"PATH. Exit code 0 is a pass, 125 means \"cannot test\", and any other\n"
+	"is a failure. With neither, lastgood finds out why the bad environment\n"
+	"no longer installs.\n"
 	"\n"
-	"To make the runs yourself, elsewhere: `bisect start` with the ends, and after each trial\n"
-	"`bisect good`, `bisect bad` or `bisect skip`. `bisect status` repeats what is next.";
+	"To do the runs yourself, say in a notebook elsewhere, begin with\n"
+	"`bisect start`. lastgood prints what to install, and you report each\n"
+	"result with `bisect good`, `bisect bad` or `bisect skip`.\n"
+	"`bisect status` prints the next step again.";
 
 static const char examples[] =
 	"lastgood bisect --good last-month.txt --bad .venv -- python train.py\n"
@@ -117,42 +124,47 @@ gboolean bisect_command_parse(BisectCommand *command, Cli *cli, char **argv, GEr
 	g_autofree char *slower = NULL;
 	g_autofree char *memory = NULL;
 	const GOptionEntry entries[] = {
-		TEXT("good", &request->good, "Where it passes (default: look for an earlier date)",
+		TEXT("good", &request->good, "Environment that passes (default: try earlier dates)",
 		     "ENV"),
-		TEXT("bad", &request->bad, "Where it fails", "ENV"),
-		TEXT("broken", &request->broken, "Search from here to the release that mends it",
-		     "ENV"),
+		TEXT("bad", &request->bad, "Environment that fails", "ENV"),
+		TEXT("broken", &request->broken,
+		     "Environment that fails; search for the release that fixes it", "ENV"),
 		TEXT("fixed", &request->fixed,
-		     "Where it passes again (default: the newest releases)", "ENV"),
-		TEXT("good-python", &request->good_python, "Python of the end that passes",
-		     "VERSION"),
-		TEXT("bad-python", &request->bad_python, "Python of the end that fails", "VERSION"),
-		TEXT("pattern", &request->pattern, "Only a failure that matches this counts",
+		     "With --broken: one that passes (default: newest releases)", "ENV"),
+		TEXT("good-python", &request->good_python,
+		     "Python version of the environment that passes", "VERSION"),
+		TEXT("bad-python", &request->bad_python,
+		     "Python version of the environment that fails", "VERSION"),
+		TEXT("pattern", &request->pattern, "Count only failures whose output matches this",
 		     "REGEX"),
-		TEXT("slower", &slower, "Bad means this many times slower than good", "FACTOR"),
-		TEXT("memory", &memory, "Bad means this many times the peak memory of good",
+		TEXT("slower", &slower, "Count a run as bad if it is this many times slower",
+		     "FACTOR"),
+		TEXT("memory", &memory, "Count a run as bad at this many times the peak memory",
 		     "FACTOR"),
 		{ "compare", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->compared,
-		  "Bad means that stdout, or this file, differs; may be repeated", "WHAT" },
+		  "Count a run as bad if stdout or this file differs; may be repeated", "WHAT" },
 		TEXT("rtol", &request->rtol, "Relative tolerance of --compare (default: 1e-5)",
 		     "X"),
 		TEXT("atol", &request->atol, "Absolute tolerance of --compare (default: 1e-12)",
 		     "X"),
 		TEXT("junit-file", &request->junit_file,
-		     "Judge test by test, from this file that the run writes", "FILE"),
-		TEXT("target", &request->target, "Where to run it, in place of the case's own",
-		     "TARGET"),
+		     "Read each test's result from this file, which COMMAND writes", "FILE"),
+		TEXT("target", &request->target,
+		     "What to run on, such as cpu or tpu (default: the case's own)", "TARGET"),
 		TEXT("max-runs", &max_runs, "Stop after this many runs (default: 500)", "N"),
-		FLAG("find-fix", &request->find_fix, "Also look for a later release that mends it"),
+		FLAG("find-fix", &request->find_fix,
+		     "Also look for a later release that fixes the failure"),
 		FLAG("stages", &request->map_stages,
-		     "With --broken: find each release where the failure changes"),
+		     "With --broken: also find each release where the error changes"),
 		FLAG("pre", &request->prereleases, "Also try pre-releases"),
-		FLAG("twin", &request->twin, "Bisect the case's working twin instead"),
+		FLAG("twin", &request->twin,
+		     "Bisect the case's twin (its workaround, working.py) instead"),
 		FLAG("whole", &request->whole,
-		     "Install everything, not only what the case requires"),
+		     "Install every package, not only those the case requires"),
 		UPSTREAM_ENTRIES(&command->upstream),
-		FLAG("dry-run", &command->dry_run, "Show the suspects and the runs to expect"),
-		FLAG("resume", &command->resume, "Go on with the runs that were already made"),
+		FLAG("dry-run", &command->dry_run,
+		     "Only list the suspects and estimate the number of runs"),
+		FLAG("resume", &command->resume, "Continue an earlier bisection, reusing its runs"),
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
@@ -204,8 +216,9 @@ static gboolean check_judging(const BisectRequest *request, GError **error)
 		if (chosen)
 			problem = g_strdup_printf("give either %s or %s", chosen, option);
 		else if (request->manual)
-			problem = g_strdup_printf("by hand you judge each run, so %s has no use",
-						  option);
+			problem = g_strdup_printf(
+				"in a bisection by hand you judge each run, so leave out %s",
+				option);
 		else if (ways[i].needs_good && request->bad && !request->good)
 			problem = g_strdup_printf("%s needs --good", option);
 		chosen = option;
@@ -233,20 +246,23 @@ gboolean bisect_command_apply(const BisectCommand *command, Cli *cli, GError **e
 		  "--broken goes with --fixed, not with --good or --bad" },
 		{ request->fixed && !request->broken, "--fixed needs --broken" },
 		{ request->map_stages && !request->broken, "--stages needs --broken" },
-		{ request->find_fix && request->broken, "--broken already looks for the fix" },
+		{ request->find_fix && request->broken,
+		  "--broken already looks for the fix, so leave out --find-fix" },
 		{ request->pattern && request->broken,
-		  "with --broken every failure counts, so --pattern has no use" },
+		  "with --broken every failure counts, so leave out --pattern" },
 		{ request->junit_file && request->broken,
-		  "with --broken every failure counts, so --junit-file has no use" },
+		  "with --broken every failure counts, so leave out --junit-file" },
 		{ (request->rtol || request->atol) && !request->compared,
 		  "--rtol and --atol need --compare" },
 		{ command->dry_run && request->bad && !request->good, "--dry-run needs --good" },
 		{ request->manual && command->dry_run,
-		  "by hand you judge each run, so --dry-run has no use" },
+		  "in a bisection by hand you judge each run, so leave out --dry-run" },
 		{ command->upstream.wanted && (request->manual || command->dry_run),
-		  "--upstream makes runs of its own; use `lastgood upstream` afterwards" },
+		  "--upstream does not work by hand or with --dry-run; use `lastgood upstream` "
+		  "afterwards" },
 		{ subjects > 1 && command->resume,
-		  "--resume alone repeats the latest case; to name one case, name its ends too" },
+		  "--resume continues the latest bisection with its own case; to name a case, give "
+		  "--good and --bad too" },
 		{ subjects > 1, "give one case, or one command after '--'" },
 		{ subjects == 0 && !command->dry_run && needs_case(request),
 		  "give a case, a script, or a command after '--'" },

@@ -38,7 +38,7 @@ static void print_text(const Cli *cli, const BundleSummary *summary)
 			       count_below(summary, "manifests/"), count_below(summary, "logs/"));
 	if (wheels > 0)
 		g_string_append_printf(out, "  %u wheel%s\n", wheels, wheels == 1 ? "" : "s");
-	g_string_append(out, "\nTry it before you hand it on: ");
+	g_string_append(out, "\nTest it before you share it: ");
 	style_append(out, cli->colour, STYLE_ACCENT, "%s", command);
 	cli_print(cli, g_string_append_c(out, '\n')->str);
 }
@@ -61,7 +61,7 @@ int command_bundle(Cli *cli, char **argv)
 		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
 		  "Where to write it (default: bisection-N.tar.gz)", "FILE" },
 		{ "wheels", 0, 0, G_OPTION_ARG_NONE, &wheels,
-		  "Add the wheels, so that a replay needs no index", NULL },
+		  "Include the wheels, so that a replay needs no package index", NULL },
 		{ "include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &included,
 		  "Add a file or folder that the case reads; may be repeated", "PATH" },
 		G_OPTION_ENTRY_NULL,

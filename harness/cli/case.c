@@ -15,19 +15,20 @@ static int create_case(Cli *cli, char **argv)
 	g_autofree char *title = NULL;
 	g_autofree char *source = NULL;
 	const GOptionEntry entries[] = {
-		{ "twin", 0, 0, G_OPTION_ARG_STRING, &twin, "The script with the workaround",
-		  "FILE" },
-		{ "target", 0, 0, G_OPTION_ARG_STRING, &target, "Where it runs (default: cpu)",
-		  "TARGET" },
+		{ "twin", 0, 0, G_OPTION_ARG_STRING, &twin,
+		  "The same script with a workaround, so that it passes", "FILE" },
+		{ "target", 0, 0, G_OPTION_ARG_STRING, &target,
+		  "What the case runs on (default: cpu)", "TARGET" },
 		{ "title", 0, 0, G_OPTION_ARG_STRING, &title,
-		  "What goes wrong (default: from its docstring)", "TEXT" },
-		{ "source", 0, 0, G_OPTION_ARG_STRING, &source, "The public report", "URL" },
+		  "What goes wrong (default: the script's docstring)", "TEXT" },
+		{ "source", 0, 0, G_OPTION_ARG_STRING, &source, "Link to the public bug report",
+		  "URL" },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
 		.operands = "[NAME] SCRIPT | NAME -- COMMAND...",
-		.summary = "Make cases/NAME from a script that shows a failure, or from a command\n"
-			   "that runs in the project's folder.",
+		.summary = "Save a script that shows a failure, or a command, as the case\n"
+			   "cases/NAME. A command runs in the project's folder.",
 		.examples =
 			"lastgood case new slow_scan.py\n"
 			"lastgood case new slow-scan repro.py --twin fixed.py --target xla-cpu\n"
@@ -76,13 +77,13 @@ static int list_cases(Cli *cli, char **argv)
 		{ "target", 0, 0, G_OPTION_ARG_STRING_ARRAY, &targets,
 		  "Only cases for this target; may be repeated", "TARGET" },
 		{ "shipped", 0, 0, G_OPTION_ARG_NONE, &shipped,
-		  "Those that ship with lastgood, in place of cases/", NULL },
+		  "List the cases that ship with lastgood instead of cases/", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
 		.operands = "[CASE...]",
-		.summary =
-			"Show cases (default: all of cases/), with their targets and boundaries.",
+		.summary = "List cases (default: all of cases/). Each is shown with its target,\n"
+			   "and with the releases that broke or fixed it (its boundary).",
 		.examples = "lastgood case list --shipped 'pallas-*'\n"
 			    "lastgood case list --tag jax --target xla-cpu",
 		.entries = entries,
@@ -114,8 +115,8 @@ static int validate_cases(Cli *cli, char **argv)
 {
 	static const CliUsage usage = {
 		.operands = "[CASE...]",
-		.summary = "Validate cases (default: all of cases/) without running them.\n"
-			   "The exit status is 2 if any is broken.",
+		.summary = "Check the files of cases (default: all of cases/) without running\n"
+			   "them. The exit code is 2 if any case is invalid.",
 		.examples = "lastgood case check",
 		.groups = CLI_FORMAT,
 	};
@@ -138,7 +139,9 @@ static int record_boundary(Cli *cli, char **argv)
 {
 	static const CliUsage usage = {
 		.operands = "[CASE | bisection:N]",
-		.summary = "Write what a bisection found (default: the latest) into its case.",
+		.summary = "Save the result of a bisection (default: the latest) in its case.\n"
+			   "`lastgood run --boundaries` can then replay the last good and the\n"
+			   "first bad environment.",
 		.examples = "lastgood bisect --good 2025-07-01 --bad 2025-09-01 slow-scan\n"
 			    "lastgood case record slow-scan",
 		.groups = CLI_FORMAT,
@@ -163,9 +166,9 @@ static int write_pages(Cli *cli, char **argv)
 {
 	static const CliUsage usage = {
 		.operands = "FOLDER",
-		.summary = "Write a Markdown page for each framework in cases/: which of its "
-			   "releases\n"
-			   "have which known failure. A case's framework is its first tag.",
+		.summary = "Write a Markdown page for each framework in cases/, listing which\n"
+			   "releases have which known failure. A case's framework is its first\n"
+			   "tag.",
 		.examples = "lastgood case pages docs/known",
 		.groups = CLI_FORMAT,
 	};
@@ -191,11 +194,11 @@ static const struct action {
 	int (*run)(Cli *cli, char **argv);
 	const char *summary;
 } actions[] = {
-	{ "new", create_case, "Make a case from a script or a command" },
-	{ "list", list_cases, "Show the cases, with their targets and boundaries" },
-	{ "check", validate_cases, "Find what is wrong in the cases' files" },
-	{ "record", record_boundary, "Write what a bisection found into its case" },
-	{ "pages", write_pages, "Write down which releases have which known failure" },
+	{ "new", create_case, "Create a case from a script or a command" },
+	{ "list", list_cases, "List the cases, and the releases that broke or fixed them" },
+	{ "check", validate_cases, "Check the cases' files for mistakes" },
+	{ "record", record_boundary, "Save the result of a bisection in its case" },
+	{ "pages", write_pages, "Write Markdown pages of the known failures" },
 };
 
 static void print_overview(const Cli *cli)

@@ -166,18 +166,17 @@ int command_check(Cli *cli, char **argv)
 	gboolean exit_code = FALSE;
 	const GOptionEntry entries[] = {
 		{ "log", 0, 0, G_OPTION_ARG_STRING, &log_path,
-		  "Look up an error log; - is " STANDARD_INPUT, "FILE" },
+		  "Look up this error log; use - for " STANDARD_INPUT, "FILE" },
 		{ "exit-code", 0, 0, G_OPTION_ARG_NONE, &exit_code,
-		  "Exit with 1 if a failure applies, or matches strongly", NULL },
+		  "Exit with 1 if a known failure applies or matches strongly", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
 		.operands = "[ENV | LOG]",
 		.summary =
-			"Show the known failures that apply to an environment (default: the "
-			"current\n"
-			"one), or that match an error log. They are those of cases/, and of the\n"
-			"cases that ship with lastgood. Nothing is run.",
+			"Show the known failures that apply to an environment (default: the\n"
+			"current one), or that match an error log. lastgood searches cases/ and\n"
+			"the cases that ship with it. Nothing is run.",
 		.examples = "lastgood check\n"
 			    "lastgood check --exit-code requirements.txt\n"
 			    "python train.py 2>&1 | lastgood check --log -",

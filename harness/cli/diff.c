@@ -23,13 +23,14 @@ int command_diff(Cli *cli, char **argv)
 	gboolean ask = FALSE;
 	const GOptionEntry entries[] = {
 		{ "requirements", 0, 0, G_OPTION_ARG_NONE, &ask,
-		  "Ask the index what the pins require, to mark what is broken", NULL },
+		  "Look up dependencies in the index, and show unmet ones", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
 		.operands = "ENV ENV",
-		.summary = "Show what differs between two environments, with what is likeliest to\n"
-			   "matter first.",
+		.summary =
+			"Show what differs between two environments. The changes most likely to\n"
+			"break something come first.",
 		.examples =
 			"lastgood diff good.json .venv\n"
 			"lastgood diff --requirements HEAD~10:requirements.txt requirements.txt\n"

@@ -8,12 +8,12 @@ int command_doctor(Cli *cli, char **argv)
 	g_auto(GStrv) commands = NULL;
 	const GOptionEntry entries[] = {
 		{ "remote", 0, 0, G_OPTION_ARG_STRING_ARRAY, &commands,
-		  "Check the machine that this leads to; may be repeated", "COMMAND" },
+		  "Check another machine, such as 'ssh tpu-vm'; may be repeated", "COMMAND" },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
 		.summary = "Say what is missing on this machine, and how to get it. Nothing is\n"
-			   "installed. The exit status is 4 if environments cannot be built.",
+			   "installed. The exit code is 4 if environments cannot be built.",
 		.examples = "lastgood doctor\n"
 			    "lastgood doctor --remote 'ssh tpu-vm'\n"
 			    "lastgood doctor --format json",

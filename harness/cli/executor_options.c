@@ -7,11 +7,11 @@
 static const struct resource {
 	const char *name, *sbatch_name, *help, *value;
 } resources[SLURM_RESOURCE_COUNT] = {
-	{ "slurm-partition", "partition", "Slurm's partition for the runs", "NAME" },
+	{ "slurm-partition", "partition", "Slurm partition for the runs", "NAME" },
 	{ "slurm-cpus", "cpus-per-task", "CPUs for each run", "N" },
 	{ "slurm-memory", "mem", "Memory for each run, such as 16G", "SIZE" },
 	{ "slurm-gres", "gres", "Devices for each run, such as gpu:1", "LIST" },
-	{ "slurm-time", "time", "Slurm's limit on a run and its installation", "MINUTES" },
+	{ "slurm-time", "time", "Slurm time limit for each run, installation included", "MINUTES" },
 };
 
 void executor_options_clear(ExecutorOptions *typed)
@@ -29,13 +29,13 @@ GOptionEntry *executor_options_entries(ExecutorOptions *typed)
 {
 	const GOptionEntry remote[] = {
 		{ "remote", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed->remotes,
-		  "Run where this leads, such as 'ssh tpu-vm'; may be repeated", "COMMAND" },
+		  "Run on another machine, such as 'ssh tpu-vm'; may be repeated", "COMMAND" },
 		{ "slice", 0, 0, G_OPTION_ARG_NONE, &typed->is_slice,
-		  "Start each run on all the --remote hosts at once", NULL },
+		  "Start each run on all --remote hosts at once (a TPU slice)", NULL },
 		{ "send", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed->sent_paths,
-		  "Send this file or folder there too; may be repeated", "PATH" },
+		  "With --remote: also copy this file or folder; may be repeated", "PATH" },
 		{ "send-env", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed->sent_variables,
-		  "Send this variable there; may be repeated", "NAME" },
+		  "With --remote: pass on this variable; may be repeated", "NAME" },
 	};
 	GOptionEntry *entries =
 		g_new0(GOptionEntry, G_N_ELEMENTS(remote) + G_N_ELEMENTS(resources) + 3);
@@ -120,8 +120,8 @@ static gboolean check_remote(const ExecutorOptions *typed, int jobs, GError **er
 	for (char **name = typed->sent_variables; name && *name; name++) {
 		if (strchr(*name, '='))
 			return error_refuse(error,
-					    "--send-env takes a name alone; set the variable "
-					    "here, so that its value is not stored");
+					    "--send-env takes only a name; export the variable in "
+					    "your shell, so that its value is not stored");
 		if (!g_getenv(*name))
 			return error_refuse(error, "--send-env: %s is not set here", *name);
 	}

@@ -36,7 +36,7 @@ static const char *find_conflict(const Cli *cli, const ExportOptions *options, E
 	if (options->as && !export_format_from_name(options->as, format))
 		return "--as takes requirements, pylock or conda";
 	if (*format == EXPORT_PYLOCK && options->as_recorded)
-		return "a pylock names the files of an index, so it cannot go with --no-check";
+		return "a pylock file lists download URLs from the index, so leave out --no-check";
 	return NULL;
 }
 
@@ -46,10 +46,11 @@ static void warn_of_name(const Cli *cli, const char *path, ExportFormat format)
 	if (format == EXPORT_PYLOCK &&
 	    !g_regex_match_simple("(^|/)pylock(\\.[^./]+)?\\.toml\\z", path, G_REGEX_RAW, 0))
 		context_report(cli->context, PROGRESS_WARNING,
-			       "installers read it only as pylock.toml or pylock.NAME.toml");
+			       "installers read this file only if it is named pylock.toml or "
+			       "pylock.NAME.toml");
 	if (format == EXPORT_CONDA && format_by_ending(path) != EXPORT_CONDA)
 		context_report(cli->context, PROGRESS_WARNING,
-			       "micromamba reads it only if its name ends in .yml or .yaml");
+			       "micromamba reads this file only if its name ends in .yml or .yaml");
 }
 
 int command_export(Cli *cli, char **argv)
@@ -60,16 +61,17 @@ int command_export(Cli *cli, char **argv)
 		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
 		  "Where to write it (default: standard output)", "FILE" },
 		{ "as", 0, 0, G_OPTION_ARG_STRING, &options.as,
-		  "requirements, pylock or conda (default: by the file's ending)", "KIND" },
+		  "requirements, pylock or conda (default: by file extension)", "KIND" },
 		{ "no-check", 0, 0, G_OPTION_ARG_NONE, &options.as_recorded,
-		  "Write the pins as they are, and ask no index", NULL },
+		  "Write the pins as they are, without checking the index", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
 		.operands = "[ENV]",
 		.summary =
-			"Write an environment (default: the current one) for pip, uv or conda to\n"
-			"install, and name whatever the file cannot hold.",
+			"Write an environment (default: the current one) as a file that pip, uv\n"
+			"or conda can install. lastgood warns about anything that the file\n"
+			"cannot express.",
 		.examples = "lastgood export good.json -o requirements.txt\n"
 			    "lastgood export trial:7 -o pylock.toml\n"
 			    "lastgood export .venv --as conda\n",

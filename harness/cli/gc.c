@@ -13,9 +13,9 @@ static gboolean parse(Cli *cli, char **argv, guint64 *limit, GError **error)
 	};
 	const CliUsage usage = {
 		.summary =
-			"Shrink the cache to its limit. What was used least recently goes first,\n"
-			"and what a running command or a restored venv uses stays. Results are\n"
-			"never removed.",
+			"Shrink the cache to its limit, removing the least recently used files\n"
+			"first. Files that a running command or a restored venv needs are kept.\n"
+			"Results are never removed.",
 		.examples = "lastgood gc\n"
 			    "lastgood gc --limit 5G\n"
 			    "lastgood gc --limit 0",
@@ -63,10 +63,10 @@ static char *to_text(const char *cache, guint64 limit, const Sweep *sweep)
 	g_string_append_printf(text, "Freed %s. %s holds %s (limit: %s).\n",
 			       sweep->removed ? freed : "nothing", cache, size, allowed);
 	if (sweep->in_use > 0)
-		g_string_append(text, "What is in use was spared.\n");
+		g_string_append(text, "Files that are in use were kept.\n");
 	if (sweep->lent > 0)
-		g_string_append(text,
-				"A Python stays for as long as a restored venv borrows it.\n");
+		g_string_append(
+			text, "A Python interpreter was kept, because a restored venv uses it.\n");
 	mention_kept(text);
 	return g_string_free(text, FALSE);
 }

@@ -8,23 +8,25 @@ static void append_next_steps(GString *out, const InitResult *result)
 {
 	g_string_append(out, "\nNext:\n");
 	if (!result->has_track)
-		g_string_append(out, "  - No requirements were found. Name what to follow:\n"
+		g_string_append(out, "  - No requirements were found. Name the packages to watch:\n"
 				     "    lastgood init --with REQUIREMENT\n");
 	if (result->track)
-		g_string_append_printf(out,
-				       "  - Read %s. Give it an upper bound only\n"
-				       "    for releases that you do not want to hear about.\n",
-				       result->track);
+		g_string_append_printf(
+			out,
+			"  - Review the requirements in %s.\n"
+			"    Add an upper bound only for releases that you do not want tested.\n",
+			result->track);
 	if (!result->has_cases)
-		g_string_append(out, "  - Make a case of a script that should go on working:\n"
+		g_string_append(out, "  - Save a script that should keep working as a case:\n"
 				     "    lastgood case new SCRIPT\n");
-	g_string_append(out, "  - Run the first night, with which later ones are compared:\n"
+	g_string_append(out, "  - Run the first night. Later nights are compared with it:\n"
 			     "    lastgood nightly\n");
 	if (result->workflow)
-		g_string_append_printf(out,
-				       "  - Set the variables that the top of this file lists, and "
-				       "commit it:\n    %s\n",
-				       result->workflow);
+		g_string_append_printf(
+			out,
+			"  - Set the variables listed at the top of this file, then commit it:\n"
+			"    %s\n",
+			result->workflow);
 }
 
 static void print_result(const Cli *cli, const InitResult *result)
@@ -53,20 +55,22 @@ int command_init(Cli *cli, char **argv)
 	InitCi ci = INIT_CI_AS_FOUND;
 	const GOptionEntry entries[] = {
 		{ "with", 0, 0, G_OPTION_ARG_STRING_ARRAY, &cli->options.requirements,
-		  "What to follow, in place of the project's own; may be repeated", "REQUIREMENT" },
+		  "Package to watch (default: the project's); may be repeated", "REQUIREMENT" },
 		{ "python", 0, 0, G_OPTION_ARG_STRING, &cli->options.python,
-		  "The track's Python (default: each night's python3)", "VERSION" },
+		  "Python version to test (default: the machine's python3)", "VERSION" },
 		{ "ci", 0, 0, G_OPTION_ARG_STRING, &ci_name,
-		  "Workflow to write (default: github, unless on GitLab)", "github|none" },
+		  "CI workflow to write (default: github, unless on GitLab)", "github|none" },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
 		.operands = "[-- COMMAND...]",
-		.summary = "Set this folder up for `lastgood nightly`: a track that follows the\n"
-			   "newest releases of its requirements, and a CI workflow.\n"
-			   "With a command, each night runs that in this folder, with the project\n"
-			   "and its dev group installed. pytest is judged test by test.\n"
-			   "No file is ever replaced.",
+		.summary = "Set this folder up for `lastgood nightly`. This writes a CI workflow\n"
+			   "and a track: a list of requirements whose newest releases are tested\n"
+			   "each night. Existing files are never overwritten.\n"
+			   "\n"
+			   "If you give a command, each night runs it in this folder, with the\n"
+			   "project and its dev group installed. With pytest, each test gets its\n"
+			   "own result.",
 		.examples = "lastgood init -- pytest\n"
 			    "lastgood init\n"
 			    "lastgood init --with 'jax[tpu]' --with flax --python 3.12\n"

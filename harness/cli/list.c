@@ -9,8 +9,8 @@ static void apply_limit(const Cli *cli, GPtrArray *list, guint limit)
 	if (limit == 0 || list->len <= limit)
 		return;
 	g_ptr_array_set_size(list, (int)limit);
-	context_report(cli->context, PROGRESS_EVENT, "The newest %u; --all lists the rest too",
-		       limit);
+	context_report(cli->context, PROGRESS_EVENT,
+		       "Showing the newest %u; --all lists the rest too", limit);
 }
 
 static gboolean list_entries(const Cli *cli, Store *store, guint limit, GError **error)
@@ -64,9 +64,9 @@ int command_list(Cli *cli, char **argv)
 	};
 	const CliUsage usage = {
 		.operands = "[CASE|TEST]",
-		.summary = "List the runs, nights and bisections of this folder, newest first; or\n"
-			   "the results of one case or test, with the versions that changed\n"
-			   "before each.",
+		.summary = "List this folder's runs, nights and bisections, newest first. With a\n"
+			   "case or a test, list its results and the versions that changed before\n"
+			   "each one.",
 		.examples = "lastgood list\n"
 			    "lastgood list --all cutout",
 		.entries = entries,

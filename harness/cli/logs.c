@@ -8,13 +8,15 @@ int command_logs(Cli *cli, char **argv)
 	const GOptionEntry entries[] = {
 		{ "env", 'e', 0, G_OPTION_ARG_STRING, &environment,
 		  "Only in the environment or track of this name", "NAME" },
-		{ "twin", 0, 0, G_OPTION_ARG_NONE, &twin, "The log of the case's twin", NULL },
+		{ "twin", 0, 0, G_OPTION_ARG_NONE, &twin,
+		  "Show the log of the case's twin (working.py)", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
 		.operands = "[ID] (CASE | trial:N)",
-		.summary = "Show what a case printed in a run or a night, or in a trial of a\n"
-			   "bisection. Without an ID, take the latest.",
+		.summary = "Show what a case printed in a run, a night, or one trial of a\n"
+			   "bisection. ID comes from `lastgood list`, such as run:3 (default: the\n"
+			   "latest).",
 		.examples = "lastgood logs cutout\n"
 			    "lastgood logs run:3 cutout --env kaggle-2021-02 --twin\n"
 			    "lastgood logs bisection:1 trial:2",
@@ -28,7 +30,9 @@ int command_logs(Cli *cli, char **argv)
 
 	guint count = g_strv_length(cli->operands);
 	if (count < 1 || count > 2 || cli->command || history_is_id(cli->operands[count - 1]))
-		return cli_fail_usage(cli, argv[0], "name a case or trial:N, after the ID if any");
+		return cli_fail_usage(
+			cli, argv[0],
+			"name a case or trial:N last, as in `lastgood logs bisection:1 trial:2`");
 
 	const LogRequest request = {
 		.id = count == 2 ? cli->operands[0] : NULL,

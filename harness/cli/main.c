@@ -18,29 +18,31 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
-	{ "snapshot", command_snapshot, "Write an environment down as a manifest" },
+	{ "snapshot", command_snapshot,
+	  "Save an environment's exact versions in a manifest (JSON)" },
 	{ "diff", command_diff, "Show what differs between two environments" },
-	{ "run", command_run, "Replay cases in environments" },
-	{ "bisect", command_bisect, "Find the release that broke a case" },
-	{ "upstream", command_upstream, "Go on from that release to its commit and its lines" },
-	{ "reduce", command_reduce, "Shrink what was bisected to a minimal case" },
+	{ "run", command_run, "Run cases or a command in one or more environments" },
+	{ "bisect", command_bisect, "Find the release that broke your script or tests" },
+	{ "upstream", command_upstream,
+	  "After a bisection, find the commit and the lines behind it" },
+	{ "reduce", command_reduce, "After a bisection, shrink the script to a minimal case" },
 	{ "pin", command_pin, "Write the pin that a bisection found into your requirements" },
-	{ "check", command_check, "Look up the known failures of an environment or a log" },
-	{ "case", command_case, "Make, list and check cases, and record their boundaries" },
+	{ "check", command_check, "Look up known failures by environment or by error log" },
+	{ "case", command_case, "Create, list and check cases (saved scripts or commands)" },
 	{ "shell", command_shell, "Open a shell in an environment" },
 	{ "init", command_init, "Set this folder up for nightly runs in CI" },
 	{ "nightly", command_nightly, "Try the newest releases, and bisect what newly fails" },
 	{ "list", command_list, "List past runs, nights and bisections" },
-	{ "show", command_show, "Show one of them again, or as a bug report" },
+	{ "show", command_show, "Show a past result again, or as a bug report" },
 	{ "logs", command_logs, "Show what a case printed" },
 	{ "report", command_report, "Write the results as an HTML page" },
-	{ "export", command_export, "Write an environment for pip, uv or conda to install" },
-	{ "restore", command_restore, "Build an environment into a folder" },
-	{ "bundle", command_bundle, "Pack a bisection into one archive, which `run` replays" },
+	{ "export", command_export,
+	  "Write an environment as a file that pip, uv or conda installs" },
+	{ "restore", command_restore, "Install an environment into a new folder" },
+	{ "bundle", command_bundle, "Pack a bisection into an archive that others can replay" },
 	{ "gc", command_gc, "Shrink the cache to its limit" },
 	{ "doctor", command_doctor, "Say what is missing on this machine, and how to get it" },
-	{ "worker", command_worker,
-	  "Run jobs on another machine, for --executor slurm and --remote" },
+	{ "worker", command_worker, "Internal: run jobs for --remote and --executor slurm" },
 };
 
 static const char introduction[] = "It worked last month; which version change broke it?\n"
@@ -53,8 +55,9 @@ static const char introduction[] = "It worked last month; which version change b
 
 static const char examples[] =
 	"\n"
-	"An environment (ENV) is a manifest, a freeze file, a venv, a name in manifests/,\n"
-	"REV:PATH in git, or a date. A CASE is a case's folder or name, or a script.\n"
+	"ENV is an environment: a venv, `pip freeze` output, a lock file, a manifest or its\n"
+	"name in manifests/, a file in git (REV:PATH), or a date such as 2024-01-15.\n"
+	"CASE is what to run: a script, a notebook, or a case's folder or name in cases/.\n"
 	"\n"
 	"Examples:\n"
 	"  lastgood snapshot -o good.json\n"

@@ -115,9 +115,9 @@ int command_nightly(Cli *cli, char **argv)
 		{ "commit", 0, 0, G_OPTION_ARG_NONE, &command.options.commit,
 		  "Commit each track's manifest when it has changed", NULL },
 		{ "rerun", 0, 0, G_OPTION_ARG_NONE, &command.options.rerun,
-		  "Also run the cases for which nothing has changed", NULL },
+		  "Run every case, even if nothing changed since its last run", NULL },
 		{ "budget", 0, 0, G_OPTION_ARG_STRING, &command.budget,
-		  "Time for bisecting, such as 90s, 30m or 2h (default: 1h)", "TIME" },
+		  "Time limit for bisecting, such as 90s, 30m or 2h (default: 1h)", "TIME" },
 		UPSTREAM_ENTRIES(&command.upstream),
 		{ "output", 'o', 0, G_OPTION_ARG_STRING, &command.folder,
 		  "Folder for the reports (default: reports)", "DIR" },
@@ -130,10 +130,13 @@ int command_nightly(Cli *cli, char **argv)
 	const CliUsage usage = {
 		.operands = "[TRACK...]",
 		.summary =
-			"Resolve the tracks in manifests/, replay their cases, bisect what newly\n"
-			"fails, and write the reports. The exit status is 1 after a new "
-			"regression,\n"
-			"and 4 after an outage or if nothing could be judged.",
+			"Test the newest releases. For each track in manifests/ (a list of\n"
+			"requirements; see `lastgood init`), install the newest versions, run\n"
+			"the cases, bisect what newly fails, and write the reports.\n"
+			"\n"
+			"The exit code is 1 after a new regression. It is 4 if nothing could be\n"
+			"tested, or after an outage: a failure of something other than the\n"
+			"packages, such as the index or a service.",
 		.examples = "lastgood nightly\n"
 			    "lastgood nightly --commit --budget 2h\n"
 			    "lastgood nightly --rerun jax",
@@ -146,8 +149,10 @@ int command_nightly(Cli *cli, char **argv)
 	    !upstream_choice_check(&command.upstream, &error))
 		return cli_fail(cli, error);
 	if (cli->command || cli->options.requirements)
-		return cli_fail_usage(cli, argv[0],
-				      "a night takes its cases and requirements from the tracks");
+		return cli_fail_usage(
+			cli, argv[0],
+			"nightly takes no command and no --with, because its cases and "
+			"requirements come from the tracks; set them up with `lastgood init`");
 	if (command.budget && !parse_duration(command.budget, &command.options.budget))
 		return cli_fail_usage(cli, argv[0], "--budget takes a time such as 30m, not '%s'",
 				      command.budget);

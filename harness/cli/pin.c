@@ -27,7 +27,8 @@ static void print_text(const Cli *cli, const PinRequest *request, const PinResul
 			     result->lock);
 	if (result->by_hand->len > 0) {
 		style_append(out, cli->colour, STYLE_WARNING,
-			     "\nIt was verified together with this, which the file cannot hold:\n");
+			     "\nThe pin was verified together with these changes, which the file "
+			     "cannot express. Make them yourself:\n");
 		pins_append(out, cli->colour, result->by_hand, FALSE);
 	}
 	cli_print(cli, out->str);
@@ -59,11 +60,10 @@ int command_pin(Cli *cli, char **argv)
 	const CliUsage usage = {
 		.operands = "[bisection:N] FILE",
 		.summary =
-			"Write the verified pin of a bisection (default: the latest), and why it "
-			"is\n"
-			"needed, into a requirements or constraints file, a pyproject.toml or an\n"
-			"environment.yml. The rest of the file stays as it is. uv updates a "
-			"uv.lock.",
+			"Write the pin that a bisection verified (default: the latest) into a\n"
+			"requirements file, a constraints file, pyproject.toml or\n"
+			"environment.yml, with a comment that says why. The rest of the file is\n"
+			"left as it is. If there is a uv.lock, uv updates it.",
 		.examples = "lastgood pin requirements.txt\n"
 			    "lastgood pin bisection:3 pyproject.toml\n"
 			    "lastgood pin --dry-run environment.yml",
@@ -78,7 +78,7 @@ int command_pin(Cli *cli, char **argv)
 	guint count = g_strv_length(cli->operands);
 	if (count < 1 || count > 2 || cli->command ||
 	    g_str_has_prefix(cli->operands[count - 1], "bisection:"))
-		return cli_fail_usage(cli, argv[0], "pin takes one file, last");
+		return cli_fail_usage(cli, argv[0], "pin takes one file as its last argument");
 	request.id = count == 2 ? cli->operands[0] : NULL;
 	request.path = cli->operands[count - 1];
 

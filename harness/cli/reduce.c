@@ -6,9 +6,10 @@
 #include "report/text/style.h"
 
 static const char summary[] =
-	"Shrink the script, notebook or pytest test of a bisection (default: the latest) to a\n"
-	"minimal case, which still passes on one side of the boundary and fails in the same way\n"
-	"on the other. Ctrl-C keeps the best so far.";
+	"Shrink the script, notebook or pytest test of a bisection (default:\n"
+	"the latest) to a minimal case. The result still passes with the good\n"
+	"release, and fails in the same way with the bad one. Ctrl-C stops\n"
+	"early and keeps the smallest version so far.";
 
 static const char examples[] = "lastgood reduce -o cases/lost-rows\n"
 			       "lastgood reduce bisection:3 --cause 2 --max-runs 60 -o small";
@@ -34,7 +35,8 @@ static void print_result(const Cli *cli, const Bisection *result, const Reductio
 	reduction_append(out, cli->colour, reduction);
 	style_append(out, cli->colour, STYLE_PLAIN,
 		     "`%s` replays it, and `lastgood show bisection:%" G_GINT64_FORMAT
-		     " --format markdown` is a bug report with it.\nTarget: %s (%s)\n",
+		     " --format markdown` prints a bug report that includes it.\n"
+		     "Target: %s (%s)\n",
 		     replay, result->id, result->target, result->target_title);
 	cli_print(cli, out->str);
 }
@@ -48,7 +50,9 @@ static gboolean read_request(ReduceRequest *request, const char *cause, const ch
 		return error_refuse(error, "name the folder for the case with -o; see `lastgood "
 					   "reduce --help`");
 	if (cause && !g_ascii_string_to_unsigned(cause, 10, 1, G_MAXINT, &number, NULL))
-		return error_refuse(error, "--cause takes its number, from 1, not '%s'", cause);
+		return error_refuse(error,
+				    "--cause takes the number of a cause, starting at 1, not '%s'",
+				    cause);
 	request->cause = (guint)number;
 	return cli_read_max_runs(max_runs, &request->max_runs, error);
 }
@@ -60,14 +64,14 @@ int command_reduce(Cli *cli, char **argv)
 	g_autofree char *cause = NULL;
 	g_autofree char *max_runs = NULL;
 	const GOptionEntry entries[] = {
-		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "A new folder for the case",
-		  "FOLDER" },
-		{ "cause", 0, 0, G_OPTION_ARG_STRING, &cause, "Which cause to show (default: 1)",
-		  "K" },
+		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder,
+		  "New folder to write the minimal case into", "FOLDER" },
+		{ "cause", 0, 0, G_OPTION_ARG_STRING, &cause,
+		  "Which cause to reproduce, if several (default: 1)", "K" },
 		{ "max-runs", 0, 0, G_OPTION_ARG_STRING, &max_runs,
 		  "Stop after this many runs (default: 200)", "N" },
 		{ "without-view", 0, 0, G_OPTION_ARG_NONE, &request.without_view,
-		  "Where runs have no private view, let them change real files", NULL },
+		  "Run even where your files cannot be protected from the script", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {

@@ -8,7 +8,7 @@
 
 static const CliUsage usage = {
 	.operands = "ENV FOLDER",
-	.summary = "Build an environment into a new or empty folder, to keep.",
+	.summary = "Install an environment into a new or empty folder, for you to keep.",
 	.examples = "lastgood restore good.json .venv-good\n"
 		    "lastgood restore trial:7 /tmp/broken\n"
 		    "lastgood restore 2024-01-15 --with jax january\n",

@@ -98,21 +98,23 @@ int command_run(Cli *cli, char **argv)
 	g_auto(RunOptions) options = { 0 };
 	const GOptionEntry entries[] = {
 		{ "env", 'e', 0, G_OPTION_ARG_STRING_ARRAY, &options.environments,
-		  "Where to run (default: the current environment); may be repeated", "ENV" },
+		  "Environment to run in (default: the current one); may be repeated", "ENV" },
 		{ "tag", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options.tags,
 		  "Only cases with this tag; may be repeated", "TAG" },
 		{ "target", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options.targets,
 		  "Only cases for this target; may be repeated", "TARGET" },
 		{ "boundaries", 0, 0, G_OPTION_ARG_NONE, &options.boundaries,
-		  "Run on both sides of each boundary that the cases record", NULL },
+		  "Replay each case's recorded passing and failing environments", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
 		.operands = "[CASE... | BUNDLE | -- COMMAND...]",
-		.summary =
-			"Replay cases (default: all of cases/), each with its twin as a control.\n"
-			"The exit status is 1 after a new failure or an unexpected pass, and if\n"
-			"nothing could be judged.",
+		.summary = "Run cases (default: all of cases/) or a command in one or more\n"
+			   "environments, and print a table of the results. A case's twin, the\n"
+			   "same script with a workaround, runs too as a control.\n"
+			   "\n"
+			   "The exit code is 1 after a new failure or an unexpected pass, or if\n"
+			   "nothing could be tested.",
 		.examples = "lastgood run\n"
 			    "lastgood run --env kaggle-2020-05 --env kaggle-2021-02 cutout\n"
 			    "lastgood run --env .venv --tag jax 'scan-*'\n"

@@ -60,7 +60,7 @@ gboolean cli_parse_sequel(Cli *cli, const CliUsage *usage, char **argv, GError *
 		return FALSE;
 	if (g_strv_length(cli->operands) > 1 || cli->command)
 		return error_refuse(error,
-				    "%s takes at most one bisection, and runs its case; see "
+				    "%s takes at most one bisection, and no script or command; see "
 				    "`lastgood %s --help`",
 				    argv[0], argv[0]);
 

@@ -13,26 +13,26 @@ void upstream_choice_clear(UpstreamChoice *choice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(UpstreamChoice, upstream_choice_clear)
 
 /* For a table of GOptionEntry. */
-#define REPOSITORY_ENTRIES(choice)                                                \
-	{ "repository",                                                           \
-	  0,                                                                      \
-	  0,                                                                      \
-	  G_OPTION_ARG_STRING_ARRAY,                                              \
-	  &(choice)->request.repositories,                                        \
-	  "Where a package's repository is; may be repeated",                     \
-	  "NAME=PATH_OR_URL" },                                                   \
-	{                                                                         \
-		"no-clone", 0, 0, G_OPTION_ARG_NONE, &(choice)->request.no_clone, \
-			"Clone no repository, and do what the wheels allow", NULL \
+#define REPOSITORY_ENTRIES(choice)                                                         \
+	{ "repository",                                                                    \
+	  0,                                                                               \
+	  0,                                                                               \
+	  G_OPTION_ARG_STRING_ARRAY,                                                       \
+	  &(choice)->request.repositories,                                                 \
+	  "Use this git repository for a package; may be repeated",                        \
+	  "NAME=PATH_OR_URL" },                                                            \
+	{                                                                                  \
+		"no-clone", 0, 0, G_OPTION_ARG_NONE, &(choice)->request.no_clone,          \
+			"Do not clone; without a repository, compare the two wheels", NULL \
 	}
-#define UPSTREAM_ENTRIES(choice)                                            \
-	{ "upstream",                                                       \
-	  0,                                                                \
-	  0,                                                                \
-	  G_OPTION_ARG_NONE,                                                \
-	  &(choice)->wanted,                                                \
-	  "Go on to the commit and its lines, as `lastgood upstream` does", \
-	  NULL },                                                           \
+#define UPSTREAM_ENTRIES(choice)                                         \
+	{ "upstream",                                                    \
+	  0,                                                             \
+	  0,                                                             \
+	  G_OPTION_ARG_NONE,                                             \
+	  &(choice)->wanted,                                             \
+	  "Also find the commit and lines, as `lastgood upstream` does", \
+	  NULL },                                                        \
 		REPOSITORY_ENTRIES(choice)
 
 /* Fails with INPUT if they contradict each other, or name no repository. */

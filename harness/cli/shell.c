@@ -12,11 +12,10 @@
 
 static const CliUsage usage = {
 	.operands = "ENV [-- COMMAND...]",
-	.summary =
-		"Open a shell in an environment, or run one command there.\n"
-		"\n"
-		"The environment is a copy that lastgood builds in its cache. trial:N is the one\n"
-		"of that number in the latest bisection.",
+	.summary = "Open a shell in an environment, or run one command there.\n"
+		   "\n"
+		   "lastgood builds a copy of the environment in its cache. trial:N is\n"
+		   "environment number N of the latest bisection.",
 	.examples = "lastgood shell trial:7\n"
 		    "lastgood shell 2024-01-15 --with jax -- python repro.py\n",
 	.groups = CLI_RESOLVE | CLI_LOCK,

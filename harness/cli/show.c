@@ -30,7 +30,7 @@ static gboolean show_run(const Cli *cli, Store *store, const Entry *entry, GErro
 		return FALSE;
 	if (!entry->finished)
 		context_report(cli->context, PROGRESS_WARNING,
-			       "this %s has not finished; here is what it has so far",
+			       "this %s has not finished; these are its results so far",
 			       entry_kind_name(entry->kind));
 	if (!cli->json)
 		return print_text(cli, grid_to_text(grid, cli->colour));
@@ -73,11 +73,11 @@ static gboolean show_bisection(const Cli *cli, const ShowOptions *options, Store
 static const char *find_conflict(const ShowOptions *options, const Entry *entry)
 {
 	if (options->trials && options->markdown)
-		return "--trials is not for Markdown";
+		return "--trials does not work with --format markdown";
 	if (options->trials && entry->kind != ENTRY_BISECTION)
 		return "only a bisection has trials";
 	if (options->markdown && entry->kind == ENTRY_RUN)
-		return "only a night or a bisection has Markdown";
+		return "only a night or a bisection can be shown as Markdown";
 	return NULL;
 }
 
@@ -104,9 +104,11 @@ int command_show(Cli *cli, char **argv)
 	};
 	const CliUsage usage = {
 		.operands = "[ID]",
-		.summary = "Show a run, a night or a bisection again (default: the latest). In\n"
-			   "Markdown, a night is its summary, and a bisection is a bug report to\n"
-			   "paste into the tracker of the package that it blames.",
+		.summary = "Show a run, a night or a bisection again. ID comes from\n"
+			   "`lastgood list` (default: the latest).\n"
+			   "\n"
+			   "With --format markdown, a bisection becomes a bug report for the\n"
+			   "package that it blames, and a night becomes a summary.",
 		.examples = "lastgood show night\n"
 			    "lastgood show bisection:1 --trials\n"
 			    "lastgood show bisection --format markdown",

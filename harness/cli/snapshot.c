@@ -68,16 +68,17 @@ int command_snapshot(Cli *cli, char **argv)
 		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
 		  "Where to write it (default: standard output)", "FILE" },
 		{ "description", 0, 0, G_OPTION_ARG_STRING, &description,
-		  "A line to keep in the manifest", "TEXT" },
+		  "A note to store in the manifest", "TEXT" },
 		{ "remote", 0, 0, G_OPTION_ARG_STRING, &remote,
-		  "Take it on the machine that this leads to", "COMMAND" },
+		  "Take the snapshot on another machine, such as 'ssh tpu-vm'", "COMMAND" },
 		{ "cell", 0, 0, G_OPTION_ARG_NONE, &cell,
 		  "Print a notebook cell that takes the snapshot, for Colab or Kaggle", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {
 		.operands = "[ENV]",
-		.summary = "Write an environment down as a manifest (default: the current one).",
+		.summary = "Save an environment (default: the current one) as a manifest: a JSON\n"
+			   "file with the exact versions of Python and of every package.",
 		.examples = "lastgood snapshot -o manifests/today.json\n"
 			    "lastgood snapshot .venv --description 'before the upgrade'\n"
 			    "lastgood snapshot --remote 'ssh tpu-vm' -o manifests/tpu-vm.json\n"
@@ -93,8 +94,9 @@ int command_snapshot(Cli *cli, char **argv)
 	if (g_strv_length(cli->operands) > 1 || cli->command)
 		return cli_fail_usage(cli, argv[0], "snapshot takes at most one environment");
 	if (cell && (cli->operands[0] || output || description || remote))
-		return cli_fail_usage(cli, argv[0],
-				      "--cell stands alone; run what it prints in the notebook");
+		return cli_fail_usage(
+			cli, argv[0],
+			"--cell takes no other arguments; paste what it prints into the notebook");
 	if (cell)
 		return print_cell(cli);
 	if (output && !cli_names_file(output))

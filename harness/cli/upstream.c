@@ -5,9 +5,11 @@
 #include "report/text/sequels.h"
 
 static const char summary[] =
-	"Go on from the releases that a bisection (default: the latest) blames, to the commit\n"
-	"and its lines. The repository that a package names is cloned into the cache, and the\n"
-	"files of each commit are laid over the wheel, so nothing is built.";
+	"Find the commit and the lines behind the release that a bisection\n"
+	"blames (default: the latest bisection). lastgood clones the package's\n"
+	"repository into its cache, and tests each commit by copying its files\n"
+	"over the installed wheel. Nothing is compiled, so a change in compiled\n"
+	"code gives only a range of commits.";
 
 static const char examples[] = "lastgood upstream\n"
 			       "lastgood upstream bisection:3 --repository jax=../jax\n"
@@ -18,7 +20,7 @@ int cli_fail_upstream(const Cli *cli, GError *error)
 	if (g_error_matches(error, LASTGOOD_ERROR, LASTGOOD_ERROR_CANCELLED)) {
 		g_free(error->message);
 		error->message = g_strdup("interrupted; every finished run is kept, and `lastgood "
-					  "upstream --resume` goes on from there");
+					  "upstream --resume` continues from there");
 	}
 	return cli_fail(cli, error);
 }
@@ -49,11 +51,11 @@ int command_upstream(Cli *cli, char **argv)
 	const GOptionEntry entries[] = {
 		REPOSITORY_ENTRIES(&choice),
 		{ "package", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->packages,
-		  "Look into this package alone; may be repeated", "NAME" },
+		  "Search only this package; may be repeated", "NAME" },
 		{ "max-runs", 0, 0, G_OPTION_ARG_STRING, &max_runs,
 		  "Stop after this many runs for a package (default: 500)", "N" },
 		{ "resume", 0, 0, G_OPTION_ARG_NONE, &request->resume,
-		  "Go on with the runs that were already made", NULL },
+		  "Continue an earlier search, reusing its runs", NULL },
 		G_OPTION_ENTRY_NULL,
 	};
 	const CliUsage usage = {

@@ -14,9 +14,9 @@ int command_worker(Cli *cli, char **argv)
 	};
 	const CliUsage usage = {
 		.operands = "JOB RESULT",
-		.summary = "Run a job file on this machine, and write its result file.\n"
-			   "`--executor slurm` starts this on the nodes. It exits with 0 once the\n"
-			   "result is written, whether the case passed or not.",
+		.summary = "Internal: run a job file on this machine, and write its result file.\n"
+			   "`--executor slurm` starts this command on the nodes. The exit code is\n"
+			   "0 once the result is written, whether or not the case passed.",
 		.examples = "lastgood worker 1.job.json 1.result.json\n",
 		.entries = entries,
 	};

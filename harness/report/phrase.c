@@ -77,9 +77,9 @@ const char *phrase_subject(const NightResult *result)
 char *phrase_lost_history(const NightTrack *track)
 {
 	return g_strdup_printf(
-		"No earlier night of %s is in .lastgood/, so nothing that broke counts as a "
-		"regression tonight. Unless this is its first night, the history was lost: keep "
-		"that folder from night to night.",
+		"No earlier night of %s is in .lastgood/, so no failure counts as a regression "
+		"tonight. If this track has run before, the history was lost: keep .lastgood/ "
+		"between nights, for example in your CI's cache.",
 		track->name);
 }
 
@@ -131,10 +131,10 @@ char *phrase_breakage(const Night *night, const NightCause *cause)
 const char *phrase_pin_trust(const NightCause *cause)
 {
 	if (!cause->pins_verified)
-		return cause->pins_seen ? "seen to pass for some of these cases"
-					: "not seen to pass for every case";
-	return cause->narrowed ? "seen to pass with only a case's own requirements installed"
-			       : "seen to pass";
+		return cause->pins_seen ? "verified for only some of these cases"
+					: "not verified for every case";
+	return cause->narrowed ? "verified with only each case's own requirements installed"
+			       : "verified";
 }
 
 /* The one cause of every regression, or NULL. */

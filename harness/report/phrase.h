@@ -37,7 +37,7 @@ guint phrase_count_broken(const Night *night, const NightCause *cause);
 /* "3 cases broke because numpy went from 1.26.4 to 2.0.0", or "Still broken because ..." */
 char *phrase_breakage(const Night *night, const NightCause *cause);
 
-/* How far the pin can be trusted: "seen to pass". A constant. */
+/* How far the pin can be trusted: "verified". A constant. */
 const char *phrase_pin_trust(const NightCause *cause);
 
 /* The night in one line. */

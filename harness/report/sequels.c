@@ -37,16 +37,13 @@ char *upstream_headline(const Upstream *upstream)
 
 char *upstream_claim(const Upstream *upstream)
 {
-	guint count = upstream->lines->len;
-	g_autofree char *share = g_strdup_printf("%u of %u hunk%s", count, upstream->hunks,
-						 phrase_plural(upstream->hunks));
-
-	return g_strdup_printf("%s%s %s enough to %s%s", share,
+	return g_strdup_printf("%s %u of %u hunk%s%s is enough to %s behaviour%s",
+			       upstream->taken_back ? "Reverting" : "Applying",
+			       upstream->lines->len, upstream->hunks,
+			       phrase_plural(upstream->hunks),
 			       upstream->state == UPSTREAM_WHEELS ? " between the wheels" : "",
-			       count == 1 ? "is" : "are",
-			       upstream->taken_back ? "undo the change, if taken back"
-						    : "bring the change",
-			       upstream->fewest ? "" : "; fewer may do");
+			       upstream->taken_back ? "restore the old" : "cause the new",
+			       upstream->fewest ? "" : "; fewer may be enough");
 }
 
 char *reduction_headline(const Reduction *reduction)

@@ -10,7 +10,7 @@ char *upstream_headline(const Upstream *upstream);
 /* "1a2b3c4d to 5e6f7a8b", of its candidates; NULL if it has none. */
 char *upstream_span(const Upstream *upstream);
 
-/* What its lines were shown to do: "2 of 7 hunks are enough to bring the change". */
+/* "Applying 2 of 7 hunks is enough to cause the new behaviour" */
 char *upstream_claim(const Upstream *upstream);
 
 /* "a.py, in main" */

@@ -192,8 +192,8 @@ char *ask_tell_stop(const Search *search)
 	if (!search->out_of_runs)
 		return g_strdup(search->findings->reason);
 	if (search->stopped)
-		return g_strdup("The time for it ran out");
-	return g_strdup_printf("The limit on runs (%u) was reached. To go on, repeat the command "
-			       "with --resume and a higher --max-runs",
+		return g_strdup("The time limit was reached");
+	return g_strdup_printf("The limit on runs (%u) was reached. To continue, repeat the "
+			       "command with --resume and a higher --max-runs",
 			       search->options.max_runs);
 }

@@ -329,9 +329,10 @@ static void add_trials(Bisection *result, const Search *search)
 static void note_unlike_hosts(Bisection *result, const Search *search)
 {
 	guint hosts = hosts_count(search);
-	const char *meaning = search->findings->causes->len > 0
-				      ? "Both sides of each boundary were confirmed on one kind"
-				      : "That alone may make their results differ";
+	const char *meaning =
+		search->findings->causes->len > 0
+			? "Each cause was confirmed by passing and failing runs on the same kind"
+			: "That alone may make their results differ";
 
 	if (hosts > 1)
 		g_ptr_array_add(
@@ -347,12 +348,11 @@ static void note_outage(Bisection *result, const Search *search)
 	guint runs = outage_count_taken_back(search, &failure);
 
 	if (runs > 0)
-		g_ptr_array_add(
-			result->notes,
-			g_strdup_printf("Something other than the environment made runs fail "
-					"for a while (%s), so %u %s taken back.",
-					outcome_summary(failure), runs,
-					runs == 1 ? "run was" : "runs were"));
+		g_ptr_array_add(result->notes,
+				g_strdup_printf("Something other than the environment made runs "
+						"fail for a while (%s), so %u %s discarded.",
+						outcome_summary(failure), runs,
+						runs == 1 ? "run was" : "runs were"));
 }
 
 static void note_pin_need(Bisection *result, const Finding *finding)
@@ -361,10 +361,12 @@ static void note_pin_need(Bisection *result, const Finding *finding)
 	const Outcome *failure = finding->question.failure;
 	g_autofree char *pinned = pin_label(finding->serves);
 
-	g_ptr_array_add(result->notes,
-			g_strdup_printf("The pin also changes %s, or %s itself would fail: %s",
-					pair_subject(edge->pair, edge->lead)->name, pinned,
-					outcome_summary(failure)));
+	g_ptr_array_add(
+		result->notes,
+		g_strdup_printf(
+			"The pin also changes %s, because otherwise %s itself would fail: %s",
+			pair_subject(edge->pair, edge->lead)->name, pinned,
+			outcome_summary(failure)));
 }
 
 /* For a suite, the notes name the tests that fail with the pin. */
@@ -374,15 +376,16 @@ static void note_unverified_pin(Bisection *result, const Candidate *remedy)
 	const char *fate = "the case fails";
 
 	if (!run) {
-		g_ptr_array_add(result->notes, g_strdup("The search ended before it ran the pin."));
+		g_ptr_array_add(result->notes,
+				g_strdup("The search ended before it could test the pin."));
 		return;
 	}
 	if (run->outcome->tests && tests_count(run->outcome->tests, TEST_FAILED) > 0)
 		return;
 	if (run->outcome->status == STATUS_PASS) {
 		g_ptr_array_add(result->notes,
-				g_strdup("With the pin the case ran to its end, but that was not "
-					 "shown to match the good end."));
+				g_strdup("With the pin the case finished, but its result was not "
+					 "shown to match the good environment's."));
 		return;
 	}
 	if (run->outcome->status == STATUS_UNTESTABLE)
@@ -404,8 +407,8 @@ static void note_fall(Bisection *result, const Finding *finding, Fall fall)
 	g_autofree char *pusher = pin_label(mix_pin(fall.pair.after, fall.pusher));
 	g_autofree char *from = pin_label(mix_pin(fall.pair.before, edge->lead));
 	g_ptr_array_add(result->notes,
-			g_strdup_printf("%s makes the resolver fall back from %s to %s.", pusher,
-					from, mix_pin(fall.pair.after, edge->lead)->version));
+			g_strdup_printf("%s makes the resolver downgrade %s to %s.", pusher, from,
+					mix_pin(fall.pair.after, edge->lead)->version));
 }
 
 Bisection *search_result(Search *search)
@@ -434,8 +437,8 @@ Bisection *search_result(Search *search)
 	note_outage(result, search);
 	summary_add_tests(result, search);
 	if (search->good == search->bad)
-		g_ptr_array_add(result->notes,
-				g_strdup("The two ends are the same in all that can be rebuilt."));
+		g_ptr_array_add(result->notes, g_strdup("The two environments are identical in "
+							"everything that lastgood can install."));
 
 	if (findings->causes->len == 0) {
 		result->verdict = findings->verdict;

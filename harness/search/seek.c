@@ -52,8 +52,8 @@ Step seek_cause(Search *search, Candidate *bad, Finding **found)
 	if (finding->edges->len == 0)
 		return findings_give_up(
 			search->findings, VERDICT_INCONCLUSIVE,
-			"The cause is among %u changes, but no environment with "
-			"only some of them could be judged",
+			"The cause is among %u changes, but no environment with only some of them "
+			"could be tested",
 			mix_distance(search->closest.before, search->closest.after));
 	step = omissions_check(finding);
 	for (guint i = 0; i < finding->edges->len && step == STEP_DONE; i++)

@@ -49,7 +49,7 @@ def test_runs_of_a_command_are_reused_only_on_request(lastgood):
     lastgood("bisect", *ENDS, "--resume", *command)
     lastgood("bisect", "--resume", *command)
     assert starts(lastgood) == runs
-    assert "name its ends too" in lastgood("bisect", "--resume", "case.py", status=2).stderr
+    assert "give --good and --bad too" in lastgood("bisect", "--resume", "case.py", status=2).stderr
     lastgood("bisect", *ENDS, *command)
     assert starts(lastgood) == 2 * runs
 

@@ -53,7 +53,8 @@ def test_an_environment(lastgood):
         "  Workaround  Do without.\n"
         "\n"
         "Known failures that apply to new.txt: 1 (cases searched: 4). Nothing was run.\n"
-        "Only versions were compared: each failure also needs code like its case's.\n"
+        "Only versions were compared: "
+        "a failure affects you only if your code does what its case does.\n"
     )
     lastgood("check", "--exit-code", "new.txt", status=1)
     lastgood("check", "--exit-code", input="alpha==2\n", status=1)

@@ -95,7 +95,10 @@ def test_what_is_unpinned_is_neither_removed_nor_known_to_be_the_same(lastgood):
         "unpinned": [{"kind": "pypi", "name": "b", "from": "2", "to": ">=3"}],
     }
     assert "? b  2 -> >=3" in lastgood("diff", "old.txt", "new.txt").stdout
-    assert lastgood("diff", "new.txt", "new.txt").stdout == "The same, as far as both tell.\n"
+    assert (
+        lastgood("diff", "new.txt", "new.txt").stdout
+        == "No differences in what both sides record.\n"
+    )
 
 
 def test_a_layer_that_one_side_lacks_is_unknown(lastgood):
@@ -116,7 +119,7 @@ def test_a_package_that_conda_holds_is_not_added(lastgood):
 
     report = lastgood("diff", "conda.json", "pins.txt").stdout
 
-    assert "  ~ b  1 -> 1.1  (was conda's)\n\n1 changed, 0 added, 0 removed." in report
+    assert "  ~ b  1 -> 1.1  (was from conda)\n\n1 changed, 0 added, 0 removed." in report
     assert "Not compared, as pins.txt does not record them: conda packages." in report
 
 

@@ -158,7 +158,7 @@ def test_what_a_report_does_not_name_is_not_blamed(lastgood, index):
 
     result = lastgood("bisect", "--good", "good.txt", "--bad", "issue.md", "repro.py", status=3)
 
-    assert "if it was there, add --with alpha" in " ".join(result.stdout.split())
+    assert "if it was installed, add --with alpha" in " ".join(result.stdout.split())
 
 
 def test_what_is_unpinned_is_filled_in_within_its_range_as_of_the_pins(lastgood, index):

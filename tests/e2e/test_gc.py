@@ -104,7 +104,7 @@ def test_a_command_that_waits_for_a_sweep_says_so(lastgood):
 def test_what_is_in_use_is_spared(lastgood):
     with start_and_hold(lastgood) as process:
         use(lastgood, "beta")
-        assert "in use was spared" in lastgood("gc", "--limit", "0").stdout
+        assert "in use were kept" in lastgood("gc", "--limit", "0").stdout
         assert cached(lastgood) == ["alpha-1"]
         assert len(list(lastgood.cache.glob("runs/*"))) == 1
         (lastgood.folder / "hold").unlink()
@@ -194,7 +194,7 @@ def test_a_python_stays_for_as_long_as_a_restored_venv_borrows_it(lastgood):
     done = lastgood("gc", "--limit", "0")
 
     subprocess.run([lastgood.folder / "kept/bin/python", "-c", "import alpha"], check=True)
-    assert "a restored venv borrows it" in done.stdout
+    assert "a restored venv uses it" in done.stdout
     shutil.rmtree(lastgood.folder / "kept")
     assert lastgood.json("gc", "--limit", "0")["in_use"] == 0
     assert not prefix.exists()

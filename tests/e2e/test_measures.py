@@ -33,7 +33,10 @@ def test_stdout_is_compared_and_its_values_are_shown(lastgood):
     assert "alpha 2 -> 3" in done.stdout
     assert f"Failure  {measured}" in done.stdout
     assert f"changed, {measured}" in done.stderr
-    assert "ignored 1 that the good environment does not repeat, such as took" in done.stdout
+    assert (
+        "ignored 1 that changed from run to run in the good environment, such as took"
+        in done.stdout
+    )
     assert f"Failure  {measured}" in lastgood("show", "bisection:1").stdout
     lastgood("bundle", "-o", "b.tar.gz")
     assert "the output is not judged" in lastgood("run", "b.tar.gz").stdout
@@ -90,7 +93,7 @@ print('done 1, at minute', int(os.path.getsize({counter!r}) > 5))
 @pytest.mark.parametrize(
     "code, what, reason",
     [
-        (DUMPS.format("a"), "out.json", "Each run adds to out.json"),
+        (DUMPS.format("a"), "out.json", "Each run appends to out.json"),
         ("import uuid\nprint(uuid.uuid4())\n", "stdout", "There is nothing to compare"),
     ],
     ids=["growing", "random"],

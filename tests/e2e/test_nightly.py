@@ -210,7 +210,7 @@ def test_only_what_changed_is_run_again(lastgood, index):
     assert take_starts(lastgood) == []
 
     lastgood.write("cases/load/failing.py", uses(lastgood, "load", "alpha") + "# edited\n")
-    assert "1 unchanged, and not run again" in lastgood("nightly").stdout
+    assert "1 not run again, because nothing changed" in lastgood("nightly").stdout
     assert take_starts(lastgood) == ["load 1"]
 
     lastgood("nightly", "--rerun")
@@ -377,8 +377,8 @@ def test_tracks_are_apart_but_share_a_cause(lastgood, index):
     assert [each["track"] for each in cause["cases"]] == ["newest", "wide"]
     assert summary(lastgood).startswith("## 1 case broke because alpha went from 3 to 4\n")
     assert cause["narrowed"]
-    assert "only a case's own requirements" in summary(lastgood)
-    assert "only a case's own requirements" in lastgood("show").stdout
+    assert "only each case's own requirements" in summary(lastgood)
+    assert "only each case's own requirements" in lastgood("show").stdout
     assert "only a case&#39;s own" in (lastgood.folder / "reports" / "index.html").read_text()
 
 

@@ -52,7 +52,9 @@ def test_every_report_calls_it_an_outage(lastgood, index, service):
     assert (result["state"], result["regression"], result["bisection"]) == ("outage", False, None)
     assert NO_RELEASE in result["detail"]
     text = lastgood("show", "night").stdout
-    assert "fit in newest on cpu: in an outage" in text and "An outage, and no regression" in text
+    assert (
+        "fit in newest on cpu: in an outage" in text and "from an outage, not a regression" in text
+    )
     assert summary(lastgood).startswith("## An outage") and NO_RELEASE in summary(lastgood)
     error = junit(lastgood).find(".//testcase[@name='fit [cpu]']/error")
     assert error.get("type") == "outage" and NO_RELEASE in error.get("message")

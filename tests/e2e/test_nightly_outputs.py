@@ -81,7 +81,7 @@ def test_the_summary_is_added_to_the_step_and_json_stays_json(lastgood, index):
     assert json.loads(done.stdout)["verdict"] == "green"
     assert step.read_text() == "Earlier\n" + summary(lastgood)
     assert [(name, properties["title"]) for name, properties, _ in commands(done.stderr)] == [
-        ("warning", "added fails, but is no regression")
+        ("warning", "added fails, but is not a regression")
     ]
 
 

@@ -178,7 +178,7 @@ def test_the_release_behind_a_fall_is_blamed(lastgood, index):
     assert blames(answer)[0][:2] == [("base", "2.1", "3", "culprit"), ("jit", "6", "1", "coupled")]
     assert answer["removals"] == []
     assert (answer["pins"], answer["pins_verified"]) == (["base==2.1", "jit==6"], True)
-    assert "jit 6 -> 1, since the resolver falls back" in lastgood("show", "bisection:1").stdout
+    assert "jit 6 -> 1, which the resolver downgrades" in lastgood("show", "bisection:1").stdout
 
 
 @pytest.mark.parametrize("broken", ["jit", "alpha"])

@@ -37,7 +37,7 @@ def test_an_outage_that_lasts_stops_the_search_until_it_is_resumed(
     assert blames(answer) == ALPHA
     assert answer["pins_verified"]
     assert answer["noise"] is None
-    assert any("taken back" in note for note in answer["notes"])
+    assert any("discarded" in note for note in answer["notes"])
     assert all(trial["taken_back"] for trial in answer["trials"][3 : stopped["runs"]])
 
 

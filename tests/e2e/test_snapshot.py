@@ -109,7 +109,7 @@ def test_another_build_of_one_version_is_seen(lastgood, index):
     [change] = lastgood.json("diff", "special", "plain")["changes"]
     assert change["from"] == change["to"] == "1.0"
     assert change["from_build"]["hash"] != change["to_build"]["hash"]
-    assert "Other builds of one release" in lastgood("diff", "special", "plain").stdout
+    assert "Same version, different build" in lastgood("diff", "special", "plain").stdout
 
 
 def test_a_date_is_the_end_of_that_day(lastgood, index):

@@ -158,7 +158,7 @@ def test_a_test_that_fails_only_in_company_is_searched_in_it(lastgood, bisect):
     answer = bisect()
 
     assert broken_by(answer) == {"alpha 4": ["test_a.py::test_second"]}
-    assert any("acts otherwise alone" in note for note in answer["notes"])
+    assert any("behaves differently alone" in note for note in answer["notes"])
 
 
 def test_a_test_that_failed_once_by_chance_gets_no_cause(lastgood, bisect, tmp_path):

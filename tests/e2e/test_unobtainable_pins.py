@@ -134,7 +134,7 @@ def test_what_comes_to_need_a_lost_pin_is_not_blamed(lastgood, index, machines, 
     machines("plots==1 pycairo==1 widgets==1", "plots==2 pycairo==1 widgets==1")
     lastgood.write("case.py", script("plots"))
 
-    assert "follows plots, but perhaps only because" in doubt(lastgood)
+    assert "the change in plots, but perhaps only because" in doubt(lastgood)
 
 
 def test_dropping_the_need_of_a_lost_pin_is_no_fix(lastgood, index, machines):

@@ -246,7 +246,9 @@ def test_a_search_that_stops_after_the_commit_says_that_only_its_lines_remain(la
     [found] = find(lastgood, *history.option, "--max-runs", 6)
 
     assert (found["commit"], found["cut_short"]) == (culprit, True)
-    assert found["reason"].startswith("The commit is confirmed, and only its lines remain")
+    assert found["reason"].startswith(
+        "The commit is confirmed, but the search for its lines did not finish"
+    )
 
 
 def test_a_kill_leaves_no_laid_file_behind(lastgood, history, tmp_path):

@@ -104,9 +104,9 @@ static void annotate_results(Level *errors, Level *warnings, Level *notices, con
 		if (result->regression && result->causes->len == 0)
 			annotate_result(errors, result, "broke");
 		else if (!result->regression && result->state == NIGHT_NEW)
-			annotate_result(warnings, result, "fails, but is no regression");
+			annotate_result(warnings, result, "fails, but is not a regression");
 		else if (result->state == NIGHT_DISRUPTED)
-			annotate_result(errors, result, "is in an outage");
+			annotate_result(errors, result, "fails because of an outage");
 		else if (result->state == NIGHT_FLAKY)
 			annotate_result(warnings, result, "is flaky");
 		else if (result->state == NIGHT_FIXED)
@@ -143,7 +143,9 @@ static void annotate_tracks(Level *errors, Level *warnings, const Night *night)
 		if (track->problem)
 			annotate(track->outage ? errors : warnings, NULL, title, track->problem);
 		else if (unjudged)
-			annotate_result(warnings, unjudged, "is untestable, as is its whole track");
+			annotate_result(
+				warnings, unjudged,
+				"could not be tested, nor could anything else in its track");
 	}
 }
 

@@ -136,7 +136,7 @@ static void add_title(const Report *report, const Cause *cause, const Sides *sid
 	markdown_add(report->out, "# %s when %s: %s\n\n",
 		     report->bisection->seeks_fix ? "Fixed" : "Regression", changes, message);
 	if (culprits->len > 1)
-		markdown_add(report->out, "It takes these %u changes together.\n\n", culprits->len);
+		markdown_add(report->out, "This needs all %u changes together.\n\n", culprits->len);
 }
 
 static char *version_of(const Package *package)
@@ -157,7 +157,7 @@ static void add_versions(const Report *report, const Cause *cause)
 
 		markdown_add(report->out, "| %s ", change_subject(blame->change)->name);
 		if (blame->coupled)
-			markdown_add(report->out, "(cannot move apart from the cause) ");
+			markdown_add(report->out, "(could not be tested separately) ");
 		markdown_add(report->out, "| %s | %s |\n", from, to);
 	}
 	markdown_add(report->out, "\nMeasured on the target `%s`: %s.\n\n",
@@ -255,8 +255,8 @@ static void add_steps(const Report *report, const Sides *sides)
 	markdown_add_block(report->out, "sh", steps->str);
 	if (strcmp(report->bisection->target, "cpu") != 0)
 		markdown_add(report->out,
-			     "These commands may lack part of the target `%s`, such as its "
-			     "prelude or its private network.\n\n",
+			     "These commands may not reproduce all of the target `%s`, such as its "
+			     "setup code or its private network.\n\n",
 			     report->bisection->target);
 }
 
@@ -327,8 +327,8 @@ static void add_blame(const Report *report, const Blame *blame)
 	add_releases(report, blame);
 	if (untested > 0)
 		markdown_add(report->out,
-			     "- Between the two, %u could not be judged (%s to %s), so the change "
-			     "may lie there.\n",
+			     "- Of the releases between the two, %u could not be tested (%s to "
+			     "%s), so the change may be in one of those.\n",
 			     untested, (char *)blame->untested->pdata[0],
 			     (char *)blame->untested->pdata[untested - 1]);
 	if (blame->first_fixed)
@@ -353,12 +353,13 @@ static void add_evidence(const Report *report, const Cause *cause)
 			add_blame(report, cause->blames->pdata[i]);
 	}
 	if (*context)
-		markdown_add(report->out, "- Needed to get there, but no cause: %s.\n", context);
+		markdown_add(report->out, "- These had to change too, but are not the cause: %s.\n",
+			     context);
 	if (bisection->narrowed)
 		markdown_add(report->out, "- Only what the script requires was installed.\n");
 	if (bisection->noisy)
-		markdown_add(report->out,
-			     "- The case is noisy: runs of one environment disagreed.\n");
+		markdown_add(report->out, "- The case is flaky: it both passed and failed in the "
+					  "same environment.\n");
 	for (guint i = 0; i < MIN(bisection->notes->len, MOST_NOTES); i++) {
 		if (!is_about_an_end(bisection, bisection->notes->pdata[i]))
 			markdown_add(report->out, "- %s\n", (char *)bisection->notes->pdata[i]);

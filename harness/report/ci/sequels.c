@@ -40,10 +40,10 @@ void markdown_add_upstream(Markdown *out, const Upstream *upstream, guint most_h
 		markdown_add(out, "%s: %s.\n\n", upstream->name, upstream->reason);
 	if (!headline)
 		return;
-	markdown_add(out, "In %s it comes from %s", upstream->name, headline);
+	markdown_add(out, "In %s, the change comes from %s", upstream->name, headline);
 	markdown_add_link(out, " \u00b7 ", "commit", upstream->commit_link);
 	markdown_add_link(out, " \u00b7 ", "pull request", upstream->pull_request_link);
-	markdown_add_link(out, " \u00b7 ", "both releases", upstream->comparison_link);
+	markdown_add_link(out, " \u00b7 ", "compare the releases", upstream->comparison_link);
 	markdown_add(out, "\n\n");
 	if (upstream->state == UPSTREAM_RANGE && upstream->reason)
 		markdown_add(out, "%s.\n\n", upstream->reason);

@@ -127,7 +127,7 @@ static void add_cause(Markdown *out, const Night *night, const NightCause *cause
 	if (strcmp(breakage, headline) != 0)
 		markdown_add(out, "### %s\n\n", breakage);
 	if (*coupled)
-		markdown_add(out, "With it, and inseparably, %s.\n\n", coupled);
+		markdown_add(out, "Also, %s, which could not be tested separately.\n\n", coupled);
 	add_pin(out, cause);
 	add_table(out, results);
 	for (guint i = 0; i < cause->upstreams->len && !is_full(out); i++)
@@ -135,8 +135,8 @@ static void add_cause(Markdown *out, const Night *night, const NightCause *cause
 	if (cause->reduction && !is_full(out))
 		markdown_add_reduction(out, cause->reduction);
 	markdown_add(out,
-		     "`lastgood show bisection:%u` has the evidence, and with "
-		     "`--format markdown` a report for upstream.\n\n",
+		     "`lastgood show bisection:%u` shows the evidence. Add `--format markdown` for "
+		     "a bug report.\n\n",
 		     (guint)first->bisection);
 }
 
@@ -232,9 +232,10 @@ char *night_to_markdown(const Night *night)
 	add_lost_history(out, night);
 	add_causes(out, night, TRUE);
 	add_problems(out, night);
-	add_section(out, night, "Broke, with no cause yet", NIGHT_NEW, TRUE);
-	add_section(out, night, "In an outage, so no regression", NIGHT_DISRUPTED, FALSE);
-	add_section(out, night, "New, but no regression", NIGHT_NEW, FALSE);
+	add_section(out, night, "Broke, cause not found yet", NIGHT_NEW, TRUE);
+	add_section(out, night, "Failed because of an outage, not a regression", NIGHT_DISRUPTED,
+		    FALSE);
+	add_section(out, night, "New failure, but not a regression", NIGHT_NEW, FALSE);
 	add_section(out, night, "Fixed", NIGHT_FIXED, FALSE);
 	add_section(out, night, "Flaky", NIGHT_FLAKY, FALSE);
 	add_causes(out, night, FALSE);

@@ -44,7 +44,7 @@ static void say_untested(const Page *page, const GPtrArray *untested)
 {
 	if (untested->len == 0)
 		return;
-	say(page, STYLE_WARNING, "    or a release between them that could not be judged: ");
+	say(page, STYLE_WARNING, "    or a release in between, which could not be tested: ");
 	if (untested->len > MOST_IN_A_LINE) {
 		say(page, STYLE_PLAIN, "%s to %s (%u releases)\n", (char *)untested->pdata[0],
 		    (char *)untested->pdata[untested->len - 1], untested->len);
@@ -71,8 +71,8 @@ static void say_blame(const Page *page, const Blame *blame)
 
 	if (blame->coupled) {
 		say(page, STYLE_PLAIN, "    with %s, %s\n", change,
-		    blame->fell ? "since the resolver falls back to make room for it"
-				: "which cannot move apart from it");
+		    blame->fell ? "which the resolver downgrades to make room for it"
+				: "which could not be tested separately");
 		return;
 	}
 	say(page, page->bisection->seeks_fix ? STYLE_GOOD : STYLE_BAD, "  %s\n", change);
@@ -94,7 +94,7 @@ static void say_context(const Page *page, const GPtrArray *context)
 	}
 	if (context->len > MOST_IN_A_LINE)
 		say(page, STYLE_PLAIN, "           and %u more\n", context->len - MOST_IN_A_LINE);
-	say(page, STYLE_DIM, "           (needed to get there, but no cause)\n");
+	say(page, STYLE_DIM, "           (these had to change too, but are not the cause)\n");
 }
 
 static void say_stages(const Page *page, const GPtrArray *stages)
@@ -133,7 +133,7 @@ static void say_other_tests(const Page *page)
 	if (red->len == 0)
 		return;
 	say(page, STYLE_BOLD, "Set aside");
-	say(page, STYLE_PLAIN, ": failing in %s too\n", page->bisection->good_label);
+	say(page, STYLE_PLAIN, ": these tests fail in %s too\n", page->bisection->good_label);
 	say_tests(page, "Tests", (char **)red->pdata, red->len);
 	say(page, STYLE_PLAIN, "\n");
 }
@@ -146,10 +146,9 @@ static void say_heading(const Page *page, const Cause *cause, guint index)
 	if (page->bisection->causes->len > 1)
 		say(page, STYLE_BOLD, " %u", index + 1);
 	if (index > 0 && !(cause->tests && cause->tests[0]))
-		say(page, STYLE_PLAIN, ", which shows once the above is pinned back");
+		say(page, STYLE_PLAIN, ", which appears once the previous cause is pinned");
 	if (culprits->len > 1)
-		say(page, STYLE_PLAIN, ": %u changes together, and none without the other%s",
-		    culprits->len, phrase_plural(culprits->len - 1));
+		say(page, STYLE_PLAIN, ": %u changes together (each one is needed)", culprits->len);
 	say(page, STYLE_PLAIN, "\n");
 }
 
@@ -198,7 +197,7 @@ static void say_installs(const Page *page, const GPtrArray *pins)
 	g_string_append(page->out, commands->str);
 }
 
-/* What the pins only bring along comes apart from them, so that they stay easy to see. */
+/* Packages that the pins only add get a command of their own, so that the pins stand out. */
 static void say_commands(const Page *page)
 {
 	const GPtrArray *pins = page->bisection->pins;
@@ -216,7 +215,7 @@ static void say_commands(const Page *page)
 	}
 	say_installs(page, own);
 	if (own->len > 0 && brought->len > 0)
-		say(page, STYLE_DIM, "    # and what was added with that:\n");
+		say(page, STYLE_DIM, "    # and the packages that this adds:\n");
 	say_installs(page, brought);
 }
 
@@ -231,8 +230,8 @@ static void say_pins(const Page *page)
 	}
 	say(page, STYLE_BOLD, "Pin");
 	if (bisection->pins_verified)
-		say(page, STYLE_PLAIN, " (%s%s passes with it)\n",
-		    bisection->narrowed ? "what the case requires of " : "", bisection->bad_label);
+		say(page, STYLE_PLAIN, " (%s passes with it%s)\n", bisection->bad_label,
+		    bisection->narrowed ? "; only the case's requirements were installed" : "");
 	else
 		say(page, STYLE_WARNING, " (but %s was not seen to pass with it)\n",
 		    bisection->bad_label);
@@ -279,7 +278,8 @@ static void say_untested_suspects(const Page *page)
 
 	if (changes->len == 0)
 		return;
-	say(page, STYLE_BOLD, "Also different, but could not be swapped\n");
+	say(page, STYLE_BOLD,
+	    "Other differences, which lastgood cannot install and so did not test\n");
 	for (guint i = 0; i < MIN(changes->len, MOST_LISTED); i++) {
 		g_autofree char *change = describe_change(changes->pdata[i]);
 
@@ -293,7 +293,7 @@ static void say_verdict(const Page *page)
 {
 	static const char *const headings[] = {
 		[VERDICT_NOT_REPRODUCED] = "Not reproduced",
-		[VERDICT_GOOD_FAILS] = "The end that should pass fails",
+		[VERDICT_GOOD_FAILS] = "The environment that should pass fails",
 		[VERDICT_FLAKY] = "Flaky, and no version is to blame",
 		[VERDICT_INCONCLUSIVE] = "Inconclusive",
 	};
@@ -323,8 +323,8 @@ static void say_notes(const Page *page)
 		say(page, STYLE_DIM, "Note: %s\n", (char *)shown->pdata[i]);
 	if (routine > 1)
 		say(page, STYLE_DIM,
-		    "Note: %u routine notes, on what is listed but not needed here; "
-		    "--format json has them all\n",
+		    "Note: %u routine notes about entries that are not needed here; --format json "
+		    "lists them\n",
 		    routine);
 }
 
@@ -334,14 +334,14 @@ static void say_summary(const Page *page)
 
 	if (bisection->noisy && verdict_is_answer(bisection->verdict))
 		say(page, STYLE_WARNING,
-		    "The case is noisy: it failed %.0f%% of the runs without the cause, and %.0f%% "
+		    "The case is flaky: it failed %.0f%% of the runs without the cause, and %.0f%% "
 		    "with it.\n",
 		    100 * bisection->good_failure_rate, 100 * bisection->bad_failure_rate);
 	say_notes(page);
 
 	if (bisection->dry_run)
 		say(page, STYLE_PLAIN,
-		    "Expect about %u runs for one cause, if the case is not noisy",
+		    "Expect about %u runs for one cause, if the case is not flaky",
 		    bisection->expected_runs);
 	else
 		say(page, STYLE_PLAIN, "%u run%s from %s to %s", bisection->runs,

@@ -54,9 +54,9 @@ char *case_record_to_text(const json_t *record, gboolean colour)
 			     json_get_text(known, "kind"), when);
 	}
 	if (json_array_size(added) > 0)
-		g_string_append(out, "It spans only the releases seen to fail; widen it if you "
-				     "know more.\n");
-	g_string_append(out, "\nTo replay both sides:\n");
+		g_string_append(out, "This covers only the releases that were seen to fail; widen "
+				     "the range if you know of more.\n");
+	g_string_append(out, "\nTo replay the passing and the failing environment:\n");
 	append_command(out, colour, "run --boundaries", json_get_text(record, "case"));
 	return g_string_free(out, FALSE);
 }
@@ -84,7 +84,8 @@ char *case_created_to_text(const json_t *created, gboolean colour)
 			"Write its twin, %s/working.py: the same script with the workaround.\n",
 			folder);
 	g_string_append(
-		out, "Look over its case.json. Then run it, find its boundary, and record that:\n");
+		out,
+		"Review its case.json. Then run the case, bisect it, and record the result:\n");
 	append_command(out, colour, "run", name);
 	append_command(out, colour, "bisect --good ENV --bad ENV", name);
 	append_command(out, colour, "case record", name);
@@ -185,7 +186,7 @@ static void append_finding(GString *out, gboolean colour, const json_t *finding)
 		style_append(out, colour, STYLE_BOLD, "%s: %s\n", name, title);
 	if (g_strcmp0(json_get_text(finding, "match"), "weak") == 0)
 		style_append(out, colour, STYLE_WARNING,
-			     "  A weak match: other failures say the same.\n");
+			     "  A weak match: other failures print the same message.\n");
 	append_fact(out, colour, "Matched", json_get_text(finding, "matched"));
 	append_fact(out, colour, "Kind", json_get_text(finding, "kind"));
 	append_fact(out, colour, "Target", json_get_text(finding, "target"));
@@ -219,12 +220,11 @@ char *check_to_text(const json_t *findings, gboolean colour)
 	g_string_append_printf(out, " (cases searched: %d). Nothing was run.\n",
 			       (int)json_integer_value(json_object_get(findings, "cases")));
 	if (environment && json_array_size(list) > 0)
-		g_string_append(out, "Only versions were compared: each failure also needs code "
-				     "like its case's.\n");
+		g_string_append(out, "Only versions were compared: a failure affects you only if "
+				     "your code does what its case does.\n");
 	if (json_get_text(findings, "next")) {
-		g_string_append(out,
-				"\nTo find the cause, put in the day on which it last worked, and "
-				"check the rest:\n");
+		g_string_append(out, "\nTo find the cause, fill in the date when it last worked, "
+				     "check the other arguments, and run:\n");
 		style_append(out, colour, STYLE_ACCENT, "  %s", json_get_text(findings, "next"));
 		g_string_append_c(out, '\n');
 	}

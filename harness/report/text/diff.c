@@ -13,8 +13,8 @@ static const char *const layer_titles[KIND_COUNT] = {
 
 static const char *const weight_titles[] = {
 	[WEIGHT_INTERPRETER] = "Interpreter", [WEIGHT_ACCELERATOR] = "Accelerator stack",
-	[WEIGHT_VARIABLE] = "Variables",      [WEIGHT_MAJOR] = "Major steps",
-	[WEIGHT_DOWNGRADE] = "Downgrades",    [WEIGHT_REBUILD] = "Other builds of one release",
+	[WEIGHT_VARIABLE] = "Variables",      [WEIGHT_MAJOR] = "Major version changes",
+	[WEIGHT_DOWNGRADE] = "Downgrades",    [WEIGHT_REBUILD] = "Same version, different build",
 };
 
 typedef struct {
@@ -75,7 +75,8 @@ static void append_step(const Printer *printer, const Change *change)
 	if (weight != WEIGHT_MAJOR && change_is_major(change))
 		append_remark(printer, "major");
 	if (from->kind != to->kind)
-		append_remark(printer, to->kind == KIND_CONDA ? "now conda's" : "was conda's");
+		append_remark(printer,
+			      to->kind == KIND_CONDA ? "now from conda" : "was from conda");
 }
 
 static void append_change(const Printer *printer, const Change *change, guint width)
@@ -238,8 +239,9 @@ static void append_counts(GString *out, const Comparison *comparison)
 		removed += !change->to;
 	}
 	if (changes->len + open == 0) {
-		g_string_append(out, has_blind_spot(comparison) ? "The same, as far as both tell.\n"
-								: "No differences.\n");
+		g_string_append(out, has_blind_spot(comparison)
+					     ? "No differences in what both sides record.\n"
+					     : "No differences.\n");
 		return;
 	}
 	g_string_append_printf(out, "%u changed, %u added, %u removed",
@@ -253,7 +255,8 @@ static void append_paste(const Printer *printer, int side)
 {
 	if (!printer->comparison->sides[side]->paste)
 		return;
-	say(printer, STYLE_DIM, "%s is a paste, so it may have packages that it does not name.",
+	say(printer, STYLE_DIM,
+	    "%s is a pasted log or version report, so it may not list every package.",
 	    printer->labels[side]);
 	g_string_append_c(printer->out, '\n');
 }
@@ -296,7 +299,7 @@ static void append_unchecked(const Printer *printer)
 	    comparison->checked[SIDE_FROM] + comparison->checked[SIDE_TO] == 0)
 		g_string_assign(what, "either side");
 	say(printer, STYLE_DIM, "Declared requirements are not known for %s%s.", what->str,
-	    comparison->asked ? "" : "; --requirements asks the index");
+	    comparison->asked ? "" : "; add --requirements to look them up");
 	g_string_append_c(printer->out, '\n');
 }
 

@@ -35,7 +35,9 @@ char *doctor_to_text(const json_t *findings, gboolean colour)
 
 	for (size_t i = 0; i < json_array_size(checks); i++)
 		append_check(out, colour, json_array_get(checks, i));
-	g_string_append(out, ready ? "\nReady to bisect.\n"
-				   : "\nNo environment can be built until nothing is missing.\n");
+	g_string_append(
+		out,
+		ready ? "\nReady to bisect.\n"
+		      : "\nNo environment can be built until you fix what is marked missing.\n");
 	return g_string_free(out, FALSE);
 }

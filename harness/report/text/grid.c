@@ -186,9 +186,9 @@ static void print_finding(const Printer *printer, const GridLine *line, guint co
 	if (cell->judgement == JUDGEMENT_UNEXPECTED_PASS)
 		print_indented(printer, STYLE_PLAIN, "",
 			       printer->grid->kind == RUN_BOUNDARIES
-				       ? "it failed here when this boundary was recorded"
-				       : "case.json expects a failure here; if it was mended, say "
-					 "so there");
+				       ? "the case failed here when this boundary was recorded"
+				       : "case.json expects a failure here; if the failure is "
+					 "fixed, update case.json");
 	if (cell->judgement != JUDGEMENT_UNTESTABLE)
 		print_indented(printer, STYLE_PLAIN, "", cell_failure(cell));
 	print_indented(printer, STYLE_PLAIN, "", cell->detail);

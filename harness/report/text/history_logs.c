@@ -27,7 +27,7 @@ char *trials_to_text(const Bisection *bisection, gboolean colour)
 		g_autofree char *id = g_strdup_printf("trial:%u", trial->environment);
 		g_autofree char *outcome = describe_outcome(trial->outcome);
 		g_autofree char *result =
-			g_strconcat(trial->taken_back ? "(taken back) " : "", outcome, NULL);
+			g_strconcat(trial->taken_back ? "(discarded) " : "", outcome, NULL);
 
 		table_add(table, STYLE_PLAIN, id);
 		table_add(table, STYLE_DIM, purpose_name(trial->purpose));

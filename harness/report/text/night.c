@@ -119,7 +119,7 @@ static void write_cause(const Writer *writer, const NightCause *cause)
 
 	say(writer, STYLE_BOLD, "\n%s", breakage);
 	if (*coupled)
-		say(writer, STYLE_PLAIN, " (it moves with %s)", coupled);
+		say(writer, STYLE_PLAIN, " (together with %s)", coupled);
 	say(writer, STYLE_PLAIN, "\n");
 	write_results(writer, results);
 	write_sequels(writer, cause);
@@ -176,8 +176,9 @@ static void write_verdict(const Writer *writer)
 	case NIGHT_OUTAGE:
 		say(writer, STYLE_WARNING,
 		    night_has_track_outage(writer->night)
-			    ? "An outage cut the night short; the next one catches up."
-			    : "An outage, and no regression; the next night tries again.");
+			    ? "An outage cut the night short; the next night runs what was missed."
+			    : "The failures come from an outage, not a regression; the next night "
+			      "tries again.");
 		break;
 	case NIGHT_NOTHING_JUDGED:
 		say(writer, STYLE_WARNING,
@@ -212,7 +213,7 @@ static void write_counts(const Writer *writer)
 		separator = ", ";
 	}
 	if (reused > 0)
-		say(writer, STYLE_DIM, "; %u unchanged, and not run again", reused);
+		say(writer, STYLE_DIM, "; %u not run again, because nothing changed", reused);
 	say(writer, STYLE_PLAIN, "%s\n", results->len > 0 ? "." : "");
 }
 

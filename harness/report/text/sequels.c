@@ -125,10 +125,11 @@ void reduction_append(GString *out, gboolean colour, const Reduction *reduction)
 	say(&page, STYLE_PLAIN, "\n");
 	say_row(&page, "Needs", STYLE_PLAIN, *files ? files : NULL);
 	say_row(&page, "Twin", STYLE_PLAIN,
-		reduction->twin ? "working.py differs in one thing, and passes on both sides"
+		reduction->twin ? "working.py makes one small change, and passes with both releases"
 				: NULL);
 	if (reduction->cut_short)
-		say(&page, STYLE_WARNING, "  It was stopped early, and may shrink further.\n");
+		say(&page, STYLE_WARNING,
+		    "  The reduction stopped early, so the case may shrink further.\n");
 	if (*files || reduction->twin || reduction->cut_short)
 		say(&page, STYLE_PLAIN, "\n");
 }

@@ -172,13 +172,12 @@ static Step check_hosts(const Proof *proof, double *confidence)
 	if (best.confidence >= proof->bar)
 		return STEP_DONE;
 	if (runs >= RUNS_TO_MEET + RUNS_FOR_EACH_MEETING * best.runs)
-		return ask_user(
-			search,
-			"trial:%u and trial:%u end differently, but that was not confirmed on "
-			"one kind of host, so the machines may be the cause. Keep the runs to "
-			"like machines, as with --slurm-option=--constraint=..., and then go "
-			"on with --resume",
-			proof->passing->number, proof->failing->number);
+		return ask_user(search,
+				"trial:%u and trial:%u give different results, but this was not "
+				"confirmed on one kind of host, so the machines may be the cause. "
+				"Run on identical machines, for example with "
+				"--slurm-option=--constraint=..., then continue with --resume",
+				proof->passing->number, proof->failing->number);
 
 	/* Two of one side, then two of the other, since two nodes often take turns as well. */
 	guint turn = search->trials->len / 2;

@@ -59,7 +59,7 @@ static Step give_up_untestable(const Question *question, const Candidate *end)
 
 	return findings_give_up(question->search->findings, VERDICT_INCONCLUSIVE,
 				"The %s environment cannot be tested: %s", end->label,
-				obstacle ? obstacle : "the case says so");
+				obstacle ? obstacle : "the case reported that it cannot run there");
 }
 
 /* What kept it from being tested before a resume may have been mended since. */
@@ -130,8 +130,8 @@ static Step check_good_passes(Question *question)
 	if (question->seeks_fix)
 		return findings_give_up(
 			findings, VERDICT_GOOD_FAILS,
-			"No fix was found: the newer end failed all %u runs: %s%s", runs, how,
-			swapped ? ". The broken one passed, so try it as --good" : "");
+			"No fix was found: the newer environment failed all %u runs: %s%s", runs,
+			how, swapped ? ". The broken one passed, so try it as --good" : "");
 	return findings_give_up(findings, VERDICT_GOOD_FAILS,
 				"The good environment failed all %u runs: %s%s", runs, how,
 				swapped ? ". The bad one passed, so the two may be swapped" : "");
@@ -155,15 +155,15 @@ static Step check_comparable(Question *question)
 
 	if (growing)
 		return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
-					"Each run adds to %s, which all runs have in common here. "
-					"Have the command remove it first",
+					"Each run appends to %s, which all runs share here. Make "
+					"the command delete that file first",
 					growing);
 	if (!compares_output(question) || outputs_have_steady_value(search) ||
 	    judge_tally(question, question->bad).failures > 0)
 		return STEP_DONE;
 	return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
 				"There is nothing to compare: the output of the %s environment is "
-				"empty, or differs throughout from run to run",
+				"empty, or every value in it changes from run to run",
 				question->good->label);
 }
 
@@ -181,8 +181,8 @@ static Step check_twin_passes(Question *question)
 	const Outcome *twin = candidate_outcome(bad, SCRIPT_TWIN, 0);
 	return findings_give_up(
 		question->search->findings, VERDICT_INCONCLUSIVE,
-		"The working twin fails too in the %s environment, which therefore "
-		"cannot judge the case: %s. To find what broke the twin, add --twin",
+		"The twin (working.py) fails in the %s environment too, so the case cannot be "
+		"tested there: %s. To find what broke the twin, add --twin",
 		bad->label, twin->signature ? twin->signature : "it is untestable");
 }
 
@@ -193,8 +193,8 @@ static void suggest_comparing(GString *text, const Question *question)
 
 	if (shown)
 		g_string_append_printf(text,
-				       ". But the ends print different numbers: %s. To find the "
-				       "release that changed them, add --compare stdout",
+				       ". But the two environments print different numbers: %s. To "
+				       "find the release that changed them, add --compare stdout",
 				       shown);
 }
 
@@ -210,7 +210,8 @@ static char *tell_no_failure(const Question *question, Tally tally)
 			"give a script, or a command after '--'",
 			label);
 	if (tally.passes == 0)
-		return g_strdup_printf("The %s environment fails, but not in the way asked for: %s",
+		return g_strdup_printf("The %s environment fails, but not with the failure that is "
+				       "being searched for: %s",
 				       label, judge_obstacle(question, question->bad));
 
 	g_autofree char *no_worse = measure_tell_no_worse(question->search);
@@ -236,7 +237,8 @@ static Step check_bad_fails(Question *question)
 	g_autofree char *reason = tell_no_failure(question, tally);
 	if (unswappable && unswappable->len > 0)
 		return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
-					"%s, but not all that differs could be rebuilt here",
+					"%s, but some differences between the environments could "
+					"not be reproduced here",
 					reason);
 	return findings_give_up(search->findings, VERDICT_NOT_REPRODUCED, "%s", reason);
 }
@@ -250,8 +252,8 @@ static Step check_frequent(Question *question)
 		return STEP_DONE;
 	return findings_give_up(
 		question->search->findings, VERDICT_INCONCLUSIVE,
-		"The %s environment failed only %u of %u runs, too few to search by. "
-		"Let the case repeat its work until it fails",
+		"The %s environment failed only %u of %u runs, too rarely to bisect. Make the case "
+		"repeat its work in a loop, so that it fails more often",
 		question->bad->label, bad.failures, tally_judged(bad));
 }
 
@@ -269,7 +271,7 @@ static Step check_related(Question *question)
 	Tally good = judge_tally(question, question->good);
 	Tally bad = judge_tally(question, question->bad);
 	return findings_give_up(question->search->findings, VERDICT_FLAKY,
-				"The failures do not follow the environment: %s failed %u of %u "
+				"The failures do not depend on the environment: %s failed %u of %u "
 				"runs, and %s failed %u of %u",
 				question->good->label, good.failures, tally_judged(good),
 				question->bad->label, bad.failures, tally_judged(bad));

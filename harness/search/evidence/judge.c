@@ -205,8 +205,8 @@ Step judge_run(const Question *question, Candidate *candidate, Purpose purpose)
 		 keeps_ending_otherwise(question, candidate, RUNS_TO_GIVE_UP))
 		return ask_user(
 			question->search,
-			"trial:%u could be judged at first, but now keeps ending in: %s. "
-			"See to the machine, and then go on with --resume",
+			"trial:%u could be tested at first, but now keeps ending in: %s. Check the "
+			"machine, then continue with --resume",
 			candidate->number,
 			outcome_summary(candidate_last_run(candidate, SCRIPT_FAILING)->outcome));
 	return ask_run(question->search, candidate, SCRIPT_FAILING, purpose);

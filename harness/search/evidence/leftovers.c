@@ -21,10 +21,9 @@ Step leftovers_check(Search *search, Pair pair)
 		return STEP_DONE;
 
 	g_autofree char *names = g_strjoinv(", ", used);
-	return findings_give_up(
-		search->findings, VERDICT_INCONCLUSIVE,
-		"Runs used what earlier runs left behind (%s), and cannot have a private view of "
-		"their folders here. Have the case remove those files first, or allow them with "
-		"--share",
-		names);
+	return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
+				"Runs used files that earlier runs left behind (%s), and this "
+				"machine cannot give each run a private view of your folders. Make "
+				"the case delete those files first, or allow them with --share",
+				names);
 }

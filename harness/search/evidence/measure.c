@@ -157,6 +157,6 @@ char *measure_tell_no_worse(const Search *search)
 		return g_strdup_printf("was not %g times slower", factor);
 	if (kind_of(search) == MEASURE_MEMORY)
 		return g_strdup_printf("did not need %g times the memory", factor);
-	return g_strdup(kind_of(search) == MEASURE_OUTPUT ? "gave no other output"
+	return g_strdup(kind_of(search) == MEASURE_OUTPUT ? "did not give different output"
 							  : "did not show the failure");
 }

@@ -148,12 +148,11 @@ static Step wait_for_end(Search *search, const Streak *streak)
 		return ask_run(search, search->good, SCRIPT_FAILING, PURPOSE_CONTROL);
 
 	outage_count_taken_back(search, &failure);
-	ask_user(
-		search,
-		"The %s environment passed at first, but now keeps ending in: %s. So something "
-		"else has changed, such as a file, a service or the machine. See to that, and then "
-		"go on with --resume",
-		search->good->label, outcome_summary(failure));
+	ask_user(search,
+		 "The %s environment passed at first, but now keeps ending in: %s. So something "
+		 "else has changed, such as a file, a service or the machine. Fix that, then "
+		 "continue with --resume",
+		 search->good->label, outcome_summary(failure));
 	return STEP_DONE;
 }
 

@@ -187,9 +187,8 @@ char *outputs_tell_variation(Search *search)
 	if (!example)
 		return NULL;
 	return g_strdup_printf(
-		"Of %u values, --compare ignored %u that the %s environment does not "
-		"repeat, such as %s. To compare a noisy result, fix its seed or "
-		"raise --rtol.",
+		"Of %u values, --compare ignored %u that changed from run to run in the %s "
+		"environment, such as %s. To compare a noisy result, fix its seed or raise --rtol.",
 		variation.steady + variation.varying, variation.varying, search->good->label,
 		example);
 }

@@ -22,7 +22,8 @@ void tpu_check_busy(Search *search)
 		return;
 
 	const Run *last = history->pdata[history->len - 1];
-	ask_user(search, "Nothing can be tested while %s. Free it, and then go on with --resume",
+	ask_user(search,
+		 "Nothing can be tested while %s. Free the TPU, then continue with --resume",
 		 last->trial->outcome->reason);
 }
 

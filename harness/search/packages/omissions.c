@@ -116,7 +116,9 @@ static const char *find_missed(const Finding *finding, const GPtrArray *lost, co
 		/* No library imports the user's own project. */
 		lost_a_library |= omission->reason == OMITTED_UNOBTAINABLE;
 	}
-	return lost_a_library && !has_known_home(finding, module) ? "what has that module" : NULL;
+	return lost_a_library && !has_known_home(finding, module)
+		       ? "the package with the missing module"
+		       : NULL;
 }
 
 static gboolean is_unnamed(const Manifest *end, const Package *package)
@@ -134,13 +136,13 @@ static Step check_edge(const Finding *finding, const GPtrArray *lost, const Edge
 
 	if (is_unnamed(search->options.good, culprit) || is_unnamed(search->options.bad, culprit))
 		return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
-					"The result depends on %s, which one end's report does not "
-					"name; if it was there, add --with %s",
+					"The result depends on %s, which one of the pasted version "
+					"reports does not list; if it was installed, add --with %s",
 					culprit->name, culprit->name);
 	if (is_itself_lost(&finding->question, edge))
 		return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
-					"The result depends on %s, and one end's version of it "
-					"cannot be installed here",
+					"The result depends on %s, and the version in one of the "
+					"two environments cannot be installed here",
 					culprit->name);
 	if (lost->len == 0)
 		return STEP_DONE;
@@ -153,8 +155,8 @@ static Step check_edge(const Finding *finding, const GPtrArray *lost, const Edge
 	if (!wanted)
 		return STEP_DONE;
 	return findings_give_up(search->findings, VERDICT_INCONCLUSIVE,
-				"The failure follows %s, but perhaps only because %s cannot be "
-				"installed here",
+				"The failure comes with the change in %s, but perhaps only because "
+				"%s cannot be installed here",
 				culprit->name, wanted);
 }
 

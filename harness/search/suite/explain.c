@@ -46,8 +46,8 @@ static Step seek_in_company(const Explaining *job, Focus focus, Finding **found)
 	if (good.passes < good_runs->len || bad.failures < bad_runs->len)
 		return findings_give_up(
 			search->findings, VERDICT_FLAKY,
-			"It is flaky: in the whole suite it passed %u of %u runs at the good end, "
-			"and failed %u of %u at the bad end",
+			"The test is flaky: with the whole suite it passed %u of %u runs in the "
+			"good environment, and failed %u of %u in the bad one",
 			good.passes, good_runs->len, bad.failures, bad_runs->len);
 	if (bad_runs->len < BAD_RUNS_IN_COMPANY)
 		return whole_run(search, job->bad, PURPOSE_ENDS);
@@ -161,8 +161,8 @@ static void give_up_on(const Explaining *job, Focus focus)
 
 		if (strcmp(other->failure->signature, focus.signature) == 0)
 			g_hash_table_insert(job->unexplained, (char *)other->id,
-					    g_strdup_printf("It fails as %s does, and was not "
-							    "searched by itself",
+					    g_strdup_printf("The test fails in the same way as %s, "
+							    "so it was not bisected separately",
 							    focus.test));
 	}
 	g_hash_table_insert(job->unexplained, (char *)focus.test, g_strdup(reason));

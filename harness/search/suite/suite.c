@@ -156,7 +156,7 @@ static Step explain_round(Search *search, Candidate *bad, GArray *open)
 
 	for (guint i = 0; search->open->len == 0 && i < open->len; i++)
 		g_hash_table_insert(unexplained, (char *)g_array_index(open, Regression, i).id,
-				    g_strdup("The search stopped before it came to this"));
+				    g_strdup("The search stopped before it reached these tests"));
 	return step;
 }
 

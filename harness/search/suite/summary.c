@@ -35,7 +35,7 @@ static void add_unmatched(Bisection *result, const Search *search, const GPtrArr
 		    tally_judged(whole_tally(good_runs, test->id)) == 0)
 			bisection_add_unexplained(
 				result, test->id,
-				"At the good end it is skipped, or has another ID");
+				"In the good environment the test is skipped, or has another ID");
 	}
 }
 
@@ -77,7 +77,7 @@ static void note_remedy(Bisection *result, const Search *search, const TestResul
 		add_count_note(result, failing->len, g_array_index(failing, Regression, 0).id,
 			       "Failing with the pin");
 	note_lost(result, good, runs->pdata[0],
-		  "Passing at the good end, but not run with the pin");
+		  "Passing in the good environment, but not run with the pin");
 }
 
 void summary_add_tests(Bisection *result, const Search *search)
@@ -99,10 +99,11 @@ void summary_add_tests(Bisection *result, const Search *search)
 		const Finding *finding = findings->causes->pdata[i];
 
 		add_count_note(result, finding->in_company, finding->question.focus.test,
-			       "Searched with the whole suite, since it acts otherwise alone");
+			       "Bisected with the whole suite, because the test behaves "
+			       "differently alone");
 	}
 	note_lost(result, good_runs->pdata[0], bad_runs->pdata[0],
-		  "Passing at the good end, but not run at the bad end");
+		  "Passing in the good environment, but not run in the bad one");
 	if (findings->remedy)
 		note_remedy(result, search, good_runs->pdata[0]);
 }

@@ -74,7 +74,7 @@ static Candidate *lay_first(const Trying *trying, const GArray *hunks, guint cou
 	guint total = trying->difference.hunks->len;
 	g_autofree gboolean *applied = g_new(gboolean, total);
 	g_autofree char *label = g_strdup_printf("%u of %u hunks%s", count, total,
-						 trying->undoes ? " taken back" : "");
+						 trying->undoes ? " reverted" : "");
 
 	for (guint i = 0; i < total; i++)
 		applied[i] = trying->undoes;

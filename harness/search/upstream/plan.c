@@ -36,14 +36,15 @@ static void name_range(Upstream *upstream, const Span *span)
 		g_ptr_array_add(upstream->candidates, g_strdup(span_commit(span, i)->id));
 	if (span_is_one_commit(span))
 		upstream_explain(upstream,
-				 "No commit brought the change. It comes from lacking %.8s (%s), "
-				 "which only the other release has",
+				 "No new commit caused the change. It comes from the absence of "
+				 "commit %.8s (%s), which only the other release has",
 				 last->id, last->subject);
 	else if (upstream->candidates->len == 1)
-		upstream_explain(upstream, "The commit and its parent could not be judged beside "
-					   "the same packages");
+		upstream_explain(
+			upstream,
+			"The commit and its parent could not be tested with the same dependencies");
 	else
-		upstream_explain(upstream, "The commits in between could not be judged");
+		upstream_explain(upstream, "The commits in between could not be tested");
 }
 
 static Step confirm_span(const Question *question, const Span *span)
@@ -161,7 +162,9 @@ Upstream *search_upstream_result(Search *search)
 	}
 	upstream->cut_short = stop != NULL;
 	if (search->out_of_runs && upstream->state == UPSTREAM_COMMIT)
-		upstream_explain(upstream, "The commit is confirmed, and only its lines remain");
+		upstream_explain(
+			upstream,
+			"The commit is confirmed, but the search for its lines did not finish");
 	if (stop)
 		upstream_explain(upstream, "%s", stop);
 	return upstream;
