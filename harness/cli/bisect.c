@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/secrets.h"
-#include "cli/upstream.h"
 #include "model/history.h"
 #include "report/json/bisection.h"
 #include "report/text/bisection.h"
@@ -110,7 +109,7 @@ static int go_upstream(const Cli *cli, Workspace *workspace, const BisectCommand
 	sequels_attach(workspace->store, result);
 
 	int status = print_result(cli, result);
-	return searched ? status : cli_fail_upstream(cli, error);
+	return searched ? status : cli_fail_resumable(cli, "upstream", error);
 }
 
 static int run_unattended(Cli *cli, Workspace *workspace, const BisectCommand *command,
@@ -123,12 +122,7 @@ static int run_unattended(Cli *cli, Workspace *workspace, const BisectCommand *c
 		return go_upstream(cli, workspace, command, result);
 	if (result)
 		return print_result(cli, result);
-	if (g_error_matches(error, LASTGOOD_ERROR, LASTGOOD_ERROR_CANCELLED) && workspace->store) {
-		g_free(error->message);
-		error->message = g_strdup("interrupted; every finished run is kept, and `lastgood "
-					  "bisect --resume` continues from there");
-	}
-	return cli_fail(cli, error);
+	return workspace->store ? cli_fail_resumable(cli, "bisect", error) : cli_fail(cli, error);
 }
 
 static GStrv without_manual_word(char **argv, const ManualWord *word)
@@ -159,7 +153,7 @@ static gboolean continue_latest(BisectCommand *command, const Cli *cli, GError *
 		words);
 }
 
-/* We never run it, so its secrets can go for good. */
+/* lastgood never runs the command of a bisection by hand, so it can forget its secrets. */
 static void mask_manual_command(BisectRequest *request)
 {
 	g_auto(GStrv) typed = request->command;

@@ -14,8 +14,8 @@ static const char summary[] =
 	"CASE is a script, a notebook or a saved case. COMMAND runs in this\n"
 	"folder, without a shell, with the environment under test first on\n"
 	"PATH. Exit code 0 is a pass, 125 means \"cannot test\", and any other\n"
-	"is a failure. With neither, lastgood finds out why the bad environment\n"
-	"no longer installs.\n"
+	"is a failure. Without a CASE or a COMMAND, lastgood finds out why the\n"
+	"bad environment no longer installs.\n"
 	"\n"
 	"To do the runs yourself, say in a notebook elsewhere, begin with\n"
 	"`bisect start`. lastgood prints what to install, and you report each\n"
@@ -50,9 +50,7 @@ void bisect_command_clear(BisectCommand *command)
 
 static gboolean refuse(GError **error, const char *problem)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "%s; see `lastgood bisect --help`",
-		    problem);
-	return FALSE;
+	return error_refuse(error, "%s; see `lastgood bisect --help`", problem);
 }
 
 static gboolean read_factor(const char *text, double *factor)
@@ -70,10 +68,10 @@ static gboolean is_tolerance(const char *text)
 static gboolean read_numbers(BisectRequest *request, const char *max_runs, const char *slower,
 			     const char *memory, GError **error)
 {
-	guint64 count = 0;
+	guint count = 0;
 
-	if (max_runs && !g_ascii_string_to_unsigned(max_runs, 10, 1, G_MAXINT, &count, NULL))
-		return refuse(error, "--max-runs takes a whole number above 0");
+	if (!cli_read_max_runs(max_runs, &count, error))
+		return FALSE;
 	request->max_runs = (int)count;
 
 	if (!read_factor(slower, &request->slower))
@@ -103,18 +101,12 @@ static void take_shared_options(BisectRequest *request, Cli *cli)
 
 static gboolean apply_shared_options(const BisectRequest *request, Cli *cli, GError **error)
 {
-	index_options_clear(&cli->options.index);
-	cli->options.index = index_options_copy(&request->index);
 	cli->options.python = g_strdup(request->python);
 	cli->options.requirements = g_strdupv(request->requirements);
 	lock_choice_clear(&cli->options.lock);
 	cli->options.lock = lock_choice_copy(&request->lock);
-	cli->options.timeout = request->timeout;
-	cli->options.jobs = request->jobs;
-	cli->options.without_isolation = request->without_isolation;
-	cli->options.shared = g_strdupv(request->shared);
 	cli->json = g_strcmp0(request->format, "json") == 0;
-	return cli_choose_executor(cli, request->executor, error);
+	return cli_apply_run_options(cli, request, error);
 }
 
 gboolean bisect_command_parse(BisectCommand *command, Cli *cli, char **argv, GError **error)
@@ -191,7 +183,7 @@ void bisect_command_continue(BisectCommand *command, BisectRequest *earlier)
 	command->request = earlier;
 }
 
-/* Each of these options is a way to judge a run. */
+/* Each of these options is a way to judge a run, so at most one may be given. */
 static gboolean check_judging(const BisectRequest *request, GError **error)
 {
 	const struct {
@@ -226,7 +218,7 @@ static gboolean check_judging(const BisectRequest *request, GError **error)
 	return !problem || refuse(error, problem);
 }
 
-/* Without one, it is only asked whether the environment installs. */
+/* A bisection without a case only tests whether each environment installs. */
 static gboolean needs_case(const BisectRequest *request)
 {
 	return !request->manual && (request->slower > 0 || request->memory > 0 ||

@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "cli/cli.h"
 #include "cli/sequel_options.h"
+#include "report/phrase.h"
 #include "report/text/style.h"
 
 #define CASE_FILES_SHOWN 20
@@ -37,7 +38,7 @@ static void print_text(const Cli *cli, const BundleSummary *summary)
 	g_string_append_printf(out, "  the result, %u manifests and %u logs\n",
 			       count_below(summary, "manifests/"), count_below(summary, "logs/"));
 	if (wheels > 0)
-		g_string_append_printf(out, "  %u wheel%s\n", wheels, wheels == 1 ? "" : "s");
+		g_string_append_printf(out, "  %u wheel%s\n", wheels, phrase_plural(wheels));
 	g_string_append(out, "\nTest it before you share it: ");
 	style_append(out, cli->colour, STYLE_ACCENT, "%s", command);
 	cli_print(cli, g_string_append_c(out, '\n')->str);

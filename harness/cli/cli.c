@@ -131,9 +131,7 @@ static void add_shared_entries(GOptionContext *parser, enum cli_option_group gro
 static gboolean refuse_value(const char *option, const char *wanted, const char *value,
 			     GError **error)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "%s takes %s, not '%s'", option,
-		    wanted, value);
-	return FALSE;
+	return error_refuse(error, "%s takes %s, not '%s'", option, wanted, value);
 }
 
 /* Each of the executor's options is a flag or takes a string, and some may be repeated. */
@@ -289,19 +287,14 @@ gboolean cli_read(Cli *cli, const CliUsage *usage, char **argv, GError **error)
 
 	if (!g_option_context_parse_strv(parser, &arguments, &refusal)) {
 		refusal->message[0] = g_ascii_tolower(refusal->message[0]);
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "%s; " HELP_HINT,
-			    refusal->message, argv[0]);
-		return FALSE;
+		return error_refuse(error, "%s; " HELP_HINT, refusal->message, argv[0]);
 	}
 	if (raw.help) {
 		print_help(cli, usage, parser);
 		exit(cli_finish(cli, EXIT_OK));
 	}
-	if (cli->command && !cli->command[0]) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "no command follows '--'; " HELP_HINT, argv[0]);
-		return FALSE;
-	}
+	if (cli->command && !cli->command[0])
+		return error_refuse(error, "no command follows '--'; " HELP_HINT, argv[0]);
 	cli->operands = g_strdupv(arguments + 1);
 	return apply_raw_options(cli, &raw, error);
 }
@@ -355,6 +348,18 @@ int cli_fail(const Cli *cli, const GError *error)
 		break;
 	}
 	return EXIT_INFRASTRUCTURE;
+}
+
+int cli_fail_resumable(const Cli *cli, const char *command, const GError *error)
+{
+	if (!g_error_matches(error, LASTGOOD_ERROR, LASTGOOD_ERROR_CANCELLED))
+		return cli_fail(cli, error);
+
+	g_autofree char *message = g_strdup_printf("interrupted; every finished run is kept, and "
+						   "`lastgood %s --resume` continues from there",
+						   command);
+	progress_error(cli->progress, message);
+	return EXIT_INTERRUPTED;
 }
 
 void cli_print(const Cli *cli, const char *text)

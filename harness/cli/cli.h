@@ -63,6 +63,8 @@ int cli_fail_usage(const Cli *cli, const char *command, const char *format, ...)
 
 /* Prints the error, and gives the exit status for it. */
 int cli_fail(const Cli *cli, const GError *error);
+/* Likewise, but after Ctrl-C it says how to resume `command`. */
+int cli_fail_resumable(const Cli *cli, const char *command, const GError *error);
 
 /* Print a result, after clearing the progress line. The JSON is consumed. */
 void cli_print(const Cli *cli, const char *text);

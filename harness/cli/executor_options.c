@@ -156,21 +156,16 @@ gboolean executor_options_apply(const Context *context, const ExecutorOptions *t
 				BuildOptions *options, GError **error)
 {
 	options->executor = executor_kind_find(typed->executor);
-	if (!options->executor) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "--executor takes local or slurm, not '%s'", typed->executor);
-		return FALSE;
-	}
+	if (!options->executor)
+		return error_refuse(error, "--executor takes local or slurm, not '%s'",
+				    typed->executor);
 	g_strfreev(options->sbatch_options);
 	options->sbatch_options = gather_sbatch_options(typed, error);
 	if (!options->sbatch_options)
 		return FALSE;
 	/* With `--executor local` they are ignored, so that a bisection can be resumed here. */
-	if (!typed->executor && options->sbatch_options[0]) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "the --slurm options need --executor slurm");
-		return FALSE;
-	}
+	if (!typed->executor && options->sbatch_options[0])
+		return error_refuse(error, "the --slurm options need --executor slurm");
 	g_clear_pointer(&options->remote, remote_free);
 	if (typed->remotes)
 		return apply_remote(context, typed, options, error);

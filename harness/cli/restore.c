@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 #include "model/diff.h"
 #include "pool/pool.h"
+#include "report/phrase.h"
 #include "report/text/pins.h"
 #include "report/text/style.h"
 
@@ -44,7 +45,7 @@ static void print_text(const Cli *cli, const Manifest *manifest, const char *fol
 	guint count = count_packages(manifest);
 
 	style_append(out, cli->colour, STYLE_BOLD, "%s", folder);
-	g_string_append_printf(out, " has %u package%s", count, count == 1 ? "" : "s");
+	g_string_append_printf(out, " has %u package%s", count, phrase_plural(count));
 	if (manifest_python(manifest))
 		g_string_append_printf(out, " on Python %s", manifest_python(manifest));
 	g_string_append(out, ". To use it:\n");

@@ -52,6 +52,20 @@ char *cli_inherit_places(Cli *cli, const char *id)
 	return stored;
 }
 
+gboolean cli_apply_run_options(Cli *cli, const BisectRequest *request, GError **error)
+{
+	BuildOptions *options = &cli->options;
+
+	index_options_clear(&options->index);
+	g_strfreev(options->shared);
+	options->index = index_options_copy(&request->index);
+	options->shared = g_strdupv(request->shared);
+	options->timeout = request->timeout;
+	options->jobs = request->jobs;
+	options->without_isolation = request->without_isolation;
+	return cli_choose_executor(cli, request->executor, error);
+}
+
 gboolean cli_parse_sequel(Cli *cli, const CliUsage *usage, char **argv, GError **error)
 {
 	BuildOptions *options = &cli->options;
@@ -77,12 +91,5 @@ gboolean cli_parse_sequel(Cli *cli, const CliUsage *usage, char **argv, GError *
 	if (!request)
 		return FALSE;
 	bisect_request_override(request, &typed);
-	index_options_clear(&options->index);
-	g_strfreev(options->shared);
-	options->index = index_options_copy(&request->index);
-	options->shared = g_strdupv(request->shared);
-	options->timeout = request->timeout;
-	options->jobs = request->jobs;
-	options->without_isolation = request->without_isolation;
-	return cli_choose_executor(cli, request->executor, error);
+	return cli_apply_run_options(cli, request, error);
 }

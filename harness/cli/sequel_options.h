@@ -1,7 +1,8 @@
-/* The options of the commands that go on from a bisection, or that lead to those. */
+/* Options that `bisect` and `nightly` share with the commands that follow a bisection. */
 #pragma once
 
 #include "cli/cli.h"
+#include "formats/records/bisect_request.h"
 #include "workflow/upstream/upstream.h"
 
 typedef struct {
@@ -41,10 +42,13 @@ gboolean upstream_choice_check(const UpstreamChoice *choice, GError **error);
 /* Leaves `count` as it is for a NULL text. */
 gboolean cli_read_max_runs(const char *text, guint *count, GError **error);
 
+/* Makes the request's index, timeout, jobs, isolation, shared paths and executor the Cli's own. */
+gboolean cli_apply_run_options(Cli *cli, const BisectRequest *request, GError **error);
+
 /*
- * For a command that fetches the releases of a bisection, by default the latest. If its pin names
- * places, puts the places that were typed over its own, and gives those as
- * index_options_quote() does. Otherwise NULL. The caller owns the result.
+ * For a command that fetches the releases of a bisection, by default the latest. If its pin needs
+ * other indexes, the Cli gets them, though typed options win, and they are returned as options for
+ * pip. Otherwise NULL. The caller owns the result.
  */
 char *cli_inherit_places(Cli *cli, const char *id);
 

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "capture/capture.h"
 #include "formats/records/manifest_json.h"
+#include "report/phrase.h"
 #include "workflow/environment/environment.h"
 #include "workflow/remote/questions.h"
 
@@ -24,7 +25,7 @@ static int write_manifest(const Cli *cli, const Manifest *manifest, const char *
 					      (int)count));
 	else
 		context_report(cli->context, PROGRESS_EVENT, "wrote %s, with %u package%s", path,
-			       count, count == 1 ? "" : "s");
+			       count, phrase_plural(count));
 	return EXIT_OK;
 }
 

@@ -1,6 +1,5 @@
-#include "cli/upstream.h"
-
 #include "base/error.h"
+#include "cli/sequel_options.h"
 #include "report/json/sequels.h"
 #include "report/text/sequels.h"
 
@@ -14,16 +13,6 @@ static const char summary[] =
 static const char examples[] = "lastgood upstream\n"
 			       "lastgood upstream bisection:3 --repository jax=../jax\n"
 			       "lastgood upstream --no-clone";
-
-int cli_fail_upstream(const Cli *cli, GError *error)
-{
-	if (g_error_matches(error, LASTGOOD_ERROR, LASTGOOD_ERROR_CANCELLED)) {
-		g_free(error->message);
-		error->message = g_strdup("interrupted; every finished run is kept, and `lastgood "
-					  "upstream --resume` continues from there");
-	}
-	return cli_fail(cli, error);
-}
 
 static int print_result(const Cli *cli, const Bisection *result)
 {
@@ -75,5 +64,5 @@ int command_upstream(Cli *cli, char **argv)
 	g_autoptr(Workspace) workspace = workspace_new(cli->context, &cli->options);
 	g_autoptr(Bisection) result = upstream_run(workspace, cli->operands[0], request, &error);
 
-	return result ? print_result(cli, result) : cli_fail_upstream(cli, error);
+	return result ? print_result(cli, result) : cli_fail_resumable(cli, "upstream", error);
 }

@@ -35,7 +35,7 @@ int command_worker(Cli *cli, char **argv)
 	g_autoptr(json_t) index_json = index_text ? json_loads(index_text, 0, NULL) : NULL;
 	g_auto(IndexOptions) index = index_options_from_json(index_json);
 
-	/* The case has no business with it. */
+	/* It may hold a password, which the case must not inherit. */
 	g_unsetenv(WORKER_INDEX_VARIABLE);
 
 	if (!worker_run(cli->context, &index, cli->operands[0], cli->operands[1], &error))

@@ -1,8 +1,8 @@
 #include "report/notes.h"
 
 /*
- * Of what an end lists, but is not needed here. Stored notes are only sentences, so they are known
- * by their words.
+ * Parts of the notes about entries that an end lists but that are not needed here. Notes are stored
+ * as plain sentences, so they can be recognised only by their wording.
  */
 static const char *const routine[] = {
 	", which a plain `uv sync` does not install here",

@@ -12,8 +12,8 @@ typedef struct {
 	Candidate *origin; /* a later start than the near end, to measure the cause from; or NULL */
 	double confidence;
 	const Package *first_fixed; /* or NULL */
-	gboolean
-		is_fall; /* its sides are the bad end's date, resolved around the lead's releases */
+	/* Both sides are the bad end's date, resolved afresh around a release of the lead. */
+	gboolean is_fall;
 } Edge;
 
 /* A release of `pusher` makes the resolver take earlier releases of others on the far side. */

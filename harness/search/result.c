@@ -114,8 +114,8 @@ static void add_blame(Cause *cause, const Question *question, const Edge *edge, 
 	blame->fell = edge->is_fall && fall_within(pair, id);
 	blame->first_fixed =
 		blame->coupled || !edge->first_fixed ? NULL : package_release(edge->first_fixed);
-	blame->good = witness_of(question, question->seeks_fix ? pair.after : pair.before);
-	blame->bad = witness_of(question, question->seeks_fix ? pair.before : pair.after);
+	blame->good = witness_of(question, question_passing_side(question, pair));
+	blame->bad = witness_of(question, question_failing_side(question, pair));
 
 	/* The resolver passed over what lies between the two releases of a fall. */
 	if (blame->fell || !releases_exist(blame->change->from, blame->change->to) ||
@@ -225,8 +225,7 @@ static void note_missing_fixes(Bisection *result, const Cause *cause)
 	}
 }
 
-/* The pins of a fall were tried by resolving afresh, so what only the fall needed goes by itself.
- */
+/* A fall's pin was resolved afresh, which drops the packages that only the fall needed. */
 static gboolean came_with_fall(const Findings *findings, guint id)
 {
 	const Edge *edge = ((const Finding *)findings->causes->pdata[0])->edges->pdata[0];
@@ -234,7 +233,7 @@ static gboolean came_with_fall(const Findings *findings, guint id)
 	return edge->is_fall && !mix_pin(edge->pair.before, id) && !mix_pin(findings->remedy, id);
 }
 
-/* A limit holds a build tool back, but does not bring it forward. */
+/* A build tool is normally pinned by an upper bound. To upgrade it takes a lower bound. */
 static Change *pin_in(Pair pair, guint id)
 {
 	const Package *from = mix_pin(pair.before, id);

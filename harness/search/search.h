@@ -8,7 +8,7 @@
 #include "model/commit.h"
 #include "model/release.h"
 
-/* For a search below two neighbouring releases, whose environments are its ends. */
+/* For a search of the commits between two neighbouring releases, which are its ends. */
 typedef struct {
 	/*
 	 * By WhichRelease, the environment to lay files in: that end's, with any package that only
@@ -19,7 +19,7 @@ typedef struct {
 	gboolean deviates[2];    /* the wheel has other code than that commit */
 	const char *test;        /* of a suite, the one to judge by; or NULL */
 	gboolean in_company;     /* that test fails only in a run of the whole suite */
-	gboolean is_coupled;     /* and no culprit, so that it is worth no long shot */
+	gboolean is_coupled;     /* the package is not the culprit, so spend fewer runs */
 } UpstreamOptions;
 
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
 
 	const char *const *hints;    /* modules or packages that the case uses; may be NULL */
 	const GPtrArray *favourites; /* Change to try first; may be NULL */
-	/* Change between the user's own ends that these two do not carry out; may be NULL. */
+	/* Each Change between the user's own ends that cannot be rebuilt here; may be NULL. */
 	const GPtrArray *unswappable;
 	gboolean dry_run;   /* only rank the suspects */
 	gboolean impatient; /* give up early on ends that do not differ */
@@ -60,8 +60,8 @@ typedef enum {
 	REQUEST_DESCRIBE, /* these three with search_answer_manifest() */
 	REQUEST_MOVE,
 	REQUEST_WAYPOINT,
-	REQUEST_PATH, /* these three with search_answer_list(): the Commit steps from `from` to `to`
-		       */
+	/* Answer these three with search_answer_list(). */
+	REQUEST_PATH,   /* each Commit from `from` to `to` */
 	REQUEST_BRANCH, /* likewise, but from where the histories of the two fork */
 	REQUEST_HUNKS,  /* each Hunk between the two, by file and in order */
 } RequestKind;

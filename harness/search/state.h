@@ -24,9 +24,9 @@ typedef struct {
 /* Which part of each run counts: see evidence/focus.h. All zero stands for the whole command. */
 typedef struct {
 	const char *test;
-	gboolean whole; /* it is judged by runs of the whole suite, and else by the others */
-	const char *
-		signature; /* of its failure at the bad end; tests that share one share a ranking */
+	gboolean whole; /* judge by runs of the whole suite, not by runs of chosen tests */
+	/* Of the test's failure at the bad end. Tests with the same signature share a ranking. */
+	const char *signature;
 } Focus;
 
 typedef struct Findings Findings;
@@ -37,7 +37,7 @@ typedef struct OutputEvidence OutputEvidence;
 struct Search {
 	SearchOptions options;
 	MixTable *mixes;
-	LaidTable *laid; /* holds the candidates in their place, in a search upstream */
+	LaidTable *laid; /* replaces `mixes` in a search upstream */
 	Candidate *good; /* NULL until one is found, if none was given */
 	Candidate *bad;
 
@@ -47,7 +47,7 @@ struct Search {
 	/* By key. Once made they keep their order, so that the runs made along them stay useful. */
 	GHashTable *changes;
 	GHashTable *lines;
-	/* The Edge last found within each pair, which stands until its own runs say no. */
+	/* The Edge last found within each pair. It is kept until its own runs contradict it. */
 	GHashTable *edges;
 	GHashTable *attributions; /* see suite/attribute.c */
 	OutputEvidence *outputs;  /* see evidence/outputs.c; or NULL */
@@ -64,9 +64,8 @@ struct Search {
 
 	/* Of the latest step. */
 	Focus focus;
-	const GPtrArray
-		*in_question;    /* the IDs of the tests without an answer, while one is sought */
-	const GPtrArray *sample; /* those of them that guide the search */
+	const GPtrArray *in_question; /* the IDs of the tests that still lack a cause */
+	const GPtrArray *sample;      /* those of them that guide the search */
 	Findings *findings;
 	Pair closest;      /* the two candidates that are known to lie nearest to the boundary */
 	double runs_left;  /* for the cause that is being sought */

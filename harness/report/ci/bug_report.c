@@ -60,7 +60,7 @@ static const Blame *first_culprit(const Cause *cause)
 	return cause->blames->pdata[0];
 }
 
-/* The folders of this machine tell a stranger nothing, unless it is who the user is. */
+/* Local folders are of no use to a reader, and may reveal the user's name. */
 static char *hide_folders(const Report *report, const char *text)
 {
 	g_autofree char *script = g_path_get_basename(report->bisection->case_name);
@@ -207,7 +207,7 @@ static void add_pins(const Report *report, const Manifest *manifest, PackageKind
 		markdown_add(report->out, "</details>\n\n");
 }
 
-/* Some keep libtpu from looking for a cloud. Only a built-in target can be found by its name. */
+/* Some of them stop libtpu from calling cloud services. Only built-in targets load by name. */
 static void add_target_variables(GPtrArray *changes, const char *name)
 {
 	g_autoptr(Target) target = target_load(name, NULL);
@@ -335,7 +335,7 @@ static void add_blame(const Report *report, const Blame *blame)
 		markdown_add(report->out, "- It passes again with %s.\n", blame->first_fixed);
 }
 
-/* A stranger never sees the ends, but only what was really installed. */
+/* The report lists only what was really installed, so notes on the ends would confuse. */
 static gboolean is_about_an_end(const Bisection *bisection, const char *note)
 {
 	return (bisection->good_label && g_str_has_prefix(note, bisection->good_label)) ||

@@ -27,8 +27,8 @@ typedef struct {
 static char *describe_change(const Change *change)
 {
 	const char *name = change_subject(change)->name;
-	g_autofree char *from = change->from ? package_describe_release(change->from) : NULL;
-	g_autofree char *to = change->to ? package_describe_release(change->to) : NULL;
+	g_autofree char *from = phrase_release(change->from, NULL);
+	g_autofree char *to = phrase_release(change->to, NULL);
 
 	if (!from)
 		return g_strdup_printf("%s %s (added)", name, to);

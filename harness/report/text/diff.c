@@ -1,5 +1,6 @@
 #include "report/text/diff.h"
 
+#include "report/phrase.h"
 #include "report/text/style.h"
 
 #define WIDEST_NAME_COLUMN 40
@@ -290,7 +291,7 @@ static void append_unchecked(const Printer *printer)
 		g_string_append(what, what->len > 0 ? " and " : "");
 		if (comparison->checked[side] > 0)
 			g_string_append_printf(what, "%u package%s of ", unchecked[side],
-					       unchecked[side] == 1 ? "" : "s");
+					       phrase_plural(unchecked[side]));
 		g_string_append(what, printer->labels[side]);
 	}
 	if (what->len == 0)

@@ -64,7 +64,7 @@ static char *describe_changes(const Sighting *sighting)
 	return g_string_free(text, FALSE);
 }
 
-/* What a night made of it says more than the judgement, but "new" alone says too little. */
+/* A night's state is more telling than the judgement, but "new" alone would be unclear. */
 static char *describe_result(const Sighting *sighting)
 {
 	if (!sighting->state)

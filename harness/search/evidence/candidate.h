@@ -44,10 +44,10 @@ struct Candidate {
 	guint serial; /* tells it from the others in the keys of what is remembered */
 	guint number; /* as users see it; 0 until it is to be run */
 	char *label;
-	GPtrArray *runs[2];      /* by Script, each Run that has ended and stands, oldest first */
-	guint ended[2];          /* how many have ended, those that were taken back included */
-	gboolean twin_is_doomed; /* it did not run here, since it imports what has failed to import
-				  */
+	GPtrArray *runs[2]; /* by Script, each Run that has ended and stands, oldest first */
+	guint ended[2];     /* how many have ended, those that were taken back included */
+	/* The twin was not run here, because it imports a module that is known to fail. */
+	gboolean twin_is_doomed;
 };
 
 void candidate_init(Candidate *candidate, const CandidateKind *kind, guint serial);

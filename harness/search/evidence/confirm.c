@@ -196,8 +196,8 @@ Step confirm_pair(const Question *question, Pair pair, Claim claim, double *conf
 {
 	const Proof proof = {
 		.question = question,
-		.passing = question->seeks_fix ? pair.after : pair.before,
-		.failing = question->seeks_fix ? pair.before : pair.after,
+		.passing = question_passing_side(question, pair),
+		.failing = question_failing_side(question, pair),
 		.purpose = purpose_of(claim),
 		.bar = question->noise.seen ? confidence_if_noisy : confidence_for[claim],
 	};

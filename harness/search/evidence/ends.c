@@ -73,7 +73,7 @@ static gboolean compares_output(const Question *question)
 	return question->search->options.measure.kind == MEASURE_OUTPUT;
 }
 
-/* Until it has run twice, every clock time would look like a change. */
+/* Until the good end has run twice, every timestamp in the output would look like a change. */
 static Step check_good_repeats(Question *question)
 {
 	guint runs = candidate_count(question->good, SCRIPT_FAILING);
@@ -99,7 +99,7 @@ static Step check_testable(Question *question)
 	return STEP_DONE;
 }
 
-/* Waiting out timeouts is dear, a module is not missing by chance, and a fix may not exist yet. */
+/* Fewer runs for a timeout (slow), a missing module (never chance) or a fix (may not exist). */
 static guint runs_to_condemn(const Question *question, const Outcome *failure)
 {
 	if (question->seeks_fix || outcome_timed_out(failure) || outcome_lacks_package(failure) ||

@@ -45,6 +45,16 @@ void question_set_signature(Question *question, const char *signature)
 	}
 }
 
+Candidate *question_passing_side(const Question *question, Pair pair)
+{
+	return question->seeks_fix ? pair.after : pair.before;
+}
+
+Candidate *question_failing_side(const Question *question, Pair pair)
+{
+	return question->seeks_fix ? pair.before : pair.after;
+}
+
 double question_bar(const Question *question)
 {
 	return question->noise.seen ? 0.95 : 0.6;
@@ -103,7 +113,7 @@ static gboolean has_crashed_like(const Candidate *candidate, const Outcome *cras
 	return FALSE;
 }
 
-/* Corrupt memory ends in one signal or another by chance, as one candidate may have shown. */
+/* Corrupt memory ends in any signal. Two crashes are one fault if a candidate has shown both. */
 static gboolean are_one_crash(const Search *search, const Outcome *a, const Outcome *b)
 {
 	for (guint i = 0; outcome_crashed(a) && outcome_crashed(b) && i < search->numbered->len;
@@ -196,7 +206,7 @@ Step judge_run(const Question *question, Candidate *candidate, Purpose purpose)
 {
 	Tally tally = judge_tally(question, candidate);
 
-	/* It cannot get as far as the failure, so the one that it showed was an outage's. */
+	/* If it never gets as far as the failure again, an outage caused its one failure. */
 	if (tally.passes == 0 && tally.failures == 1 &&
 	    keeps_ending_otherwise(question, candidate, RUNS_TO_DOUBT_A_FAILURE))
 		take_back_failures(question, candidate);

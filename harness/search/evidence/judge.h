@@ -36,6 +36,10 @@ void question_init(Question *question, Search *search, Candidate *good, Candidat
 /* Sums up the runs. With a NULL signature it is learnt from the bad end, unless a fix is sought. */
 void question_set_signature(Question *question, const char *signature);
 
+/* The side of a pair that should pass, and the side that should fail. */
+Candidate *question_passing_side(const Question *question, Pair pair);
+Candidate *question_failing_side(const Question *question, Pair pair);
+
 /* How sure a step on the way must be. The confirmation catches what this lets through. */
 double question_bar(const Question *question);
 

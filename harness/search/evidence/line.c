@@ -230,8 +230,8 @@ static double chance_testable(const Survey *survey, Bracket within, guint index)
 }
 
 /*
- * Where one reason keeps several points from importing, it often keeps all up to the line's end. So
- * the outermost are tried next. 0 if that is not so.
+ * If several points fail to import in the same way, often all do up to the line's end. This gives
+ * the point next to that end, to try next; or 0.
  */
 static guint choose_outermost(const Survey *survey, Bracket within)
 {

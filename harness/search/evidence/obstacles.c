@@ -91,7 +91,7 @@ static gboolean is_of_lasting_kind(const Search *search, const GPtrArray *obstac
 Step obstacles_confirm(const Question *question, Pair pair, const GPtrArray *obstacles)
 {
 	Search *search = question->search;
-	Candidate *passing = question->seeks_fix ? pair.after : pair.before;
+	Candidate *passing = question_passing_side(question, pair);
 
 	for (guint i = 0; i < obstacles->len; i++) {
 		Candidate *candidate = obstacles->pdata[i];

@@ -208,7 +208,7 @@ static GPtrArray *read_logs(const Candidate *candidate)
 	return logs;
 }
 
-/* It is the bad end that was repeated, so that one tells what varies. */
+/* Only the bad end was run repeatedly, so its logs show which values vary anyway. */
 Measurement *outputs_compare_logs(const Candidate *good, const Candidate *bad)
 {
 	g_autoptr(GPtrArray) good_logs = read_logs(good);

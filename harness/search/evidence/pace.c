@@ -7,7 +7,7 @@ static double cost_of(const Run *run, const Measure *measure)
 	return run->outcome->metric > 0 ? run->outcome->metric : run->outcome->seconds;
 }
 
-/* A first run also compiles bytecode. Where every run is a first run, every other one counts. */
+/* A cold run also compiles bytecode. If all runs are cold, every second one is timed anyway. */
 static gboolean is_warm_up(const Run *run)
 {
 	guint cold_in_a_row = 0;

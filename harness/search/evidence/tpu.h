@@ -1,4 +1,4 @@
-/* What runs tell that could not have the TPU. */
+/* How to judge runs that could not use the TPU. */
 #pragma once
 
 #include "search/state.h"

@@ -39,7 +39,10 @@ static const char *failed_import(const Outcome *outcome)
 		       : NULL;
 }
 
-/* Where the case itself is about an import, its twin may get past the same one by a trick. */
+/*
+ * Whether the twin has already failed to import the same module elsewhere. This is never assumed if
+ * the case itself is about an import, because the twin may work around that.
+ */
 static gboolean dooms_twin(const Search *search, const Outcome *failure)
 {
 	const Run *sought = first_failure(search->bad);

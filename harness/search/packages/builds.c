@@ -50,23 +50,23 @@ typedef struct {
 	Release *release;
 	Package *pin;
 	int likeness;
-} Candidate;
+} Build;
 
-static void candidate_clear(void *data)
+static void build_clear(void *data)
 {
-	package_unref(((Candidate *)data)->pin);
+	package_unref(((Build *)data)->pin);
 }
 
-/* Adds the best of the candidates, which are all of one version, and empties them. */
-static void take_best(GArray *candidates, const Package *from, GPtrArray *chosen)
+/* Adds the best of the builds, which are all of one version, and empties them. */
+static void take_best(GArray *builds, const Package *from, GPtrArray *chosen)
 {
 	const Package *last = NULL;
 	int best = G_MININT;
 
-	for (guint i = 0; i < candidates->len; i++)
-		best = MAX(best, g_array_index(candidates, Candidate, i).likeness);
-	for (guint i = 0; i < candidates->len; i++) {
-		const Candidate *each = &g_array_index(candidates, Candidate, i);
+	for (guint i = 0; i < builds->len; i++)
+		best = MAX(best, g_array_index(builds, Build, i).likeness);
+	for (guint i = 0; i < builds->len; i++) {
+		const Build *each = &g_array_index(builds, Build, i);
 		gboolean sibling = last && conda_build_number(last->build) ==
 						   conda_build_number(each->pin->build);
 
@@ -77,28 +77,27 @@ static void take_best(GArray *candidates, const Package *from, GPtrArray *chosen
 		g_ptr_array_add(chosen, each->release);
 		last = each->pin;
 	}
-	g_array_set_size(candidates, 0);
+	g_array_set_size(builds, 0);
 }
 
 GPtrArray *builds_alike(const GPtrArray *all, const Package *from, const Package *to,
 			const char *python)
 {
 	g_auto(GStrv) familiar = familiar_traits(from, to, python);
-	g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+	g_autoptr(GArray) builds = g_array_new(FALSE, FALSE, sizeof(Build));
 	GPtrArray *chosen = g_ptr_array_new();
 
-	g_array_set_clear_func(candidates, candidate_clear);
+	g_array_set_clear_func(builds, build_clear);
 	for (guint i = 0; i < all->len; i++) {
 		Release *release = all->pdata[i];
 		Package *pin = package_at_release(from, release->version);
-		Candidate candidate = { release, pin, likeness(pin->build, familiar) };
+		Build build = { release, pin, likeness(pin->build, familiar) };
 
-		if (candidates->len > 0 &&
-		    !g_str_equal(g_array_index(candidates, Candidate, 0).pin->version,
-				 pin->version))
-			take_best(candidates, from, chosen);
-		g_array_append_val(candidates, candidate);
+		if (builds->len > 0 &&
+		    !g_str_equal(g_array_index(builds, Build, 0).pin->version, pin->version))
+			take_best(builds, from, chosen);
+		g_array_append_val(builds, build);
 	}
-	take_best(candidates, from, chosen);
+	take_best(builds, from, chosen);
 	return chosen;
 }

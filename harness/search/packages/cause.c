@@ -12,8 +12,7 @@
 #include "search/packages/split.h"
 
 enum {
-	/* A resolver may move packages back and forth; no search that gets anywhere takes so long.
-	 */
+	/* Only a resolver that moves packages back and forth takes this many. */
 	MOST_BISECTING_STEPS = 64,
 	/* More units than this that will not run apart are a broken mix, not a coupling. */
 	MOST_UNDECLARED_COUPLINGS = 3,
@@ -139,7 +138,7 @@ static void rename_side(const Search *search, Candidate *side, guint lead)
 
 /*
  * Sets `found`, which the caller owns, to NULL if nothing blamable is found within the pair.
- * An edge proves itself, so the way that led to it is not walked again while it stands.
+ * An edge is proved by its own runs, so it is not searched for again while those support it.
  */
 static Step find_edge(const Question *question, const Edge *approach, Edge **found)
 {
@@ -215,8 +214,8 @@ static gboolean is_worded_otherwise(const Question *question, const Candidate *o
 }
 
 /*
- * Other words may mean another fault, which was mended since. Within an edge no release passes, so
- * there they are the same fault, before a release reworded it.
+ * A different message usually means a different fault. But no release within an edge passes, so
+ * there it is taken to be the same fault, with a message that a later release reworded.
  */
 static Step look_past_words(Finding *finding, Edge **edge)
 {

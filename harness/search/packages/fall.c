@@ -51,7 +51,7 @@ static gboolean rules_out(const Package *package, const Package *other)
 	return requirement && !requirement_admits(requirement, other);
 }
 
-/* Whether its new release cannot stand beside what fell, by the word of either. */
+/* Whether the pusher's new release and a package that fell declare a conflict, either way. */
 static gboolean clashes_with_fallen(Fall fall)
 {
 	const Package *pusher = mix_pin(fall.pair.after, fall.pusher);

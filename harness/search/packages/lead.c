@@ -20,6 +20,7 @@ static const Package *package_at(const Changes *changes, guint index)
 	return pair_subject(changes->pair, changes->ranked[index].id);
 }
 
+/* A package may list another more than once, and each counts. */
 static guint count_requirements(const Package *package, const Package *of)
 {
 	guint count = 0;
@@ -30,7 +31,7 @@ static guint count_requirements(const Package *package, const Package *of)
 	return count;
 }
 
-/* As torch-xla is to torch. What a package requires, as pydantic does pydantic-core, is a part. */
+/* As torch-xla is to torch. pydantic-core is no add-on, because pydantic requires it. */
 static gboolean is_add_on(const Changes *changes, const Package *package, guint base_index)
 {
 	const Package *base = package_at(changes, base_index);
@@ -38,10 +39,11 @@ static gboolean is_add_on(const Changes *changes, const Package *package, guint 
 
 	return g_str_has_prefix(package->name, base->name) &&
 	       package->name[strlen(base->name)] == '-' &&
-	       count_requirements(base, package) + count_requirements(former, package) == 0;
+	       !package_requirement_of(base, package->name) &&
+	       !package_requirement_of(former, package->name);
 }
 
-/* A framework is in nearly every failure of its add-ons, so a sign of one of those says more. */
+/* A framework shows in nearly every failure of its add-ons, so an add-on that shows says more. */
 static gboolean is_named_add_on(const Changes *changes, guint index, guint first, guint end)
 {
 	const Ranked *change = &changes->ranked[index];

@@ -284,6 +284,11 @@ const Package *pair_subject(Pair pair, guint id)
 	return after ? after : mix_pin(pair.before, id);
 }
 
+gboolean pin_has_module(const Package *pin, const char *module)
+{
+	return pin && pin->modules && g_strv_contains((const char *const *)pin->modules, module);
+}
+
 char *pin_label(const Package *pin)
 {
 	g_autofree char *release = package_release(pin);

@@ -37,5 +37,8 @@ GPtrArray *mix_list_needs(Candidate *mix, const Package *package);
 /* The package of an id in which the pair differs, from whichever side has one. */
 const Package *pair_subject(Pair pair, guint id);
 
+/* Whether the pin, which may be NULL, is known to have that module. */
+gboolean pin_has_module(const Package *pin, const char *module);
+
 /* "name version", with conda's build. The caller owns it. */
 char *pin_label(const Package *pin);

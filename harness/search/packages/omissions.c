@@ -4,16 +4,6 @@
 #include "search/ask.h"
 #include "search/packages/mix.h"
 
-static Candidate *passing_side(const Question *question, const Edge *edge)
-{
-	return question->seeks_fix ? edge->pair.after : edge->pair.before;
-}
-
-static Candidate *failing_side(const Question *question, const Edge *edge)
-{
-	return question->seeks_fix ? edge->pair.before : edge->pair.after;
-}
-
 /* What narrowing left out is absent from both ends, and the case has said that it needs none. */
 static gboolean is_lost(const Manifest *end, const Package *package)
 {
@@ -40,8 +30,8 @@ static GPtrArray *list_lost(const Manifest *bad)
 static gboolean is_itself_lost(const Question *question, const Edge *edge)
 {
 	const SearchOptions *options = &question->search->options;
-	const Package *passing = mix_pin(passing_side(question, edge), edge->lead);
-	const Package *failing = mix_pin(failing_side(question, edge), edge->lead);
+	const Package *passing = mix_pin(question_passing_side(question, edge->pair), edge->lead);
+	const Package *failing = mix_pin(question_failing_side(question, edge->pair), edge->lead);
 
 	if (!failing)
 		return is_lost(options->bad, passing);
@@ -75,7 +65,7 @@ static gboolean is_home_of(const Package *package, const char *module)
 	g_autofree char *name = name_normalise(module);
 	g_autofree char *namespace = g_strconcat(name, "-", NULL);
 
-	if (package->modules && g_strv_contains((const char *const *)package->modules, module))
+	if (pin_has_module(package, module))
 		return TRUE;
 	return g_strcmp0(package->name, name) == 0 ||
 	       (strchr(module, '.') && g_str_has_prefix(package->name, namespace));
@@ -86,8 +76,7 @@ static gboolean has_known_home(const Finding *finding, const char *module)
 {
 	const Candidate *good = finding->question.search->good;
 
-	/* Python names the first part that it cannot find, so the package around this one is there.
-	 */
+	/* Python names the first missing part, so a dotted name's parent is installed. */
 	if (strchr(module, '.'))
 		return TRUE;
 	for (guint id = 0; id < mix_size(good); id++) {
@@ -100,11 +89,12 @@ static gboolean has_known_home(const Finding *finding, const char *module)
 	return FALSE;
 }
 
-/* What was never installed does not tell its modules: pycairo has cairo, but pygobject has gi. */
+/* The modules of a pin that was never installed are unknown, and may differ from its name. */
 static const char *find_missed(const Finding *finding, const GPtrArray *lost, const Edge *edge)
 {
 	const Question *question = &finding->question;
-	const Outcome *failure = judge_typical_failure(question, failing_side(question, edge));
+	const Outcome *failure =
+		judge_typical_failure(question, question_failing_side(question, edge->pair));
 	const char *module = failure ? failure->missing_module : NULL;
 	gboolean lost_a_library = FALSE;
 

@@ -6,10 +6,7 @@
 static gboolean find_supplier(const Candidate *mix, const char *module, guint *id)
 {
 	for (*id = 0; *id < mix_size(mix); ++*id) {
-		const Package *pin = mix_pin(mix, *id);
-
-		if (pin && pin->modules &&
-		    g_strv_contains((const char *const *)pin->modules, module))
+		if (pin_has_module(mix_pin(mix, *id), module))
 			return TRUE;
 	}
 	return FALSE;

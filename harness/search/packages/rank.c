@@ -3,6 +3,7 @@
 #include "model/requirement.h"
 #include "model/version.h"
 #include "search/findings.h"
+#include "search/packages/releases.h"
 
 #include <math.h>
 
@@ -79,8 +80,7 @@ static void add_stack(Clues *clues, const Candidate *mix, GStrv modules)
 		for (guint id = 0; id < mix_size(mix); id++) {
 			const Package *pin = mix_pin(mix, id);
 
-			if (pin && pin->modules &&
-			    g_strv_contains((const char *const *)pin->modules, modules[i]) &&
+			if (pin_has_module(pin, modules[i]) &&
 			    !g_ptr_array_find(clues->stack, pin, NULL))
 				g_ptr_array_add(clues->stack, (void *)pin);
 		}
@@ -148,13 +148,7 @@ static gboolean is_called(const Clues *clues, const Package *package)
 {
 	const Package *raiser = clues->stack->len > 0 ? clues->stack->pdata[0] : NULL;
 
-	for (guint i = 0; raiser && raiser->dependencies && i < raiser->dependencies->len; i++) {
-		const Requirement *needed = raiser->dependencies->pdata[i];
-
-		if (strcmp(needed->name, package->name) == 0)
-			return TRUE;
-	}
-	return FALSE;
+	return package_requirement_of(raiser, package->name) != NULL;
 }
 
 static guint stack_depth(const Clues *clues, const Package *package)
@@ -176,10 +170,8 @@ static gboolean is_mentioned(const Clues *clues, const Package *package)
 
 static gboolean is_patch_release(const Package *from, const Package *to)
 {
-	if (!from || !to || to->kind == KIND_VARIABLE)
-		return FALSE;
-	return version_release_part(from->version, 0) == version_release_part(to->version, 0) &&
-	       version_release_part(from->version, 1) == version_release_part(to->version, 1);
+	return from && to && to->kind != KIND_VARIABLE &&
+	       releases_share_minor(from->version, to->version);
 }
 
 const Change *rank_favourite(const Search *search, const Package *package)

@@ -3,7 +3,7 @@
 #include "search/ask.h"
 #include "search/packages/mix.h"
 
-/* An environment that is not between the ends in what matters most tells nothing about them. */
+/* Whether the move took the lead outside the ends' range, so that a run would tell nothing. */
 static gboolean strays(const ReleaseLine *line, const Candidate *mix)
 {
 	const Package *one = mix_pin(line->moves.before, line->lead);
@@ -33,7 +33,7 @@ static const Query *move_to(Search *search, const ReleaseLine *line, GPtrArray *
 	return ask_move_by(search, line->way, line->moves.before, line->moves.after, first);
 }
 
-/* Moving a companion may take the lead to a new release, which is then the news. */
+/* Moving a companion may also move the lead. The label then names the lead first. */
 static char *label_point(const ReleaseLine *line, guint index)
 {
 	g_autofree char *asked = pin_label(release_line_pin(line, index));

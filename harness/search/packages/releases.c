@@ -22,7 +22,7 @@ gboolean releases_exist(const Package *from, const Package *to)
 	       version_is_valid(from->version) && version_is_valid(to->version);
 }
 
-static gboolean same_minor(const char *a, const char *b)
+gboolean releases_share_minor(const char *a, const char *b)
 {
 	return version_release_part(a, 0) == version_release_part(b, 0) &&
 	       version_release_part(a, 1) == version_release_part(b, 1);
@@ -39,7 +39,7 @@ static int compare_release(const Release *release, const Package *package)
 	g_autoptr(Package) pin = package_at_release(package, release->version);
 
 	if (package->kind == KIND_PYTHON && !has_patch_number(release->version) &&
-	    same_minor(release->version, package->version))
+	    releases_share_minor(release->version, package->version))
 		return 0;
 	return package_compare_releases(pin, package);
 }
@@ -176,7 +176,7 @@ static const char *matching_version(const GPtrArray *releases, Pair pair, guint 
 			continue;
 		if (labels_compare_without(release->version, lead->version) == 0)
 			namesake = release;
-		if (same_minor(release->version, lead->version) &&
+		if (releases_share_minor(release->version, lead->version) &&
 		    (!by_number || version_compare(release->version, by_number->version) > 0))
 			by_number = release;
 		if (is_nearer_in_time(release, by_date, lead))
@@ -234,8 +234,8 @@ static Step pin_namesakes(Search *search, const Changes *changes, guint lead_id,
 		guint id = changes->ranked[i].id;
 
 		if (can_keep_step(pair, id, lead_id) &&
-		    same_minor(mix_pin(pair.before, id)->version, from->version) &&
-		    same_minor(mix_pin(pair.after, id)->version, to->version) &&
+		    releases_share_minor(mix_pin(pair.before, id)->version, from->version) &&
+		    releases_share_minor(mix_pin(pair.after, id)->version, to->version) &&
 		    pin_companion(search, pair, id, lead, pins) == STEP_WAITING)
 			return STEP_WAITING;
 	}

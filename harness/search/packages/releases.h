@@ -7,6 +7,9 @@
 /* Whether an index may have releases between the two, or after them. */
 gboolean releases_exist(const Package *from, const Package *to);
 
+/* Whether two versions begin with the same two numbers, as 2.4.0 and 2.4.1 do. */
+gboolean releases_share_minor(const char *a, const char *b);
+
 /*
  * Sets `between` to each Release that counts and lies strictly between the two packages, from the
  * first to the second; a NULL `to` means all later ones. The caller owns the array alone.

@@ -93,7 +93,7 @@ Step remedy_try(Finding *finding, RemedyState *state)
 	return judge_remedy(&finding->question, pinned, state);
 }
 
-/* What served a pin that is no longer needed is a cause in its own right. */
+/* A finding that only kept the dropped pin working becomes a cause in its own right. */
 static void forget_pin(Findings *findings, const Finding *dropped)
 {
 	for (guint i = 0; i < findings->causes->len; i++) {
@@ -111,7 +111,7 @@ Step remedy_drop_needless(Search *search)
 {
 	Findings *findings = search->findings;
 
-	/* The last cause is needed: without its pin is where it was found. */
+	/* The last cause is always needed: it was found with all the other pins in place. */
 	for (guint left = findings->causes->len - 1; left > 0; left--) {
 		const Finding *finding = findings->causes->pdata[left - 1];
 		Candidate *unpinned = finding->question.bad;

@@ -146,7 +146,7 @@ static Step try_remedy(Search *search, GArray **open)
 	return STEP_DONE;
 }
 
-/* Only what fails at the user's own bad end is owed a reason. */
+/* Only tests that fail at the user's own bad end are reported as unexplained. */
 static Step explain_round(Search *search, Candidate *bad, GArray *open)
 {
 	g_autoptr(GHashTable) unlisted =

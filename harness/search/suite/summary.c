@@ -17,7 +17,7 @@ static void add_already_failing(Bisection *result, const GPtrArray *good_runs)
 	}
 }
 
-/* A file that cannot be collected is spoken for by those of its tests that used to pass. */
+/* A file that fails to be collected is left out if its tests are already listed as regressions. */
 static void add_unmatched(Bisection *result, const Search *search, const GPtrArray *good_runs,
 			  const TestResults *bad)
 {

@@ -8,7 +8,7 @@ enum {
 	RUNS_AFTER_COMMITS = 7
 };
 
-/* Of the suspicion: what all commits share alike, and what falls on a change of the base alone. */
+/* The parts of the prior that are spread evenly over the commits, and put on a change of base. */
 static const double even_share = 0.1;
 static const double base_share = 0.01;
 
@@ -90,7 +90,7 @@ static Step narrow_on(const Question *question, const Clues *clues, WhichRelease
 	return STEP_DONE;
 }
 
-/* What cannot be judged beside one release's companions may be beside the other's. */
+/* A commit that cannot be judged with one release's dependencies may work with the other's. */
 static Step narrow(const Question *question, const Clues *clues, const Wheels *wheels, Span *span)
 {
 	for (guint i = 0; i < wheels->count; i++) {
@@ -153,8 +153,8 @@ static Step narrow_past_reverts(const Question *question, const Clues *clues, co
 }
 
 /*
- * Lays each release over the other's wheel, until one of them takes its result along. If one does
- * not, and the other tells nothing, the cause is not in the commits.
+ * Lays each release's code over the other's wheel, to find a wheel on which the result follows the
+ * code. If the result only ever follows the wheel, the cause is not in the commits.
  */
 static Step choose_wheels(const Question *question, Wheels *wheels)
 {

@@ -18,7 +18,7 @@ enum {
 	RUNS_TO_CONFIRM_LINES = 3,
 };
 
-/* Of the suspicion, what all hunks share alike. */
+/* The part of the prior that is spread evenly over the hunks, whatever the clues say. */
 static const double even_share = 0.2;
 
 /*

@@ -110,7 +110,7 @@ static Step plan_wheels(const Question *question)
 		return STEP_DONE;
 	}
 
-	/* That no file makes the difference means little, unless the ends still differ. */
+	/* Before reporting that no file makes the difference, check that the ends still differ. */
 	if (hunks->len > 0 && !has_seen(question, RESULT_PASS))
 		return judge_run(question, question->good, PURPOSE_CONTROL);
 	if (hunks->len > 0 && !has_seen(question, RESULT_FAILURE))
