@@ -379,7 +379,7 @@ def test_tracks_are_apart_but_share_a_cause(lastgood, index):
     assert cause["narrowed"]
     assert "only each case's own requirements" in summary(lastgood)
     assert "only each case's own requirements" in lastgood("show").stdout
-    assert "only a case&#39;s own" in (lastgood.folder / "reports" / "index.html").read_text()
+    assert "only each case&#39;s own" in (lastgood.folder / "reports" / "index.html").read_text()
 
 
 def test_a_pin_to_a_url_stays_one(lastgood, index):
