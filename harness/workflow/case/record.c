@@ -95,6 +95,30 @@ static gboolean find_bisection(Recording *recording, Workspace *workspace, GErro
 		wanted ? wanted : "a case", wanted ? wanted : "CASE");
 }
 
+/* The case that the bisection ran. Its result has a name even if it ran no case. */
+static Case *find_bisected_case(const Recording *recording, GError **error)
+{
+	const Journal *journal = &recording->journal;
+	g_autoptr(BisectRequest) request = store_load_request(journal->store, journal->id, error);
+
+	if (!request)
+		return NULL;
+	if (request->command)
+		error_refuse(error,
+			     "it ran a command, which has no case.json to write to; make a case "
+			     "with `lastgood case new NAME -- COMMAND...`, and bisect that case");
+	else if (!request->subject)
+		error_refuse(error,
+			     "it was started without a case, so there is no case.json to write to; "
+			     "`lastgood pin FILE` saves its pin, or bisect again with a case");
+	else if (request->twin)
+		error_refuse(error, "it ran working.py (--twin), and a case records only where its "
+				    "failing.py fails");
+	else
+		return corpus_find_own(json_get_text(recording->result, "case"), error);
+	return NULL;
+}
+
 static gboolean check_recordable(const Recording *recording, GError **error)
 {
 	const json_t *cause = json_array_get(json_object_get(recording->result, "causes"), 0);
@@ -386,7 +410,7 @@ json_t *case_record(Workspace *workspace, const char *typed, GError **error)
 	       : !find_bisection(&recording, workspace, error))
 		return NULL;
 	if (!argument)
-		recording.subject = corpus_find_own(json_get_text(recording.result, "case"), error);
+		recording.subject = find_bisected_case(&recording, error);
 	if (!recording.subject) {
 		g_prefix_error(error, "cannot record %s: ", id ? id : "the latest bisection");
 		return NULL;
