@@ -348,10 +348,12 @@ static Outcome *run_job(Crew *crew, const Errand *errand, GError **error)
 		g_autoptr(GPtrArray) missed = missed_files(sent, outcome);
 
 		packer_learn(setup->packer, sent, missed);
-		parcel = packer_pack(setup->packer, job, job->manifest, errand->index, error);
+		parcel = missed->len > 0 ? packer_pack(setup->packer, job, job->manifest,
+						       errand->index, error)
+					 : parcel_ref(sent);
 		if (!parcel || !missed_check_secrets(parcel, outcome, error))
 			return NULL;
-		if (missed->len == 0 || json_equal(parcel->entries, sent->entries)) {
+		if (parcel == sent || json_equal(parcel->entries, sent->entries)) {
 			missed_advise(setup->context, sent, outcome);
 			keep_what_was_read(outcome, job, sent);
 			return g_steal_pointer(&outcome);
