@@ -34,8 +34,7 @@ static json_t *load(const char *path, GError **error)
 
 	if (root && json_integer_value(json_object_get(root, "schema")) == SCHEMA)
 		return g_steal_pointer(&root);
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "%s: %s", path,
-		    root ? OTHER_SCHEMA : problem.text);
+	error_refuse(error, "%s: %s", path, root ? OTHER_SCHEMA : problem.text);
 	return NULL;
 }
 

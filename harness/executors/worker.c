@@ -35,9 +35,9 @@ static Outcome *run_despite_suspension(const Context *context, Pool *pool, const
 		    (tried == ATTEMPTS && outcome->seconds < job->timeout))
 			return g_steal_pointer(&outcome);
 	}
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "every attempt was suspended and then timed out; raise --timeout, or "
-			    "choose a partition that does not suspend jobs");
+	error_infrastructure(error,
+			     "every attempt was suspended and then timed out; raise --timeout, or "
+			     "choose a partition that does not suspend jobs");
 	return NULL;
 }
 

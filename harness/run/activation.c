@@ -64,11 +64,9 @@ static gboolean run_scripts(const Context *context, GStrv *envp, GError **error)
 
 	if (!result)
 		return FALSE;
-	if (result->exit_status != 0 || !g_file_get_contents(path, &bytes, &size, NULL)) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+	if (result->exit_status != 0 || !g_file_get_contents(path, &bytes, &size, NULL))
+		return error_refuse(error,
 				    "a script in etc/conda/activate.d hung, or ended the shell");
-		return FALSE;
-	}
 
 	g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
 	for (const char *each = bytes; each < bytes + size; each += strlen(each) + 1)

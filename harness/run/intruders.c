@@ -1,6 +1,7 @@
 #include "run/intruders.h"
 
 #include "base/walk.h"
+#include "run/files/paths.h"
 #include "run/shadow.h"
 #include "run/user_code.h"
 
@@ -13,13 +14,6 @@ static gboolean same_folder(const char *a, const char *b)
 
 	return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
 	       first.st_ino == second.st_ino;
-}
-
-static gboolean has_entry(const char *folder, const char *name)
-{
-	g_autofree char *path = g_build_filename(folder, name, NULL);
-
-	return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 static gboolean trial_has(const Lease *lease, const char *module)
@@ -56,8 +50,7 @@ static gboolean trial_was_imported_from(const Lease *lease, const Record *record
 /* As opposed to the system's Python, or a venv that a build tool made and has removed. */
 static gboolean is_users_environment(const Job *job, const char *prefix)
 {
-	return user_code_folder_holds(job, prefix) || has_entry(prefix, "pyvenv.cfg") ||
-	       has_entry(prefix, "conda-meta");
+	return user_code_folder_holds(job, prefix) || path_is_environment(prefix);
 }
 
 /*

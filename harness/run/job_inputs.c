@@ -64,9 +64,7 @@ Target *job_load_target(const Job *job, GError **error)
 
 static gboolean refuse(const char *path, const char *problem, GError **error)
 {
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "%s: %s; " SHARE_ADVICE, path,
-		    problem);
-	return FALSE;
+	return error_refuse(error, "%s: %s; " SHARE_ADVICE, path, problem);
 }
 
 static SourceState compare_code(const Job *job, gint64 since, char **path)
@@ -84,12 +82,12 @@ gboolean job_check_unedited(const Job *job, gint64 started, GError **error)
 	SourceState state = compare_code(job, started, &path);
 
 	if (state == SOURCE_REWRITTEN)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "%s was saved while %s ran, so what ran is not known; try again", path,
-			    job->name);
+		error_infrastructure(
+			error, "%s was saved while %s ran, so what ran is not known; try again",
+			path, job->name);
 	else if (state != SOURCE_SAME)
-		g_set_error(
-			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		error_refuse(
+			error,
 			"%s was %s after lastgood started, so later runs would test something "
 			"else; put it back to go on (a bisection with "
 			"--resume), or start again. If it is meant to change, name it with --share",

@@ -140,7 +140,7 @@ static Record *read_record(const Scratch *scratch, GError **error)
 
 	if (g_file_get_contents(scratch->record, &text, NULL, &cause))
 		return record_parse(text);
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, cause->message);
+	error_infrastructure(error, "%s", cause->message);
 	return NULL;
 }
 
@@ -246,10 +246,11 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	Outcome *outcome = classify_run(&run);
 
 	if (met_full_disk(outcome, scratch)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "a disk was full while %s ran (%s); free some room, perhaps with "
-			    "`lastgood gc --limit 0`, then try again",
-			    job->name, outcome->reason);
+		error_infrastructure(
+			error,
+			"a disk was full while %s ran (%s); free some room, perhaps with "
+			"`lastgood gc --limit 0`, then try again",
+			job->name, outcome->reason);
 		outcome_unref(outcome);
 		return NULL;
 	}

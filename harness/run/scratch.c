@@ -25,9 +25,7 @@ static gboolean write_quickly(const char *path, const char *text, GError **error
 
 	if (fd >= 0 && close(fd) == 0 && written)
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE, "cannot write %s: %s",
-		    path, g_strerror(errno));
-	return FALSE;
+	return error_infrastructure(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
 static gboolean is_python(const Asset *asset)
@@ -77,8 +75,8 @@ static char *make_root(const Context *context, GError **error)
 	if (!file_make_folder(runs, error))
 		return NULL;
 	if (!g_mkdtemp(root)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "cannot make a folder in %s: %s", runs, g_strerror(errno));
+		error_infrastructure(error, "cannot make a folder in %s: %s", runs,
+				     g_strerror(errno));
 		return NULL;
 	}
 	return g_steal_pointer(&root);

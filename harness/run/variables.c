@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/secrets.h"
 #include "capture/capture.h"
+#include "capture/disk.h"
 #include "capture/import_settings.h"
 #include "run/library_paths.h"
 
@@ -50,11 +51,11 @@ gboolean variables_can_activate(const char *python, GError **error)
 {
 	if (!strchr(python, ':'))
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "a command would not find %s, since PATH cannot name a folder with a colon in "
-		    "it; move that environment, or set LASTGOOD_CACHE if it is in the cache",
-		    python);
-	return FALSE;
+	return error_refuse(
+		error,
+		"a command would not find %s, since PATH cannot name a folder with a colon in "
+		"it; move that environment, or set LASTGOOD_CACHE if it is in the cache",
+		python);
 }
 
 static GStrv inherit(const Context *context)
@@ -78,13 +79,12 @@ static GStrv activate(const Context *context, const char *python, const Manifest
 {
 	g_autofree char *bin = g_path_get_dirname(python);
 	g_autofree char *prefix = g_path_get_dirname(bin);
-	g_autofree char *marker = g_build_filename(prefix, "pyvenv.cfg", NULL);
 	g_autofree char *path = path_with(bin);
 	GStrv envp = apply_manifest(inherit(context), manifest);
 
 	envp = g_environ_setenv(envp, "PATH", path, TRUE);
 	envp = g_environ_unsetenv(envp, "VIRTUAL_ENV");
-	if (g_file_test(marker, G_FILE_TEST_EXISTS))
+	if (disk_has(prefix, "pyvenv.cfg"))
 		envp = g_environ_setenv(envp, "VIRTUAL_ENV", prefix, TRUE);
 	envp = g_environ_unsetenv(envp, "PYTHONHOME");
 	envp = g_environ_unsetenv(envp, "PYTHONPYCACHEPREFIX");

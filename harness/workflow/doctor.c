@@ -7,6 +7,7 @@
 #include "capture/layout.h"
 #include "executors/remote/remote.h"
 #include "model/manifest_pins.h"
+#include "run/files/paths.h"
 #include "run/job.h"
 #include "tools/mamba.h"
 #include "tools/tools.h"
@@ -100,23 +101,10 @@ static gboolean check_uv(Doctor *doctor)
 		"Put uv on PATH, or on Debian or Ubuntu run `apt-get install python3-pip`.");
 }
 
-/* The folder itself, or the nearest that exists above it. */
-static char *nearest_existing(const char *folder)
-{
-	char *path = g_strdup(folder);
-
-	while (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-		g_autofree char *below = path;
-
-		path = g_path_get_dirname(below);
-	}
-	return path;
-}
-
 static gboolean check_cache(Doctor *doctor)
 {
 	const char *cache = doctor->context->cache_dir;
-	g_autofree char *existing = nearest_existing(cache);
+	g_autofree char *existing = path_nearest_existing(cache);
 	struct statvfs disk;
 
 	if (!g_file_test(existing, G_FILE_TEST_IS_DIR) || access(existing, W_OK | X_OK) != 0 ||

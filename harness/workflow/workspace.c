@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "run/files/clean_start.h"
+#include "run/files/paths.h"
 #include "run/files/sources.h"
 #include "run/job_inputs.h"
 #include "workflow/remote/questions.h"
@@ -61,20 +62,6 @@ void workspace_free(Workspace *workspace)
 	g_free(workspace);
 }
 
-/* Also for a path that does not exist yet. */
-static char *resolve_links(const char *path)
-{
-	char *real = realpath(path, NULL);
-	if (real)
-		return real;
-
-	g_autofree char *above = g_path_get_dirname(path);
-	g_autofree char *name = g_path_get_basename(path);
-	g_autofree char *real_above = resolve_links(above);
-
-	return g_build_filename(real_above, name, NULL);
-}
-
 /* A shell leaves the "~" of --share=~/.cache as it is. */
 static GStrv resolve_shared(char **typed)
 {
@@ -83,7 +70,7 @@ static GStrv resolve_shared(char **typed)
 	for (; typed && *typed; typed++) {
 		g_autofree char *given = path_expand_home(*typed);
 		g_autofree char *absolute = g_canonicalize_filename(given, NULL);
-		g_autofree char *real = resolve_links(absolute);
+		g_autofree char *real = path_resolve_links(absolute);
 
 		g_strv_builder_add(paths, real);
 	}
@@ -148,6 +135,17 @@ Job *workspace_make_job(const Workspace *workspace, const Case *subject, const T
 		job->timeout = workspace->options->timeout;
 	job->place.label = label_job(job, script);
 	return job;
+}
+
+Manifest *workspace_prepare(const Workspace *workspace, const Manifest *manifest,
+			    const char *const *needed, GError **error)
+{
+	g_autoptr(GPtrArray) alone = g_ptr_array_new();
+
+	g_ptr_array_add(alone, (void *)manifest);
+
+	g_autoptr(GPtrArray) prepared = resolver_prepare(workspace->resolver, alone, needed, error);
+	return prepared ? manifest_ref(prepared->pdata[0]) : NULL;
 }
 
 Store *workspace_store(Workspace *workspace, GError **error)

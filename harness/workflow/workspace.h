@@ -50,5 +50,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 Job *workspace_make_job(const Workspace *workspace, const Case *subject, const Target *target,
 			Script script, const Manifest *manifest);
 
+/* As resolver_prepare(), for one manifest. The caller owns the result. */
+Manifest *workspace_prepare(const Workspace *workspace, const Manifest *manifest,
+			    const char *const *needed, GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
 /* The store in .lastgood/ of the current folder, opened on first use. The workspace owns it. */
 Store *workspace_store(Workspace *workspace, GError **error);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/git/ignore.h"
 #include "base/walk.h"
+#include "run/files/paths.h"
 #include "run/files/sources.h"
 
 #include <unistd.h>
@@ -198,17 +199,9 @@ char *folders_show(const Folders *folders, const char *path)
 	return g_strdup(in_project ? in_project : path);
 }
 
-static gboolean has(const char *folder, const char *name)
-{
-	g_autofree char *path = g_build_filename(folder, name, NULL);
-
-	return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 gboolean folder_belongs_to_tool(const char *path)
 {
 	static const char *const names[] = { STORE_FOLDER, ".git", ".hg", "__pycache__", NULL };
 
-	return g_strv_contains(names, strrchr(path, '/') + 1) || has(path, "pyvenv.cfg") ||
-	       has(path, "conda-meta");
+	return g_strv_contains(names, strrchr(path, '/') + 1) || path_is_environment(path);
 }

@@ -69,6 +69,13 @@ Ledger *ledger_open(const char *folder, const char *project)
 	return ledger;
 }
 
+Ledger *ledger_open_project(const char *project)
+{
+	g_autofree char *folder = ledger_folder(project);
+
+	return ledger_open(folder, project);
+}
+
 int ledger_begin_run(const Ledger *ledger)
 {
 	g_autofree char *path = g_build_filename(ledger->folder, "runs.lock", NULL);
@@ -117,9 +124,7 @@ GStrv ledger_list(const Ledger *ledger)
 		if (ledger_find(ledger, *path))
 			g_ptr_array_add(outputs, g_strdup(*path));
 	}
-	text_sort(outputs);
-	g_ptr_array_add(outputs, NULL);
-	return (GStrv)g_ptr_array_free(outputs, FALSE);
+	return texts_to_sorted_strv(outputs);
 }
 
 /* Relative where it can be, so that the project may move. */

@@ -224,8 +224,7 @@ GStrv leftovers_finish(Leftovers *leftovers, gboolean passed)
 
 gboolean leftovers_are_about(const Job *job, const Folders *folders)
 {
-	g_autofree char *folder = ledger_folder(folders->project);
-	g_autoptr(Ledger) ledger = ledger_open(folder, folders->project);
+	g_autoptr(Ledger) ledger = ledger_open_project(folders->project);
 	g_auto(GStrv) paths = ledger_list(ledger);
 
 	for (char **path = paths; *path; path++) {

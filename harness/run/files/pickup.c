@@ -6,6 +6,7 @@
 #include "model/readout.h"
 #include "run/files/copy.h"
 #include "run/files/ledger.h"
+#include "run/files/paths.h"
 
 #include <fcntl.h>
 
@@ -38,20 +39,6 @@ void pickup_free(Pickup *pickup)
 	g_free(pickup);
 }
 
-/* As realpath(), where the end of the path need not exist. */
-static char *resolve(const char *path)
-{
-	char *real = realpath(path, NULL);
-
-	if (real)
-		return real;
-
-	g_autofree char *folder = g_path_get_dirname(path);
-	g_autofree char *real_folder = resolve(folder);
-
-	return g_build_filename(real_folder, strrchr(path, '/') + 1, NULL);
-}
-
 static void want(Pickup *pickup, const Job *job, const Scratch *scratch, const char *name, int mib)
 {
 	g_autofree char *path = g_canonicalize_filename(
@@ -59,7 +46,7 @@ static void want(Pickup *pickup, const Job *job, const Scratch *scratch, const c
 	Wanted *wanted = g_new0(Wanted, 1);
 
 	wanted->name = name;
-	wanted->path = resolve(path);
+	wanted->path = path_resolve_links(path);
 	wanted->limit = (gint64)mib << 20;
 	wanted->in_view = pickup->view && view_covers(pickup->view, wanted->path);
 	pickup->must_take_turns |= !wanted->in_view && !path_below(path, scratch->work);

@@ -156,23 +156,27 @@ GPtrArray *attempt_advance(Attempt *attempt, GError **error)
 	return g_steal_pointer(&open);
 }
 
+gboolean same_environment(const Manifest *a, const Manifest *b)
+{
+	g_autofree char *first = manifest_hash(a);
+	g_autofree char *second = manifest_hash(b);
+
+	return strcmp(first, second) == 0;
+}
+
 /* Elsewhere an unreadable file is a finding. At the good end it is a mistake in the command. */
 static gboolean check_output(const Ends *ends, const Request *request, const Outcome *outcome,
 			     GError **error)
 {
-	if (outcome->kind != FAILURE_OUTPUT || !ends->good)
+	if (outcome->kind != FAILURE_OUTPUT || !ends->good ||
+	    !same_environment(ends->good, request->manifest))
 		return TRUE;
-
-	g_autofree char *good = manifest_hash(ends->good);
-	g_autofree char *ran = manifest_hash(request->manifest);
-
-	return strcmp(good, ran) != 0 ||
-	       error_refuse(
-		       error,
-		       "the %s environment passed, but %s. Give %s a file that each run writes "
-		       "anew, by its path from where the run starts",
-		       request->label, outcome->reason,
-		       ends->options->junit_file ? "--junit-file" : "--compare stdout, or");
+	return error_refuse(
+		error,
+		"the %s environment passed, but %s. Give %s a file that each run writes "
+		"anew, by its path from where the run starts",
+		request->label, outcome->reason,
+		ends->options->junit_file ? "--junit-file" : "--compare stdout, or");
 }
 
 const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outcome *outcome,

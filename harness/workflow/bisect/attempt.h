@@ -45,6 +45,9 @@ void attempt_warn(const Attempt *attempt);
 /* The result of a search that has ended, with all that was asked. The caller owns it. */
 Bisection *attempt_result(const Attempt *attempt);
 
+/* Whether the two would be built alike. */
+gboolean same_environment(const Manifest *a, const Manifest *b);
+
 /* Finds the stored bisection to resume, or begins one. attempt_begin() calls it. */
 gboolean attempt_open_journal(Attempt *attempt, const Target *target, GError **error);
 

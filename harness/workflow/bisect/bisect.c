@@ -107,9 +107,8 @@ static gboolean check_program(const Bisection *result, GError **error)
 			return TRUE;
 	}
 	if (outcome)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s; check the command, or add its package to both ends",
-			    outcome->reason);
+		error_refuse(error, "%s; check the command, or add its package to both ends",
+			     outcome->reason);
 	return outcome == NULL;
 }
 

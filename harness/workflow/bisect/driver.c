@@ -91,6 +91,5 @@ gboolean driver_run(const Driver *driver, const GPtrArray *requests, GError **er
 	}
 	if (!first_error)
 		return TRUE;
-	g_propagate_error(error, g_steal_pointer(&first_error));
-	return FALSE;
+	return error_pass_on(error, &first_error);
 }

@@ -10,10 +10,11 @@ static GPtrArray *list_releases(const Ends *ends, const Package *package, GError
 
 	/* An end was installed from the index, so this is an outage, and not a lack of releases. */
 	if (releases && releases->len == 0 && package->kind == KIND_PYPI && !package->source) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "the index lists no release of %s, although one was installed from it; "
-			    "check that it is up and your credentials, then try again",
-			    package->name);
+		error_infrastructure(
+			error,
+			"the index lists no release of %s, although one was installed from it; "
+			"check that it is up and your credentials, then try again",
+			package->name);
 		return NULL;
 	}
 	return g_steal_pointer(&releases);
@@ -95,10 +96,8 @@ gboolean lookups_resolve(const Ends *ends, const Request *request, Resolution *r
 	resolution->manifest = make_manifest(ends, request, &refusal);
 	if (resolution->manifest)
 		return TRUE;
-	if (!g_error_matches(refusal, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE)) {
-		g_propagate_error(error, g_steal_pointer(&refusal));
-		return FALSE;
-	}
+	if (!g_error_matches(refusal, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))
+		return error_pass_on(error, &refusal);
 	if (!lookups_confirm(ends, refusal->message, error))
 		return FALSE;
 	resolution->refusal = g_strdup(refusal->message);

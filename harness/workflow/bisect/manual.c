@@ -28,14 +28,6 @@ static gboolean report_run(Attempt *attempt, const Request *request, Status stat
 	return attempt_answer(attempt, request, outcome, error) != NULL;
 }
 
-static gboolean same_environment(const Manifest *a, const Manifest *b)
-{
-	g_autofree char *first = manifest_hash(a);
-	g_autofree char *second = manifest_hash(b);
-
-	return strcmp(first, second) == 0;
-}
-
 /* Whoever names an end has seen how it behaves, so its first run is taken on their word. */
 static gboolean is_vouched_for(const Ends *ends, const Request *request, Status *status)
 {
@@ -114,12 +106,10 @@ gboolean bisect_by_hand(Workspace *workspace, const BisectOptions *options, cons
 		return FALSE;
 	if (!options->resume)
 		attempt_warn(attempt);
-	if (report && !next) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+	if (report && !next)
+		return error_refuse(error,
 				    "this bisection has ended; `lastgood bisect status` shows what "
 				    "it found");
-		return FALSE;
-	}
 	if (report && !report_run(attempt, next, *report, TRUE, error))
 		return FALSE;
 	if (report && !advance(attempt, &next, error)) {

@@ -34,8 +34,7 @@ Case *bisect_load_case(const BisectRequest *request, GError **error)
 	if (!subject)
 		return NULL;
 	if (request->twin && !bisect_take_twin(subject)) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "--twin needs a case that has a working.py; see `lastgood "
+		error_refuse(error, "--twin needs a case that has a working.py; see `lastgood "
 				    "bisect --help`");
 		return NULL;
 	}

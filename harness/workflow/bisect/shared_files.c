@@ -1,6 +1,7 @@
 #include "workflow/bisect/shared_files.h"
 
 #include "base/error.h"
+#include "base/text_order.h"
 #include "model/manifest_pins.h"
 #include "pool/overlap.h"
 #include "workflow/remote/questions.h"
@@ -37,15 +38,12 @@ static GStrv list_sharers(const Manifest *described, const GPtrArray *changes)
 
 static void note(Bisection *result, const Overlap *overlap)
 {
-	char *text = g_strdup_printf(
+	g_autofree char *text = g_strdup_printf(
 		"%s and %s both own files of %s. In a trial those are from %s; in your "
 		"environment, from whichever was installed last.",
 		overlap->covered, overlap->on_top, overlap->module, overlap->on_top);
 
-	if (g_ptr_array_find_with_equal_func(result->notes, text, g_str_equal, NULL))
-		g_free(text);
-	else
-		g_ptr_array_add(result->notes, text);
+	texts_add_once(result->notes, text);
 }
 
 /* Appends each Overlap of a changed package in the manifest, and notes it. */

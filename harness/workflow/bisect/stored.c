@@ -80,13 +80,12 @@ static gboolean start_afresh(const Attempt *attempt, const StoredBisection *othe
 	const Context *context = attempt->ends->workspace->context;
 
 	if (attempt->mode.manual && other)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "the index has changed since `lastgood bisect start`, from %s to %s; "
-			    "go back to it, or start again",
-			    other->indexes, indexes);
+		error_refuse(error,
+			     "the index has changed since `lastgood bisect start`, from %s to %s; "
+			     "go back to it, or start again",
+			     other->indexes, indexes);
 	else if (attempt->mode.manual)
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "the environments or the case have changed since `lastgood "
+		error_refuse(error, "the environments or the case have changed since `lastgood "
 				    "bisect start`; restore them, or start again");
 	else if (attempt->mode.runs_spent == 0 && other)
 		context_report(context, PROGRESS_WARNING,
@@ -103,8 +102,8 @@ static gboolean start_afresh(const Attempt *attempt, const StoredBisection *othe
 static gboolean start_after_edit(const Attempt *attempt, const char *edited, GError **error)
 {
 	if (attempt->mode.manual)
-		g_set_error(
-			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
+		error_refuse(
+			error,
 			"%s has changed since `lastgood bisect start`; restore it, or start again",
 			edited);
 	else if (attempt->mode.runs_spent == 0)
@@ -208,9 +207,10 @@ BisectRequest *bisect_latest_request(Workspace *workspace, gboolean manual, GErr
 		if (bisection->request->manual == manual)
 			return g_steal_pointer(&bisection->request);
 	}
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "no bisection %s was started in this folder; start one with `lastgood bisect %s"
-		    "--good ENV --bad ENV`",
-		    manual ? "by hand" : "that runs by itself", manual ? "start " : "");
+	error_refuse(
+		error,
+		"no bisection %s was started in this folder; start one with `lastgood bisect %s"
+		"--good ENV --bad ENV`",
+		manual ? "by hand" : "that runs by itself", manual ? "start " : "");
 	return NULL;
 }

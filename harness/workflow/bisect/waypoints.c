@@ -127,9 +127,8 @@ static gboolean check_nothing_lost(const Manifest *given, const Manifest *prepar
 		if (pin->kind == KIND_PYTHON || manifest_find(prepared, pin->kind, pin->name) ||
 		    !manifest_find(bad, pin->kind, pin->name))
 			continue;
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE,
-			    "%s %s cannot be installed here", pin->name, pin->version);
-		return FALSE;
+		return error_unavailable(error, "%s %s cannot be installed here", pin->name,
+					 pin->version);
 	}
 	return TRUE;
 }

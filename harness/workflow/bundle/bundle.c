@@ -116,8 +116,7 @@ static Manifest *find_good_end(const Packing *packing, GError **error)
 		    trial->script == SCRIPT_FAILING && trial->outcome->status == STATUS_PASS)
 			return load_trial(packing, trial->environment, error);
 	}
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "it found no environment in which the case passes; bisect with --good");
+	error_refuse(error, "it found no environment in which the case passes; bisect with --good");
 	return NULL;
 }
 
@@ -146,11 +145,8 @@ static gboolean add_ends(const Packing *packing, GError **error)
 
 	if (!journal_get_ends(&packing->journal, &bad, &good, error))
 		return FALSE;
-	if (!bad) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "the stored bisection lacks its ends; bisect again");
-		return FALSE;
-	}
+	if (!bad)
+		return error_refuse(error, "the stored bisection lacks its ends; bisect again");
 	if (!good && !(good = find_good_end(packing, error)))
 		return FALSE;
 	add_manifest(packing, GOOD_END, good);
@@ -287,8 +283,7 @@ static gboolean is_no_input(void *path, G_GNUC_UNUSED void *value, void *ledger)
 static void forget_outputs(GHashTable *paths)
 {
 	g_autofree char *project = realpath(".", NULL);
-	g_autofree char *folder = ledger_folder(project);
-	g_autoptr(Ledger) ledger = ledger_open(folder, project);
+	g_autoptr(Ledger) ledger = ledger_open_project(project);
 
 	g_hash_table_foreach_remove(paths, is_no_input, ledger);
 }
@@ -423,19 +418,10 @@ static gboolean make(Workspace *workspace, const BundleRequest *request, const E
 
 BundleSummary *bundle_make(Workspace *workspace, const BundleRequest *request, GError **error)
 {
-	const char *id = request->id ? request->id : entry_kind_name(ENTRY_BISECTION);
-	Store *store = history_store(workspace, error);
-	g_autoptr(Entry) entry = store ? history_find(store, id, error) : NULL;
+	g_autoptr(Entry) entry = history_find_bisection(workspace, request->id, error);
 
 	if (!entry)
 		return NULL;
-	if (entry->kind != ENTRY_BISECTION) {
-		g_set_error(
-			error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			"a bundle is made of a bisection, not of %s; `lastgood list` shows them",
-			id);
-		return NULL;
-	}
 
 	g_autoptr(BundleSummary) summary = g_new0(BundleSummary, 1);
 	summary->id = entry_id(entry->kind, entry->number);

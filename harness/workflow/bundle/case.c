@@ -102,11 +102,11 @@ static gboolean check_unedited(json_t *answer, const Case *subject, GError **err
 	    !sources_compare(job, job->target_files, job->place.target_folder, TRUE, G_MAXINT64,
 			     &path))
 		return TRUE;
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-		    "%s was changed or removed since, so the result may not hold for it; put it "
-		    "back, or bisect again",
-		    path);
-	return FALSE;
+	return error_refuse(
+		error,
+		"%s was changed or removed since, so the result may not hold for it; put it "
+		"back, or bisect again",
+		path);
 }
 
 Case *bundle_case_recall(const Journal *journal, GPtrArray *notes, GError **error)
@@ -120,18 +120,17 @@ Case *bundle_case_recall(const Journal *journal, GPtrArray *notes, GError **erro
 	g_autoptr(Case) subject =
 		recipe_to_case(json_object_get(answer, "recipe"), here, FALSE, NULL);
 	if (!subject || (subject->command && g_str_equal(subject->name, UNNAMED_CASE))) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "it names no case, so there is nothing to replay; `lastgood "
+		error_refuse(error, "it names no case, so there is nothing to replay; `lastgood "
 				    "export trial:N` hands on one of its environments");
 		return NULL;
 	}
 
 	g_autofree char *scripts = fingerprint(subject);
 	if (g_strcmp0(scripts, json_get_text(answer, "scripts")) != 0) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "a script of '%s' was changed or removed since, so the result may not "
-			    "hold for it; put it back, or bisect again",
-			    subject->name);
+		error_refuse(error,
+			     "a script of '%s' was changed or removed since, so the result may not "
+			     "hold for it; put it back, or bisect again",
+			     subject->name);
 		return NULL;
 	}
 	if (!check_unedited(answer, subject, error))

@@ -10,12 +10,10 @@ static gboolean add_included(Gathering *gathering, const char *argument, GError 
 	gboolean is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
 
 	if (!path_below(path, gathering->root) ||
-	    !(is_folder || g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "--include takes a file or a folder in %s, which '%s' is not",
-			    gathering->root, argument);
-		return FALSE;
-	}
+	    !(is_folder || g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+		return error_refuse(error,
+				    "--include takes a file or a folder in %s, which '%s' is not",
+				    gathering->root, argument);
 	return is_folder ? gathering_add_folder(gathering, path, TAKE_ALL, error)
 			 : gathering_add_file(gathering, path, error);
 }

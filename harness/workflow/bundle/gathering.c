@@ -5,6 +5,7 @@
 #include "base/secrets.h"
 #include "base/text_decode.h"
 #include "base/text_order.h"
+#include "run/files/paths.h"
 #include "run/files/sources.h"
 
 enum {
@@ -35,10 +36,10 @@ static gboolean check_for_secrets(const Gathering *gathering, const char *path, 
 			  : secrets_find(gathering->secrets, bytes, size);
 
 	if (line > 0)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "%s:%u seems to hold a credential, and a bundle is made to be shared; "
-			    "take it out",
-			    path, line);
+		error_refuse(error,
+			     "%s:%u seems to hold a credential, and a bundle is made to be shared; "
+			     "take it out",
+			     path, line);
 	return line == 0;
 }
 
@@ -74,17 +75,9 @@ gboolean gathering_add_found(Gathering *gathering, const char *path, GError **er
 	return TRUE;
 }
 
-static gboolean is_environment(const char *folder)
-{
-	g_autofree char *venv = g_build_filename(folder, "pyvenv.cfg", NULL);
-	g_autofree char *conda = g_build_filename(folder, "conda-meta", NULL);
-
-	return g_file_test(venv, G_FILE_TEST_EXISTS) || g_file_test(conda, G_FILE_TEST_EXISTS);
-}
-
 gboolean gathering_add_folder(Gathering *gathering, const char *folder, Take take, GError **error)
 {
-	g_autoptr(GDir) entries = is_environment(folder) ? NULL : g_dir_open(folder, 0, NULL);
+	g_autoptr(GDir) entries = path_is_environment(folder) ? NULL : g_dir_open(folder, 0, NULL);
 
 	for (const char *name; entries && (name = g_dir_read_name(entries));) {
 		g_autofree char *path = g_build_filename(folder, name, NULL);

@@ -74,11 +74,8 @@ static gboolean read_replay(Unpacked *unpacked, const char *digest, GError **err
 	unpacked->subject = subject;
 	if (!subject)
 		return FALSE;
-	if (subject->boundaries->len == 0) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "the case must have a boundary");
-		return FALSE;
-	}
+	if (subject->boundaries->len == 0)
+		return error_refuse(error, "the case must have a boundary");
 	g_free(subject->hash);
 	subject->hash = g_strdup(digest);
 	return (!subject->directory || file_make_folder(subject->directory, error)) &&

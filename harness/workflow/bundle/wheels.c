@@ -107,9 +107,8 @@ char *bundle_index_wheels(const json_t *wheels, const char *folder, GError **err
 		g_autofree char *url = url_of(wheel, folder);
 
 		if (!url) {
-			g_set_error_literal(
-				error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				"a wheel must have a name and a path inside the bundle");
+			error_refuse(error,
+				     "a wheel must have a name and a path inside the bundle");
 			return NULL;
 		}
 		if (json_get_text(wheel, "source"))

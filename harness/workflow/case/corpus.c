@@ -4,16 +4,13 @@
 #include "base/installation.h"
 #include "base/spelling.h"
 #include "base/text_order.h"
+#include "capture/disk.h"
 #include "formats/records/case_file.h"
 
 /* A folder with either file is meant as a case, and must not be passed over in silence. */
 static gboolean looks_like_case(const char *folder)
 {
-	g_autofree char *definition = g_build_filename(folder, "case.json", NULL);
-	g_autofree char *script = g_build_filename(folder, "failing.py", NULL);
-
-	return g_file_test(definition, G_FILE_TEST_EXISTS) ||
-	       g_file_test(script, G_FILE_TEST_EXISTS);
+	return disk_has(folder, "case.json") || disk_has(folder, "failing.py");
 }
 
 static GStrv list_names(const char *parent, GError **error)
@@ -34,9 +31,7 @@ static GStrv list_names(const char *parent, GError **error)
 		if (name[0] != '.' && looks_like_case(folder))
 			g_ptr_array_add(names, g_strdup(name));
 	}
-	text_sort(names);
-	g_ptr_array_add(names, NULL);
-	return (GStrv)g_ptr_array_free(names, FALSE);
+	return texts_to_sorted_strv(names);
 }
 
 static gboolean require_own(GError **error)

@@ -109,7 +109,5 @@ GStrv case_requirements_infer(const Context *context, const char *const *modules
 		if (name)
 			texts_add_once(names, name);
 	}
-	text_sort(names);
-	g_ptr_array_add(names, NULL);
-	return (GStrv)g_ptr_array_free(names, FALSE);
+	return texts_to_sorted_strv(names);
 }

@@ -17,6 +17,7 @@
 #include "workflow/case/extras.h"
 #include "workflow/environment/colab.h"
 #include "workflow/environment/form.h"
+#include "workflow/history/history.h"
 #include "workflow/secret_variables.h"
 
 #include <unistd.h>
@@ -193,7 +194,7 @@ static gboolean load_date(const Request *request, const char *date, Environment 
 static gboolean load_trial(const Request *request, const char *argument, Environment *environment,
 			   GError **error)
 {
-	guint number = (guint)g_ascii_strtoull(argument + strlen(FORM_TRIAL_PREFIX), NULL, 10);
+	guint number = (guint)g_ascii_strtoull(argument + strlen(TRIAL_PREFIX), NULL, 10);
 	Store *store = workspace_store(request->workspace, error);
 
 	environment->label = g_strdup(argument);
@@ -297,15 +298,12 @@ gboolean environment_serves(const Environment *environment, const Case *subject)
 
 gboolean environment_prepare(Workspace *workspace, Environment *environment, GError **error)
 {
-	g_autoptr(GPtrArray) given = g_ptr_array_new();
+	Manifest *prepared = workspace_prepare(workspace, environment->manifest, NULL, error);
 
-	g_ptr_array_add(given, environment->manifest);
-
-	g_autoptr(GPtrArray) prepared = resolver_prepare(workspace->resolver, given, NULL, error);
 	if (!prepared)
 		return FALSE;
 	manifest_unref(environment->manifest);
-	environment->manifest = manifest_ref(prepared->pdata[0]);
+	environment->manifest = prepared;
 	return TRUE;
 }
 

@@ -5,6 +5,7 @@
 #include "capture/image.h"
 #include "model/day.h"
 #include "workflow/environment/colab.h"
+#include "workflow/history/history.h"
 
 #include <stdio.h>
 
@@ -83,7 +84,7 @@ Form form_of(const char *argument, char **location)
 		return FORM_COLAB;
 	if (day_has_shape(argument))
 		return FORM_DATE;
-	if (g_regex_match_simple("^" FORM_TRIAL_PREFIX "\\d{1,9}\\z", argument, G_REGEX_RAW, 0))
+	if (g_regex_match_simple("^" TRIAL_PREFIX "\\d{1,9}\\z", argument, G_REGEX_RAW, 0))
 		return FORM_TRIAL;
 	if (is_folder)
 		return FORM_LIVE;

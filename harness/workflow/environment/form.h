@@ -3,8 +3,6 @@
 
 #include <glib.h>
 
-#define FORM_TRIAL_PREFIX "trial:"
-
 typedef enum {
 	FORM_UNKNOWN,
 	FORM_LIVE,

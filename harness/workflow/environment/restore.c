@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/lock.h"
 #include "pool/pool.h"
+#include "run/files/paths.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,14 +45,6 @@ static void empty_out(const char *folder)
 	}
 }
 
-/* The deepest folder on the way to it that is there already. The caller owns the result. */
-static char *find_existing(const char *folder)
-{
-	g_autofree char *parent = g_path_get_dirname(folder);
-
-	return g_file_test(folder, G_FILE_TEST_EXISTS) ? g_strdup(folder) : find_existing(parent);
-}
-
 /* rmdir() spares whatever others have put there since. */
 static void remove_made_folders(const char *folder, const char *existing)
 {
@@ -71,7 +64,7 @@ static gboolean build(Workspace *workspace, Manifest *manifest, const char *fold
 	if (lock < 0)
 		return FALSE;
 
-	g_autofree char *existing = find_existing(folder);
+	g_autofree char *existing = path_nearest_existing(folder);
 	gboolean built = file_make_folder(folder, error) &&
 			 pool_restore(workspace->pool, manifest, folder, error);
 	if (!built) {

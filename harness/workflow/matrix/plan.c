@@ -65,16 +65,12 @@ static const Manifest *prepare(Planner *planner, const Manifest *recorded, const
 	if (known)
 		return known;
 
-	g_autoptr(GPtrArray) alone = g_ptr_array_new();
-	g_ptr_array_add(alone, (void *)recorded);
+	Manifest *prepared =
+		workspace_prepare(planner->workspace, recorded, (const char *const *)needed, error);
 
-	g_autoptr(GPtrArray) prepared = resolver_prepare(planner->workspace->resolver, alone,
-							 (const char *const *)needed, error);
-	if (!prepared)
-		return NULL;
-	g_hash_table_insert(planner->prepared, g_steal_pointer(&key),
-			    manifest_ref(prepared->pdata[0]));
-	return prepared->pdata[0];
+	if (prepared)
+		g_hash_table_insert(planner->prepared, g_steal_pointer(&key), prepared);
+	return prepared;
 }
 
 static void show_notes(Planner *planner, const char *label, const Manifest *manifest)

@@ -10,7 +10,7 @@
 #include "workflow/nightly/lost_pins.h"
 #include "workflow/nightly/suite.h"
 
-#define ENDS_FOLDER ".lastgood/manifests"
+#define ENDS_FOLDER STORE_FOLDER "/manifests"
 #define SHORT_ID 12
 #define OUT_OF_TIME "the time for bisecting ran out; the next night goes on with it"
 #define GOOD_FAILED \

@@ -1,6 +1,7 @@
 #include "workflow/nightly/init_suite.h"
 
 #include "base/file.h"
+#include "base/text_order.h"
 #include "formats/toml.h"
 #include "model/requirement.h"
 #include "model/tests.h"
@@ -91,10 +92,8 @@ static char *name_project(const json_t *extras)
 /* Takes `more`, which may be NULL. */
 static void add_all(GPtrArray *requirements, GStrv more)
 {
-	for (char **text = more; text && *text; text++) {
-		if (!g_ptr_array_find_with_equal_func(requirements, *text, g_str_equal, NULL))
-			g_ptr_array_add(requirements, g_strdup(*text));
-	}
+	for (char **text = more; text && *text; text++)
+		texts_add_once(requirements, *text);
 	g_strfreev(more);
 }
 

@@ -81,14 +81,10 @@ static void add_cell(Nightly *nightly, guint column, const Case *subject)
 /* A case has one line, in however many tracks it is. */
 static void number_lines(const GPtrArray *cells)
 {
-	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 
-	for (guint i = 0; i < cells->len; i++) {
-		char *name = ((NightlyCell *)cells->pdata[i])->planned.subject->name;
-
-		if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-			g_ptr_array_add(names, name);
-	}
+	for (guint i = 0; i < cells->len; i++)
+		texts_add_once(names, ((NightlyCell *)cells->pdata[i])->planned.subject->name);
 	text_sort(names);
 	for (guint i = 0; i < cells->len; i++) {
 		NightlyCell *cell = cells->pdata[i];

@@ -36,12 +36,9 @@ gboolean nightly_note_problem(const Nightly *nightly, NightlyTrack *track, const
 
 static Manifest *prepare(const Workspace *workspace, Manifest *manifest, GError **error)
 {
-	g_autoptr(GPtrArray) alone = g_ptr_array_new();
+	g_autoptr(Manifest) prepared = workspace_prepare(workspace, manifest, NULL, error);
 
-	g_ptr_array_add(alone, manifest);
-
-	g_autoptr(GPtrArray) prepared = resolver_prepare(workspace->resolver, alone, NULL, error);
-	return prepared ? manifest_copy(prepared->pdata[0]) : NULL;
+	return prepared ? manifest_copy(prepared) : NULL;
 }
 
 /* A track records its variables even if it has none, so that the first counts as a change. */

@@ -11,6 +11,7 @@
 #include "model/version.h"
 #include "report/phrase.h"
 #include "report/text/pins.h"
+#include "workflow/history/history.h"
 #include "workflow/pin/lock.h"
 
 #include <errno.h>
@@ -289,7 +290,7 @@ PinResult *pin_write(Workspace *workspace, const PinRequest *request, GError **e
 	g_autoptr(GPtrArray) pins = g_ptr_array_new();
 	const Writing writing = { workspace, request, plan, result, kind, original, pins };
 
-	result->id = g_strdup_printf("bisection:%" G_GINT64_FORMAT, plan->bisection->id);
+	result->id = entry_id(ENTRY_BISECTION, plan->bisection->id);
 	result->lock = kind == FILE_PYPROJECT ? pin_lock_find(request->path) : NULL;
 	result->written = g_ptr_array_new_with_free_func((GDestroyNotify)change_free);
 	result->by_hand = g_ptr_array_new_with_free_func((GDestroyNotify)change_free);

@@ -11,6 +11,7 @@
 #include "report/clip.h"
 #include "report/json/bisection.h"
 #include "run/files/copy.h"
+#include "run/files/paths.h"
 #include "workflow/case/record.h"
 #include "workflow/reduce/packages.h"
 
@@ -24,11 +25,9 @@
 
 static gboolean can_make(const char *path)
 {
-	g_autofree char *parent = g_path_get_dirname(path);
+	g_autofree char *existing = path_nearest_existing(path);
 
-	if (g_file_test(path, G_FILE_TEST_EXISTS) || g_str_equal(parent, path))
-		return g_file_test(path, G_FILE_TEST_IS_DIR) && access(path, W_OK) == 0;
-	return can_make(parent);
+	return g_file_test(existing, G_FILE_TEST_IS_DIR) && access(existing, W_OK) == 0;
 }
 
 gboolean result_check_folder(const char *folder, GError **error)

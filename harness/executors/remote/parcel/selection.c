@@ -206,8 +206,7 @@ Selection *selection_make(const Context *context, const SelectionOrder *order, G
 {
 	g_autoptr(Selection) selection = g_new(Selection, 1);
 	g_autofree char *project = realpath(".", NULL);
-	g_autofree char *store = ledger_folder(project);
-	g_autoptr(Ledger) ledger = ledger_open(store, project);
+	g_autoptr(Ledger) ledger = ledger_open_project(project);
 	g_autoptr(Selector) selector = selector_new(context, selection, ledger);
 
 	*selection =
