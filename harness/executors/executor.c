@@ -2,8 +2,7 @@
 
 static const ExecutorKind kinds[] = {
 	{ "local", 0, local_executor_new },
-	/* Enough to be worth a cluster, and few enough that a bisection wastes little on guesses.
-	 */
+	/* Eight jobs make use of a cluster, and waste few runs of a bisection on guesses. */
 	{ "slurm", 8, slurm_executor_new },
 };
 

@@ -42,8 +42,8 @@ static Outcome *run_despite_suspension(const Context *context, Pool *pool, const
 }
 
 /*
- * A scheduler, or a machine that shuts down, signals processes one by one. So the case may die
- * before we hear of it.
+ * A scheduler, or a machine that shuts down, signals processes one by one. The case may die before
+ * our own signal arrives, so we wait a moment for that signal.
  */
 static gboolean check_undisturbed(const Context *context, const Outcome *outcome, GError **error)
 {

@@ -18,7 +18,7 @@ static const char source_scripts[] =
 	"done\n"
 	"exec env -0 -u _ -u PWD -u SHLVL > \"$lastgood_output\"\n";
 
-/* Those of a JSON file, under `key` unless that is NULL. */
+/* Sets the variables that a JSON file declares, under `key` unless that is NULL. */
 static void set_declared(GStrv *envp, const char *folder, const char *file, const char *key)
 {
 	g_autofree char *text = disk_read(folder, file);

@@ -24,10 +24,11 @@ Outcome *bytecode_vet_outcome(Outcome *outcome, const Lease *lease, GError **err
 	    g_strcmp0(root->function, "_compile_bytecode") != 0)
 		return outcome;
 	walk_tree(lease->prefix, remove_bytecode, lease->prefix);
-	error_infrastructure(error,
-			     "a .pyc file is damaged (%s); if that goes on, remove your project's "
-			     "__pycache__ folders, or run `lastgood gc --limit 0`",
-			     root->signature);
+	error_infrastructure(
+		error,
+		"a .pyc file is damaged (%s); if this happens again, remove your project's "
+		"__pycache__ folders, or empty the cache with `lastgood gc --limit 0`",
+		root->signature);
 	outcome_unref(outcome);
 	return NULL;
 }

@@ -5,7 +5,8 @@
 #include "pool/lease.h"
 
 /*
- * Takes the outcome, and gives it back unless its run failed for that reason. Then this removes the
- * bytecode of the lease, which may be NULL, and fails with INFRASTRUCTURE, so the run is repeated.
+ * Takes the outcome and returns it, unless the run failed on a damaged .pyc file. In that case this
+ * removes the bytecode of the lease (which may be NULL) and fails with INFRASTRUCTURE, so that the
+ * run is repeated.
  */
 Outcome *bytecode_vet_outcome(Outcome *outcome, const Lease *lease, GError **error);

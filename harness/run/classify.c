@@ -229,7 +229,7 @@ static char *shorten_log(const char *log)
 	return excerpt_text(excerpt);
 }
 
-/* Also where the pattern is of a text that was taken for a secret. */
+/* Tries the unmasked log too, since the pattern may quote text that was masked as a secret. */
 static gboolean matches_pattern(const Outcome *outcome, const FinishedRun *run)
 {
 	Outcome unmasked = *outcome;

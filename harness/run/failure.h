@@ -1,4 +1,4 @@
-/* An exception, or what stands for one, and how to find it in a log. */
+/* An exception, or the stack dump of a crash or hang, and how to find it in a log. */
 #pragma once
 
 #include "model/exception.h"

@@ -54,8 +54,8 @@ static gboolean is_users_environment(const Job *job, const char *prefix)
 }
 
 /*
- * A tool with its own Python may well import its own copy of a package that the trial has too. That
- * is only taken for the case itself where more speaks for it.
+ * A tool with its own Python may import its own copy of a package that the trial has too. So such
+ * an import alone does not show that another Python ran the case: there must be more evidence.
  */
 static const char *find_other_python(const Job *job, const Lease *lease, const Record *record,
 				     const Outcome *outcome)

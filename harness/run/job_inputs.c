@@ -43,7 +43,9 @@ gboolean job_list_files(Job *job, const Case *subject)
 {
 	gboolean complete = sources_list(job);
 
-	/* case.json and the boundaries describe the case. What of them decides a run is in the job.
+	/*
+	 * case.json and the boundaries are not inputs: the settings that affect a run are in the
+	 * job.
 	 */
 	if (subject->folder)
 		g_tree_remove(job->files, "case.json");
@@ -82,16 +84,17 @@ gboolean job_check_unedited(const Job *job, gint64 started, GError **error)
 	SourceState state = compare_code(job, started, &path);
 
 	if (state == SOURCE_REWRITTEN)
-		error_infrastructure(
-			error, "%s was saved while %s ran, so what ran is not known; try again",
-			path, job->name);
+		error_infrastructure(error,
+				     "%s was saved while %s ran, so lastgood cannot tell which "
+				     "version of the file ran; try again",
+				     path, job->name);
 	else if (state != SOURCE_SAME)
-		error_refuse(
-			error,
-			"%s was %s after lastgood started, so later runs would test something "
-			"else; put it back to go on (a bisection with "
-			"--resume), or start again. If it is meant to change, name it with --share",
-			path, state == SOURCE_EDITED ? "edited" : "removed");
+		error_refuse(error,
+			     "%s was %s after lastgood started, so later runs would test different "
+			     "code; undo the change and run the command again (add --resume for a "
+			     "bisection), or start over. If the file is meant to change, pass it "
+			     "to --share",
+			     path, state == SOURCE_EDITED ? "edited" : "removed");
 	return state == SOURCE_SAME;
 }
 

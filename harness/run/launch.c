@@ -144,7 +144,10 @@ static Record *read_record(const Scratch *scratch, GError **error)
 	return NULL;
 }
 
-/* A case whose pattern matches is about just that. A full cache may have cut our record short. */
+/*
+ * A failure that matches the case's pattern is the one sought, even if it mentions a full disk.
+ * Otherwise we also look at the disk, since a full cache may have cut our record short.
+ */
 static gboolean met_full_disk(const Outcome *outcome, const Scratch *scratch)
 {
 	struct statvfs disk;
@@ -246,11 +249,10 @@ Outcome *launch_job(const Context *context, const Job *job, const Target *target
 	Outcome *outcome = classify_run(&run);
 
 	if (met_full_disk(outcome, scratch)) {
-		error_infrastructure(
-			error,
-			"a disk was full while %s ran (%s); free some room, perhaps with "
-			"`lastgood gc --limit 0`, then try again",
-			job->name, outcome->reason);
+		error_infrastructure(error,
+				     "a disk was full while %s ran (%s); free some space "
+				     "(`lastgood gc --limit 0` empties the cache), then try again",
+				     job->name, outcome->reason);
 		outcome_unref(outcome);
 		return NULL;
 	}

@@ -68,7 +68,7 @@ static char *place_in_wheel(const char *path)
 	return real ? place_in_site(real) : place;
 }
 
-/* Also if the wheel lacks its library, a fault that another copy would hide. */
+/* Gives the path even if the wheel lacks the library, since another copy would hide that fault. */
 static char *find_libtpu(const Mending *mending)
 {
 	g_autofree char *folder = find_installed(mending, "libtpu");
@@ -106,13 +106,13 @@ static gboolean is_same_file(const char *a, const char *b)
 static void report_change(const Mending *mending, const char *path)
 {
 	context_report(mending->context, PROGRESS_WARNING,
-		       "%s names %s, which would stand in for an environment's own wheel, so runs "
-		       "do without it. To load it all the same, set the variable in the case or in "
-		       "its target",
+		       "%s points to %s, which would override the library in each environment's "
+		       "own wheel, so the runs do not use it. To load it anyway, set the variable "
+		       "in the case or in its target",
 		       mending->variable->name, path);
 }
 
-/* No snapshot records these, so someone has made that library a part of the environment. */
+/* Snapshots never record these variables, so one in a manifest was put there on purpose. */
 static gboolean is_in_manifest(const Mending *mending)
 {
 	return mending->manifest && mending->variable->role == ROLE_OVERRIDE &&

@@ -14,5 +14,7 @@
 GStrv library_paths_for_built(const Context *context, GStrv envp, const char *prefix,
 			      const Manifest *manifest);
 
-/* The same for the user's own environment, where only another one's copy of its wheel gives way. */
+/*
+ * The same for a live environment. Only a path into another environment's copy of a wheel changes.
+ */
 GStrv library_paths_for_live(const Context *context, GStrv envp, const char *prefix);

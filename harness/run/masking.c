@@ -23,7 +23,7 @@ static void add_dotenv(GStrvBuilder *builder, const char *folder)
 	}
 }
 
-/* A job's own are in its command, its variables and its folders. */
+/* A job's own secrets are in its command, its variables and the .env files of its folders. */
 GRegex *masking_secrets(const Job *job)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

@@ -11,7 +11,7 @@ static gboolean is_users(const Job *job, const char *path, const char *cache)
 {
 	struct stat status;
 
-	/* Also one that is not there, since it may be on the user's machine. */
+	/* On another machine a missing file counts too, since it may exist on the user's. */
 	if (job->place.mirror)
 		return path_below(path, job->place.mirror) != NULL;
 	if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||

@@ -27,7 +27,10 @@ gboolean pytest_prepare(const Job *job, const Scratch *scratch, GStrv *envp, GEr
 	return file_write(path, lines->str, -1, error);
 }
 
-/* A suite that is only long runs out of time in some test, which is not at fault. */
+/*
+ * A slow suite times out in an arbitrary test, so a test is blamed only if it took most of the
+ * time.
+ */
 static gboolean took_most_time(const FinishedRun *run, const RecordedTest *test)
 {
 	double now = (double)g_get_real_time() / G_USEC_PER_SEC;

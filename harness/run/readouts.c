@@ -13,8 +13,8 @@ static gboolean check_size(GBytes *content, const char *name, int mib, GError **
 	if (!content || g_bytes_get_size(content) <= (gsize)mib << 20)
 		return TRUE;
 	return error_refuse(error,
-			    "%s is over %d MiB, the most that is read of each run; have the case "
-			    "write a summary or a part of it",
+			    "%s is over %d MiB, the most that lastgood reads from a run; make the "
+			    "case write less, such as a summary",
 			    name, mib);
 }
 
@@ -27,7 +27,7 @@ static char *replace_word(const char *text, const char *word, const char *replac
 	return g_regex_replace_literal(regex, text, -1, 0, replacement, 0, NULL);
 }
 
-/* The slot and the machine may be the same for each run of one environment, and not for another. */
+/* Masks the environment's path and the host's name, or they would look like a changed output. */
 static char *hide_whereabouts(const FinishedRun *run, const char *text)
 {
 	g_autofree char *bin = g_path_get_dirname(run->lease->python);

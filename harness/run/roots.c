@@ -151,7 +151,7 @@ static void read_source(const Job *job, const StackFrame *frame, Root *root)
 	root->nearby = g_string_free(nearby, FALSE);
 }
 
-/* An exception's stack ends at the frame that caught it. A cause needs no such proof. */
+/* An exception's stack ends at the frame that caught it. `raise ... from` needs no such check. */
 static gboolean was_raised_in_handler(const Exception *exception, const Exception *context)
 {
 	if (context->is_cause)
@@ -259,7 +259,7 @@ static void look_within(Descent *descent, const Failure *failure, const GPtrArra
 	}
 }
 
-/* A cause that was never raised only adds words, unless they are a worker's traceback. */
+/* A cause that was never raised is no root, unless its message holds a worker's traceback. */
 static gboolean is_wrapped(const Exception *exception)
 {
 	return exception->is_cause &&

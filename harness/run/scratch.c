@@ -131,7 +131,7 @@ void scratch_free(Scratch *scratch)
 {
 	if (!scratch)
 		return;
-	/* Mostly that is all, and no folder need be listed. */
+	/* Usually these are the only entries, so that the removal below need not list a folder. */
 	unlink(scratch->record);
 	rmdir(scratch->work);
 	file_remove_tree(scratch->root, NULL);

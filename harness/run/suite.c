@@ -17,7 +17,7 @@ static void add_results(TestResults *tests, const TestResults *later)
 	tests->cut_short = later->cut_short;
 }
 
-/* Takes both. The first start in which a test failed speaks for the run. */
+/* Takes both. The result is the first start in which a test failed, with the tests of both. */
 static Outcome *join(Outcome *earlier, Outcome *later)
 {
 	gboolean has_failure = tests_count(earlier->tests, TEST_FAILED) > 0;

@@ -47,7 +47,7 @@ gboolean tpu_wait_until_free(const Context *context, const Target *target, const
 	return TRUE;
 }
 
-/* A case that takes the TPU from its own children has itself to blame. */
+/* If the case's own process holds the TPU, the failure is the case's, and no excuse. */
 static char *find_busy_message(const char *text, const Record *record)
 {
 	g_autoptr(GRegex) regex = g_regex_new(BUSY, G_REGEX_RAW, 0, NULL);
@@ -107,7 +107,7 @@ char *tpu_find_excuse(const FinishedRun *run, const Outcome *outcome)
 	g_autofree char *evidence = gather_evidence(run, outcome);
 	char *reason = find_busy_message(evidence, run->record);
 
-	/* An older JAX goes to the CPU without a word. */
+	/* An older JAX falls back to the CPU silently, so the log may not mention a busy TPU. */
 	if (!reason)
 		reason = find_holder(run->target, run->envp);
 	if (!reason && lacks_libtpu(run, evidence))

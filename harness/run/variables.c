@@ -23,7 +23,10 @@ static GStrv apply_manifest(GStrv envp, const Manifest *manifest)
 
 		if (package->kind != KIND_VARIABLE || strchr(package->name, '='))
 			continue;
-		/* Where only a stand-in for a secret was kept, the user's own variable serves. */
+		/*
+		 * If the manifest has only a stand-in for a secret, the user's own variable is
+		 * used.
+		 */
 		if (!g_regex_match_simple(SECRET_STAND_IN, package->version, G_REGEX_RAW, 0))
 			envp = g_environ_setenv(envp, package->name, package->version, TRUE);
 	}
@@ -68,8 +71,8 @@ static GStrv inherit(const Context *context)
 		if (strstr(removed->pdata[i], "=--"))
 			context_report(
 				context, PROGRESS_WARNING,
-				"runs do without %s, which a framework set on import; if it is "
-				"yours, set it in the case",
+				"%s is not passed to the runs, because a framework seems to have "
+				"set it on import; if you set it yourself, set it in the case",
 				(const char *)removed->pdata[i]);
 	}
 	return envp;

@@ -94,7 +94,7 @@ static gboolean check_uv(Doctor *doctor)
 		return conclude(doctor, "uv", HEALTH_WARNING,
 				"none is " OLDEST_UV
 				" or later, so pip will fetch one into the cache",
-				"To have it at hand, run `pip install --upgrade uv`.");
+				"To avoid that download, run `pip install --upgrade uv`.");
 	return conclude(
 		doctor, "uv", HEALTH_MISSING,
 		"none is " OLDEST_UV " or later, and there is no pip to fetch one",
@@ -139,9 +139,8 @@ static void check_index(Doctor *doctor, const IndexOptions *index)
 	if (indexes)
 		conclude(doctor, "index", HEALTH_OK, indexes, NULL);
 	else
-		conclude(
-			doctor, "index", HEALTH_MISSING, error->message,
-			"Look at the network and at pip's and uv's settings, or give --index-url.");
+		conclude(doctor, "index", HEALTH_MISSING, error->message,
+			 "Check the network and your pip and uv settings, or pass --index-url.");
 }
 
 static void check_micromamba(Doctor *doctor)
@@ -171,7 +170,8 @@ static void check_isolation(Doctor *doctor)
 			 NULL);
 	else
 		conclude(doctor, "isolation", HEALTH_WARNING, error->message,
-			 "Some targets need that. Allow user namespaces, or give --no-isolation.");
+			 "Some targets need a private network. Allow user namespaces, or pass "
+			 "--no-isolation.");
 }
 
 static void check_slurm(Doctor *doctor)
@@ -196,7 +196,7 @@ static void check_corpus(Doctor *doctor)
 		conclude(doctor, "cases", HEALTH_OK, detail, NULL);
 	else
 		conclude(doctor, "cases", HEALTH_WARNING, error->message,
-			 "Until then, `lastgood check` knows only your own cases.");
+			 "Without the shipped cases, `lastgood check` knows only your own.");
 }
 
 static void check_accelerator(Doctor *doctor)
@@ -228,7 +228,7 @@ static void check_basics(Doctor *doctor, const IndexOptions *index)
 		check_index(doctor, index);
 	else
 		conclude(doctor, "index", HEALTH_WARNING, "not asked",
-			 "That takes Python, uv and the cache.");
+			 "Checking the index needs Python, uv and the cache, so fix those first.");
 	check_libraries(doctor);
 	check_micromamba(doctor);
 	check_isolation(doctor);
@@ -279,8 +279,8 @@ json_t *doctor_examine_remotes(const Context *context, const char *const *comman
 
 		if (!findings)
 			conclude(&doctor, "machine", HEALTH_MISSING, failure->message,
-				 "With `sh` after it, the command must give a shell there, and no "
-				 "terminal.");
+				 "Followed by `sh`, the --remote command must start a shell on "
+				 "that machine, without a terminal (no -t).");
 		json_array_extend(checks, json_object_get(findings, "checks"));
 		doctor.ready &= json_is_true(json_object_get(findings, "ready"));
 	}

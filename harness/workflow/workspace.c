@@ -102,11 +102,10 @@ static const Job *find_first_job(const Workspace *workspace, const Case *subject
 	if (g_hash_table_size(workspace->first_jobs) == 0)
 		clean_start_announce(workspace->context, job);
 	if (!job_list_files(job, subject))
-		context_report(
-			workspace->context, PROGRESS_WARNING,
-			"there are over %d files around %s, so an edit to the deepest of them "
-			"will go unnoticed",
-			SOURCES_MOST_ENTRIES, subject->name);
+		context_report(workspace->context, PROGRESS_WARNING,
+			       "there are over %d files in the folders of %s, so lastgood will not "
+			       "notice an edit to the most deeply nested ones",
+			       SOURCES_MOST_ENTRIES, subject->name);
 	g_hash_table_insert(workspace->first_jobs, g_steal_pointer(&key), job);
 	return job;
 }

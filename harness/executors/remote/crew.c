@@ -196,7 +196,7 @@ static void run_member(Member *member)
 	stop_the_others(member);
 }
 
-/* Each of these may have brought about those before it on the other hosts. */
+/* How a host's run ended. A later entry on one host can cause an earlier one on the others. */
 typedef enum {
 	WEIGHT_PASSED,
 	WEIGHT_STOPPED,
@@ -225,7 +225,10 @@ static Weight weigh(const Member *member)
 		       : WEIGHT_FAILED;
 }
 
-/* The first of equals, so that a case which fails on all hosts always fails the same way. */
+/*
+ * The host whose result is reported. Ties go to the first host, so that a case which fails on all
+ * hosts always fails the same way.
+ */
 static const Member *choose_witness(const Crew *crew)
 {
 	const Member *best = &crew->members[0];
@@ -313,7 +316,7 @@ static Outcome *run_with_parcel(Crew *crew, const Job *job, Parcel *parcel, GErr
 	return outcome;
 }
 
-/* A bundle takes the files that a run opened, and so they must be there. */
+/* A bundle packs the files that a run opened, so those that it only looked for are dropped. */
 static void keep_what_was_read(Outcome *outcome, const Job *job, const Parcel *parcel)
 {
 	g_auto(GStrv) tried = g_steal_pointer(&outcome->opened);
@@ -328,7 +331,7 @@ static void keep_what_was_read(Outcome *outcome, const Job *job, const Parcel *p
 	outcome->opened = g_strv_builder_end(found);
 }
 
-/* A run that missed a file which we kept back is no run of the user's case. */
+/* A run that failed to find a file which we did not send is repeated with that file. */
 static Outcome *run_job(Crew *crew, const Errand *errand, GError **error)
 {
 	const Job *job = errand->job;
@@ -358,14 +361,15 @@ static Outcome *run_job(Crew *crew, const Errand *errand, GError **error)
 			keep_what_was_read(outcome, job, sent);
 			return g_steal_pointer(&outcome);
 		}
-		context_report(setup->context, PROGRESS_EVENT,
-			       "%s missed a file that was not sent; running it again with that",
-			       job->name);
+		context_report(
+			setup->context, PROGRESS_EVENT,
+			"%s needed a file that was not sent; sending the file and running again",
+			job->name);
 	}
 	if (parcel)
 		error_refuse(error,
-			     "%s keeps missing files that were not sent; name their folder with "
-			     "--send",
+			     "%s keeps failing to find files that were not sent; send their whole "
+			     "folder with --send FOLDER",
 			     job->name);
 	return NULL;
 }

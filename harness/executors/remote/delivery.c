@@ -61,7 +61,9 @@ gboolean deliver_parcel(const Context *context, Connection *connection, Parcel *
 			const char *hash = json_object_iter_key(json_object_iter(lacking));
 
 			return error_infrastructure(
-				error, "%s keeps changing while it is sent; have git ignore it",
+				error,
+				"%s keeps changing while it is sent; add it to .gitignore so that "
+				"it is not sent",
 				(const char *)g_hash_table_lookup(parcel->sources, hash));
 		}
 		if (!send_contents(context, connection, parcel, lacking, error))

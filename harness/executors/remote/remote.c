@@ -195,10 +195,11 @@ static void note_loss(Remote *remote, Waiting *waiting, GError *loss)
 
 	g_autoptr(GError) last = NULL;
 
-	error_infrastructure(&last,
-			     "%s, for the %dth time in one run; if the case itself takes the "
-			     "machine down, as by using up its memory, give it a larger one",
-			     loss->message, MOST_LOSSES);
+	error_infrastructure(
+		&last,
+		"%s, for the %dth time in one run; if the case itself takes the machine down (for "
+		"example by using up its memory), use a larger machine",
+		loss->message, MOST_LOSSES);
 	finish(waiting, last);
 }
 

@@ -46,8 +46,8 @@ gboolean slurm_check_option(const char *option, GError **error)
 	for (size_t i = 0; i < G_N_ELEMENTS(reserved_options); i++) {
 		if (g_str_has_prefix(reserved_options[i], name))
 			return error_refuse(error,
-					    "lastgood could not follow its jobs with sbatch's "
-					    "--%s; leave it out",
+					    "lastgood cannot keep track of its jobs if sbatch gets "
+					    "--%s; remove that option",
 					    reserved_options[i]);
 	}
 	return TRUE;

@@ -26,7 +26,7 @@ static size_t closest(const GPtrArray *folders, const char *path)
 	return length;
 }
 
-/* The whole system can be neither laid over nor searched, so "/" is left out. */
+/* "/" is left out, since it can be neither covered by an overlay nor searched for changes. */
 static void add_own(Folders *folders, const char *path)
 {
 	char *real = path ? realpath(path, NULL) : NULL;
@@ -120,7 +120,7 @@ static gboolean variable_leads_into(const char *project)
 	return FALSE;
 }
 
-/* A case's folder stands alone and runs in an empty one, so something must show it the way. */
+/* A case folder runs in an empty folder, so it reaches the project only by a path or a variable. */
 static gboolean reaches_project(const Job *job)
 {
 	return job->place.directory || sources_mention(job, "__file__") ||

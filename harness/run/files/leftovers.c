@@ -65,7 +65,7 @@ static void watch_file(Leftovers *leftovers, const char *path)
 	g_hash_table_insert(leftovers->by_watch, GINT_TO_POINTER(watch), file);
 }
 
-/* Each run touches the file that it locks, so that even one that has come and gone is noticed. */
+/* Each run touches the lock file, so a run that began and ended during ours is noticed too. */
 static gint64 find_last_start(const Leftovers *leftovers)
 {
 	struct stat status;
@@ -164,8 +164,8 @@ static GPtrArray *list_changed(const Leftovers *leftovers)
 }
 
 /*
- * That a run merely looked whether a file exists cannot be seen. The sign of it is a run that
- * passes without writing what an earlier one of this command wrote when it passed.
+ * We cannot see a run check whether a file exists, as it would for a cached result. So we assume it
+ * did if it passes without writing a file that an earlier passing run of this command wrote.
  */
 static gboolean was_skipped(const Leftovers *leftovers, const Ledger *ledger, const char *path)
 {

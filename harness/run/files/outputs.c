@@ -45,7 +45,10 @@ static gboolean is_local(const struct statfs *disk)
 	       disk->f_type == OVERLAYFS_SUPER_MAGIC;
 }
 
-/* A lease is refused while the file is open for writing. Other disks refuse one for less. */
+/*
+ * The kernel refuses a read lease while the file is open for writing. Network file systems refuse
+ * one for other reasons too, so only local ones are asked.
+ */
 static gboolean is_open_for_writing(const char *path)
 {
 	int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
@@ -129,7 +132,7 @@ static gboolean deliver(const char *relative, const struct stat *status, void *d
 		ledger_record(delivery->ledger, path, kind);
 	else
 		context_report(delivery->context, PROGRESS_WARNING,
-			       "a run wrote %s, which is left as it was: %s", path,
+			       "a run wrote %s, but your own copy was not replaced: %s", path,
 			       obstacle ? obstacle : g_strerror(errno));
 	return FALSE;
 }

@@ -104,8 +104,7 @@ static void notice_append(const char *root, const char *path, gboolean reads, vo
 {
 	const View *view = data;
 
-	/* git and some caches append too, and that is of no use without the rest that they write.
-	 */
+	/* git and some caches append too, but that part is useless without their other files. */
 	if (!folders_leave_to_tool(view->folders, path) &&
 	    (folders_want_back(view->folders, path) || file_is_litter(path)))
 		run_logs_notice(view->logs, root, path, reads);
@@ -252,7 +251,8 @@ static void advise_sharing(const View *view, const char *path, const char *upper
 	if (lstat(upper, &status) == 0 && status.st_size >= LARGE_CACHE)
 		context_report(view->context, PROGRESS_WARNING,
 			       "a run wrote a large file in %s, which the next run will not have; "
-			       "--share keeps a cache for all runs",
+			       "if it is a download or a cache, pass --share with that folder so "
+			       "that all runs reuse it",
 			       name);
 }
 
@@ -289,7 +289,9 @@ GStrv view_finish(View *view)
 		send_back(view, g_tree_node_key(file), g_tree_node_value(file));
 	if (ledger_is_only_run(ledger, view->in_use))
 		outputs_deliver(view->context, ledger, view->folder, edits_count_from(view->job));
-	/* Before the ledger is closed, or two runs that end together would each wait for the other.
+	/*
+	 * Unlock before closing the ledger, or two runs that end together would each leave the
+	 * delivery to the other.
 	 */
 	flock(view->in_use, LOCK_UN);
 	return g_strv_builder_end(names);

@@ -87,7 +87,10 @@ static gboolean is_known_to_be_timed(const BisectOptions *options)
 	return options->measure.kind == MEASURE_TIME;
 }
 
-/* A build slows the run beside it. Only a failure shows that the verdict rests on no time. */
+/*
+ * A build slows the run beside it. So we build ahead only once a run has failed outright, which
+ * shows that the verdict does not depend on timing.
+ */
 static gboolean was_seen_to_be_untimed(const Search *search, double timeout)
 {
 	const GPtrArray *trials = search_trials(search);

@@ -57,7 +57,9 @@ static Search *start_search(const Attempt *attempt)
 	return search_new(&search);
 }
 
-/* They may come from the journal, and so the index has yet to hear of them. */
+/*
+ * Tells the index which pins the ends have, since ends read from the journal never went through it.
+ */
 static gboolean note_ends(const Ends *ends, GError **error)
 {
 	Tools *tools = ends->workspace->tools;
@@ -164,19 +166,20 @@ gboolean same_environment(const Manifest *a, const Manifest *b)
 	return strcmp(first, second) == 0;
 }
 
-/* Elsewhere an unreadable file is a finding. At the good end it is a mistake in the command. */
+/*
+ * An unreadable output is a result in any trial but the good end, where the command must be wrong.
+ */
 static gboolean check_output(const Ends *ends, const Request *request, const Outcome *outcome,
 			     GError **error)
 {
 	if (outcome->kind != FAILURE_OUTPUT || !ends->good ||
 	    !same_environment(ends->good, request->manifest))
 		return TRUE;
-	return error_refuse(
-		error,
-		"the %s environment passed, but %s. Give %s a file that each run writes "
-		"anew, by its path from where the run starts",
-		request->label, outcome->reason,
-		ends->options->junit_file ? "--junit-file" : "--compare stdout, or");
+	return error_refuse(error,
+			    "the %s environment passed, but %s. Use %s a file that every run "
+			    "writes, with its path relative to the run's working directory",
+			    request->label, outcome->reason,
+			    ends->options->junit_file ? "--junit-file" : "--compare stdout, or");
 }
 
 const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outcome *outcome,
@@ -185,7 +188,7 @@ const Trial *attempt_answer(Attempt *attempt, const Request *request, const Outc
 	if (!check_output(attempt->ends, request, outcome, error))
 		return NULL;
 
-	/* What could not even start cost no run, and may work once the user has seen to it. */
+	/* A run that could not start is not recorded, since the user may fix that and resume. */
 	gboolean is_void = !outcome->started && outcome->status == STATUS_UNTESTABLE;
 	/* The machine that tried to build it may not know what the index had. */
 	gboolean stands =

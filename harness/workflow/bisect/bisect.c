@@ -96,7 +96,9 @@ static gboolean drive(Attempt *attempt, gboolean *complete, GError **error)
 	}
 }
 
-/* In just one environment that is a finding. In all of them it is a mistake in the command. */
+/*
+ * A program that is missing in one environment is a result. Missing in all, it is a typing mistake.
+ */
 static gboolean check_program(const Bisection *result, GError **error)
 {
 	const Outcome *outcome = NULL;
@@ -112,7 +114,7 @@ static gboolean check_program(const Bisection *result, GError **error)
 	return outcome == NULL;
 }
 
-/* A package that only tests whether a file exists gives no sign of having missed it. */
+/* Code that only checks whether a file exists never fails on it, so the user must be told. */
 static void note_unsent(const Remote *remote, Bisection *result)
 {
 	g_autofree char *names = remote ? remote_name_unsent(remote) : NULL;

@@ -32,10 +32,11 @@ void checkout_announce(const Ends *ends)
 
 	announce_tested(context, ends->bad);
 	if (pin && pin->origin == ORIGIN_INDEX)
-		context_report(context, PROGRESS_WARNING,
-			       "%s comes from the index, as the ends say; to test this folder's, "
-			       "install it in the bad end with `pip install -e .`",
-			       pin->name);
+		context_report(
+			context, PROGRESS_WARNING,
+			"%s is installed from the package index, so the code in this folder is not "
+			"tested; to test this code, run `pip install -e .` in the bad environment",
+			pin->name);
 }
 
 static gboolean has_module(const Package *project, const char *module)
@@ -71,7 +72,7 @@ static char *advise(const Ends *ends, const Package *project)
 	g_autofree char *folder = project_folder_of(project);
 
 	if (manifest_find_omission(ends->bad, KIND_PYPI, project->name))
-		return g_strdup_printf("The project %s was left out, and a note says why",
+		return g_strdup_printf("The project %s was not installed; the notes say why",
 				       project->name);
 	if (ends->given_bad->date)
 		return g_strdup_printf("Neither end has the project %s: add --with %s",

@@ -41,7 +41,7 @@ static char *find_unlisted(const Manifest *end, const Package *package, const GP
 	return package_pin(pin);
 }
 
-/* A list without an end may be an outage's, so a resumed bisection asks for it again. */
+/* A list that lacks an end's release may come from an outage, so it is not kept for a resume. */
 static gboolean keep_releases(const Ends *ends, const Journal *journal, const Package *package,
 			      const GPtrArray *releases, GError **error)
 {
@@ -77,7 +77,7 @@ static Manifest *make_manifest(const Ends *ends, const Request *request, GError 
 		const Package *pin = request->move.pins->pdata[0];
 
 		context_report(ends->workspace->context, PROGRESS_ACTIVITY,
-			       "resolving what goes with %s %s", pin->name, pin->version);
+			       "resolving the dependencies of %s %s", pin->name, pin->version);
 	}
 	if (request->kind == REQUEST_DESCRIBE)
 		return resolver_describe(resolver, request->manifest, error);
@@ -112,8 +112,8 @@ gboolean lookups_resolve(const Ends *ends, const Request *request, Resolution *r
 }
 
 /*
- * The index may have mended since, so a resumed bisection asks again. But a build is dear, and by
- * hand the user is reporting on a trial that must stay the same.
+ * A resumed bisection normally asks again, since the index may have recovered. But a failed build
+ * is slow to repeat, and in a bisection by hand the current trial must stay the same.
  */
 static gboolean refusal_stands(const Ends *ends, const char *refusal)
 {

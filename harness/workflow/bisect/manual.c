@@ -28,7 +28,7 @@ static gboolean report_run(Attempt *attempt, const Request *request, Status stat
 	return attempt_answer(attempt, request, outcome, error) != NULL;
 }
 
-/* Whoever names an end has seen how it behaves, so its first run is taken on their word. */
+/* The user has already seen how each end behaves, so we do not ask for its first run. */
 static gboolean is_vouched_for(const Ends *ends, const Request *request, Status *status)
 {
 	if (request->repeat > 0)
@@ -115,7 +115,7 @@ gboolean bisect_by_hand(Workspace *workspace, const BisectOptions *options, cons
 	if (report && !advance(attempt, &next, error)) {
 		g_prefix_error(
 			error,
-			"your answer is recorded, so go on with `lastgood bisect status`; but ");
+			"your answer is recorded (continue with `lastgood bisect status`), but ");
 		return FALSE;
 	}
 

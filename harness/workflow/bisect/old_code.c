@@ -125,7 +125,8 @@ static Outcome *run(const OldCode *old, const Manifest *end, const char *label, 
 	Submission *ended;
 
 	if (!job)
-		return outcome_new_untestable("it does not have the case");
+		return outcome_new_untestable(
+			"that commit lacks the script, or the folder to run it in");
 	context_report(workspace->context, PROGRESS_EVENT, "Running the code of %.7s at the %s end",
 		       old->commit, label);
 	workspace->executor->submit(workspace->executor, &submission);

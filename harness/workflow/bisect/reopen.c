@@ -54,8 +54,8 @@ static gboolean compare_files(Reopened *reopened, GError **error)
 		return FALSE;
 	if (edited)
 		context_report(reopened->workspace->context, PROGRESS_WARNING,
-			       "%s has changed since %s; this goes on with it as it is now", edited,
-			       reopened->id);
+			       "%s has changed since %s; continuing with the file as it is now",
+			       edited, reopened->id);
 	reopened->runs_stand = !edited && !reopened->request->manual;
 	return TRUE;
 }

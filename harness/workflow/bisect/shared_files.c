@@ -17,7 +17,9 @@ static gboolean share_a_module(const Package *a, const Package *b)
 	return FALSE;
 }
 
-/* Only these can share files, and mostly there are none, so that nothing need be built. */
+/*
+ * The changed packages that share a module with another. Usually none does, and nothing is built.
+ */
 static GStrv list_sharers(const Manifest *described, const GPtrArray *changes)
 {
 	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
@@ -83,7 +85,9 @@ static Manifest *apply_changes(const Manifest *described, const GPtrArray *chang
 	return manifest;
 }
 
-/* Removing one takes the other's files along, and installing the covered one puts it on top. */
+/*
+ * Uninstalling either package deletes the shared files. Installing the covered one overwrites them.
+ */
 static const Package *find_damaged(const Overlap *overlap, const Manifest *bad,
 				   const Manifest *pinned)
 {
@@ -116,8 +120,8 @@ static void reinstall_damaged(Bisection *result, const GPtrArray *overlaps, cons
 		if (manifest_has_pin(bad, pin))
 			g_ptr_array_add(result->pins, change_new(pin, pin));
 		g_ptr_array_add(result->notes,
-				g_strdup_printf("Install %s anew after the rest of the pin, which "
-						"removes or overwrites files of it.",
+				g_strdup_printf("Reinstall %s last, because the rest of the pin "
+						"removes or overwrites some of its files.",
 						pin->name));
 	}
 }

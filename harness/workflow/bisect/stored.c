@@ -6,7 +6,7 @@
 #include "workflow/bundle/case.h"
 #include "workflow/case/inputs.h"
 
-/* A date is itself, whatever it resolves to today. */
+/* A date is identified by its label, since it may resolve differently on another day. */
 static void describe_end(GString *text, const Environment *end)
 {
 	g_autofree char *hash = end && !end->date ? manifest_hash(end->manifest) : NULL;
@@ -27,7 +27,10 @@ static void describe_judging(GString *text, const BisectOptions *options)
 		g_string_append_printf(text, "junit %s\n", options->junit_file);
 }
 
-/* By hand no check runs, so a bisection outlives a change to a built-in target's. */
+/*
+ * A bisection by hand runs no target's check, so it keeps the hashes that the built-in targets had
+ * at first, and can be resumed after lastgood changes them.
+ */
 static const char *hash_for_key(const Attempt *attempt, const Target *target)
 {
 	static const char *const first_hashes[][2] = {

@@ -117,7 +117,7 @@ static void inherit_unrecorded(Manifest *waypoint, const Manifest *bad)
 	}
 }
 
-/* Without a package that the bad end has, it would stand for a removal that nobody made. */
+/* A waypoint that lost one of the bad end's packages would look like a removal that nobody made. */
 static gboolean check_nothing_lost(const Manifest *given, const Manifest *prepared,
 				   const Manifest *bad, GError **error)
 {

@@ -146,7 +146,9 @@ static gboolean add_ends(const Packing *packing, GError **error)
 	if (!journal_get_ends(&packing->journal, &bad, &good, error))
 		return FALSE;
 	if (!bad)
-		return error_refuse(error, "the stored bisection lacks its ends; bisect again");
+		return error_refuse(
+			error,
+			"the stored bisection lacks its good and bad environments; bisect again");
 	if (!good && !(good = find_good_end(packing, error)))
 		return FALSE;
 	add_manifest(packing, GOOD_END, good);
@@ -327,8 +329,9 @@ static void note_whole_suite(const Packing *packing, GPtrArray *notes)
 
 	for (guint i = 0; tests && tests[0] && i < boundaries->len; i++) {
 		if (!((const Boundary *)boundaries->pdata[i])->test)
-			texts_add_once(notes, "a replay judges the suite as a whole, so other "
-					      "failing tests can mislead it");
+			texts_add_once(notes,
+				       "a replay checks only whether the whole suite passes, so an "
+				       "unrelated failing test can change its result");
 	}
 }
 

@@ -128,11 +128,10 @@ static gboolean check(const Gathering *gathering, Tools *tools, const Package *p
 
 	if (wheel || !may_try_again(&failure, error))
 		return wheel != NULL;
-	return error_refuse(
-		error,
-		"the checkout of %s does not build from the files that were taken of it "
-		"(%s); add what it lacks with --include",
-		pin->name, failure->message);
+	return error_refuse(error,
+			    "the checkout of %s does not build from the files in the bundle (%s); "
+			    "add the missing files with --include",
+			    pin->name, failure->message);
 }
 
 gboolean bundle_check_checkouts(const Gathering *gathering, Tools *tools, const Manifest *manifest,

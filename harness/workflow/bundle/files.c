@@ -102,8 +102,8 @@ gboolean bundle_gather_files(const FileOrder *order, Case *subject, json_t *chec
 		return FALSE;
 	if (subject->command && scripts->len == 0)
 		g_ptr_array_add(order->notes,
-				g_strdup("the command names no script of this folder; add "
-					 "whatever it needs with --include"));
+				g_strdup("the command names no script in this folder; add the "
+					 "files that it needs with --include"));
 	gathering_finish(&gathering);
 
 	g_clear_pointer(&subject->folder, g_free);

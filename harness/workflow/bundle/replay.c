@@ -107,7 +107,7 @@ static gboolean unpack(Unpacked *unpacked, const Context *context, const char *p
 	return FALSE;
 }
 
-/* Its own manifests have them already, but another environment may lack them, or be a date. */
+/* Needed only to replay in other environments, which may lack the requirements or be dates. */
 static gboolean read_requirements(Case *subject, GError **error)
 {
 	const char *script = subject->scripts[SCRIPT_FAILING];
@@ -138,7 +138,7 @@ static double cost_of(const Cell *cell)
 	return outcome->metric > 0 ? outcome->metric : outcome->seconds;
 }
 
-/* Otherwise its pass would read as "not reproduced", or as "mended". */
+/* Says that a replay does not measure, or its pass would read as "not reproduced" or "fixed". */
 static void disclaim(Cell *cell, const Cell *fast_side, const char *signature)
 {
 	if (!cell || cell->judgement != JUDGEMENT_PASS)

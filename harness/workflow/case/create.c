@@ -168,7 +168,7 @@ static char *describe_command(const char *const *command, GError **error)
 
 	for (size_t i = 0; command[i]; i++) {
 		if (!*command[i] || !g_utf8_validate(command[i], -1, NULL)) {
-			error_refuse(error, "a word of the command is empty, or is not UTF-8");
+			error_refuse(error, "an argument of the command is empty, or is not UTF-8");
 			return NULL;
 		}
 	}

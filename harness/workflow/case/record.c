@@ -287,8 +287,8 @@ static void cover_failure(Recording *recording, const json_t *cause, const Manif
 		return;
 	if (!entry_applies(entry, failing) || entry_applies(entry, passing)) {
 		context_report(recording->context, PROGRESS_WARNING,
-			       "no requirement tells the two sides apart, so no known failure was "
-			       "added");
+			       "no version range separates the failing environment from the "
+			       "passing one, so nothing was added to 'known_failures'");
 		return;
 	}
 	json_array_extend(list_in(recording->definition, "known_failures"), entries);

@@ -68,7 +68,7 @@ static gboolean validate_side(const Case *subject, const char *path, gboolean fa
 	if (subject->known_failures->len == 0 ||
 	    fails == (case_known_failure(subject, manifest) != NULL))
 		return TRUE;
-	return error_refuse(error, "%s of 'known_failures' covers this side; mend a 'when'",
+	return error_refuse(error, "%s of 'known_failures' covers this side; correct a 'when'",
 			    fails ? "none" : "one");
 }
 

@@ -117,7 +117,8 @@ static Manifest *read_runtime(const struct runtime *runtime, const Lists *lists,
 	/* The GPU runtime got lists of its own in January 2026. */
 	if (runtime == &runtimes[GPU] && !g_hash_table_contains(lists->texts, names[FREEZE])) {
 		names = runtimes[CPU].lists;
-		manifest_note(manifest, "the GPU runtime then shared %s with the CPU runtime",
+		manifest_note(manifest,
+			      "at that date, the GPU runtime shared %s with the CPU runtime",
 			      names[FREEZE]);
 	}
 	if (!g_hash_table_contains(lists->texts, names[FREEZE]))

@@ -106,8 +106,8 @@ char *history_case_name(Store *store, const char *argument, GError **error)
 	const char *nearest = spelling_suggest(last_part, names);
 	g_autofree char *advice =
 		nearest ? g_strdup_printf("did you mean '%s'?", nearest)
-			: g_strdup("`lastgood run` records one, and a bisection's logs go by "
-				   "the trials of `lastgood show --trials`");
+			: g_strdup("`lastgood run` records a case; for a bisection's logs, name a "
+				   "trial from `lastgood show --trials`");
 
 	error_refuse(error, "no run or night in this folder has the case '%s'; %s", argument,
 		     advice);

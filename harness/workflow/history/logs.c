@@ -148,7 +148,7 @@ GPtrArray *history_find_logs(Store *store, const LogRequest *asked, GError **err
 		return g_steal_pointer(&logs);
 
 	g_autofree char *id = entry_id(entry->kind, entry->number);
-	error_refuse(error, "%s did not run %s%s; `lastgood show %s%s` tells what it ran", id,
+	error_refuse(error, "%s did not run %s%s; `lastgood show %s%s` lists what it ran", id,
 		     request.script == SCRIPT_TWIN ? "the twin of " : "", subject,
 		     of_trial ? "--trials " : "", id);
 	return NULL;

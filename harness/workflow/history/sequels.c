@@ -12,7 +12,7 @@ static Upstream *load_upstream(const Journal *journal, const Cause *cause, const
 	return upstream_from_json(json);
 }
 
-/* A search without the repository, or one that was cut short, must not cost the commit. */
+/* A later search that lacked the repository, or was cut short, must not replace a better result. */
 static gboolean tells_more(const Upstream *earlier, const Upstream *later)
 {
 	if (later->cleared_by || (earlier->state == later->state && !later->cut_short))

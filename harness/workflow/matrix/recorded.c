@@ -17,8 +17,8 @@ char *recorded_find_substitute(const Manifest *recorded, const Manifest *prepare
 			     : manifest_find_omission(prepared, pin->kind, pin->name) != NULL;
 
 		if (differs && pin->origin == ORIGIN_INDEX)
-			return g_strdup_printf(GRID_NOT_INSTALLED "%s %s cannot be had", pin->name,
-					       pin->version);
+			return g_strdup_printf(GRID_NOT_INSTALLED "%s %s is not available",
+					       pin->name, pin->version);
 	}
 	return NULL;
 }

@@ -1,6 +1,6 @@
 #include "workflow/nightly/causes.h"
 
-/* Where they lead is what counts: two tracks may come to one release from different ones. */
+/* Only the new release counts, since two tracks may reach it from different old ones. */
 static gboolean same_end(const void *a, const void *b)
 {
 	return package_compare_names(change_subject(a), change_subject(b)) == 0 &&

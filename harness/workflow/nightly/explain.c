@@ -42,7 +42,7 @@ static void end_clear(End *end)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(End, end_clear)
 
-/* A commit serves in every clone, and so comes before a file that only this folder has. */
+/* Prefers a commit, which works in every clone, to a file that only this folder has. */
 static gboolean name_end(const Track *track, gint64 when, End *end, GError **error)
 {
 	g_autofree char *text = track_manifest_text(track, end->manifest);
@@ -132,8 +132,9 @@ static Bisection *bisect(const Nightly *nightly, const Failure *failure, const E
 }
 
 /*
- * A stand-in would hide the change that matters most. A pin that is only left out may not matter,
- * but a good end that fails without it is no outage.
+ * For ends with a pin that no index has any more. If another build would replace that pin, we do
+ * not bisect, since the replacement could hide the cause. If the pin is just left out we do, and
+ * blame its absence if the good end then fails.
  */
 static Bisection *bisect_unless_lost(const Nightly *nightly, const Failure *failure,
 				     const End *good, const End *bad, gint64 deadline,
@@ -170,7 +171,10 @@ static gboolean is_past(gint64 deadline)
 	return g_get_monotonic_time() >= deadline;
 }
 
-/* Where the night has seen both ends for itself, the outage came later and puts off the cause. */
+/*
+ * The good end failed while bisecting. If it passed earlier tonight, the failure is still a
+ * regression, and the next night seeks its cause.
+ */
 static void conclude_outage(const Failure *failure)
 {
 	NightResult *result = failure->result;

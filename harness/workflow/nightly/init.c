@@ -154,10 +154,9 @@ InitResult *init_project(const Context *context, const BuildOptions *options,
 		return NULL;
 	result->has_track = keep_tracks(context, options, result);
 	if (result->has_track && command)
-		context_report(
-			context, PROGRESS_WARNING,
-			"there is a track already; see that it lists what the command needs, "
-			"such as \"-e .\" and \"pytest\"");
+		context_report(context, PROGRESS_WARNING,
+			       "there is a track already; check that its requirements include what "
+			       "the command needs, such as \"-e .\" and \"pytest\"");
 	if (!result->has_track && !write_track(context, options, command, result, error))
 		return NULL;
 	init_check_layout(context);

@@ -81,7 +81,7 @@ GStrv init_parse_entries(const Context *context, const char *path, const char *t
 		else if (field)
 			context_report(
 				context, PROGRESS_WARNING,
-				"%s: '%s' is left out; to follow it, give the track the field '%s'",
+				"%s: '%s' is left out; to use it, set the field '%s' in the track",
 				path, shown, field);
 		else
 			context_report(context, PROGRESS_WARNING,

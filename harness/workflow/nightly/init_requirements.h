@@ -1,4 +1,6 @@
-/* What a project says it needs, set free to follow new releases. */
+/*
+ * A project's requirements without their pins and upper bounds, so that they follow new releases.
+ */
 #pragma once
 
 #include "base/context.h"

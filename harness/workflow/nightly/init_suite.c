@@ -175,7 +175,8 @@ void init_check_layout(const Context *context)
 	    json_object_get(settings, "package-dir"))
 		return;
 	context_report(context, PROGRESS_WARNING,
-		       "setuptools guesses this project's packages, and will take cases/ and "
-		       "manifests/ for some; name yours in " PYPROJECT ", as `packages` or "
+		       "setuptools discovers this project's packages automatically, and will "
+		       "mistake cases/ and manifests/ for packages; list yours in " PYPROJECT
+		       ", as `packages` or "
 		       "`py-modules` under [tool.setuptools], or the project cannot be built");
 }

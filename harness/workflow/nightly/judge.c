@@ -122,7 +122,8 @@ void nightly_call_new(NightResult *result, gboolean was_judged, const Outcome *b
 		result->detail =
 			g_strdup_printf("it failed differently before: %s", before->signature);
 	else if (!was_judged)
-		result->detail = g_strdup("no earlier night judged it, so it is no regression");
+		result->detail = g_strdup("no earlier night has a result for it, so it does not "
+					  "count as a regression");
 	else if (result->known)
 		result->detail = g_strdup("its case.json expects this failure here");
 	else
@@ -162,7 +163,7 @@ static NightState state_of_pass(const NightlyCell *cell, Script script)
 	return cell->scripts[script].history.failure ? NIGHT_FIXED : NIGHT_PASSING;
 }
 
-/* The twin speaks where it is broken, or has news while the case has none. */
+/* Reports the twin if it is broken, or if its state has changed while the case's has not. */
 static Script choose_script(const NightlyCell *cell)
 {
 	gboolean is_quiet = has_status(cell, SCRIPT_FAILING, STATUS_PASS) &&

@@ -10,7 +10,7 @@ static void judge_failure(const NightlyTest *test, NightResult *result)
 	result->outcome = outcome_ref(test->first->failure);
 	if (test->passes > 0) {
 		result->state = NIGHT_FLAKY;
-		result->detail = g_strdup("it failed, and then did not when the suite ran again");
+		result->detail = g_strdup("it failed, but not when the suite ran again");
 	} else if (!test->is_news) {
 		result->state = NIGHT_STILL_FAILING;
 		result->since = history->since;
@@ -29,7 +29,7 @@ static void judge_absence(const NightlyTest *test, NightResult *result)
 	result->state = NIGHT_UNTESTABLE;
 	result->known = !test->history->is_passing;
 	if (result->known)
-		result->detail = g_strdup("it is skipped, or fails as it is marked to");
+		result->detail = g_strdup("it is skipped, or is an expected failure (xfail)");
 	else
 		result->detail = g_strconcat("it passed on the night before, and is now ",
 					     test->first ? "skipped" : "gone", NULL);

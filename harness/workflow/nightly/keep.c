@@ -146,7 +146,9 @@ static gboolean settle(const Nightly *nightly, const NightlyTrack *track, GError
 	}
 	add_pins_of_manifest(pins, track->manifest);
 
-	/* Only those are fetched. What an earlier night could not keep is probably gone. */
+	/*
+	 * Only tonight's pins are fetched. What an earlier night could not keep is probably gone.
+	 */
 	g_autoptr(GPtrArray) recent = g_ptr_array_new();
 	g_ptr_array_extend(recent, pins, NULL, NULL);
 	if (kept_wheels_size(folder) > 0 &&

@@ -48,7 +48,7 @@ static gboolean suits(const Case *subject, const Manifest *manifest)
 	return manifest && !unmet;
 }
 
-/* A case that the track ceases to suit, or cannot be resolved for, must not vanish unremarked. */
+/* A case that suited the track last time is still listed, so that it does not vanish silently. */
 static gboolean belongs_to(const Case *subject, const NightlyTrack *track)
 {
 	return track->definition->cases || suits(subject, track->manifest) ||
@@ -115,7 +115,8 @@ static gboolean plan(Nightly *nightly, GError **error)
 		}
 		if (track->manifest && nightly->cells->len == cells_before)
 			context_report(nightly->workspace->context, PROGRESS_WARNING,
-				       "%s has the requirements of none of its cases",
+				       "the track %s runs nothing, because it lacks some "
+				       "requirement of every case",
 				       track->record->name);
 	}
 	number_lines(nightly->cells);

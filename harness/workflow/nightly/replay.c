@@ -27,7 +27,10 @@ static void take_outcome(NightlyCell *cell, Script script, const Outcome *outcom
 	runs->failures += outcome->status == STATUS_FAIL;
 }
 
-/* Any other failure may have been an outage's. That of a killed night has yet to be judged. */
+/*
+ * Reuses a pass, a failure with a known cause, or a result of a killed night, which is yet to be
+ * judged. Any other failure may have come from an outage.
+ */
 static gboolean still_holds(const NightlyCell *cell, Script script, const StoredResult *result)
 {
 	const Outcome *outcome = result->outcome;

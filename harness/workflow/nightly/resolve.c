@@ -110,7 +110,9 @@ static gboolean had_every_requirement(const NightlyTrack *track)
 	return track->previous != NULL;
 }
 
-/* Only a night writes the manifest. CI starts from a clean checkout, where that sign may be gone.
+/*
+ * Only a night writes the manifest. In CI it may be missing, as each job starts from a new
+ * checkout.
  */
 static gboolean may_have_had_nights(const NightlyTrack *track)
 {

@@ -229,7 +229,10 @@ static void take_control(NightlyTest *test, const TestResult *result)
 	test->is_fresh = FALSE;
 }
 
-/* Only a pass among the other tests shows that its failure among them was chance. */
+/*
+ * A test that passes alone may depend on other tests. Only a pass in the whole suite shows
+ * flakiness.
+ */
 static void take_repeat(NightlyTest *test, const TestResult *result, gboolean was_alone)
 {
 	if (result && result->state == TEST_FAILED) {

@@ -46,8 +46,8 @@ static gboolean load_cases(Nightly *nightly, NightlyTrack *track, GError **error
 		void **entry = &track->cases->pdata[i];
 
 		if (i > 0 && compare_cases(entry - 1, entry) == 0)
-			return error_refuse(error,
-					    "two of its cases have one name; rename one of them");
+			return error_refuse(
+				error, "two of its cases have the same name; rename one of them");
 		if (!load_target(nightly, *entry, error))
 			return FALSE;
 	}

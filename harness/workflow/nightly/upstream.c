@@ -35,8 +35,7 @@ static gboolean go_on_from(const Nightly *nightly, Workspace *workspace, const c
 	return searched != NULL;
 }
 
-/* The first result with that cause; or NULL. The bisections of others would find the same commit.
- */
+/* The first result with that cause, or NULL. The other results would lead to the same commit. */
 static const NightResult *find_result(const Night *night, const NightCause *cause)
 {
 	g_autoptr(GPtrArray) results = night_results_of(night, cause);
@@ -72,7 +71,7 @@ gboolean nightly_go_upstream(const Nightly *nightly, gint64 deadline, GError **e
 			return error_pass_on(error, &failure);
 		/* The night has its causes, and the next one tries this again. */
 		context_report(nightly->workspace->context, PROGRESS_WARNING,
-			       "cannot go upstream from %s: %s", id, failure->message);
+			       "cannot search for the commit behind %s: %s", id, failure->message);
 	}
 	return TRUE;
 }

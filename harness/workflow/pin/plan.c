@@ -118,7 +118,7 @@ static void add_pins(PinPlan *plan, const Manifest *bad)
 	for (guint i = 0; i < changes->len; i++) {
 		const Change *change = changes->pdata[i];
 
-		/* Installing anew mends one environment, and is nothing that a file can say. */
+		/* A reinstall repairs one environment, and cannot be written into a file. */
 		if (!change->to && pins_reinstall(changes, change))
 			continue;
 
@@ -193,6 +193,8 @@ gboolean pin_find_hashes(Workspace *workspace, Pin *pin, const char *python, GEr
 			g_strv_builder_add(hashes, *word + strlen("--hash="));
 	}
 	pin->hashes = g_strv_builder_end(hashes);
-	return pin->hashes[0] ||
-	       error_refuse(error, "the file has hashes, and %s has none; edit it by hand", wanted);
+	return pin->hashes[0] || error_refuse(error,
+					      "the file requires hashes, but the index has none "
+					      "for %s; edit the file by hand",
+					      wanted);
 }

@@ -81,7 +81,8 @@ static gboolean find_failure(Original *original, GError **error)
 	}
 	if (runs && (!best || reopened->request->manual))
 		return error_refuse(error,
-				    "%s has no record of the failure; let lastgood make its runs",
+				    "%s has no record of the failure; bisect again, with lastgood "
+				    "running the case instead of you",
 				    reopened->id);
 	original->failure = best ? outcome_ref(best) : NULL;
 	return runs != NULL;
@@ -92,8 +93,10 @@ gboolean original_load(Original *original, const Reopened *reopened, guint numbe
 	const GPtrArray *causes = reopened->result->causes;
 
 	if (number > causes->len)
-		return error_refuse(error, "--cause: %s has %u, and no cause %u", reopened->id,
-				    causes->len, number);
+		return error_refuse(
+			error,
+			"--cause: the last cause of %s is number %u, so there is no cause %u",
+			reopened->id, causes->len, number);
 	original->reopened = reopened;
 	original->number = number;
 	original->cause = causes->pdata[number - 1];
@@ -108,10 +111,10 @@ gboolean original_load(Original *original, const Reopened *reopened, guint numbe
 	    !find_failure(original, error))
 		return FALSE;
 	if (original->failure->unbuilt)
-		return error_refuse(
-			error,
-			"in %s it is %s that does not build, so there is no script to reduce",
-			reopened->id, original->failure->unbuilt);
+		return error_refuse(error,
+				    "in %s the failure is that %s does not build, so there is no "
+				    "script to reduce",
+				    reopened->id, original->failure->unbuilt);
 	list_roots(original);
 	return TRUE;
 }

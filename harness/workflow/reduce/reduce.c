@@ -225,9 +225,10 @@ static gboolean confirm(Reducing *reducing, GError **error)
 		if (holds)
 			break;
 		if (reducing->kept->len == 1)
-			return error_infrastructure(error,
-						    "even the whole script no longer shows the "
-						    "boundary each time; try again");
+			return error_infrastructure(
+				error,
+				"even the whole script no longer fails with the bad versions and "
+				"passes with the good ones every time; try again");
 		g_clear_pointer(&reducing->twin, tried_free);
 		g_ptr_array_set_size(reducing->kept, (int)(reducing->kept->len -
 							   MIN(steps, reducing->kept->len - 1)));
@@ -243,14 +244,14 @@ static gboolean refuse_start(const Reducing *reducing, GError **error)
 				    reducing->request->max_runs);
 	return error_refuse(
 		error,
-		"a copy of the script, its modules and its data does not show the "
-		"boundary from a folder of its own (%s). If you have edited them, bisect "
-		"again. Else it may need a compiled module of the project, or a file "
-		"that its code does not name",
+		"the script no longer behaves as it did in the bisection once it is copied, with "
+		"its modules and data, to a separate folder (%s). If you have edited these files, "
+		"bisect again. Otherwise the script may need a compiled module of the project, or "
+		"a file that its code does not name",
 		reducing->first_miss);
 }
 
-/* Whatever ends it early, the best so far is worth having. */
+/* After Ctrl-C or an error, the smallest candidate so far is still written. */
 static gboolean search(Reducing *reducing, gboolean *interrupted, GError **error)
 {
 	g_autoptr(GError) failure = NULL;

@@ -84,7 +84,7 @@ static gboolean do_without_view(Trier *trier, GError **error)
 				    "did not, as with a path that has lost its last part. "
 				    "If this machine can take that, add --without-view");
 	context_report(trier->original->reopened->workspace->context, PROGRESS_WARNING,
-		       JOB_NO_VIEW ", so the candidates run in your real folders");
+		       JOB_NO_VIEW ", so the cut-down scripts run in your real folders");
 	trier->has_no_view = TRUE;
 	return TRUE;
 }

@@ -11,13 +11,13 @@ static gboolean check_change(const Change *change, GError **error)
 	const Package *subject = change_subject(change);
 
 	if (package_is_interpreter(subject))
-		return error_unavailable(error,
-					 "The interpreter is compiled, and cannot be laid over");
+		return error_unavailable(error, "The interpreter is compiled code, so its commits "
+						"cannot be tried without building it");
 	if (subject->kind == KIND_BUILD)
-		return error_unavailable(error,
-					 "A build tool's commits cannot be laid over a build");
+		return error_unavailable(error, "It is a build tool, and lastgood does not search "
+						"the commits of build tools");
 	if (subject->kind != KIND_PYPI && subject->kind != KIND_CONDA)
-		return error_unavailable(error, "It is no package, and has no code to search");
+		return error_unavailable(error, "It is not a package, so it has no code to search");
 	if (!change->from || !change->to)
 		return error_unavailable(error,
 					 "It was %s, so there are no two releases to compare",
@@ -87,7 +87,7 @@ static char *name_withheld(const PackageCode *code)
 	for (char **path = paths; *path; path++) {
 		if (package_code_states_version(code, *path))
 			return g_strdup_printf("its metadata, or %s, which states its version and "
-					       "so is not laid over",
+					       "so is never swapped",
 					       *path);
 	}
 	return g_strdup("its version number or metadata");
@@ -99,8 +99,10 @@ static void explain_elsewhere(Upstream *upstream, const PackageCode *code, const
 	g_autofree char *own =
 		compiled ? g_strconcat("its compiled code, ", compiled, NULL) : name_withheld(code);
 
-	upstream_explain(upstream, "Its Python files do not bring the change, so the cause is %s%s",
-			 has_company ? "a package that moves with it, or " : "", own);
+	upstream_explain(
+		upstream,
+		"Swapping its Python files does not change the result, so the cause is %s%s",
+		has_company ? "a package that had to change with it, or " : "", own);
 }
 
 /* For a search that ended with neither commits nor lines. */
@@ -109,10 +111,10 @@ static void explain_nothing(Upstream *upstream, const PackageCode *code, const P
 	g_autoptr(GPtrArray) changes = manifest_diff(proof->passing, proof->failing);
 	g_auto(GStrv) paths = wheels_list_differences(code->wheels[RELEASE_BEFORE],
 						      code->wheels[RELEASE_AFTER], TRUE);
-	g_autofree char *compiled = paths[0]
-					    ? g_strdup_printf("which cannot be laid over (%s%s)",
-							      paths[0], paths[1] ? " and more" : "")
-					    : NULL;
+	g_autofree char *compiled =
+		paths[0] ? g_strdup_printf("which cannot be swapped without a build (%s%s)",
+					   paths[0], paths[1] ? " and more" : "")
+			 : NULL;
 
 	if (upstream->cause_is == CAUSE_ELSEWHERE)
 		explain_elsewhere(upstream, code, compiled, changes->len > 1);
@@ -124,7 +126,8 @@ static void explain_nothing(Upstream *upstream, const PackageCode *code, const P
 			upstream->hunks);
 	else
 		upstream_explain(upstream,
-				 "Neither release's files run in the other's environment%s%s",
+				 "The Python files of each release fail to run in the other "
+				 "release's environment%s%s",
 				 compiled ? ". The cause may be its compiled code, " : "",
 				 compiled ? compiled : "");
 	if (code->repository && (compiled || upstream->cause_is != CAUSE_ELSEWHERE))

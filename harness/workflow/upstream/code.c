@@ -47,7 +47,10 @@ static void note_passed_over(PackageCode *code, WhichRelease which)
 	}
 }
 
-/* Left as the wheel has it, such a file would pass for the work of the last commit to touch it. */
+/*
+ * The files in which the wheel differs from its release's commit. If they were not replaced, their
+ * difference would be blamed on the last commit to touch them.
+ */
 static GPtrArray *list_deviations(const PackageCode *code, WhichRelease which,
 				  const GPtrArray *changes)
 {
@@ -175,7 +178,7 @@ static guint64 hash_file(const char *path, const char *id)
 	return id ? g_ascii_strtoull(hash, NULL, 16) : 0;
 }
 
-/* Each file flips some bits as it comes and again as it goes, so the way there does not matter. */
+/* An XOR of the files' hashes, so equal code gets an equal value by any order of changes. */
 char *package_code_content(const char *before, const GPtrArray *changes)
 {
 	guint64 content = g_ascii_strtoull(before, NULL, 16);

@@ -144,7 +144,7 @@ static void finish_job(const Driver *driver, const Request *request, Job *job)
 		      measure != MEASURE_TIME && measure != MEASURE_MEMORY;
 }
 
-/* What could not even start is not kept, since it may work once the user has seen to it. */
+/* A run that could not start is not recorded, since the user may fix that and resume. */
 static const Trial *answer(const Driver *driver, const Request *request, const Outcome *outcome,
 			   GError **error)
 {
@@ -240,7 +240,7 @@ Upstream *descent_run(const Reopened *reopened, const UpstreamRequest *request, 
 	descent.hash = hash_search(&descent, blame, proof);
 	if (!request->resume && !journal_forget_laid_runs(&reopened->journal, descent.hash, error))
 		return NULL;
-	/* What a run cost on another day is no measure for today's. */
+	/* Time and memory that were measured on another day cannot be compared with today's. */
 	if (reopened->runs_stand && measure != MEASURE_TIME && measure != MEASURE_MEMORY &&
 	    !inherit_runs(&descent, blame, proof, error))
 		return NULL;
@@ -249,6 +249,6 @@ Upstream *descent_run(const Reopened *reopened, const UpstreamRequest *request, 
 
 	Upstream *upstream = search_upstream_result(descent.search);
 	if (descent.lack && upstream->state != UPSTREAM_COMMIT)
-		upstream_explain(upstream, "Some could not be read: %s", descent.lack);
+		upstream_explain(upstream, "Some commits could not be read: %s", descent.lack);
 	return upstream;
 }

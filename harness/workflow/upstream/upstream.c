@@ -49,10 +49,10 @@ static gboolean is_wanted(const UpstreamRequest *request, const Blame *blame)
 	return !request->packages;
 }
 
-/* Another change of the same boundary whose commit does it alone; or NULL. */
+/* Another change of the same boundary whose commit changes the result by itself; or NULL. */
 static const Blame *find_settler(const Cause *cause, const Blame *blame)
 {
-	/* A package that only one side has is there in every run, so none tells of it. */
+	/* A package that only one side has is installed for every run, so no run can clear it. */
 	if (!blame->change->from || !blame->change->to)
 		return NULL;
 	for (guint i = 0; i < cause->blames->len; i++) {
@@ -73,7 +73,8 @@ static Upstream *clear_by(const Blame *settler, const Blame *blame)
 	upstream->runs = blame->upstream ? blame->upstream->runs : 0;
 	upstream->cleared_by = g_strdup(name_of(settler));
 	upstream_explain(upstream,
-			 "It is not the cause: commit %.8s of %s does it with %s %s unchanged",
+			 "It is not the cause: commit %.8s of %s changes the result by itself, "
+			 "with %s %s unchanged",
 			 settler->upstream->commit, name_of(settler), name_of(blame),
 			 blame->change->from->version);
 	return upstream;

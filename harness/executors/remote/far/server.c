@@ -36,7 +36,7 @@ static void receive(Message *message, void *data)
 		message_free(message);
 		return;
 	}
-	/* Anything else comes after the last reply, so a stop for that one is spent. */
+	/* Any other message follows the last reply, so a pending stop is for a finished request. */
 	eventfd_read(server->stop_fd, &stops);
 	g_async_queue_push(server->inbox, message);
 }

@@ -57,7 +57,9 @@ GPtrArray *missed_files(const Parcel *parcel, const Outcome *outcome)
 		g_autofree char *path = resolve(parcel, *name);
 		g_autofree char *above = g_path_get_dirname(path);
 
-		/* One that is not here either was to be written, and its folder is what lacked. */
+		/*
+		 * If the file is not here either, the run meant to write it, and missed its folder.
+		 */
 		add_if_lacking(paths, parcel, g_file_test(path, G_FILE_TEST_EXISTS) ? path : above);
 	}
 	return paths;
@@ -112,8 +114,8 @@ void missed_advise(const Context *context, const Parcel *parcel, const Outcome *
 		    g_file_test(path, G_FILE_TEST_IS_REGULAR))
 			context_report(
 				context, PROGRESS_WARNING,
-				"a run failed without %s, which exists only here; name it by "
-				"a relative path, or put it on the other machine",
+				"a run could not find %s, which exists only on this machine; use a "
+				"relative path in your code, or copy the file to the other machine",
 				path);
 	}
 }

@@ -128,7 +128,9 @@ static void add_entry(Packer *packer, Parcel *parcel, const char *path, const ch
 	g_hash_table_insert(parcel->sources, g_strdup(hash), g_strdup(source));
 }
 
-/* Its history stays here. Back ends that ask git for the version read this file in its place. */
+/*
+ * The git history is not sent. Build back ends that ask git for the version read PKG-INFO instead.
+ */
 static gboolean add_version(Packer *packer, Parcel *parcel, const Package *pin, GError **error)
 {
 	g_autofree char *folder = project_folder_of(pin);

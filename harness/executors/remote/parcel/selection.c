@@ -47,7 +47,9 @@ static void add_named(Selector *selector, const char *path)
 		selector_add(selector, path, TAKE_READ);
 }
 
-/* An absolute path outside the root is the other machine's own, but no relative one can be. */
+/*
+ * An absolute path outside the root means a file of the other machine. A relative path never does.
+ */
 static void add_mention(Selector *selector, const char *base, const char *pattern)
 {
 	g_autofree char *path = g_canonicalize_filename(pattern, base);
@@ -217,9 +219,9 @@ Selection *selection_make(const Context *context, const SelectionOrder *order, G
 		add_job(selector, order);
 	if (selector->is_too_much) {
 		error_refuse(error,
-			     "there are over %d files or %d GiB to send from %s; have git ignore "
-			     "what the case does not read, or name large inputs with --send, or "
-			     "keep them on the other machine",
+			     "there are over %d files or %d GiB to send from %s; add what the case "
+			     "does not read to .gitignore, or name large inputs with --send (which "
+			     "has no limit), or keep them on the other machine",
 			     SELECTION_MOST_FILES, SELECTION_MOST_GIB, project);
 		return NULL;
 	}

@@ -202,7 +202,7 @@ static void add_entries(Selector *selector, const char *folder, Take take)
 	g_hash_table_remove(selector->entered, real);
 }
 
-/* A link that leads nowhere may do so on the other machine, and so it goes as it is. */
+/* A dangling link may resolve on the other machine, so it is sent as it is. */
 static gboolean can_be_sent(const char *path, struct stat *status)
 {
 	return (stat(path, status) == 0 || lstat(path, status) == 0) &&

@@ -1,4 +1,6 @@
-# Every night: resolve the tracks in manifests/, replay the cases, and bisect what newly fails.
+# Every night, lastgood installs the newest releases of the requirements in manifests/ (one file for
+# each track), runs the cases in cases/, and bisects what newly fails. While anything is broken, one
+# issue labelled "lastgood" lists the causes and the versions to pin.
 #
 # It reads these variables (Settings > Secrets and variables > Actions > Variables):
 #   LASTGOOD_GIT_URL   required: the git repository to build lastgood from
