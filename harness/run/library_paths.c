@@ -106,7 +106,7 @@ static gboolean is_same_file(const char *a, const char *b)
 static void report_change(const Mending *mending, const char *path)
 {
 	context_report(mending->context, PROGRESS_WARNING,
-		       "%s points to %s, which would override the library in each environment's "
+		       "%s names %s, which would override the library in each environment's "
 		       "own wheel, so the runs do not use it. To load it anyway, set the variable "
 		       "in the case or in its target",
 		       mending->variable->name, path);
