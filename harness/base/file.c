@@ -103,6 +103,19 @@ gboolean file_write(const char *path, const char *data, gssize size, GError **er
 	return error_infrastructure(error, "cannot write %s: %s", path, cause->message);
 }
 
+gboolean file_copy(const char *from, const char *to, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(GMappedFile) file = g_mapped_file_new(from, FALSE, &cause);
+
+	if (!file)
+		return error_infrastructure(error, "cannot copy %s: %s", from, cause->message);
+
+	/* An empty file is mapped as NULL. */
+	gssize size = (gssize)g_mapped_file_get_length(file);
+	return file_write(to, size > 0 ? g_mapped_file_get_contents(file) : "", size, error);
+}
+
 gboolean file_make_folder(const char *path, GError **error)
 {
 	if (g_mkdir_with_parents(path, 0777) == 0)

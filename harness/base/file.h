@@ -17,6 +17,9 @@ char *file_beside(const char *where, const char *path);
 /* Replaces the file atomically, making its folders. A size of -1 means strlen(). */
 gboolean file_write(const char *path, const char *data, gssize size, GError **error);
 
+/* Writes the bytes of `from` as file_write() does. Errors are INFRASTRUCTURE. */
+gboolean file_copy(const char *from, const char *to, GError **error);
+
 gboolean file_make_folder(const char *path, GError **error);
 
 /* Does not follow symbolic links. A missing path is no error. */

@@ -165,8 +165,9 @@ static gboolean put(FileTree *tree, const char *path, char *text, char *target, 
 			     "it has over %d links and files of metadata, which is the limit",
 			     FILE_TREE_NODE_LIMIT);
 	else if (walk.over_limit)
-		error_refuse(error, "%.60s... lies over %d folders deep, which is the limit", path,
-			     FILE_TREE_DEPTH_LIMIT);
+		error_refuse(error,
+			     "%.60s... is nested more than %d folders deep, which is the limit",
+			     path, FILE_TREE_DEPTH_LIMIT);
 	return !walk.over_limit;
 }
 

@@ -15,6 +15,12 @@ void json_set_if_known(json_t *object, const char *key, const char *text)
 		json_object_set_new(object, key, json_text(text));
 }
 
+void json_set_texts_if_known(json_t *object, const char *key, char **texts)
+{
+	if (texts)
+		json_object_set_new(object, key, json_from_strv((const char *const *)texts));
+}
+
 json_t *json_from_strv(const char *const *strings)
 {
 	json_t *array = json_array();
@@ -60,6 +66,13 @@ GStrv json_keys(const json_t *object)
 const char *json_get_text(const json_t *object, const char *key)
 {
 	return json_string_value(json_object_get(object, key));
+}
+
+GStrv json_get_texts(const json_t *object, const char *key)
+{
+	const json_t *list = json_object_get(object, key);
+
+	return json_array_size(list) > 0 ? json_to_strv(list) : NULL;
 }
 
 char *json_to_text(const json_t *json, size_t flags)

@@ -12,6 +12,9 @@ json_t *json_text(const char *text);
 /* Leaves `key` out for NULL. */
 void json_set_if_known(json_t *object, const char *key, const char *text);
 
+/* Likewise, of a list of strings. */
+void json_set_texts_if_known(json_t *object, const char *key, char **texts);
+
 /* An empty array for NULL. */
 json_t *json_from_strv(const char *const *strings);
 
@@ -26,6 +29,9 @@ GStrv json_keys(const json_t *object);
 
 /* The string under `key`, or NULL. */
 const char *json_get_text(const json_t *object, const char *key);
+
+/* The strings under `key`; NULL if there is no array, or it is empty. The caller owns them. */
+GStrv json_get_texts(const json_t *object, const char *key);
 
 /* Free the result with g_free(). */
 char *json_to_text(const json_t *json, size_t flags);

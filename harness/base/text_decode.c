@@ -1,6 +1,7 @@
 #include "base/text_decode.h"
 
 #include "base/error.h"
+#include "base/text_find.h"
 
 /* Windows PowerShell redirects into UTF-16. */
 const char *text_encoding(const char *bytes, size_t size)
@@ -14,13 +15,6 @@ const char *text_encoding(const char *bytes, size_t size)
 	if (size >= 4 && !bytes[0] && bytes[1] && !bytes[2] && bytes[3])
 		return "UTF-16BE";
 	return g_utf8_validate_len(bytes, size, NULL) ? "UTF-8" : "ISO-8859-1";
-}
-
-static char *replace(const char *text, const char *pattern, const char *replacement)
-{
-	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-
-	return g_regex_replace_literal(regex, text, -1, 0, replacement, 0, NULL);
 }
 
 char *text_decode(const char *bytes, size_t size, GError **error)
@@ -42,8 +36,8 @@ char *text_decode(const char *bytes, size_t size, GError **error)
 		return NULL;
 	}
 
-	g_autofree char *lines = replace(decoded, "\r\n?", "\n");
+	g_autofree char *lines = text_replace("\r\n?", decoded, "\n");
 
 	/* Files that were joined together have a byte order mark at the start of each part. */
-	return replace(lines, "(?<![^\n])(?:\xef\xbb\xbf)++", "");
+	return text_replace("(?<![^\n])(?:\xef\xbb\xbf)++", lines, "");
 }

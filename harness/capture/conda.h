@@ -5,8 +5,8 @@
 #include "model/manifest.h"
 
 /*
- * The distributions that those records installed, which are therefore not pip's: the names of
- * their metadata folders, each with whether it came saying "pip".
+ * The distributions that those records installed, which are therefore not pip's. It maps the name
+ * of each metadata folder to whether conda's own copy of its INSTALLER file says "pip".
  */
 typedef GHashTable CondaMeta;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CondaMeta, g_hash_table_unref)

@@ -79,7 +79,7 @@ static ImagePython *find_in_folder(const FileTree *tree, const char *folder, Man
 			passed_over = g_steal_pointer(&path);
 	}
 	if (passed_over)
-		manifest_note(manifest, "passed over %s, which is a wrapper or not CPython 3",
+		manifest_note(manifest, "skipped %s, which is a wrapper script or not CPython 3",
 			      passed_over);
 	return NULL;
 }
@@ -243,7 +243,8 @@ Layout *image_layout_choose(const Image *image, const char *wanted, Manifest *ma
 	layout->prefix = g_strdup(python->prefix);
 	layout->folders = find_folders(image, python, manifest);
 	if (g_str_equal(layout->version, python->series))
-		manifest_note(manifest, "nothing tells which release of Python %s it has",
+		manifest_note(manifest,
+			      "cannot tell which patch release of Python %s the image has",
 			      python->series);
 	return layout;
 }

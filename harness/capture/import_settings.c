@@ -1,5 +1,7 @@
 #include "capture/import_settings.h"
 
+#include "base/text_find.h"
+
 /* Marks and settings are patterns of "NAME=value". A value that starts with -- is one flag. */
 typedef struct {
 	const char *module;
@@ -36,19 +38,10 @@ static const Framework frameworks[] = {
 	  LIST("TPU_ML_PLATFORM=Tensorflow", "TPU_ML_PLATFORM_VERSION=*") },
 };
 
-static gboolean matches_any(const char *const *patterns, const char *entry)
-{
-	for (; *patterns; patterns++) {
-		if (g_pattern_match_simple(*patterns, entry))
-			return TRUE;
-	}
-	return FALSE;
-}
-
 static gboolean was_imported(const Framework *framework, const char *const *envp)
 {
 	for (; *envp; envp++) {
-		if (matches_any(framework->marks, *envp))
+		if (text_matches_any(framework->marks, *envp))
 			return TRUE;
 	}
 	return FALSE;
@@ -71,7 +64,7 @@ static gboolean take(GStrv settings, const char *name, const char *word, GPtrArr
 {
 	g_autofree char *entry = g_strconcat(name, "=", word, NULL);
 
-	if (!matches_any((const char *const *)settings, entry))
+	if (!text_matches_any((const char *const *)settings, entry))
 		return FALSE;
 	if (removed)
 		g_ptr_array_add(removed, g_steal_pointer(&entry));

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/process/process.h"
+#include "base/text_find.h"
 #include "capture/capture.h"
 #include "capture/disk.h"
 #include "capture/files.h"
@@ -162,10 +163,9 @@ static Layout *ask(const Context *context, const char *python, GError **error)
 	    pin_python_is_valid(layout->version))
 		return g_steal_pointer(&layout);
 
-	const char *complaint = g_strstrip(result->err);
-	const char *last_line = strrchr(complaint, '\n');
+	const char *complaint = text_last_line(result->err);
 	error_refuse(error, "%s is not a working Python 3%s%s", python, *complaint ? ": " : "",
-		     last_line ? last_line + 1 : complaint);
+		     complaint);
 	return NULL;
 }
 

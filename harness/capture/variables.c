@@ -3,6 +3,7 @@
 #include "base/asset.h"
 #include "base/json.h"
 #include "base/redact.h"
+#include "base/text_find.h"
 #include "capture/accelerator.h"
 #include "capture/import_settings.h"
 
@@ -72,21 +73,12 @@ static const char *const machine_names[] = {
 	NULL,
 };
 
-static gboolean matches_any(const char *const *patterns, const char *name)
-{
-	for (; *patterns; patterns++) {
-		if (g_pattern_match_simple(*patterns, name))
-			return TRUE;
-	}
-	return FALSE;
-}
-
 gboolean capture_variable_is_listed(const char *name)
 {
 	if (name[strspn(name, G_CSET_A_2_Z G_CSET_DIGITS "_")] != '\0')
 		return FALSE;
-	return matches_any(runtime_names, name) && !matches_any(machine_names, name) &&
-	       (!matches_any(secret_names, name) || matches_any(harmless_names, name));
+	return text_matches_any(runtime_names, name) && !text_matches_any(machine_names, name) &&
+	       (!text_matches_any(secret_names, name) || text_matches_any(harmless_names, name));
 }
 
 static gboolean holds_secret(const char *value)

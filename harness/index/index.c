@@ -93,10 +93,10 @@ gboolean index_refuse_undated(Index *index, const char *lack, GError **error)
 	g_autofree char *indexes = settings_describe(index->settings);
 
 	if (g_atomic_int_get(&index->times.has_failed))
-		return error_infrastructure(
-			error,
-			"the upload times of %s are in a JSON API, which fails; try again later",
-			indexes);
+		return error_infrastructure(error,
+					    "cannot get upload times from %s, because its JSON API "
+					    "is failing; try again later",
+					    indexes);
 	return error_refuse(error, "%s gives no %s", indexes, lack);
 }
 
@@ -105,10 +105,10 @@ static gboolean refuse(const char *location, long status, GError **error)
 	g_autofree char *shown = secrets_hide(location);
 	gboolean denied = status == 401 || status == 403 || status == 407;
 
-	return error_infrastructure(error, "the index %s answers HTTP %ld%s; check %s", shown,
-				    status,
-				    status == 200 ? " with something that is no list of files" : "",
-				    denied ? "its address and your credentials" : "its address");
+	return error_infrastructure(
+		error, "the index %s answers HTTP %ld%s; check %s", shown, status,
+		status == 200 ? " with a page that is not a list of package files" : "",
+		denied ? "its address and your credentials" : "its address");
 }
 
 static gboolean take_listing(guint position, const HttpResponse *response, void *data,
@@ -276,6 +276,14 @@ const Listing *index_known_listing(Index *index, const char *name)
 	return g_hash_table_lookup(index->listings, name);
 }
 
+gboolean index_dates_all_files(Index *index, const char *name)
+{
+	const Listing *listing = index_known_listing(index, name);
+
+	return index->settings->indexes->len == 1 && listing && listing->releases->len > 0 &&
+	       !listing->undated;
+}
+
 /* Under the lock `fetching`. */
 static gboolean fill_listings(Index *index, const GPtrArray *listings, GError **error)
 {
@@ -299,7 +307,7 @@ static gboolean check_for_losses(Index *index, const GPtrArray *listings, const 
 		const Listing *earlier = g_hash_table_lookup(index->listings, listing->name);
 
 		lost = losses_find(index->sightings, earlier, listing, refusal);
-		/* That one may itself be from an outage. */
+		/* The earlier listing may itself be from an outage. */
 		if (!lost && earlier)
 			lost = losses_find(index->sightings, NULL, earlier, refusal);
 	}
@@ -313,8 +321,8 @@ static gboolean check_for_losses(Index *index, const GPtrArray *listings, const 
 		"credentials, "
 		"then try again%s",
 		lost, indexes,
-		strchr(lost, ' ') ? ", which passes over a release that is gone for good"
-				  : ", or start afresh without it if it is gone for good");
+		strchr(lost, ' ') ? ". If the release was deleted, the next try skips it"
+				  : ". If the package was deleted, start again without it");
 }
 
 gboolean index_prefetch(Index *index, const GPtrArray *names, GError **error)
@@ -408,7 +416,10 @@ void index_note_seen(Index *index, const Manifest *manifest, gboolean just_now)
 	}
 }
 
-/* If it names none that was seen, any other shows whether the index answers at all. */
+/*
+ * The packages to ask about again: those that the refusal names. If it names none that was seen,
+ * any one shows whether the index answers at all.
+ */
 static GPtrArray *choose_witnesses(Index *index, const char *refusal)
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&index->mutex);

@@ -21,8 +21,9 @@ HttpClient *index_new_client(const Index *index);
 char *index_address(Index *index, const char *location);
 
 /*
- * For a caller that needs upload times and has none. That is INPUT, and `lack` goes on from "the
- * index gives no". But it is INFRASTRUCTURE if a JSON API, which might have had them, has failed.
+ * Fails, for a caller that needs upload times and has none. The error is INPUT, and `lack`
+ * completes "INDEX gives no ...". It is INFRASTRUCTURE if the JSON API, which might have had the
+ * times, has failed.
  */
 gboolean index_refuse_undated(Index *index, const char *lack, GError **error);
 
@@ -34,6 +35,9 @@ const Listing *index_listing(Index *index, const char *name, GError **error);
 
 /* NULL unless it was fetched before. */
 const Listing *index_known_listing(Index *index, const char *name);
+
+/* Whether the only index in force has the package, and lists each file with its upload time. */
+gboolean index_dates_all_files(Index *index, const char *name);
 
 /* Fetches the listings of those of the packages that come from an index. */
 gboolean index_look_up(Index *index, const GPtrArray *packages, GError **error);

@@ -50,9 +50,10 @@ static char *ask(Keyring *keyring, const char *service, const char *user)
 	g_autoptr(ProcessResult) result = process_run(keyring->context, &spec, &failure);
 	keyring->is_broken = !result || result->timed_out;
 	if (keyring->is_broken && context_check(keyring->context, NULL))
-		context_report(keyring->context, PROGRESS_WARNING,
-			       "your settings name a keyring, but it gives no password: %s",
-			       failure ? failure->message : "`keyring get` did not answer in time");
+		context_report(
+			keyring->context, PROGRESS_WARNING,
+			"your pip or uv settings use a keyring, but it returned no password: %s",
+			failure ? failure->message : "`keyring get` did not answer in time");
 	if (!result || result->exit_status != 0 || !*g_strchomp(result->out))
 		return NULL;
 	return g_strdup(result->out);

@@ -320,11 +320,6 @@ char *listing_requirement_until(const Listing *listing, gint64 when)
 	return g_string_free(requirement, FALSE);
 }
 
-char *version_public(const char *version)
-{
-	return g_strndup(version, strcspn(version, "+"));
-}
-
 gboolean listed_release_stood(const ListedRelease *release, gint64 when)
 {
 	return release->yanked && release->uploaded <= when &&

@@ -47,6 +47,3 @@ char *listing_requirement_until(const Listing *listing, gint64 when);
 
 /* It has a wheel for that Python, or no wheel at all and may be built. */
 gboolean listed_release_fits(const ListedRelease *release, const char *python);
-
-/* Without its "+local" part. The caller owns the result. */
-char *version_public(const char *version);

@@ -1,5 +1,7 @@
 #include "index/losses.h"
 
+#include "base/text_order.h"
+
 Sightings *sightings_new(void)
 {
 	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
@@ -14,8 +16,8 @@ void sightings_add(Sightings *sightings, const char *name, const char *version)
 		versions = g_ptr_array_new_with_free_func(g_free);
 		g_hash_table_insert(sightings, g_strdup(name), versions);
 	}
-	if (version && !g_ptr_array_find_with_equal_func(versions, version, g_str_equal, NULL))
-		g_ptr_array_add(versions, g_strdup(version));
+	if (version)
+		texts_add_once(versions, version);
 }
 
 gboolean refusal_names(const char *refusal, const char *word)

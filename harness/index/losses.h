@@ -1,4 +1,6 @@
-/* Tells an index that has lost something, which is an outage, from one that never had it. No I/O.
+/*
+ * Distinguishes an index that has lost a release, which is an outage, from one that never had it.
+ * No I/O.
  */
 #pragma once
 

@@ -37,8 +37,7 @@ static gboolean take_times(guint position, const HttpResponse *response, void *d
 gboolean upload_times_ask(TimesApi *api, const char *location, const char *address,
 			  const GPtrArray *listings, GError **error)
 {
-	g_autoptr(GRegex) simple = g_regex_new("/\\+?simple/*$", 0, 0, NULL);
-	g_autofree char *base = g_regex_replace_literal(simple, address, -1, 0, "/pypi", 0, NULL);
+	g_autofree char *base = text_replace("/\\+?simple/*$", address, "/pypi");
 	g_autoptr(GPtrArray) undated = g_ptr_array_new();
 	g_auto(GStrv) urls = g_new0(char *, listings->len + 1);
 	Asking asking = { api, location, undated };

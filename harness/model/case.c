@@ -162,18 +162,13 @@ gboolean known_failure_matches(const KnownFailure *known, const Outcome *outcome
 
 gboolean pattern_check(const char *pattern, GError **error)
 {
-	g_autoptr(GError) cause = NULL;
-	g_autoptr(GRegex) regex = NULL;
+	if (*pattern == '\0' || !g_utf8_validate(pattern, -1, NULL))
+		return error_refuse(error, "a pattern must be UTF-8 text, and not empty");
 
-	if (*pattern == '\0' || !g_utf8_validate(pattern, -1, NULL)) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "a pattern must be UTF-8 text, and not empty");
-		return FALSE;
-	}
-	regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, &cause);
-	if (!regex)
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, cause->message);
-	return regex != NULL;
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, &cause);
+
+	return regex || error_refuse(error, "%s", cause->message);
 }
 
 gboolean case_set_pattern(Case *subject, const char *pattern, GError **error)

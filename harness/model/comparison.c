@@ -1,5 +1,6 @@
 #include "model/comparison.h"
 
+#include "model/manifest_pins.h"
 #include "model/version.h"
 
 enum {
@@ -42,10 +43,8 @@ static gboolean has_two_versions(const Change *change)
 /* "2.6.0+cpu" and "2.6.0+cu124" are two builds of one release. */
 static int compare_releases(const Change *change)
 {
-	const char *from = change->from->version;
-	const char *to = change->to->version;
-	g_autofree char *old = g_strndup(from, strcspn(from, "+"));
-	g_autofree char *new = g_strndup(to, strcspn(to, "+"));
+	g_autofree char *old = version_public(change->from->version);
+	g_autofree char *new = version_public(change->to->version);
 
 	return kind_compare_versions(change->to->kind, old, new);
 }
@@ -122,16 +121,10 @@ static void pair_with_conda(Comparison *comparison)
 	}
 }
 
-static const Package *find_required(const Manifest *manifest, const Requirement *requirement)
-{
-	return requirement->conda ? manifest_find(manifest, KIND_CONDA, requirement->name)
-				  : manifest_find_distribution(manifest, requirement->name);
-}
-
 /* A list of pins may leave a dependency out, and a pin by URL its version. */
 static gboolean is_broken(const Manifest *manifest, const Requirement *requirement)
 {
-	const Package *found = find_required(manifest, requirement);
+	const Package *found = manifest_find_required(manifest, requirement);
 
 	if (found ? !*found->version : manifest->partial)
 		return FALSE;
@@ -168,9 +161,10 @@ static void check_requirements(Comparison *comparison, int side)
 		if (is_package(package->kind))
 			(needs ? comparison->checked : comparison->unchecked)[side]++;
 		for (guint j = 0; needs && j < needs->len; j++) {
-			const Conflict conflict = { package, needs->pdata[j],
-						    find_required(manifest, needs->pdata[j]), side,
-						    FALSE };
+			const Conflict conflict = {
+				package, needs->pdata[j],
+				manifest_find_required(manifest, needs->pdata[j]), side, FALSE
+			};
 
 			if (is_broken(manifest, conflict.requirement))
 				add_conflict(comparison, &conflict);

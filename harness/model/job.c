@@ -1,5 +1,7 @@
 #include "model/job.h"
 
+#include "model/checksum.h"
+
 /* A clock does not stop a run at the very second of its limit. */
 #define TIMEOUT_TOLERANCE 1.0
 
@@ -65,13 +67,13 @@ void job_free(Job *job)
 	g_free(job);
 }
 
-/* With its NUL, so that texts cannot run into each other. NULL adds nothing. */
+/* NULL adds nothing, so a new field leaves the hashes of older jobs as they were. */
 static void hash_field(GChecksum *checksum, const char *name, const char *text)
 {
 	if (!text)
 		return;
-	g_checksum_update(checksum, (const guchar *)name, (gssize)strlen(name) + 1);
-	g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
+	checksum_add_text(checksum, name);
+	checksum_add_text(checksum, text);
 }
 
 static void hash_files(GChecksum *checksum, const char *name, GTree *files)

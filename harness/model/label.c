@@ -15,8 +15,8 @@ const char *label_of(const char *version)
 
 int labels_compare_without(const char *a, const char *b)
 {
-	g_autofree char *public_a = g_strndup(a, strcspn(a, "+"));
-	g_autofree char *public_b = g_strndup(b, strcspn(b, "+"));
+	g_autofree char *public_a = version_public(a);
+	g_autofree char *public_b = version_public(b);
 
 	return version_compare(public_a, public_b);
 }

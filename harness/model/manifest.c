@@ -1,5 +1,6 @@
 #include "model/manifest.h"
 
+#include "model/checksum.h"
 #include "model/conda_names.h"
 
 Manifest *manifest_new(void)
@@ -194,13 +195,6 @@ const char *manifest_python(const Manifest *manifest)
 	return python ? python->version : NULL;
 }
 
-static void hash_field(GChecksum *checksum, const char *text)
-{
-	/* With its NUL, so that fields cannot run into each other. */
-	text = text ? text : "";
-	g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
-}
-
 static char *hash_layers(const Manifest *manifest, gboolean rebuildable)
 {
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -210,19 +204,19 @@ static char *hash_layers(const Manifest *manifest, gboolean rebuildable)
 
 		if (kind_is_rebuildable(package->kind) != rebuildable)
 			continue;
-		hash_field(checksum, kind_name(package->kind));
-		hash_field(checksum, package->name);
-		hash_field(checksum, package->version);
-		hash_field(checksum, package->source);
+		checksum_add_text(checksum, kind_name(package->kind));
+		checksum_add_text(checksum, package->name);
+		checksum_add_text(checksum, package->version);
+		checksum_add_text(checksum, package->source);
 		if (package->kind == KIND_CONDA)
-			hash_field(checksum, package->build);
+			checksum_add_text(checksum, package->build);
 	}
 	for (guint i = 0; rebuildable && i < manifest->unpinned->len; i++) {
 		const Requirement *requirement = manifest->unpinned->pdata[i];
 		g_autofree char *text = requirement_to_text(requirement);
 
-		hash_field(checksum, kind_name(requirement_kind(requirement)));
-		hash_field(checksum, text);
+		checksum_add_text(checksum, kind_name(requirement_kind(requirement)));
+		checksum_add_text(checksum, text);
 	}
 	return g_strdup(g_checksum_get_string(checksum));
 }

@@ -23,6 +23,12 @@ const Package *manifest_distribution(const Manifest *manifest, const char *name)
 	return manifest ? manifest_find(manifest, KIND_PYPI, name) : NULL;
 }
 
+const Package *manifest_find_required(const Manifest *manifest, const Requirement *requirement)
+{
+	return requirement->conda ? manifest_find(manifest, KIND_CONDA, requirement->name)
+				  : manifest_find_distribution(manifest, requirement->name);
+}
+
 gboolean manifest_has_pin(const Manifest *manifest, const Package *pin)
 {
 	const Package *found = manifest_distribution(manifest, pin->name);
@@ -45,4 +51,10 @@ void manifest_set_python(Manifest *manifest, const char *version)
 
 	python->build = g_strdup("cpython");
 	manifest_put(manifest, python);
+}
+
+void manifest_drop_notes(Manifest *manifest)
+{
+	g_ptr_array_set_size(manifest->notes, 0);
+	g_clear_pointer(&manifest->description, g_free);
 }

@@ -54,14 +54,10 @@ static gboolean accept(Parser *parser, const char *token)
 
 static char *python_value(const char *python, gboolean full)
 {
-	guint64 major = version_release_part(python, 0);
-	guint64 minor = version_release_part(python, 1);
-
 	if (!full)
-		return g_strdup_printf("%" G_GUINT64_FORMAT ".%" G_GUINT64_FORMAT, major, minor);
+		return python_series(python);
 	/* A minor version stands for its last release, which is the one that gets installed. */
-	return strchr(python, '.') == strrchr(python, '.') ? g_strconcat(python, ".99", NULL)
-							   : g_strdup(python);
+	return python_is_series(python) ? g_strconcat(python, ".99", NULL) : g_strdup(python);
 }
 
 static char *machine_value(const char *name, OperandType *type)

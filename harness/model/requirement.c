@@ -136,8 +136,8 @@ Requirement *requirement_parse(const char *text, GError **error)
 	char *url = strstr(stripped, "://");
 	if (url)
 		*url = '\0';
-	g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, "'%s%s' is not a requirement: %s",
-		    stripped, url ? "://..." : "", fault);
+	error_refuse(error, "'%s%s' is not a requirement: %s", stripped, url ? "://..." : "",
+		     fault);
 	return NULL;
 }
 

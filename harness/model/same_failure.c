@@ -84,7 +84,9 @@ static gboolean handled_alike(const Root *a, const Root *b)
 	       differ_by_chance(a, b, a->handled, b->handled);
 }
 
-/* A library tells for some releases that a name was removed, and then only that it has none such.
+/*
+ * For some releases a library says that a name was removed, and later only that there is no such
+ * attribute.
  */
 static gboolean tells_of_removal(const Root *notice, const Root *plain)
 {

@@ -275,6 +275,22 @@ guint64 version_release_part(const char *text, guint position)
 	return parts.release.length > 0 ? g_ascii_strtoull(parts.release.start, NULL, 10) : 0;
 }
 
+char *version_public(const char *version)
+{
+	return g_strndup(version, strcspn(version, "+"));
+}
+
+char *python_series(const char *version)
+{
+	return g_strdup_printf("%" G_GUINT64_FORMAT ".%" G_GUINT64_FORMAT,
+			       version_release_part(version, 0), version_release_part(version, 1));
+}
+
+gboolean python_is_series(const char *version)
+{
+	return strchr(version, '.') == strrchr(version, '.');
+}
+
 gboolean name_is_valid(const char *name)
 {
 	size_t length = 0;

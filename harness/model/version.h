@@ -14,6 +14,15 @@ gboolean version_is_prerelease(const char *text);
 /* The number at `position` of the release ("2.4.1" has 2, 4, 1), or 0 past its end. */
 guint64 version_release_part(const char *text, guint position);
 
+/* Without its "+label". The caller owns the result. */
+char *version_public(const char *version);
+
+/* "3.11" for "3.11.4". The caller owns it. */
+char *python_series(const char *version);
+
+/* Whether it is like "3.11", which stands for any patch release, and not like "3.11.4". */
+gboolean python_is_series(const char *version);
+
 /* Whether a specifier set such as ">=1.2,!=1.3.*" admits a version, pre-releases included. */
 gboolean specifier_allows(const char *specifier, const char *version);
 

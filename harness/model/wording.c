@@ -122,7 +122,10 @@ static gboolean reorders(char **first, char **second)
 	return g_strv_equal((const char *const *)first, (const char *const *)second);
 }
 
-/* In a long message the rest tells enough, even if a class was renamed. A quotation is data. */
+/*
+ * Long messages match if just one word differs, as when a class was renamed. A quoted word is data,
+ * and must not differ.
+ */
 static gboolean renames_one_word(char **first, char **second)
 {
 	guint count = g_strv_length(first);

@@ -254,8 +254,7 @@ static gboolean remove_oldest(Sweeper *sweeper, gboolean sparing, GError **error
 		if (!remove_item(sweeper, item, error))
 			return FALSE;
 
-		/* Start again after an environment, as older packages may have been spared for it.
-		 */
+		/* Removing an environment may free older packages, so start again. */
 		gboolean is_package = item->kind == ITEM_WHEEL || item->kind == ITEM_CONDA;
 		g_ptr_array_remove_index(items, next);
 		next = is_package ? next : 0;
@@ -279,9 +278,9 @@ static gboolean remove_items(Sweeper *sweeper, GError **error)
 }
 
 /*
- * With `wholly` FALSE, only what uv can no longer use goes. Otherwise so do listings, checkouts and
- * failed builds, which no package's name reaches. That takes the packages along that environments
- * link to, so while there are any, it is done only if it brings the cache within its limit.
+ * With `wholly` FALSE, removes only what uv can no longer use. Otherwise it empties uv's cache,
+ * which is the only way to remove listings, checkouts and failed builds. While environments link to
+ * most of that cache, it does so only if this brings the cache within its limit.
  */
 static gboolean shrink_uv_cache(Sweeper *sweeper, gboolean wholly, GError **error)
 {

@@ -90,8 +90,10 @@ static void add_item(GPtrArray *items, ItemKind kind, const char *path, const ch
 		.package = kind == ITEM_WHEEL ? unpacked_wheel_name(path) : NULL,
 		.last_use = microseconds(status.st_mtim),
 	};
-	/* Each run writes in its slot's folder, whereas the files' times also move with other
-	 * slots. */
+	/*
+	 * A slot's last use is the time of its folder, in which each run writes. The times of its
+	 * files also change when other slots link to them.
+	 */
 	if (kind != ITEM_SLOT)
 		walk_tree(item->path, note_file, item);
 	g_ptr_array_add(items, item);

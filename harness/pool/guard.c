@@ -86,19 +86,16 @@ static gboolean unshare_file(const char *prefix, const char *name, GError **erro
 
 	if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_nlink == 1)
 		return TRUE;
-
-	g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-	if (file && !file_write(copy, g_mapped_file_get_contents(file),
-				(gssize)g_mapped_file_get_length(file), error))
+	if (!file_copy(path, copy, error))
 		return FALSE;
-	if (file && chmod(copy, status.st_mode & 0777) == 0 && rename(copy, path) == 0)
+	if (chmod(copy, status.st_mode & 0777) == 0 && rename(copy, path) == 0)
 		return TRUE;
 	return error_infrastructure(error, "cannot copy %s: %s", path, g_strerror(errno));
 }
 
 /*
- * A case that edited a file once will do so in every trial. With a copy in place of the link, the
- * next edit costs no download and disturbs no other run.
+ * A case that edited a file once will do so in every trial. So the file is copied and not linked,
+ * and the next edit costs no download and disturbs no other run.
  */
 static gboolean copy_edited_files(const Context *context, const char *prefix, GError **error)
 {

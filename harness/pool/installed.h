@@ -31,6 +31,7 @@ gboolean installed_file_is_intact(const Installed *installed, const char *path);
  */
 gboolean installed_forget_bytecode(const Installed *installed, GError **error);
 
-/* Whether a path from site-packages is in a `tests` or the like, which wheels install by mistake.
+/*
+ * Whether a path from site-packages is in a folder such as `tests`, which wheels ship by mistake.
  */
 gboolean installed_is_stray(const char *path);

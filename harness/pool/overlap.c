@@ -1,6 +1,5 @@
 #include "pool/overlap.h"
 
-#include "base/walk.h"
 #include "pool/installed.h"
 
 static void overlap_free(void *data)
@@ -55,12 +54,8 @@ static void add_overlap(GPtrArray *overlaps, const Installed *covered, const Ins
 
 void overlaps_find(GPtrArray *overlaps, const Lease *lease, const char *const *names)
 {
-	g_auto(GStrv) sites = walk_matches(lease->prefix, "lib/python*/site-packages");
-
-	if (!sites[0])
-		return;
-
-	g_autoptr(GPtrArray) list = installed_list(sites[0]);
+	g_autofree char *site_packages = lease_site_packages(lease);
+	g_autoptr(GPtrArray) list = installed_list(site_packages);
 
 	for (guint i = 0; i < list->len; i++) {
 		Installed *on_top = list->pdata[i];

@@ -1,6 +1,7 @@
 #include "resolve/resolver.h"
 
 #include "formats/environments/project.h"
+#include "model/version.h"
 #include "resolve/conda/conda.h"
 #include "resolve/pip/extras.h"
 #include "resolve/pip/pip.h"
@@ -18,8 +19,12 @@ Resolver *resolver_new(Tools *tools, Installer *installer)
 {
 	Resolver *resolver = g_new(Resolver, 1);
 
-	resolver->lent = (Resources){ tools, installer, extras_new(NULL), manifest_new(), FALSE,
-				      FALSE, NULL };
+	resolver->lent = (Resources){
+		.tools = tools,
+		.installer = installer,
+		.extras = extras_new(NULL),
+		.checkouts = manifest_new(),
+	};
 	return resolver;
 }
 

@@ -29,8 +29,9 @@ void resolver_use_extras(Resolver *resolver, const char *const *requirements);
  */
 void resolver_use_checkouts(Resolver *resolver, const Manifest *manifest);
 
-/* Whether resolver_resolve() takes pre-releases, as pip's --pre. Not while another thread calls
- * that. */
+/*
+ * Whether resolver_resolve() takes pre-releases, as pip's --pre. Not while another thread resolves.
+ */
 void resolver_use_prereleases(Resolver *resolver, gboolean wanted);
 
 /*

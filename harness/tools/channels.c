@@ -131,8 +131,8 @@ static gboolean refuse_outage(const char *channel, const char *missing, GError *
 {
 	return error_infrastructure(
 		error,
-		"the channel %s lists no %s, and nothing for this platform, so it may be down "
-		"or refuse you; check the network and your .condarc",
+		"the channel %s lists no %s, and nothing for this platform, so it may be down or "
+		"be denying access; check the network and your .condarc",
 		channel, missing);
 }
 
@@ -181,8 +181,9 @@ static gboolean check_words(const Package *pin, GError **error)
 	if (conda_word_is_valid(pin->name) && conda_word_is_valid(channel_of(pin)) &&
 	    (!*pin->version || conda_word_is_valid(pin->version)))
 		return TRUE;
-	return error_refuse(error, "'%s %s' is no conda package and version; correct the pin",
-			    pin->name, pin->version);
+	return error_refuse(
+		error, "'%s %s' is not a valid conda package name and version; correct the pin",
+		pin->name, pin->version);
 }
 
 gboolean channels_look_up(Channels *channels, const GPtrArray *pins, GError **error)

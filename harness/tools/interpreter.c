@@ -171,7 +171,7 @@ static const Interpreter *find_nearest(Interpreters *interpreters, const char *v
 	nearest = NULL;
 
 	g_autoptr(GPtrArray) folders = list_folders(interpreters);
-	g_autofree char *minor = g_strdup_printf("3.%u", (guint)version_release_part(version, 1));
+	g_autofree char *minor = python_series(version);
 
 	for (guint i = 0; i < folders->len; i++) {
 		g_autofree char *path = g_strconcat(folders->pdata[i], "/python", minor, NULL);
@@ -261,7 +261,7 @@ const Interpreter *interpreters_get(Interpreters *interpreters, const char *vers
 	}
 
 	g_autofree char *release = g_strndup(version, strspn(version, "0123456789."));
-	g_autofree char *minor = g_strdup_printf("3.%u", (guint)version_release_part(release, 1));
+	g_autofree char *minor = python_series(release);
 	if (strcmp(release, minor) == 0)
 		return find_or_fetch(interpreters, minor, error);
 

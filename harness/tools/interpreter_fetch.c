@@ -5,6 +5,7 @@
 #include "base/lock.h"
 #include "base/process/process.h"
 #include "base/redact.h"
+#include "base/text_find.h"
 #include "base/walk.h"
 #include "tools/mamba.h"
 
@@ -48,13 +49,11 @@ static gboolean run_tool(Fetch *fetch, const char *tool, const char *const *argv
 	}
 
 	g_autofree char *output = redact_urls(result ? result->out : "it does not start");
-	const char *last_line = strrchr(g_strstrip(output), '\n');
 
 	fetch->broken |= !g_regex_match_simple(NO_SUCH_PYTHON, output, 0, 0) ||
 			 g_regex_match_simple(MAMBA_NETWORK_TROUBLE, output, 0, 0);
-	last_line = last_line ? last_line + 1 : output;
 	g_string_append_printf(fetch->problems, "%s%s: %s", fetch->problems->len ? "; " : "", tool,
-			       last_line + strspn(last_line, " "));
+			       text_last_line(output));
 	return FALSE;
 }
 

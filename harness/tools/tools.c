@@ -2,14 +2,16 @@
 
 #include "base/file.h"
 #include "base/temp_folder.h"
+#include "base/text_find.h"
 
 struct Tools {
 	const Context *context;
 	IndexOptions options;
 	Channels *channels;
 
-	GMutex declaring;
+	GMutex learning;      /* guards these two */
 	GHashTable *declared; /* by Python */
+	GHashTable *archives; /* SourceArchive */
 
 	/* Set by tools_start(), and then left alone. */
 	GMutex starting;
@@ -22,6 +24,18 @@ struct Tools {
 	Index *index;
 };
 
+void source_archive_clear(SourceArchive *archive)
+{
+	g_free(archive->path);
+	g_free(archive->sha256);
+}
+
+static void source_archive_free(void *archive)
+{
+	source_archive_clear(archive);
+	g_free(archive);
+}
+
 Tools *tools_new(const Context *context, const IndexOptions *options)
 {
 	Tools *tools = g_new0(Tools, 1);
@@ -30,7 +44,9 @@ Tools *tools_new(const Context *context, const IndexOptions *options)
 	tools->options = index_options_copy(options);
 	tools->channels = channels_new(context);
 	tools->declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	g_mutex_init(&tools->declaring);
+	tools->archives =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_archive_free);
+	g_mutex_init(&tools->learning);
 	g_mutex_init(&tools->starting);
 	return tools;
 }
@@ -52,8 +68,9 @@ void tools_free(Tools *tools)
 		return;
 	stop(tools);
 	g_mutex_clear(&tools->starting);
-	g_mutex_clear(&tools->declaring);
+	g_mutex_clear(&tools->learning);
 	g_hash_table_unref(tools->declared);
+	g_hash_table_unref(tools->archives);
 	channels_free(tools->channels);
 	index_options_clear(&tools->options);
 	g_free(tools);
@@ -191,16 +208,15 @@ char *tools_index_identity(Tools *tools, GError **error)
 	if (!tools_start(tools, error))
 		return NULL;
 
-	/* An address means the same with and without a slash at its end. */
-	g_autoptr(GRegex) last_slash = g_regex_new("/+(?= |$)", G_REGEX_RAW, 0, NULL);
 	g_autofree char *indexes = settings_describe(tools->settings);
 
-	return g_regex_replace_literal(last_slash, indexes, -1, 0, "", 0, error);
+	/* An address means the same with and without a slash at its end. */
+	return text_replace("/+(?= |$)", indexes, "");
 }
 
 char *tools_declared(Tools *tools, const char *python)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tools->declaring);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tools->learning);
 	const char *entries = g_hash_table_lookup(tools->declared, python);
 
 	return g_strdup(entries ? entries : "");
@@ -208,8 +224,28 @@ char *tools_declared(Tools *tools, const char *python)
 
 void tools_declare(Tools *tools, const char *python, const char *entry)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tools->declaring);
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tools->learning);
 	char *entries = g_strconcat(entry, g_hash_table_lookup(tools->declared, python), NULL);
 
 	g_hash_table_insert(tools->declared, g_strdup(python), entries);
+}
+
+gboolean tools_recall_archive(Tools *tools, const char *key, SourceArchive *archive)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tools->learning);
+	const SourceArchive *noted = g_hash_table_lookup(tools->archives, key);
+
+	/* A sweep of the cache may have removed it. */
+	if (!noted || !g_file_test(noted->path, G_FILE_TEST_EXISTS))
+		return FALSE;
+	*archive = (SourceArchive){ g_strdup(noted->path), g_strdup(noted->sha256) };
+	return TRUE;
+}
+
+void tools_note_archive(Tools *tools, const char *key, const SourceArchive *archive)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tools->learning);
+	const SourceArchive copy = { g_strdup(archive->path), g_strdup(archive->sha256) };
+
+	g_hash_table_insert(tools->archives, g_strdup(key), g_memdup2(&copy, sizeof(copy)));
 }

@@ -34,6 +34,21 @@ Checkouts *tools_checkouts(const Tools *tools);
 char *tools_declared(Tools *tools, const char *python);
 void tools_declare(Tools *tools, const char *python, const char *entry);
 
+/* A source archive on this machine. */
+typedef struct {
+	char *path;
+	char *sha256;
+} SourceArchive;
+
+void source_archive_clear(SourceArchive *archive);
+
+/*
+ * Finding a pin's archive takes a call of uv and perhaps a download, so it is noted for the next
+ * lease. The first sets `archive`, which the caller clears, if one was noted and is still there.
+ */
+gboolean tools_recall_archive(Tools *tools, const char *key, SourceArchive *archive);
+void tools_note_archive(Tools *tools, const char *key, const SourceArchive *archive);
+
 /* Asks the indexes in force about one package, and names them for people if they answer. */
 char *tools_probe_index(Tools *tools, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 

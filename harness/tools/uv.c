@@ -209,6 +209,13 @@ gboolean uv_run(const Uv *uv, const char *const *arguments, const char *input, G
 	return output != NULL;
 }
 
+char *uv_cut_off(gint64 when)
+{
+	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(when + 1);
+
+	return g_date_time_format_iso8601(time);
+}
+
 /* As URLs, since a path may have the separator in it. */
 static char *join_locations(const GPtrArray *locations, guint from, guint to, const char *separator)
 {

@@ -45,6 +45,9 @@ void uv_use_settings(Uv *uv, const Settings *settings, const char *certificates)
 /* `input` may be NULL. A failure is as uv_explain() tells it. */
 gboolean uv_run(const Uv *uv, const char *const *arguments, const char *input, GError **error);
 
+/* The value of exclude-newer that keeps all uploads up to a Unix time. The caller owns it. */
+char *uv_cut_off(gint64 when);
+
 /* What a call of `uv build` showed. */
 typedef struct {
 	char *log;       /* bounded, without secrets */
@@ -84,10 +87,8 @@ void uv_explain(const char *text, gboolean timed_out, GError **error);
 /* The package that an error of uv_run() says the index lacks, or lacks a pin of. NULL if none. */
 char *uv_find_missing(const GError *failure);
 
-/* The release of an index that such an error says does not build for uv, which the caller owns; or
- * NULL.
- */
+/* The release whose build failed according to such an error, or NULL. The caller owns it. */
 Package *uv_find_unbuilt(const GError *failure);
 
-/* Where one that was fetched or sent to this machine lies. The caller owns the result. */
+/* The path of a uv that was fetched, or sent to this machine. The caller owns the result. */
 char *uv_cached_program(const Context *context);

@@ -158,10 +158,9 @@ void uv_explain(const char *text, gboolean timed_out, GError **error)
 	g_free(message.build_error);
 
 	if (timed_out && message.builds_underway > 0)
-		error_unavailable(error, "a build from source ran past its time limit");
+		error_unavailable(error, "a build from source timed out");
 	else if (timed_out)
-		error_infrastructure(
-			error, "uv ran past its time limit; check the network, then try again");
+		error_infrastructure(error, "uv timed out; check the network, then try again");
 	else if (mentions(text, ABOUT_THE_MACHINE))
 		error_infrastructure(error, "uv ran out of room (%s); free some, then try again",
 				     summary);
@@ -181,13 +180,9 @@ void uv_explain(const char *text, gboolean timed_out, GError **error)
 
 char *uv_find_missing(const GError *failure)
 {
-	g_autoptr(GRegex) regex = g_regex_new(ABOUT_WHAT_IS_MISSING, G_REGEX_RAW, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
-
-	if (!g_error_matches(failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE) ||
-	    !g_regex_match(regex, failure->message, 0, &match))
+	if (!g_error_matches(failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE))
 		return NULL;
-	return g_match_info_fetch(match, 1);
+	return text_first_group(ABOUT_WHAT_IS_MISSING, failure->message);
 }
 
 Package *uv_find_unbuilt(const GError *failure)

@@ -5,6 +5,7 @@
 #include "base/lock.h"
 #include "base/process/process.h"
 #include "base/redact.h"
+#include "base/text_find.h"
 #include "model/version.h"
 
 #include <glib/gstdio.h>
@@ -62,13 +63,12 @@ static gboolean fetch(const Context *context, const char *folder, const char *pr
 		return FALSE;
 
 	g_autofree char *output = redact_urls(result ? result->out : "there is no python3");
-	const char *last_line = strrchr(g_strstrip(output), '\n');
 
 	return error_infrastructure(
 		error,
 		"building environments needs uv %s or later, and pip could not fetch it (%s); "
 		"put uv on PATH, or name it in LASTGOOD_UV",
-		OLDEST_UV, last_line ? last_line + 1 : output);
+		OLDEST_UV, text_last_line(output));
 }
 
 static char *take_chosen(const Context *context, const char *chosen, GError **error)

@@ -75,8 +75,10 @@ gboolean git_file_commit(const char *path, const char *message, char **id, GErro
 	if (!repository)
 		return refuse_commit(path, "git finds no repository of this user here", error);
 	if (git_repository_state(repository) != GIT_REPOSITORY_STATE_NONE)
-		return refuse_commit(path, "a merge or the like is under way; finish it first",
-				     error);
+		return refuse_commit(
+			path,
+			"a merge, rebase or similar operation is in progress; finish it first",
+			error);
 
 	g_autofree char *from_top = git_path_from_here(repository, path);
 	if (commit_path(repository, from_top, message, id))

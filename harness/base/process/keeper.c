@@ -329,9 +329,8 @@ pid_t keeper_start(const ProcessSpec *spec, const char *program, const int *fds,
 	if (fd >= 0 && file_write_all(fd, g_variant_get_data(plan), g_variant_get_size(plan)))
 		keeper = spawn_keeper(spec, fds, fd, &cause);
 	if (keeper < 0)
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "cannot run '%s': %s", spec->argv[0],
-			    cause ? cause->message : g_strerror(errno));
+		error_infrastructure(error, "cannot run '%s': %s", spec->argv[0],
+				     cause ? cause->message : g_strerror(errno));
 	if (fd >= 0)
 		close(fd);
 	return keeper;

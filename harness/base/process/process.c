@@ -203,8 +203,8 @@ static gboolean check_report(const ProcessSpec *spec, const KeeperReport *report
 	case KEEPER_CANNOT_MOUNT:
 		return TRUE;
 	case KEEPER_STOPPED:
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "the supervisor of '%s' was ended from outside", spec->argv[0]);
+		error_infrastructure(error, "the lastgood process that supervised '%s' was killed",
+				     spec->argv[0]);
 		break;
 	case KEEPER_CANNOT_ISOLATE:
 		/* The kernel says "no space left on device" when a limit on namespaces is met. */
@@ -266,8 +266,7 @@ ProcessResult *process_run(const Context *context, const ProcessSpec *spec, GErr
 	g_autofree char *program = find_program(spec, envp);
 
 	if (!program) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-			    "cannot run '%s': it is not on PATH", spec->argv[0]);
+		error_refuse(error, "cannot run '%s': it is not on PATH", spec->argv[0]);
 		return NULL;
 	}
 
@@ -275,8 +274,8 @@ ProcessResult *process_run(const Context *context, const ProcessSpec *spec, GErr
 				      .theirs = { -1, -1, -1, -1, -1 } };
 
 	if (!channels_open(&channels, spec->input)) {
-		g_set_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE,
-			    "cannot run '%s': %s", spec->argv[0], g_strerror(errno));
+		error_infrastructure(error, "cannot run '%s': %s", spec->argv[0],
+				     g_strerror(errno));
 		return NULL;
 	}
 

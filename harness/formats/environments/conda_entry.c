@@ -2,6 +2,7 @@
 
 #include "formats/environments/conda_record.h"
 #include "formats/environments/pypi_package.h"
+#include "model/version.h"
 
 #define SHA256_DIGITS 64
 #define HEXADECIMAL "0123456789abcdef"
@@ -27,7 +28,7 @@ gboolean conda_entry_add(Reading *reading, const CondaEntry *entry, GError **err
 		if (!reading_add_python(reading, version, error))
 			return FALSE;
 		/* "python=3.11" means any 3.11, which only the interpreter can say. */
-		if (strchr(version, '.') == strrchr(version, '.'))
+		if (python_is_series(version))
 			return TRUE;
 	}
 
@@ -107,7 +108,7 @@ gboolean conda_entry_add_url(Reading *reading, const char *url, GError **error)
 	/* The line is not quoted, since its path may hold a token. */
 	if (!entry.version)
 		return reading_refuse(reading, error,
-				      "this URL does not end in NAME-VERSION-BUILD.conda; "
-				      "mend or remove the line");
+				      "this URL does not end in NAME-VERSION-BUILD.conda; fix or "
+				      "remove the line");
 	return conda_entry_add(reading, &entry, error);
 }

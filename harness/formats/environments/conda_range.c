@@ -1,5 +1,6 @@
 #include "formats/environments/conda_range.h"
 
+#include "base/text_find.h"
 #include "formats/environments/conda_record.h"
 #include "formats/environments/rows.h"
 
@@ -34,9 +35,8 @@ Requirement *conda_range_parse(const char *spec, const char *channel)
 	if (strlen(spec) > SPEC_LIMIT)
 		return NULL;
 
-	g_autoptr(GRegex) loose = rows_regex(LOOSE_SPACE);
 	g_autoptr(GRegex) form = rows_regex(SPEC);
-	g_autofree char *tight = g_regex_replace_literal(loose, spec, -1, 0, "", 0, NULL);
+	g_autofree char *tight = text_replace(LOOSE_SPACE, spec, "");
 	g_autoptr(GMatchInfo) match = NULL;
 
 	if (!g_regex_match(form, tight, 0, &match))

@@ -1,6 +1,7 @@
 #include "formats/environments/conda_record.h"
 
 #include "base/redact.h"
+#include "base/text_find.h"
 #include "base/text_order.h"
 #include "formats/environments/pin.h"
 #include "model/requirement.h"
@@ -18,9 +19,8 @@ gboolean conda_word_is_valid(const char *word)
 
 char *conda_channel_source(const char *channel)
 {
-	g_autoptr(GRegex) extra = g_regex_new(TOKEN "|(" PLATFORM ")?/*$", 0, 0, NULL);
 	g_autofree char *public = redact_urls(channel);
-	g_autofree char *source = g_regex_replace_literal(extra, public, -1, 0, "", 0, NULL);
+	g_autofree char *source = text_replace(TOKEN "|(" PLATFORM ")?/*$", public, "");
 
 	if (!conda_word_is_valid(source) || g_str_equal(source, CONDA_FORGE) ||
 	    g_str_has_suffix(source, "/" CONDA_FORGE))

@@ -21,7 +21,7 @@ gboolean conda_yaml_recognise(const char *text)
 	return rows_any(text, "^\"?dependencies\"? *:");
 }
 
-/* An export does not tell a package's channel, and most are from one that has everything. */
+/* An export does not say which channel a package came from, so the broadest channel is assumed. */
 static int channel_breadth(const char *channel)
 {
 	g_autofree char *source = conda_channel_source(channel);
@@ -49,7 +49,9 @@ static gboolean read_channel(void *data, const yaml_node_t *item, GError **error
 	if (is_broader)
 		export->channel = channel;
 	if (shown)
-		reading_note(export->reading, "no package is taken to be from the channel %s",
+		reading_note(export->reading,
+			     "the file does not say which packages come from the channel %s, so "
+			     "none is installed from it",
 			     shown);
 	return TRUE;
 }
@@ -97,8 +99,8 @@ static gboolean read_spec(Export *export, const char *spec, GError **error)
 		return read_range(export, spec, error);
 	if (!export->noted_prefixes && is_prefix(spec)) {
 		reading_note(export->reading,
-			     "%s and its like are taken as exact, where conda would take any "
-			     "release that starts so",
+			     "pins such as %s are read as exact versions, although conda would "
+			     "accept any version with that prefix",
 			     spec);
 		export->noted_prefixes = TRUE;
 	}

@@ -45,8 +45,8 @@ static const TreeReader json_readers[] = {
 static gboolean refuse_toml(Reading *reading, G_GNUC_UNUSED json_t *root, GError **error)
 {
 	return reading_refuse(reading, error,
-			      "this TOML is no uv.lock, poetry.lock, pdm.lock or pylock.toml; "
-			      "give the lock, or a date and --with");
+			      "this TOML file is not a uv.lock, poetry.lock, pdm.lock or "
+			      "pylock.toml; pass the lock file, or a date with --with");
 }
 
 static const TreeReader toml_readers[] = {
@@ -88,7 +88,7 @@ static gboolean read_json(Reading *reading, const char *text, GError **error)
 		return read_tree(reading, json_readers, &(Document){ text, root, json_line_of },
 				 error);
 	reading->line = (guint)MAX(syntax.line, 0);
-	return reading_refuse(reading, error, "not valid JSON: %s; mend the file, or save it again",
+	return reading_refuse(reading, error, "not valid JSON: %s; fix the file, or save it again",
 			      syntax.text);
 }
 

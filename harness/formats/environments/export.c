@@ -61,7 +61,7 @@ static void drop_layer(Manifest *narrowed, const Manifest *manifest, PackageKind
 }
 
 /* NULL if an installer on another machine can find it. */
-static const char *find_obstacle(const Package *package)
+static const char *why_unexportable(const Package *package)
 {
 	if (package->origin == ORIGIN_LOCAL || package->origin == ORIGIN_EDITABLE)
 		return "came from a file or folder of its own machine";
@@ -79,11 +79,11 @@ Manifest *export_narrow(const Manifest *manifest, ExportFormat format)
 
 	for (guint i = 0; i < manifest->packages->len; i++) {
 		const Package *package = manifest->packages->pdata[i];
-		const char *obstacle = package->kind == KIND_PYPI ? find_obstacle(package) : NULL;
+		const char *why = package->kind == KIND_PYPI ? why_unexportable(package) : NULL;
 
-		if (!obstacle)
+		if (!why)
 			continue;
-		manifest_note(narrowed, "%s %s, and is left out", package->name, obstacle);
+		manifest_note(narrowed, "%s %s, and is left out", package->name, why);
 		manifest_remove(narrowed, KIND_PYPI, package->name);
 	}
 	for (PackageKind kind = 0; kind < KIND_COUNT; kind++) {

@@ -9,7 +9,10 @@
 
 #define FILE_LIMIT 1000
 
-/* An entry that another may have to complete, since pins and constraints come in any order. */
+/*
+ * A range or a constraint. These are applied after all pins, since a file may list them in any
+ * order.
+ */
 typedef struct {
 	const char *where;
 	guint line;
@@ -61,7 +64,8 @@ static gboolean read_pin(Freeze *freeze, const char *entry, GError **error)
 	g_autoptr(Package) package = freeze_pin_package(requirement);
 	if (package && requirement->extras[0])
 		reading_note(reading,
-			     "the extras of %s add nothing; only pins that are listed count",
+			     "the extras of %s are ignored; only the packages that the file lists "
+			     "are installed",
 			     requirement->name);
 	if (package && !freeze_pin_read_options(reading, entry, package, error))
 		return FALSE;
@@ -161,7 +165,7 @@ static gboolean read_entry(Freeze *freeze, const char *entry, const Line *previo
 	return read_pin(freeze, entry, error);
 }
 
-/* A line that names it holds over a heading, and that over a file beside. */
+/* A line that names the Python wins over uv's heading, which wins over a file beside this one. */
 static gboolean read_python(Reading *reading, const GPtrArray *lines, GError **error)
 {
 	const Line *heading = NULL;

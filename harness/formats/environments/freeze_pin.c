@@ -135,7 +135,8 @@ gboolean freeze_pin_add_checkout(Reading *reading, const char *entry, const char
 		package = pypi_package_new(name ? name : project->name, NULL);
 	if (project && strchr(location, '['))
 		reading_note(reading,
-			     "the extras of %s add nothing; only pins that are listed count",
+			     "the extras of %s are ignored; only the packages that the file lists "
+			     "are installed",
 			     package->name);
 	pypi_package_locate(package, project ? project->source : location, NULL);
 	pypi_package_set_editable(package, TRUE);

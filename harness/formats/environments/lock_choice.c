@@ -72,8 +72,9 @@ static gboolean check_names(char *const *asked, char *const *known, const char *
 		if (lock_names_contain(known, *asked))
 			continue;
 		if (!known || !*known)
-			return error_refuse(error, "this lock tells no %ss; leave out '%s'", what,
-					    *asked);
+			return error_refuse(
+				error, "this lock file has no %ss; remove '%s' from the options",
+				what, *asked);
 
 		g_autofree char *names = g_strjoinv(", ", (char **)known);
 		return error_refuse(error, "this lock has no %s '%s'; choose from %s", what, *asked,

@@ -69,12 +69,12 @@ static gboolean offer_groups(Reading *reading, const json_t *root, GError **erro
 
 	if (leaves_out && !json_object_get(first, "groups"))
 		return reading_refuse(reading, error,
-				      "this lock does not tell the groups of its packages; "
-				      "run `pdm lock -S inherit_metadata`, or `pdm export`");
+				      "this lock file does not record which group each package is "
+				      "in; run `pdm lock -S inherit_metadata`, or `pdm export`");
 	if (choice->all_extras && leaves_out)
 		return reading_refuse(reading, error,
-				      "this lock does not tell its extras from its groups; name "
-				      "each with --extra");
+				      "this lock file does not distinguish extras from groups; "
+				      "name each extra with --extra");
 	return reading_offer(reading, groups, groups, error);
 }
 

@@ -26,7 +26,7 @@ gboolean pin_python_is_allowed(const char *specifier, const char *version)
 	g_autofree char *last = g_strconcat(version, ".99", NULL);
 
 	return specifier_allows(specifier, version) ||
-	       (strchr(version, '.') == strrchr(version, '.') && specifier_allows(specifier, last));
+	       (python_is_series(version) && specifier_allows(specifier, last));
 }
 
 gboolean pin_word_is_valid(const char *word)

@@ -1,6 +1,7 @@
 #include "formats/environments/readers.h"
 
 #include "formats/environments/pypi_package.h"
+#include "model/version.h"
 
 gboolean pip_inspect_recognise(json_t *root)
 {
@@ -36,7 +37,7 @@ gboolean pip_inspect_read(Reading *reading, json_t *root, GError **error)
 				      "only version \"1\" of `pip inspect` is known; "
 				      "use `pip freeze`, or upgrade lastgood");
 	/* One that was built from a checkout ends in "+". */
-	g_autofree char *release = python ? g_strndup(python, strcspn(python, "+")) : NULL;
+	g_autofree char *release = python ? version_public(python) : NULL;
 	if (release && !reading_add_python(reading, release, error))
 		return FALSE;
 	json_array_foreach (json_object_get(root, "installed"), i, entry) {

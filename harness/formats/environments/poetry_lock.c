@@ -270,8 +270,8 @@ static gboolean choose(Lock *lock, const json_t *root, GError **error)
 
 	if (!*groups && (choice->no_dev || choice->no_default_groups))
 		return reading_refuse(lock->reading, error,
-				      "this lock tells no groups; run `poetry lock` with Poetry 2, "
-				      "or `poetry export`");
+				      "this lock file does not record groups; run `poetry lock` "
+				      "with Poetry 2, or `poetry export`");
 	for (char **extra = extras; *extra; extra++) {
 		if (lock_choice_has_extra(choice, *extra))
 			lock_markers_choose(lock->markers.extras, *extra);

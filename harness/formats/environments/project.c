@@ -1,6 +1,7 @@
 #include "formats/environments/project.h"
 
 #include "base/file.h"
+#include "base/text_find.h"
 #include "base/walk.h"
 #include "formats/environments/pypi_package.h"
 #include "formats/toml.h"
@@ -33,7 +34,8 @@ static json_t *tool_table(const json_t *pyproject, const char *tool)
 	return json_object_get(json_object_get(pyproject, "tool"), tool);
 }
 
-gboolean project_is_in(const char *folder)
+/* Whether the folder holds something that an installer can build. */
+static gboolean project_is_in(const char *folder)
 {
 	g_autoptr(json_t) pyproject = read_pyproject(folder);
 	const json_t *poetry = tool_table(pyproject, "poetry");
@@ -60,10 +62,8 @@ char *project_find_here(void)
 static char *find_name(const char *folder, const char *file, const char *pattern)
 {
 	g_autofree char *text = read_text(folder, file);
-	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
 
-	return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+	return text_first_group(pattern, text);
 }
 
 char *project_name(const char *folder)
@@ -76,7 +76,7 @@ char *project_name(const char *folder)
 		name = g_strdup(json_get_text(tool_table(pyproject, "poetry"), "name"));
 	if (!name)
 		name = find_name(folder, "setup.cfg",
-				 "^\\[metadata\\][^[]*?^name *[=:] *([\\w.-]+)");
+				 "(?m)^\\[metadata\\][^[]*?^name *[=:] *([\\w.-]+)");
 	if (!name)
 		name = find_name(folder, "setup.py",
 				 "\\bsetup\\(\\s*name *= *[\"']([\\w.-]+)[\"']\\s*[,)]");

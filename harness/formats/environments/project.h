@@ -3,10 +3,7 @@
 
 #include "model/package.h"
 
-/* Whether the folder holds something that an installer can build. */
-gboolean project_is_in(const char *folder);
-
-/* The closest such folder around the current one, within its repository; or NULL. */
+/* The closest folder around the current one, within its repository, that can be built; or NULL. */
 char *project_find_here(void);
 
 /* Normalised; NULL if only a build can tell. */

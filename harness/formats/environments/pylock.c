@@ -43,7 +43,7 @@ static Package *read_package(const json_t *entry)
 	return package;
 }
 
-/* pip names no index, so the server or the folder of a file stands for it. */
+/* pip's lock names no index, so the note names the server or the folder of a file instead. */
 static void note_index(Reading *reading, const json_t *entry, const char *name)
 {
 	const char *index = json_get_text(entry, "index");
@@ -73,9 +73,10 @@ static gboolean check_environments(Reading *reading, const json_t *markers, GErr
 				   json_string_value(json_array_get(markers, i)), &any, error))
 			return FALSE;
 	}
-	return any || reading_refuse(reading, error,
-				     "none of its 'environments' is this machine with this Python; "
-				     "give another --python, or lock it again here");
+	return any ||
+	       reading_refuse(reading, error,
+			      "none of the lock's 'environments' matches this machine and Python; "
+			      "pass another --python, or lock again on this machine");
 }
 
 static gboolean choose(LockMarkers *markers, Reading *reading, const json_t *root, GError **error)

@@ -185,7 +185,8 @@ static gboolean check_package(const Reading *reading, const Package *package, GE
 				      name);
 	if (package->kind == KIND_PYPI && package->source && !pin_source_is_valid(package->source))
 		return reading_refuse(reading, error,
-				      "the URL of %s holds a variable or ends oddly; write it out",
+				      "the URL of %s contains a variable or an invalid character; "
+				      "write the full URL",
 				      name);
 	return TRUE;
 }
@@ -312,8 +313,8 @@ gboolean reading_require_python(Reading *reading, const char *specifier, GError 
 	if (named)
 		return pin_python_is_allowed(specifier, named) ||
 		       reading_refuse(reading, error,
-				      "this was locked for Python %s, which %s is not; "
-				      "give another --python",
+				      "this was locked for Python %s, which excludes %s; pass "
+				      "another --python",
 				      specifier, named);
 
 	gboolean only;
@@ -369,13 +370,17 @@ Manifest *reading_finish(Reading *reading, GError **error)
 
 	package_set_put_all(reading->packages, manifest);
 	if (!reading->choice_used && !lock_choice_is_default(&reading->input->choice))
-		manifest_note(manifest, "%s is no lock, so extras and groups do not apply to it",
+		manifest_note(manifest,
+			      "%s is not a lock file, so the options for extras and groups do not "
+			      "apply to it",
 			      reading->input->where);
 	/* conda's lists have pip's packages too, if there are any. */
 	manifest->recorded[KIND_PYPI] |= unpinned > 0 || manifest->recorded[KIND_CONDA];
 	if (reading->guess_used && !has_python) {
-		manifest_note(manifest, "%s names no Python, so its markers were judged for %s",
-			      reading->input->where, reading->guess);
+		manifest_note(
+			manifest,
+			"%s names no Python, so its environment markers were evaluated for %s",
+			reading->input->where, reading->guess);
 		manifest_put(manifest, package_new(KIND_PYTHON, "python", reading->guess));
 	}
 	return manifest_ref(manifest);

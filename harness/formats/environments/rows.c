@@ -83,6 +83,6 @@ gboolean rows_refuse(const Reading *reading, char **words, const char *expected,
 {
 	g_autofree char *line = g_strjoinv(" ", words);
 
-	return reading_refuse(reading, error, "'%s' is not %s; mend or remove the line", line,
+	return reading_refuse(reading, error, "'%s' is not %s; fix or remove the line", line,
 			      expected);
 }

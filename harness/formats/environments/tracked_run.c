@@ -1,5 +1,6 @@
 #include "formats/environments/tracked_run.h"
 
+#include "base/text_find.h"
 #include "formats/environments/freeze_lines.h"
 #include "formats/environments/pin.h"
 #include "model/version.h"
@@ -12,8 +13,8 @@ static const struct {
 	const char *python;
 } trackers[] = {
 	{ "wandb", "wandb-metadata.json", "\"python\" *: *\"(?:CPython )?" RELEASE },
-	{ "mlflow", "python_env.yaml", "^python *: *[\"']?" RELEASE },
-	{ "mlflow", "conda.yaml", "^ *- *python=" RELEASE },
+	{ "mlflow", "python_env.yaml", "(?m)^python *: *[\"']?" RELEASE },
+	{ "mlflow", "conda.yaml", "(?m)^ *- *python=" RELEASE },
 };
 
 static gboolean lists(const GPtrArray *lines, const char *package)
@@ -32,10 +33,8 @@ static char *find_beside(const Reading *reading, const char *file, const char *p
 	const Includer *includer = reading->input->includer;
 	g_autofree char *where = includer->beside(reading->where, file);
 	g_autofree char *text = includer->read(where, NULL);
-	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
 
-	return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+	return text_first_group(pattern, text);
 }
 
 gboolean tracked_run_add_python(Reading *reading, const GPtrArray *lines, GError **error)

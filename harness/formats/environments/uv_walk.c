@@ -98,9 +98,10 @@ static gboolean follow(Walk *walk, const json_t *dependency, GError **error)
 				json_get_text(dependency, "marker"), &applies, error))
 		return FALSE;
 	if (applies && !entry)
-		return reading_refuse(
-			walk->reading, error,
-			"'%s' is needed, but not locked once; run `uv export` instead", name);
+		return reading_refuse(walk->reading, error,
+				      "'%s' is required, but the lock has no single entry for it; "
+				      "run `uv export` instead",
+				      name);
 	/* A script's own requirements spell it "extras". */
 	if (applies)
 		reach(walk, entry, extras ? extras : json_object_get(dependency, "extras"));

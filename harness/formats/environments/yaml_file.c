@@ -13,7 +13,7 @@ static gboolean refuse_syntax(Reading *reading, const yaml_parser_t *parser, GEr
 {
 	reading->line = (guint)parser->problem_mark.line + 1;
 	return reading_refuse(reading, error,
-			      "not valid YAML: %s; mend the file, or export it again",
+			      "not valid YAML: %s; fix the file, or export it again",
 			      parser->problem ? parser->problem : "no reason given");
 }
 

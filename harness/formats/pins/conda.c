@@ -1,6 +1,7 @@
 #include "formats/pins/conda.h"
 
 #include "base/error.h"
+#include "formats/environments/yaml_file.h"
 #include "formats/pins/entry.h"
 #include "formats/pins/requirements.h"
 
@@ -25,12 +26,6 @@ static void parsed_clear(Parsed *parsed)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parsed, parsed_clear)
 
-static const char *text_of(const yaml_node_t *node)
-{
-	return node && node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value
-						      : NULL;
-}
-
 static guint count_items(const yaml_node_t *list)
 {
 	return list ? (guint)(list->data.sequence.items.top - list->data.sequence.items.start) : 0;
@@ -50,7 +45,7 @@ static yaml_node_t *find_list(Parsed *parsed, const yaml_node_t *map, const char
 		yaml_node_t *name = yaml_document_get_node(&parsed->document, pair->key);
 		yaml_node_t *value = yaml_document_get_node(&parsed->document, pair->value);
 
-		if (g_strcmp0(text_of(name), key) == 0 && value->type == YAML_SEQUENCE_NODE)
+		if (g_strcmp0(yaml_text(name), key) == 0 && value->type == YAML_SEQUENCE_NODE)
 			return value;
 	}
 	return NULL;
@@ -122,9 +117,9 @@ static gboolean find_span(const Parsed *parsed, const yaml_node_t *item, Span *s
 		return FALSE;
 	span->start = offset_of(parsed, item->start_mark) +
 		      (item->data.scalar.style != YAML_PLAIN_SCALAR_STYLE);
-	span->end = span->start + strlen(text_of(item));
+	span->end = span->start + strlen(yaml_text(item));
 	return (span->end <= edit_line(parsed->edit, span->start).end &&
-		g_str_has_prefix(parsed->edit->text->str + span->start, text_of(item))) ||
+		g_str_has_prefix(parsed->edit->text->str + span->start, yaml_text(item))) ||
 	       edit_refuse(parsed->edit, span->start, error,
 			   "this cannot be edited safely; write it as plain text on one line");
 }
@@ -137,9 +132,9 @@ static gsize add_item(Parsed *parsed, const yaml_node_t *list, const char *text,
 	gsize start = edit_line(parsed->edit, offset_of(parsed, last->start_mark)).start;
 	Span span;
 
-	if (!bullet || (text_of(last) && !find_span(parsed, last, &span, error)))
+	if (!bullet || (yaml_text(last) && !find_span(parsed, last, &span, error)))
 		return 0;
-	if (text_of(last))
+	if (yaml_text(last))
 		return edit_add_line(parsed->edit, span.start, "%s%s", bullet, text);
 	edit_replace(parsed->edit, (Span){ start, start }, "%s%s\n", bullet, text);
 	return start;
@@ -184,7 +179,7 @@ static gboolean pin_conda_package(Parsed *parsed, const Pin *pin, GError **error
 		gsize name_end;
 		Span span;
 
-		if (!spec_names(text_of(item), package->name, &name_end))
+		if (!spec_names(yaml_text(item), package->name, &name_end))
 			continue;
 		if (!find_span(parsed, item, &span, error))
 			return FALSE;
@@ -214,7 +209,8 @@ static gboolean names_pip(Parsed *parsed)
 	gsize name_end;
 
 	for (guint i = 0; i < count_items(parsed->dependencies); i++) {
-		if (spec_names(text_of(item_at(parsed, parsed->dependencies, i)), "pip", &name_end))
+		if (spec_names(yaml_text(item_at(parsed, parsed->dependencies, i)), "pip",
+			       &name_end))
 			return TRUE;
 	}
 	return FALSE;
@@ -247,7 +243,7 @@ static gboolean find_pip_entries(Parsed *parsed, const Pin *pin, GArray *entries
 {
 	for (guint i = 0; i < count_items(parsed->pip); i++) {
 		const yaml_node_t *item = item_at(parsed, parsed->pip, i);
-		const char *text = text_of(item) ? text_of(item) : "";
+		const char *text = yaml_text(item) ? yaml_text(item) : "";
 		g_autoptr(Requirement) requirement = requirement_parse(text, NULL);
 		Span span = { offset_of(parsed, item->start_mark), 0 };
 

@@ -177,7 +177,7 @@ static gboolean add_item(Edit *edit, json_t *root, const ListName *list, const P
 			     edit->text->str[start] == ']' ? "" : ", ");
 	} else {
 		return error_refuse(error,
-				    "%s: found no safe place for it; add \"%s\" to %s in [%s]",
+				    "%s: found no safe place for the pin; add \"%s\" to %s in [%s]",
 				    edit->path, item, list->key, list->table);
 	}
 	edit_explain(edit, start, pin);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/text_find.h"
 #include "formats/pins/entry.h"
 
 #define CONTINUATION "\\\\(?:\r\n?|\n)"
@@ -17,13 +18,6 @@ enum {
 	DEEPEST_INCLUSION = 8
 };
 
-static char *without(const char *text, const char *pattern)
-{
-	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-
-	return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
-}
-
 static gboolean check_other(const Edit *edit, gsize offset, const char *line, const Pin *pin,
 			    guint depth, GError **error);
 
@@ -35,9 +29,9 @@ static gboolean scan(const Edit *edit, const Pin *pin, guint depth, GArray *entr
 	for (guint i = 0; i < lines->len; i++) {
 		Span whole = g_array_index(lines, Span, i);
 		g_autofree char *raw = edit_copy(edit, whole);
-		g_autofree char *head = without(raw, "(?s)" GAP "+(--[a-z].*)?\\z");
-		g_autofree char *text = without(head, CONTINUATION);
-		g_autofree char *line = without(raw, CONTINUATION);
+		g_autofree char *head = text_replace("(?s)" GAP "+(--[a-z].*)?\\z", raw, "");
+		g_autofree char *text = text_replace(CONTINUATION, head, "");
+		g_autofree char *line = text_replace(CONTINUATION, raw, "");
 		g_autoptr(Requirement) requirement = requirement_parse(text, NULL);
 		gboolean is_archive =
 			g_regex_match_simple("^\\S+\\.(whl|zip|tar\\.gz)$", text, 0, 0);

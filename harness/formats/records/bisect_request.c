@@ -249,8 +249,8 @@ BisectRequest *bisect_request_from_text(const char *text, gboolean manual)
 			VALUE(int, request, field) = (int)json_integer_value(value);
 		else if (field->type == FIELD_REAL)
 			VALUE(double, request, field) = json_number_value(value);
-		else if (json_array_size(value) > 0)
-			VALUE(GStrv, request, field) = json_to_strv(value);
+		else
+			VALUE(GStrv, request, field) = json_get_texts(json, field->name);
 	}
 	return request;
 }

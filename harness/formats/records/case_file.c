@@ -6,6 +6,7 @@
 #include "formats/fields.h"
 #include "formats/notebook/script_file.h"
 #include "formats/records/target_file.h"
+#include "model/checksum.h"
 
 static const char *const script_files[] = {
 	[SCRIPT_FAILING] = "failing.py",
@@ -73,13 +74,6 @@ static const Field case_fields[] = {
 	{ 0 },
 };
 
-static void hash_text(GChecksum *checksum, const char *text)
-{
-	/* With its NUL, so that texts cannot run into each other. */
-	text = text ? text : "";
-	g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
-}
-
 static gboolean hash_case(Case *subject, GError **error)
 {
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -91,12 +85,12 @@ static gboolean hash_case(Case *subject, GError **error)
 
 		if (path && !source)
 			return FALSE;
-		hash_text(checksum, source);
+		checksum_add_text(checksum, source);
 	}
-	hash_text(checksum, subject->pattern);
-	hash_text(checksum, g_ascii_dtostr(timeout, sizeof(timeout), subject->timeout));
+	checksum_add_text(checksum, subject->pattern);
+	checksum_add_text(checksum, g_ascii_dtostr(timeout, sizeof(timeout), subject->timeout));
 	for (size_t i = 0; subject->command && subject->command[i]; i++)
-		hash_text(checksum, subject->command[i]);
+		checksum_add_text(checksum, subject->command[i]);
 	if (subject->devices > 0)
 		g_checksum_update(checksum, (const guchar *)&subject->devices, sizeof(int));
 	g_free(subject->hash);

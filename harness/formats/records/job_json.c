@@ -5,12 +5,6 @@
 #include "formats/records/manifest_json.h"
 #include "model/case.h"
 
-static gboolean refuse(const char *problem, GError **error)
-{
-	g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT, problem);
-	return FALSE;
-}
-
 json_t *job_files_to_json(GTree *files)
 {
 	json_t *json = json_object();
@@ -58,7 +52,7 @@ json_t *job_to_json(const Job *job, GError **error)
 {
 	for (char **word = job->command; word && *word; word++) {
 		if (!g_utf8_validate(*word, -1, NULL)) {
-			refuse("the command: only UTF-8 can be sent to a node", error);
+			error_refuse(error, "the command: only UTF-8 can be sent to a node");
 			return NULL;
 		}
 	}
@@ -76,15 +70,10 @@ json_t *job_to_json(const Job *job, GError **error)
 	if (job->laid)
 		json_object_set_new(json, "laid", laid_to_json(job->laid));
 	json_object_set_new(json, "judges_builds", json_boolean(job->judges_builds));
-	if (job->rebuilt)
-		json_object_set_new(json, "rebuilt",
-				    json_from_strv((const char *const *)job->rebuilt));
+	json_set_texts_if_known(json, "rebuilt", job->rebuilt);
 	json_object_set_new(json, "by_test", json_boolean(job->by_test));
-	if (job->tests)
-		json_object_set_new(json, "tests", json_from_strv((const char *const *)job->tests));
-	if (job->compared)
-		json_object_set_new(json, "compared",
-				    json_from_strv((const char *const *)job->compared));
+	json_set_texts_if_known(json, "tests", job->tests);
+	json_set_texts_if_known(json, "compared", job->compared);
 	json_set_if_known(json, "junit_file", job->junit_file);
 	json_object_set_new(json, "timeout", json_real(job->timeout));
 	json_object_set_new(json, "target", json_text(job->target));
@@ -106,7 +95,7 @@ gboolean job_files_from_json(GTree *files, json_t *json, GError **error)
 
 	json_object_foreach (json, path, hash) {
 		if (!json_is_string(hash))
-			return refuse("each file must have a hash", error);
+			return error_refuse(error, "each file must have a hash");
 		g_tree_insert(files, g_strdup(path), g_strdup(json_string_value(hash)));
 	}
 	return TRUE;
@@ -157,7 +146,8 @@ static gboolean read_laid(Job *job, json_t *json, GError **error)
 		guchar *bytes;
 
 		if (!job_can_lay(path))
-			return refuse("each file of 'laid' must lie below site-packages", error);
+			return error_refuse(error,
+					    "each file of 'laid' must lie below site-packages");
 		bytes = text ? g_base64_decode(text, &size) : NULL;
 		g_tree_insert(job->laid, g_strdup(path),
 			      text ? g_bytes_new_take(bytes, size) : NULL);
@@ -168,27 +158,27 @@ static gboolean read_laid(Job *job, json_t *json, GError **error)
 static gboolean check_job(const Job *job, GError **error)
 {
 	if (!job->name || !job->target || !job->target_hash || !job->place.folder)
-		return refuse("it needs a 'name', 'target', 'target_hash' and 'place.folder'",
-			      error);
+		return error_refuse(
+			error, "it needs a 'name', 'target', 'target_hash' and 'place.folder'");
 	if (!job->script && !job->command)
-		return refuse("it has neither a script nor a command", error);
+		return error_refuse(error, "it has neither a script nor a command");
 	if (job->script && job->command)
-		return refuse("it has both a script and a command", error);
+		return error_refuse(error, "it has both a script and a command");
 	if (job->place.project && !g_path_is_absolute(job->place.project))
-		return refuse("its 'place.project' must be an absolute path", error);
+		return error_refuse(error, "its 'place.project' must be an absolute path");
 	if (job->place.label && !g_regex_match_simple("^\\w[\\w.-]*\\z", job->place.label, 0, 0))
-		return refuse("its 'place.label' must be a plain name", error);
+		return error_refuse(error, "its 'place.label' must be a plain name");
 	if (job->timeout <= 0)
-		return refuse("its 'timeout' must be a number of seconds", error);
+		return error_refuse(error, "its 'timeout' must be a number of seconds");
 	if (g_tree_nnodes(job->target_files) > 0 && !job->place.target_folder)
-		return refuse("its 'target_files' need a 'place.target_folder'", error);
+		return error_refuse(error, "its 'target_files' need a 'place.target_folder'");
 	return !job->pattern || pattern_check(job->pattern, error);
 }
 
 static gboolean read_manifest(Job *job, const json_t *json, GError **error)
 {
 	if (!json_is_object(json))
-		return job->place.live_python || refuse("it has no 'manifest'", error);
+		return job->place.live_python || error_refuse(error, "it has no 'manifest'");
 
 	g_autofree char *text = json_to_text(json, 0);
 

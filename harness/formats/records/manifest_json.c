@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/redact.h"
+#include "base/text_order.h"
 #include "formats/environments/conda_range.h"
 #include "formats/environments/conda_record.h"
 #include "formats/environments/package_set.h"
@@ -71,8 +72,7 @@ static void note_unknown_fields(Manifest *manifest, json_t *object, const char *
 			continue;
 
 		g_autofree char *note = g_strdup_printf("ignored the unknown field \"%s\"", key);
-		if (!g_ptr_array_find_with_equal_func(manifest->notes, note, g_str_equal, NULL))
-			manifest_note(manifest, "%s", note);
+		texts_add_once(manifest->notes, note);
 	}
 }
 
@@ -326,7 +326,7 @@ Manifest *manifest_from_text(const char *text, const char *where, GError **error
 
 	if (!root) {
 		error_refuse(error,
-			     "%s:%d:%d: not valid JSON: %s; mend the file, or take a new snapshot",
+			     "%s:%d:%d: not valid JSON: %s; fix the file, or take a new snapshot",
 			     where, syntax.line, syntax.column, syntax.text);
 		return NULL;
 	}

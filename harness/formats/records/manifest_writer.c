@@ -5,7 +5,6 @@
 
 static void append_text(GString *out, const char *text)
 {
-
 	g_autoptr(json_t) value = json_text(text);
 	g_autofree char *escaped = json_to_text(value, 0);
 

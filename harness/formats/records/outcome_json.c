@@ -158,8 +158,7 @@ json_t *outcome_to_json(const Outcome *outcome)
 	json_object_set_new(json, "log", json_text(outcome->log));
 	json_object_set_new(json, "traceback", optional_list(outcome->traceback));
 	json_object_set_new(json, "loaded", optional_list(outcome->loaded));
-	if (outcome->ran)
-		json_object_set_new(json, "ran", optional_list(outcome->ran));
+	json_set_texts_if_known(json, "ran", outcome->ran);
 	json_object_set_new(json, "host_hash", json_text(outcome->host_hash));
 	json_object_set_new(json, "opened", optional_list(outcome->opened));
 	json_object_set_new(json, "written", optional_list(outcome->written));
@@ -183,13 +182,11 @@ Outcome *outcome_from_json(const json_t *json, GError **error)
 	Status status;
 
 	if (!status_from_name(json_get_text(json, "status"), &status)) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "an outcome's 'status' must be pass, fail or untestable");
+		error_refuse(error, "an outcome's 'status' must be pass, fail or untestable");
 		return NULL;
 	}
 	if (status == STATUS_FAIL && !json_get_text(json, "signature")) {
-		g_set_error_literal(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INPUT,
-				    "a failed outcome must have a 'signature'");
+		error_refuse(error, "a failed outcome must have a 'signature'");
 		return NULL;
 	}
 

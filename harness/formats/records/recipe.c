@@ -41,9 +41,7 @@ json_t *recipe_from_case(const Case *subject, const char *root)
 	put_path(json, "directory", subject->directory, root);
 	put_path(json, "script", subject->scripts[SCRIPT_FAILING], root);
 	put_path(json, "twin", subject->scripts[SCRIPT_TWIN], root);
-	if (subject->command)
-		json_object_set_new(json, "command",
-				    json_from_strv((const char *const *)subject->command));
+	json_set_texts_if_known(json, "command", subject->command);
 	put_path(json, strchr(subject->target, '/') ? "target_folder" : "target", subject->target,
 		 root);
 	json_set_if_known(json, "pattern", subject->pattern);

@@ -122,14 +122,6 @@ gboolean track_check_name(const char *name, GError **error)
 	return error_refuse(error, "there is no track '%s' in " TRACK_FOLDER "/; %s", name, advice);
 }
 
-/* NULL if it is missing or empty. */
-static GStrv read_list(const json_t *root, const char *key)
-{
-	const json_t *list = json_object_get(root, key);
-
-	return json_array_size(list) > 0 ? json_to_strv(list) : NULL;
-}
-
 static GPtrArray *read_variables(json_t *object)
 {
 	GPtrArray *variables = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
@@ -156,16 +148,16 @@ Track *track_read(const char *name, GError **error)
 	track->name = g_strdup(name);
 	track->manifest_path = g_strconcat(TRACK_FOLDER "/", name, ".json", NULL);
 	track->description = g_strdup(json_get_text(root, "description"));
-	track->requirements = read_list(root, "requirements");
+	track->requirements = json_get_texts(root, "requirements");
 	track->python = g_strdup(json_get_text(root, "python"));
 	track->variables = read_variables(json_object_get(root, "variables"));
 	track->index.index_url = g_strdup(json_get_text(root, "index_url"));
-	track->index.extra_index_urls = read_list(root, "extra_index_urls");
-	track->index.find_links = read_list(root, "find_links");
+	track->index.extra_index_urls = json_get_texts(root, "extra_index_urls");
+	track->index.find_links = json_get_texts(root, "find_links");
 	track->prereleases = json_is_true(json_object_get(root, "prereleases"));
-	track->cases = read_list(root, "cases");
-	track->tags = read_list(root, "tags");
-	track->targets = read_list(root, "targets");
+	track->cases = json_get_texts(root, "cases");
+	track->tags = json_get_texts(root, "tags");
+	track->targets = json_get_texts(root, "targets");
 	if (track->requirements)
 		return g_steal_pointer(&track);
 

@@ -6,6 +6,7 @@
 #include "capture/conda.h"
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
+#include "model/version.h"
 #include "pool/pip/venv.h"
 #include "resolve/conda/conda.h"
 #include "tools/mamba.h"
@@ -17,7 +18,7 @@ typedef struct {
 	GString *text;
 } ExplicitList;
 
-/* After what it depends on, which its link scripts may use. */
+/* Lists a package after its dependencies, which its link scripts may use. */
 static void list_package(ExplicitList *list, const Package *package)
 {
 	if (!package || !g_hash_table_add(list->listed, package->name))
@@ -50,7 +51,10 @@ static char *list_urls(Channels *channels, const Manifest *offered)
 	return g_string_free(list.text, FALSE);
 }
 
-/* For where micromamba masks a secret in the URLs that it tells. Pins go through its solver. */
+/*
+ * Used when micromamba has masked a secret in the URLs, which makes them useless. The pins then go
+ * through its solver.
+ */
 static void ask_by_name(GStrvBuilder *arguments, const GPtrArray *packages)
 {
 	g_autoptr(GHashTable) channels = g_hash_table_new(g_str_hash, g_str_equal);
@@ -161,7 +165,8 @@ gboolean conda_build(Tools *tools, const Manifest *manifest, const char *folder,
 	g_autofree char *prefix = g_canonicalize_filename(folder, NULL);
 
 	if (!manifest_find(manifest, KIND_CONDA, "python"))
-		return error_unavailable(error, "it has conda packages, but not conda's Python");
+		return error_unavailable(error, "the environment has conda packages, but its "
+						"Python is not a conda package");
 
 	g_autoptr(Manifest) offered = conda_as_offered(tools_channels(tools), manifest, error);
 	if (!offered)

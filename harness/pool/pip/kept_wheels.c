@@ -81,10 +81,7 @@ static gboolean link_or_copy(const char *path, const char *folder, GError **erro
 		return FALSE;
 	if (real && (link(real, target) == 0 || errno == EEXIST))
 		return TRUE;
-
-	g_autoptr(GMappedFile) wheel = g_mapped_file_new(path, FALSE, error);
-	return wheel && file_write(target, g_mapped_file_get_contents(wheel),
-				   (gssize)g_mapped_file_get_length(wheel), error);
+	return file_copy(path, target, error);
 }
 
 static gboolean add_pin(Tools *tools, const char *folder, const Package *pin, const char *python,
@@ -102,7 +99,8 @@ static gboolean add_pin(Tools *tools, const char *folder, const Package *pin, co
 
 		if (kept_wheels_size(folder) + size_of(path) > limit)
 			return error_unavailable(
-				error, "%s would outgrow its limit; raise " LIMIT_VARIABLE, folder);
+				error, "%s would exceed its size limit; raise " LIMIT_VARIABLE,
+				folder);
 		if (!link_or_copy(path, folder, error))
 			return FALSE;
 	}

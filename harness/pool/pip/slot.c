@@ -110,32 +110,32 @@ static Slot *slot_open(Tools *tools, const char *parent, guint number,
 	return slot;
 }
 
+/* How much of a slot would stay, and how much would go, if it were turned into a manifest. */
 typedef struct {
 	guint64 kept, undone; /* kilobytes */
-} Overlap;
+} Fit;
 
-static Overlap measure(const Slot *slot, const Manifest *manifest)
+static Fit measure(const Slot *slot, const Manifest *manifest)
 {
-	Overlap overlap = { 0 };
+	Fit fit = { 0 };
 
 	for (guint i = 0; slot->venv->contents && i < slot->venv->contents->packages->len; i++) {
 		const Package *package = slot->venv->contents->packages->pdata[i];
 		guint64 cost =
 			GPOINTER_TO_UINT(g_hash_table_lookup(slot->kilobytes, package->name));
 
-		*(manifest_has_pin(manifest, package) ? &overlap.kept : &overlap.undone) +=
+		*(manifest_has_pin(manifest, package) ? &fit.kept : &fit.undone) +=
 			cost + KILOBYTES_PER_CHANGE;
 	}
-	return overlap;
+	return fit;
 }
 
-static gboolean is_worth_keeping(Overlap overlap)
+static gboolean is_worth_keeping(Fit fit)
 {
-	return overlap.undone > KILOBYTES_WORTH_KEEPING &&
-	       overlap.undone > (overlap.kept + overlap.undone) / 4;
+	return fit.undone > KILOBYTES_WORTH_KEEPING && fit.undone > (fit.kept + fit.undone) / 4;
 }
 
-static gboolean is_nearer(Overlap a, Overlap b)
+static gboolean is_nearer(Fit a, Fit b)
 {
 	if (is_worth_keeping(a) != is_worth_keeping(b))
 		return is_worth_keeping(b);

@@ -5,7 +5,7 @@
 #include "model/manifest_pins.h"
 #include "resolve/pip/pin.h"
 
-/* The caller owns the array alone. */
+/* The pins that we build ourselves. The caller owns the result. */
 static GPtrArray *list_sources(Index *index, const Manifest *manifest, GError **error)
 {
 	g_autoptr(GPtrArray) pins = manifest_distributions(manifest);
@@ -18,11 +18,7 @@ static GPtrArray *list_sources(Index *index, const Manifest *manifest, GError **
 	}
 	if (pins->len > 0 && !index_look_up(index, pins, error))
 		return NULL;
-	for (guint i = pins->len; i-- > 0;) {
-		if (!pin_needs_build(index, pins->pdata[i], manifest_python(manifest)))
-			g_ptr_array_remove_index(pins, i);
-	}
-	return g_steal_pointer(&pins);
+	return pins_to_build(index, pins, manifest_python(manifest));
 }
 
 /* Whether a release builds depends on the tools as much as on the Python. */
@@ -75,8 +71,11 @@ static Manifest *replace(Tools *tools, PinFacts *facts, const Manifest *manifest
 			manifest_put(copy, wheel);
 			continue;
 		}
-		if (reuse == REUSE_ANY ? !may_try_again(&failure, error)
-				       : !error_pass_on(error, &failure))
+		if (reuse != REUSE_ANY) {
+			error_pass_on(error, &failure);
+			return NULL;
+		}
+		if (!may_try_again(&failure, error))
 			return NULL;
 		manifest_remove(copy, KIND_PYPI, pin->name);
 	}

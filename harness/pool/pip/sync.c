@@ -24,12 +24,13 @@ static void disturb(Disturbed *disturbed, const Installed *installed)
 	}
 }
 
-/* uv refuses a wheel with a slip in its requirements, which pip took, unless it need not read them.
+/*
+ * uv refuses a wheel whose requirements are malformed, although pip took it. Declaring that the
+ * wheels which we built require nothing keeps uv from reading them. Sets `scratch` if it has to.
  */
-static gboolean spare_metadata(const GPtrArray *pins, const char *scratch, GStrvBuilder *arguments,
+static gboolean spare_metadata(const GPtrArray *pins, TempFolder **scratch, GStrvBuilder *arguments,
 			       GError **error)
 {
-	g_autofree char *path = g_build_filename(scratch, "uv.toml", NULL);
 	g_autoptr(GString) settings = g_string_new(NULL);
 
 	for (guint i = 0; i < pins->len; i++) {
@@ -40,6 +41,11 @@ static gboolean spare_metadata(const GPtrArray *pins, const char *scratch, GStrv
 	}
 	if (settings->len == 0)
 		return TRUE;
+	*scratch = temp_folder_new(error);
+	if (!*scratch)
+		return FALSE;
+
+	g_autofree char *path = g_build_filename(*scratch, "uv.toml", NULL);
 	g_strv_builder_add_many(arguments, "--config-file", path, NULL);
 	return file_write(path, settings->str, -1, error);
 }
@@ -50,10 +56,10 @@ static gboolean run_installer(const Venv *venv, const char *verb, const GPtrArra
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autofree char *input = pins_requirements(venv->index, pins);
-	g_autoptr(TempFolder) scratch = temp_folder_new(error);
+	g_autoptr(TempFolder) scratch = NULL;
 
 	g_strv_builder_add_many(builder, "pip", verb, "--python", venv->python, NULL);
-	if (!scratch || !spare_metadata(pins, scratch, builder, error))
+	if (!spare_metadata(pins, &scratch, builder, error))
 		return FALSE;
 	if (strcmp(verb, "sync") == 0)
 		g_strv_builder_add_many(builder, "--allow-empty-requirements", "-", NULL);
@@ -110,7 +116,7 @@ static gboolean install_quickly(const Venv *venv, const Manifest *manifest,
 	       venv_verify(venv, manifest, error);
 }
 
-/* They cannot help with a download, a build or an installation that failed. */
+/* Listings cannot help with a download, a build or an installation that failed. */
 static gboolean listings_may_help(const GError *failure)
 {
 	return g_error_matches(failure, LASTGOOD_ERROR, LASTGOOD_ERROR_UNAVAILABLE) &&
@@ -128,7 +134,10 @@ static gboolean install_by_listings(const Venv *venv, const Manifest *manifest,
 	       venv_verify(venv, manifest, error);
 }
 
-/* A 1.0+cpu that uv took for 1.0 takes its files along when it goes, shared ones too. */
+/*
+ * If uv installed 1.0+cpu in place of 1.0, removing it also removes the files that it shares with
+ * other packages.
+ */
 static void mark_mistaken(const GPtrArray *list, const GPtrArray *incoming, Disturbed *disturbed)
 {
 	for (guint i = 0; i < incoming->len; i++) {
@@ -207,7 +216,10 @@ static gboolean mend_shared_files(const Venv *venv, const Manifest *manifest,
 	return TRUE;
 }
 
-/* Deals with each of `list` whose pin in `own` is not in `other`. */
+/*
+ * For each package of `list` whose pin in `own` is not in `other`: notes its files as disturbed,
+ * and removes its bytecode.
+ */
 static gboolean mark_changed(const GPtrArray *list, const Manifest *own, const Manifest *other,
 			     Disturbed *disturbed, GError **error)
 {

@@ -15,12 +15,6 @@ const Package *conda_package(const Manifest *manifest, const char *name)
 	return manifest ? manifest_find(manifest, KIND_CONDA, name) : NULL;
 }
 
-char *python_series(const char *version)
-{
-	return g_strdup_printf("%u.%u", (guint)version_release_part(version, 0),
-			       (guint)version_release_part(version, 1));
-}
-
 Manifest *conda_as_offered(Channels *channels, const Manifest *manifest, GError **error)
 {
 	g_autoptr(GPtrArray) pins = conda_packages(manifest);

@@ -43,6 +43,3 @@ gboolean conda_describe_layer(const Resources *resources, Manifest *manifest, GE
 /* A copy with both layers described. */
 Manifest *conda_describe(const Resources *resources, const Manifest *manifest,
 			 GError **error) G_GNUC_WARN_UNUSED_RESULT;
-
-/* "3.11" for "3.11.4". The caller owns it. */
-char *python_series(const char *version);

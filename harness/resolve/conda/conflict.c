@@ -3,12 +3,6 @@
 #include "model/manifest_pins.h"
 #include "resolve/conda/conda.h"
 
-const Package *conda_supplier_of(const Manifest *manifest, const Requirement *requirement)
-{
-	return requirement->conda ? conda_package(manifest, requirement->name)
-				  : manifest_find_distribution(manifest, requirement->name);
-}
-
 static gboolean end_breaks(const Manifest *end, const Package *holder, const char *name)
 {
 	const Package *own = end ? manifest_find(end, holder->kind, holder->name) : NULL;
@@ -17,7 +11,7 @@ static gboolean end_breaks(const Manifest *end, const Package *holder, const cha
 		const Requirement *each = own->dependencies->pdata[i];
 
 		if (g_str_equal(each->name, name) &&
-		    !requirement_admits(each, conda_supplier_of(end, each)))
+		    !requirement_admits(each, manifest_find_required(end, each)))
 			return TRUE;
 	}
 	return FALSE;
@@ -32,7 +26,7 @@ CondaConflict conda_conflict_find(const Move *move, const Manifest *manifest, Pa
 
 		for (guint j = 0; holder->dependencies && j < holder->dependencies->len; j++) {
 			const Requirement *each = holder->dependencies->pdata[j];
-			const Package *found = conda_supplier_of(manifest, each);
+			const Package *found = manifest_find_required(manifest, each);
 
 			if ((each->conda || (found && found->kind == KIND_CONDA)) &&
 			    !requirement_admits(each, found) &&

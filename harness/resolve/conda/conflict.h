@@ -11,6 +11,3 @@ typedef struct {
 
 /* The first by a package of that kind. All three manifests must know their dependencies. */
 CondaConflict conda_conflict_find(const Move *move, const Manifest *manifest, PackageKind kind);
-
-/* The package of the manifest that the requirement is about, or NULL. */
-const Package *conda_supplier_of(const Manifest *manifest, const Requirement *requirement);

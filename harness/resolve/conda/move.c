@@ -23,8 +23,7 @@ static Manifest *move_both_layers(const Resources *resources, const Move *move, 
 				 &(Move){ MOVE_NEARBY, move->from, move->towards, below }, error);
 	if (!moved)
 		return NULL;
-	g_ptr_array_set_size(moved->notes, 0);
-	g_clear_pointer(&moved->description, g_free);
+	manifest_drop_notes(moved);
 	if (on_top->len == 0)
 		return g_steal_pointer(&moved);
 	if (!conda_describe_layer(resources, moved, error))
@@ -51,7 +50,7 @@ static Package *pin_from_far_end(const Move *move, const Package *supplier, Cond
 static Package *find_further_pin(Channels *channels, const Move *move, const Manifest *moved,
 				 CondaConflict conflict, GError **error)
 {
-	const Package *supplier = conda_supplier_of(moved, conflict.requirement);
+	const Package *supplier = manifest_find_required(moved, conflict.requirement);
 	Package *further = pin_from_far_end(move, supplier, conflict);
 
 	if (further)

@@ -1,10 +1,10 @@
-/* Moves conda's packages alone: the pins by themselves if that breaks nothing, else by the solver.
- */
+/* Moves conda's packages: swaps just the pins if that breaks nothing, and else asks the solver. */
 #include "resolve/conda/solve.h"
 
 #include "base/error.h"
 #include "model/conda_version.h"
 #include "model/day.h"
+#include "model/version.h"
 #include "resolve/conda/conflict.h"
 
 /* How far the packages that are not pinned may go. Each is tried only if the last one fails. */
@@ -116,7 +116,7 @@ static const Package *find_familiar(const Move *move, const Package *chosen)
 	return !before || g_str_equal(other->version, chosen->version) ? other : NULL;
 }
 
-/* The solver prefers the newest build, but a third one would be a new suspect. */
+/* The solver prefers the newest build, but a build that neither end has would be a new suspect. */
 static void prefer_familiar(const Move *move, Manifest **solution)
 {
 	g_autoptr(Manifest) original = manifest_ref(*solution);

@@ -6,6 +6,7 @@
 #include "model/day.h"
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
+#include "model/version.h"
 #include "resolve/pip/pip.h"
 
 typedef struct {
@@ -43,7 +44,10 @@ static gboolean leave_open(Layer *layer, const Package *like, const char *versio
 	return TRUE;
 }
 
-/* A recorded pin may be left out, and Python may be another patch release. Others are typos. */
+/*
+ * A recorded pin that the channel lacks is left out, and Python may take another patch release. Any
+ * other missing version is taken for a typo.
+ */
 static gboolean accept_missing_version(Layer *layer, const Package *pin, GError **error)
 {
 	g_autoptr(GPtrArray) offers = channels_all_offers(layer->channels, pin, error);
@@ -108,7 +112,10 @@ static const Requirement *find_unpinned(const Layer *layer, const char *name)
 	return NULL;
 }
 
-/* A Python alone dates nothing: people name an old one beside packages of today. */
+/*
+ * A pin of Python alone says nothing about the date: people use an old Python with today's
+ * packages.
+ */
 static gboolean has_only_python(const Manifest *given)
 {
 	return manifest_count(given, KIND_CONDA) == (conda_package(given, "python") ? 1 : 0);
@@ -293,12 +300,14 @@ static void note_choices(const Layer *layer)
 		filled++;
 	}
 	if (!manifest_is_conda(layer->given))
-		manifest_note(layer->manifest, "its Python comes from %s, as at the other end",
-			      CONDA_FORGE);
+		manifest_note(
+			layer->manifest,
+			"Python is installed from %s, because the other environment uses conda",
+			CONDA_FORGE);
 	note_unpinned(layer, day);
 	if (builds > 0)
-		manifest_note(layer->manifest, "conda pins that name no build were given one (%u)",
-			      builds);
+		manifest_note(layer->manifest,
+			      "a build was chosen for each conda pin that names none (%u)", builds);
 	if (filled > 0)
 		manifest_note(layer->manifest, "conda packages were filled in (%u), %s %s", filled,
 			      layer->date ? "as of" : "without", layer->date ? day : "a date");
@@ -314,8 +323,8 @@ static void omit_removed(const Layer *layer, Manifest *moved)
 
 		if (!conda_package(layer->manifest, pin->name) || conda_package(moved, pin->name))
 			continue;
-		manifest_note(moved, "%s %s does not go with Python %s, and is left out", pin->name,
-			      pin->version, manifest_python(moved));
+		manifest_note(moved, "%s %s is not compatible with Python %s, and is left out",
+			      pin->name, pin->version, manifest_python(moved));
 		manifest_omit(moved, pin, OMITTED_UNOBTAINABLE);
 	}
 }
@@ -368,8 +377,7 @@ static gboolean complete(const Resources *resources, Layer *layer, const Manifes
 	if (!solution && may_try_again(&failure, error))
 		solution = solve_layer(layer, NULL, error);
 	if (!solution) {
-		g_prefix_error(error,
-			       "cannot choose the conda packages that the pins leave open: ");
+		g_prefix_error(error, "cannot solve for the conda packages that are not pinned: ");
 		return FALSE;
 	}
 	manifest_unref(layer->manifest);

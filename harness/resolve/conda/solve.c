@@ -104,7 +104,10 @@ static gboolean write_record(const CondaProblem *problem, const char *prefix,
 	return file_write(path, text, -1, error);
 }
 
-/* Where it finds a record of pip, micromamba runs it. So pip is asked for anew. */
+/*
+ * micromamba runs pip if the prefix has a record of it. So that record is left out, and pip is
+ * requested again.
+ */
 static gboolean is_pip(const Package *package)
 {
 	return g_str_equal(package->name, "pip");

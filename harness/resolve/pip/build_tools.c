@@ -77,7 +77,6 @@ Manifest *build_tools_move(const Resources *resources, const Move *move, GError 
 	if (!moved)
 		return NULL;
 	put_as_tools(result, moved);
-	g_ptr_array_set_size(result->notes, 0);
-	g_clear_pointer(&result->description, g_free);
+	manifest_drop_notes(result);
 	return g_steal_pointer(&result);
 }

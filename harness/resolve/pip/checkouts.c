@@ -6,7 +6,6 @@
 #include "formats/environments/pypi_package.h"
 #include "model/manifest_pins.h"
 #include "model/requirement.h"
-#include "resolve/pip/source.h"
 
 static Package *build(Tools *tools, const char *folder, const char *python, GError **error)
 {
@@ -88,21 +87,17 @@ static gboolean take(Draft *draft, const Package *pin, const char *folder, GErro
 
 	/* Such as /app, in a snapshot from another machine. */
 	if (name && !g_str_equal(name, pin->name)) {
-		draft_substitute(draft, pin, NULL, "is not the project in its folder");
+		draft_substitute(
+			draft, pin, NULL,
+			"came from a folder that holds a different project on this machine");
 		return TRUE;
 	}
 
 	Package *built = build(draft->tools, folder, manifest_python(draft->manifest), &failure);
-	if (built) {
-		manifest_remove(draft->manifest, KIND_PYPI, pin->name);
-		manifest_put(draft->manifest, built);
-		return TRUE;
-	}
-	if (!may_try_again(&failure, error))
-		return FALSE;
-
-	g_autofree char *why = describe_build_failure(failure->message);
-	draft_substitute(draft, pin, NULL, why);
+	if (!built)
+		return draft_omit_unbuilt(draft, pin, &failure, error);
+	manifest_remove(draft->manifest, KIND_PYPI, pin->name);
+	manifest_put(draft->manifest, built);
 	return TRUE;
 }
 

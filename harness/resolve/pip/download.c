@@ -37,8 +37,10 @@ static char *fetch(Tools *tools, const LockedFile *file, GError **error)
 	if (sha256 && !has_hash(draft->temporary, sha256)) {
 		g_autofree char *public = redact_urls(file->url);
 
-		error_infrastructure(
-			error, "%s does not have the hash that its index gives; try again", public);
+		error_infrastructure(error,
+				     "the download of %s does not match the hash that the index "
+				     "lists; try again",
+				     public);
 		return NULL;
 	}
 	return file_draft_finish(draft, error) ? g_steal_pointer(&path) : NULL;

@@ -38,6 +38,9 @@ gboolean drafts_hold_tools(Installer *installer, const GPtrArray *drafts, GError
 void draft_substitute(Draft *draft, const Package *pin, const ListedRelease *stand_in,
 		      const char *why);
 
+/* Leaves the pin out if `failure` is UNAVAILABLE, from its build. Moves any other to `error`. */
+gboolean draft_omit_unbuilt(Draft *draft, const Package *pin, GError **failure, GError **error);
+
 /*
  * Keeps only what the requirements need at any of the ends, if that can be told.
  * Fetches no URL that they do not need.

@@ -168,8 +168,9 @@ static void note_filled(const Filling *filling, const char *what, const GString 
 		manifest_note(filling->draft->manifest, "%s as of %s: %s", what, day, names->str);
 	else if (names->len > 0)
 		manifest_note(filling->draft->manifest,
-			      "%s without a date, since none was known or solvable: %s", what,
-			      names->str);
+			      "%s without a date (as of today), since the date is unknown or has "
+			      "no solution: %s",
+			      what, names->str);
 }
 
 static void append_release(GString *names, const Package *chosen)
@@ -279,8 +280,9 @@ static int compare_dates(const void *a, const void *b)
 }
 
 /*
- * The oldest goes first, and the others prefer what it got. Never the other way round: a release
- * from after its date might break an end that worked, for all that its requirements allow it.
+ * Fills in the oldest environment first, and the others prefer its choices. The reverse order could
+ * give a working end a release from after its date, which may break it even though its requirements
+ * allow it.
  */
 gboolean drafts_fill(const Resources *resources, const GPtrArray *drafts, GError **error)
 {

@@ -32,7 +32,7 @@ static char *ceiling_at_date(const Mover *mover, const Package *chosen)
 		index_known_listing(tools_index(mover->tools), chosen->name), mover->date);
 }
 
-/* One companion that must leave its range is no reason for the others to. */
+/* Keeps a companion from going past the other end's version, even when another companion has to. */
 static char *ceiling_at_far_end(const Mover *mover, const Package *chosen)
 {
 	const Package *before = manifest_distribution(mover->from, chosen->name);
@@ -57,7 +57,10 @@ static gboolean has_variant_of(const Mover *mover, const Package *chosen, const 
 	return listing && listing_find(listing, sibling);
 }
 
-/* Of +cpu and +cu118 the resolver takes the last by the alphabet, whichever the user has. */
+/*
+ * Among variants such as +cpu and +cu118, uv takes the last in alphabetical order. This rules out a
+ * variant that neither end has.
+ */
 static char *ceiling_on_variant(const Mover *mover, const Package *chosen)
 {
 	const Package *ends[] = { manifest_distribution(mover->from, chosen->name),
@@ -73,7 +76,7 @@ static char *ceiling_on_variant(const Mover *mover, const Package *chosen)
 	return has_better ? g_strdup_printf("%s!=%s", chosen->name, chosen->version) : NULL;
 }
 
-/* A release candidate is too high a price for being of the right day. */
+/* Holding a package back to the right day is not worth it if that brings in a pre-release. */
 static gboolean gains_prerelease(const Manifest *solution, const Manifest *held_back)
 {
 	for (guint i = 0; i < held_back->packages->len; i++) {
@@ -87,7 +90,7 @@ static gboolean gains_prerelease(const Manifest *solution, const Manifest *held_
 	return FALSE;
 }
 
-/* Again and again, since an older companion may bring in others. */
+/* Repeats until no ceiling is added, since an older companion may bring in other packages. */
 static gboolean hold_back(Mover *mover, FindCeiling find_ceiling, const Reach *reach,
 			  const Manifest *preferences, Manifest **solution, GError **error)
 {

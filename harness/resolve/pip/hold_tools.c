@@ -1,4 +1,4 @@
-/* Gives environments the build tools of their dates, so that those are suspects too. */
+/* Gives each environment the build tools of its date, so that a tool can be a suspect too. */
 #include "resolve/pip/draft.h"
 
 #include "base/error.h"
@@ -21,21 +21,6 @@ static void holding_clear(void *data)
 static gint64 date_or_now(gint64 date)
 {
 	return date ? date : date_now();
-}
-
-static GPtrArray *list_sources(const Draft *draft)
-{
-	GPtrArray *pins = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
-	g_autoptr(GPtrArray) all = manifest_distributions(draft->manifest);
-
-	for (guint i = 0; i < all->len; i++) {
-		const Package *pin = all->pdata[i];
-
-		if (!pin->source && pin_needs_build(tools_index(draft->tools), pin,
-						    manifest_python(draft->manifest)))
-			g_ptr_array_add(pins, package_ref(pin));
-	}
-	return pins;
 }
 
 /* A file names no date, so it keeps today's tools unless a pin does not build with them. */
@@ -90,7 +75,10 @@ static gboolean survey(Installer *installer, const Holding *holding, gint64 when
 	return TRUE;
 }
 
-/* The tools of a date long ago may not run on a later Python. */
+/*
+ * Old tools may not run on a newer Python. If the pins build only with today's tools, this drops
+ * the date.
+ */
 static gboolean survey_or_renew(Installer *installer, Holding *holding, Manifest *used,
 				GError **error)
 {
@@ -125,7 +113,10 @@ static gboolean take_tools(const Holding *holding, const Manifest *used, GError 
 				error);
 }
 
-/* All get the same tools, so that one of them is never added or removed, and only changes. */
+/*
+ * All environments get tools of the same names, so between two of them a tool only ever changes its
+ * version.
+ */
 static gboolean hold(Installer *installer, GArray *holdings, Manifest *used, GError **error)
 {
 	gboolean renewed = FALSE;
@@ -141,7 +132,10 @@ static gboolean hold(Installer *installer, GArray *holdings, Manifest *used, GEr
 	for (guint i = 0; i < holdings->len; i++) {
 		Holding *holding = &g_array_index(holdings, Holding, i);
 
-		/* Or the failing end would fail for its old tools alone. */
+		/*
+		 * If another end needed today's tools, the failing end gets them too. It might
+		 * otherwise fail only because its tools are old.
+		 */
 		if (renewed && holding->draft->given->may_not_build)
 			holding->date = 0;
 		if (!take_tools(holding, used, error))
@@ -169,7 +163,10 @@ gboolean drafts_hold_tools(Installer *installer, const GPtrArray *drafts, GError
 		if (draft->given->recorded[KIND_BUILD])
 			continue;
 
-		Holding added = { draft, list_sources(draft), draft->given->date };
+		g_autoptr(GPtrArray) pins = manifest_distributions(draft->manifest);
+		const char *python = manifest_python(draft->manifest);
+		Holding added = { draft, pins_to_build(tools_index(draft->tools), pins, python),
+				  draft->given->date };
 		g_array_append_val(holdings, added);
 
 		Holding *holding = &g_array_index(holdings, Holding, holdings->len - 1);

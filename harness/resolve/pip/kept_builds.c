@@ -9,14 +9,17 @@
 /* Beside the wheel, and written last: for each tool, the release used and the newest allowed. */
 #define RECORD "tools.json"
 
-/* A limit between the two would have led to the same release. */
+/*
+ * A kept wheel serves any limit from the release that built it up to the newest that was allowed
+ * then, since each of those limits picks the same release.
+ */
 static gboolean serves(const char *used, const char *allowed, const Package *limit)
 {
 	return !limit || (version_compare(used, limit->version) <= 0 &&
 			  version_compare(limit->version, allowed) <= 0);
 }
 
-/* NULL unless they serve. */
+/* The tools in a record; NULL if the limits of the manifest would pick others. */
 static Manifest *read_tools(const char *path, const Manifest *manifest)
 {
 	g_autoptr(json_t) record = json_load_file(path, 0, NULL);
@@ -64,16 +67,6 @@ static char *write_record(const Manifest *used, const Manifest *allowed)
 	return json_to_text(record, JSON_COMPACT);
 }
 
-static gboolean copy_wheel(const char *from, const char *to, GError **error)
-{
-	g_autoptr(GMappedFile) file = g_mapped_file_new(from, FALSE, NULL);
-
-	if (!file)
-		return error_infrastructure(error, "cannot read %s; try again", from);
-	return file_write(to, g_mapped_file_get_contents(file),
-			  (gssize)g_mapped_file_get_length(file), error);
-}
-
 char *kept_builds_add(const char *folder, const char *wheel, const Manifest *used,
 		      const Manifest *allowed, GError **error)
 {
@@ -86,7 +79,7 @@ char *kept_builds_add(const char *folder, const char *wheel, const Manifest *use
 	/* Builds are not reproducible, so the first one stays. */
 	gboolean is_kept =
 		g_file_test(record, G_FILE_TEST_EXISTS) && g_file_test(path, G_FILE_TEST_EXISTS);
-	if (!is_kept && (!copy_wheel(wheel, path, error) || !file_write(record, text, -1, error)))
+	if (!is_kept && (!file_copy(wheel, path, error) || !file_write(record, text, -1, error)))
 		return NULL;
 	return g_canonicalize_filename(path, NULL);
 }

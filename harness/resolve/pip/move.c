@@ -48,7 +48,10 @@ static gboolean take_ends(Mover *mover, const Resources *resources, const Move *
 	return TRUE;
 }
 
-/* On another Python, what has no wheel prefers its other version, or the nearest that has one. */
+/*
+ * On another Python, a package with no wheel prefers the version that the other end has, or else
+ * the nearest version with a wheel.
+ */
 static gboolean prefer_wheels(Mover *mover, GError **error)
 {
 	Index *index = tools_index(mover->tools);
@@ -96,9 +99,9 @@ static gboolean add_buildable(const Mover *mover, const Manifest *pins, Manifest
 }
 
 /*
- * Or uv would build each source archive to learn what it requires, and from some indexes for every
- * question. The move's own descriptions will not do: they may be of another Python, and lack
- * extras.
+ * Tells uv what each source archive requires. Otherwise uv builds the archive to find out, and with
+ * some indexes does so on every call. The descriptions in the move cannot serve: they may be for
+ * another Python, and they lack extras.
  */
 static gboolean declare_sources(const Mover *mover, Installer *installer, const Manifest *end,
 				GError **error)
@@ -109,14 +112,13 @@ static gboolean declare_sources(const Mover *mover, Installer *installer, const 
 		return TRUE;
 
 	g_autoptr(GPtrArray) pins = manifest_distributions(end);
-	g_autoptr(GPtrArray) sources = g_ptr_array_new();
 	if (!index_look_up(index, pins, error))
 		return FALSE;
-	for (guint i = 0; i < pins->len; i++) {
-		Package *pin = pins->pdata[i];
 
-		if (pin->dependencies && !pin->source && pin_needs_build(index, pin, mover->python))
-			g_ptr_array_add(sources, pin);
+	g_autoptr(GPtrArray) sources = pins_to_build(index, pins, mover->python);
+	for (guint i = sources->len; i-- > 0;) {
+		if (!((const Package *)sources->pdata[i])->dependencies)
+			g_ptr_array_remove_index(sources, i);
 	}
 	if (sources->len == 0)
 		return TRUE;
@@ -216,16 +218,16 @@ static gboolean conflicts(const Mover *mover, const Package *package, const Mani
 	return FALSE;
 }
 
-/* So that what the move has brought is built with the same tools as the rest. */
+/* Marks the releases that the move added, so that they are built with the same tools as the rest.
+ */
 static void mark_sources(const Mover *mover, Manifest *result)
 {
-	for (guint i = 0; i < result->packages->len; i++) {
-		const Package *pin = result->packages->pdata[i];
+	g_autoptr(GPtrArray) pins = manifest_distributions(result);
+	g_autoptr(GPtrArray) sources =
+		pins_to_build(tools_index(mover->tools), pins, mover->python);
 
-		if (pin->kind == KIND_PYPI && !pin->source &&
-		    pin_needs_build(tools_index(mover->tools), pin, mover->python))
-			manifest_put(result, package_to_be_built(pin));
-	}
+	for (guint i = 0; i < sources->len; i++)
+		manifest_put(result, package_to_be_built(sources->pdata[i]));
 }
 
 static Manifest *assemble(const Mover *mover, const Manifest *solution)
@@ -233,14 +235,16 @@ static Manifest *assemble(const Mover *mover, const Manifest *solution)
 	Manifest *result = manifest_copy(mover->from);
 	g_autoptr(GPtrArray) packages = manifest_distributions(mover->from);
 
-	g_ptr_array_set_size(result->notes, 0);
-	g_clear_pointer(&result->description, g_free);
+	manifest_drop_notes(result);
 	if (strcmp(manifest_python(result), mover->python) != 0)
 		manifest_set_python(result, mover->python);
 	for (guint i = 0; i < solution->packages->len; i++)
 		manifest_put(result, adopt(mover, solution->packages->pdata[i]));
 
-	/* The resolver left out all that it might drop. Only those that conflict really go. */
+	/*
+	 * The solution lacks every package that was allowed to go. Only those that conflict are
+	 * really removed.
+	 */
 	for (guint i = 0; i < packages->len;) {
 		const Package *package = packages->pdata[i];
 
@@ -249,8 +253,8 @@ static Manifest *assemble(const Mover *mover, const Manifest *solution)
 			i++;
 			continue;
 		}
-		manifest_note(result, "%s %s conflicts, and is left out", package->name,
-			      package->version);
+		manifest_note(result, "%s %s conflicts with the changed packages, and is left out",
+			      package->name, package->version);
 		manifest_remove(result, KIND_PYPI, package->name);
 		g_ptr_array_remove_index(packages, i);
 		i = 0;

@@ -80,7 +80,8 @@ static Manifest *solve_with_yanked(const Mover *mover, const Reach *reach, Manif
 		manifest_put(preferences,
 			     package_ref(manifest_distribution(mover->preferences, package->name)));
 	}
-	error_unavailable(error, "no yanked companion fits");
+	error_unavailable(error,
+			  "no yanked release of a related package satisfies the requirements");
 	return NULL;
 }
 

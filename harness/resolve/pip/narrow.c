@@ -1,4 +1,4 @@
-/* Only what a case needs, and not all the gigabytes of the machine that it failed on. */
+/* Keeps only the packages that a case needs, out of all that a recorded machine had. */
 #include "resolve/pip/draft.h"
 
 #include "base/error.h"

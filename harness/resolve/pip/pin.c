@@ -45,7 +45,7 @@ char *pins_requirements(Index *index, const GPtrArray *pins)
 
 gboolean pin_has_only_source(Index *index, const Package *pin, const char *python)
 {
-	const ListedRelease *release = pin->source ? NULL : index_release(index, pin);
+	const ListedRelease *release = index_release(index, pin);
 
 	return release && !minors_contain(release->wheel_minors, python) &&
 	       minors_contain(release->source_minors, python);
@@ -54,7 +54,7 @@ gboolean pin_has_only_source(Index *index, const Package *pin, const char *pytho
 /* uv heeds no upper limit on Python, so any source archive will do. */
 static gboolean is_built_by_choice(Index *index, const Package *pin, const char *python)
 {
-	const ListedRelease *release = pin->source ? NULL : index_release(index, pin);
+	const ListedRelease *release = index_release(index, pin);
 
 	return package_may_be_built(pin) && release && release->source_minors &&
 	       !minors_contain(release->wheel_minors, python);
@@ -69,6 +69,19 @@ gboolean pin_needs_build(Index *index, const Package *pin, const char *python)
 		return pin->origin != ORIGIN_EDITABLE &&
 		       !g_regex_match_simple("\\.whl([#?]|$)", pin->source, 0, 0);
 	return (release && !release->has_wheel) || is_built_by_choice(index, pin, python);
+}
+
+GPtrArray *pins_to_build(Index *index, const GPtrArray *pins, const char *python)
+{
+	GPtrArray *sources = g_ptr_array_new_with_free_func((GDestroyNotify)package_unref);
+
+	for (guint i = 0; i < pins->len; i++) {
+		const Package *pin = pins->pdata[i];
+
+		if (!pin->source && pin_needs_build(index, pin, python))
+			g_ptr_array_add(sources, package_ref(pin));
+	}
+	return sources;
 }
 
 static char *describe_minors(Minors minors)

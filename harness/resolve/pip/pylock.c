@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/redact.h"
 #include "base/temp_folder.h"
+#include "base/text_find.h"
 #include "formats/toml.h"
 #include "model/manifest_pins.h"
 #include "model/version.h"
@@ -13,14 +14,11 @@
 /* uv would build a source archive only to learn what it requires, which is not asked here. */
 static char *spare_builds(Index *index, const GPtrArray *pins, const char *python)
 {
+	g_autoptr(GPtrArray) sources = pins_to_build(index, pins, python);
 	GString *settings = g_string_new(NULL);
 
-	for (guint i = 0; i < pins->len; i++) {
-		const Package *pin = pins->pdata[i];
-
-		if (!pin->source && pin_needs_build(index, pin, python))
-			pin_declare_metadata(settings, pin, "");
-	}
+	for (guint i = 0; i < sources->len; i++)
+		pin_declare_metadata(settings, sources->pdata[i], "");
 	return g_string_free(settings, FALSE);
 }
 
@@ -53,11 +51,10 @@ static char *write_lock(Tools *tools, const GPtrArray *pins, const char *python,
 /* uv allows every later Python, but lists the wheels of this one alone. */
 static char *limit_python(const char *lock, const char *python)
 {
-	g_autoptr(GRegex) line = g_regex_new("^requires-python = .*$", G_REGEX_MULTILINE, 0, NULL);
 	g_autofree char *exact = g_strdup_printf("requires-python = \"==3.%u.*\"",
 						 (guint)version_release_part(python, 1));
 
-	return g_regex_replace_literal(line, lock, -1, 0, exact, 0, NULL);
+	return text_replace("(?m)^requires-python = [^\\n]*", lock, exact);
 }
 
 char *pylock_write(Tools *tools, const Manifest *manifest, GError **error)

@@ -91,13 +91,15 @@ static Manifest *restore_yanked(Problem *problem, Manifest *solution, GError **e
 		const Package *package = yanked->packages->pdata[i];
 
 		if (manifest_has_pin(with, package))
-			manifest_note(with, "%s %s was new on that day, and has been yanked since",
-				      package->name, package->version);
+			manifest_note(
+				with,
+				"%s %s was a new release on that day, and has been yanked since",
+				package->name, package->version);
 	}
 	return with;
 }
 
-/* Leaves the problem with the first Python for which no release has to be passed over. */
+/* Sets the problem's Python to the first one on which no release is skipped for lack of a wheel. */
 static Manifest *solve_on_any_python(Problem *problem, const char *const *others, GError **error)
 {
 	const char *usual = problem->python;
@@ -116,8 +118,7 @@ static Manifest *solve_on_any_python(Problem *problem, const char *const *others
 	return problem_solve(problem, error);
 }
 
-/* Sets `unbuildable` to a choice that builds neither with the tools of the date nor with today's.
- */
+/* Sets `unbuildable` to a pin that builds with neither the date's tools nor today's. */
 static gboolean find_unbuildable(Installer *installer, const Problem *problem,
 				 const Manifest *solution, const Package **unbuildable,
 				 GError **error)
@@ -168,7 +169,7 @@ static Manifest *avoid_unbuildable(Installer *installer, Problem *problem, Manif
 	return with_wheels;
 }
 
-/* Those that the requirements name by their folders bring their workspaces along. */
+/* A project that a requirement names by its folder brings the other members of its workspace. */
 static Manifest *gather_checkouts(const Manifest *known, const char *const *asked)
 {
 	Manifest *checkouts = manifest_copy(known);

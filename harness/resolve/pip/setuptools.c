@@ -19,7 +19,10 @@ static gboolean lacks_it(const Draft *draft)
 	       version_release_part(manifest_python(draft->manifest), 1) < FIRST_MINOR_WITHOUT;
 }
 
-/* What was resolved for a date goes along with an end that had it filled in before. */
+/*
+ * Whether the environment may have had a setuptools that it does not list. One that was resolved
+ * for a date follows another end in which setuptools was filled in.
+ */
 static gboolean may_have_it(const GPtrArray *drafts, const Draft *draft)
 {
 	const Manifest *given = draft->given;
@@ -51,7 +54,10 @@ static const ListedRelease *find_usual(const Listing *listing, const char *pytho
 	return usual;
 }
 
-/* Another end's, unless that came out after all of this one's pins and so may be what broke. */
+/*
+ * Finds the setuptools of another end. One that is newer than all of this end's pins is skipped,
+ * since it may be the culprit.
+ */
 static gboolean find_shared(const GPtrArray *drafts, const Draft *draft,
 			    const ListedRelease **shared, GError **error)
 {

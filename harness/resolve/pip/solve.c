@@ -11,7 +11,10 @@
 #include "resolve/pip/pin.h"
 #include "resolve/pip/unbuilt.h"
 
-/* uv cannot be told all our rules at once, so it is asked again with each one that it broke. */
+/*
+ * uv cannot be given all our rules in advance. So we check its solution, add a rule for each choice
+ * that breaks one, and ask again.
+ */
 typedef struct {
 	const Problem *problem;
 	const char *scratch;
@@ -78,8 +81,7 @@ static char *write_configuration(const Solver *solver)
 	if (problem->waivers)
 		g_string_append_printf(text, "exclude-dependencies = [\n%s]\n", problem->waivers);
 	if (solver->uv_keeps_date) {
-		g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(problem->date + 1);
-		g_autofree char *stamp = g_date_time_format_iso8601(time);
+		g_autofree char *stamp = uv_cut_off(problem->date);
 
 		g_string_append_printf(text, "exclude-newer = '%s'\n[exclude-newer-package]\n",
 				       stamp);
@@ -271,7 +273,10 @@ static gboolean review(Solver *solver, Manifest *solution, GError **error)
 	return TRUE;
 }
 
-/* Elsewhere, a release that does not build is simply no solution. */
+/*
+ * Whether to find out what a release that uv could not build requires. In all other cases its
+ * failed build means that there is no solution.
+ */
 static gboolean must_be_weighed(const Problem *problem, const Package *release)
 {
 	if (problem->builds == BUILDS_NEVER || problem->builds == BUILDS_UNCHECKED)
@@ -320,20 +325,19 @@ static Manifest *solve_by_the_rules(Solver *solver, GError **error)
 	}
 }
 
-/* uv drops every file that its listing does not date, where we can ask the JSON API. */
+/*
+ * With a date, uv drops every file that has no upload time in its listing. For such an index we
+ * keep the date ourselves, with times from its JSON API.
+ */
 static gboolean uv_can_keep_date(const Problem *problem)
 {
 	Index *index = tools_index(problem->tools);
 	g_auto(GStrv) lines = g_strsplit(problem->requirements->str, "\n", -1);
 
-	if (!problem->date || index_settings(index)->indexes->len != 1)
-		return FALSE;
-	for (size_t i = 0; lines[i]; i++) {
+	for (size_t i = 0; problem->date && lines[i]; i++) {
 		g_autoptr(Requirement) requirement = requirement_parse(lines[i], NULL);
-		const Listing *listing =
-			requirement ? index_known_listing(index, requirement->name) : NULL;
 
-		if (listing && listing->releases->len > 0 && !listing->undated)
+		if (requirement && index_dates_all_files(index, requirement->name))
 			return TRUE;
 	}
 	return FALSE;

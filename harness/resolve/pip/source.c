@@ -12,14 +12,14 @@ typedef struct {
 	Tools *tools;
 	const Package *pin;
 	const Interpreter *python;
-	char *archive;
+	SourceArchive archive;
 	char *folder; /* of its kept builds */
 	gint64 when;  /* for the tools that have no limit; 0 for now */
 } Source;
 
 static void source_clear(Source *source)
 {
-	g_free(source->archive);
+	source_archive_clear(&source->archive);
 	g_free(source->folder);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, source_clear)
@@ -45,28 +45,46 @@ char *describe_build_failure(const char *message)
 		       : g_strdup("failed to build");
 }
 
-static gboolean locate(Source *source, const Manifest *manifest, GError **error)
+static gboolean fetch_archive(Source *source, GError **error)
 {
+	SourceArchive *archive = &source->archive;
 	g_autoptr(GPtrArray) alone = g_ptr_array_new();
 
-	source->python = interpreters_for(tools_interpreters(source->tools), manifest, error);
-	if (!source->python)
-		return FALSE;
 	g_ptr_array_add(alone, (void *)source->pin);
 
 	g_autoptr(GPtrArray) files =
 		pylock_list_files(source->tools, alone, source->python->version, error);
 	if (files && files->len == 0)
 		return error_unavailable(error, "%s has no source archive", source->pin->name);
-	source->archive = files ? download_file(source->tools, files->pdata[0], error) : NULL;
+	archive->path = files ? download_file(source->tools, files->pdata[0], error) : NULL;
+	archive->sha256 = archive->path ? file_sha256(archive->path, error) : NULL;
+	return archive->sha256 != NULL;
+}
 
-	g_autofree char *hash = source->archive ? file_sha256(source->archive, error) : NULL;
-	if (!hash)
+static gboolean find_archive(Source *source, GError **error)
+{
+	g_autofree char *pin = package_pin(source->pin);
+	/* The `build` of a pin decides whether uv may take its source archive. */
+	g_autofree char *key =
+		g_strjoin(" ", pin, source->python->version, source->pin->build, NULL);
+
+	if (tools_recall_archive(source->tools, key, &source->archive))
+		return TRUE;
+	if (!fetch_archive(source, error))
+		return FALSE;
+	tools_note_archive(source->tools, key, &source->archive);
+	return TRUE;
+}
+
+static gboolean locate(Source *source, const Manifest *manifest, GError **error)
+{
+	source->python = interpreters_for(tools_interpreters(source->tools), manifest, error);
+	if (!source->python || !find_archive(source, error))
 		return FALSE;
 
 	g_autofree char *flags = uv_build_variables();
-	g_autofree char *identity =
-		g_strjoin("\n", hash, source->python->path, source->python->version, flags, NULL);
+	g_autofree char *identity = g_strjoin("\n", source->archive.sha256, source->python->path,
+					      source->python->version, flags, NULL);
 
 	source->folder = download_folder(tools_context(source->tools), identity);
 	return TRUE;
@@ -113,22 +131,6 @@ static char *write_constraints(Index *index, const Manifest *limits, GError **er
 	return g_strdup(lines->str);
 }
 
-/* Where uv can keep the date, the first build of a release already has the right tools. */
-static void pass_date(const Source *source, GStrvBuilder *arguments)
-{
-	Index *index = tools_index(source->tools);
-	const Listing *listing = index_known_listing(index, source->pin->name);
-
-	if (!source->when || !listing || listing->undated ||
-	    index_settings(index)->indexes->len != 1)
-		return;
-
-	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(source->when + 1);
-	g_autofree char *stamp = g_date_time_format_iso8601(time);
-
-	g_strv_builder_add_many(arguments, "--exclude-newer", stamp, NULL);
-}
-
 static gboolean call_uv(const Source *source, const Manifest *limits, const char *scratch,
 			UvBuild *told, GError **error)
 {
@@ -140,8 +142,13 @@ static gboolean call_uv(const Source *source, const Manifest *limits, const char
 		return FALSE;
 	g_strv_builder_add_many(builder, "build", "--wheel", "--no-sources", "--python",
 				source->python->path, "--build-constraints", path, "--out-dir",
-				scratch, source->archive, NULL);
-	pass_date(source, builder);
+				scratch, source->archive.path, NULL);
+	/* Where uv can keep the date, the first build of a release already has the right tools. */
+	if (source->when && index_dates_all_files(tools_index(source->tools), source->pin->name)) {
+		g_autofree char *stamp = uv_cut_off(source->when);
+
+		g_strv_builder_add_many(builder, "--exclude-newer", stamp, NULL);
+	}
 
 	g_auto(GStrv) arguments = g_strv_builder_end(builder);
 	return uv_build(tools_uv(source->tools), (const char *const *)arguments, told, error);
@@ -180,7 +187,7 @@ static gboolean make_wheel(const Source *source, const Manifest *manifest, Sourc
 		return FALSE;
 
 	g_autoptr(GString) message = g_string_new(failure->message);
-	g_autofree char *path = g_strdup_printf("Failed to build `%s`: ", source->archive);
+	g_autofree char *path = g_strdup_printf("Failed to build `%s`: ", source->archive.path);
 
 	g_string_replace(message, path, "", 1);
 

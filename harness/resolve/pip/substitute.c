@@ -3,9 +3,11 @@
 
 #include "base/error.h"
 #include "formats/environments/project.h"
+#include "model/label.h"
 #include "model/manifest_pins.h"
 #include "model/version.h"
 #include "resolve/pip/solve.h"
+#include "resolve/pip/source.h"
 #include "resolve/pip/waiver.h"
 
 /* In uv's words: a busy server or a full disk, which say nothing about a URL. */
@@ -57,14 +59,12 @@ gboolean refuse_unknown(const Index *index, const Listing *listing, const char *
 /* The release itself, else the plain one of that public version, else another build of it. */
 static const ListedRelease *find_stand_in(const Listing *listing, const char *version)
 {
-	g_autofree char *wanted = version_public(version);
 	const ListedRelease *exact = listing_find(listing, version);
 
 	for (guint i = 0; !exact && i < listing->releases->len; i++) {
 		const ListedRelease *release = listing->releases->pdata[i];
-		g_autofree char *offered = version_public(release->version);
 
-		if (version_compare(offered, wanted) == 0)
+		if (labels_compare_without(release->version, version) == 0)
 			return release;
 	}
 	return exact;
@@ -85,6 +85,16 @@ void draft_substitute(Draft *draft, const Package *pin, const ListedRelease *sta
 		g_ptr_array_add(draft->left_out, g_strdup(pin->name));
 		manifest_omit(draft->manifest, pin, omission_reason_of_lost(pin));
 	}
+}
+
+gboolean draft_omit_unbuilt(Draft *draft, const Package *pin, GError **failure, GError **error)
+{
+	if (!may_try_again(failure, error))
+		return FALSE;
+
+	g_autofree char *why = describe_build_failure((*failure)->message);
+	draft_substitute(draft, pin, NULL, why);
+	return TRUE;
 }
 
 /* With the index's release of that version, if it has one for this Python. */
@@ -179,7 +189,7 @@ static gboolean try_url(Draft *draft, const Package *pin, guint *replaced, GErro
 	return replace(draft, pin, "cannot be had from its URL", error);
 }
 
-/* By itself, or in the name of its wheel. */
+/* Whether the text names the package, as a word or in the file name of its wheel. */
 static gboolean names_package(const char *text, const char *name)
 {
 	g_autofree char *normalised = name_normalise(text);

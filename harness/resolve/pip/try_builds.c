@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "model/manifest_pins.h"
 #include "resolve/pip/pin.h"
-#include "resolve/pip/source.h"
 
 static gboolean try_build(Installer *installer, Draft *draft, const Package *pin, GError **error)
 {
@@ -14,17 +13,11 @@ static gboolean try_build(Installer *installer, Draft *draft, const Package *pin
 
 	if (!interpreter)
 		return FALSE;
-	if (installer->try_build(installer, interpreter, pin, &failure))
-		return TRUE;
-	if (!may_try_again(&failure, error))
-		return FALSE;
-
-	g_autofree char *why = describe_build_failure(failure->message);
-	draft_substitute(draft, pin, NULL, why);
-	return TRUE;
+	return installer->try_build(installer, interpreter, pin, &failure) ||
+	       draft_omit_unbuilt(draft, pin, &failure, error);
 }
 
-/* What was resolved for a date or a track needs all its packages.  */
+/* An environment that was resolved for a date or a track needs all its packages. */
 static gboolean may_have_unused_pins(const Draft *draft)
 {
 	const Manifest *given = draft->given;

@@ -5,6 +5,7 @@
 #include "base/git/ignore.h"
 #include "base/text_order.h"
 #include "base/walk.h"
+#include "capture/disk.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,13 +30,6 @@ typedef struct {
 	GRegex *built;
 } Lister;
 
-static gboolean has(const char *folder, const char *name)
-{
-	g_autofree char *path = g_build_filename(folder, name, NULL);
-
-	return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static gboolean may_hold_sources(const Lister *lister, const char *path)
 {
 	g_autofree char *whole = g_build_filename(lister->tree->top, path, NULL);
@@ -44,8 +38,8 @@ static gboolean may_hold_sources(const Lister *lister, const char *path)
 	if (path_below(lister->tree->project, path) || git_ignore_tracks(lister->ignore, path))
 		return TRUE;
 	return *name != '.' && !g_regex_match_simple(BUILD_FOLDER, name, G_REGEX_RAW, 0) &&
-	       g_strcmp0(whole, lister->cache) != 0 && !has(whole, "pyvenv.cfg") &&
-	       !has(whole, "conda-meta") && !git_ignore_matches(lister->ignore, path);
+	       g_strcmp0(whole, lister->cache) != 0 && !disk_has(whole, "pyvenv.cfg") &&
+	       !disk_has(whole, "conda-meta") && !git_ignore_matches(lister->ignore, path);
 }
 
 static gboolean take_entry(const char *path, const struct stat *status, void *data)
@@ -190,7 +184,7 @@ static gboolean share_history(const char *top, const char *to, GError **error)
 	g_autofree char *copy = g_build_filename(to, ".git", NULL);
 	g_autofree char *pointer = g_build_filename(copy, "commondir", NULL);
 
-	return !has(own, "HEAD") ||
+	return !disk_has(own, "HEAD") ||
 	       (file_write(pointer, common, -1, error) && copy_entry(own, "HEAD", copy, error) &&
 		copy_entry(own, "index", copy, error));
 }

@@ -5,9 +5,11 @@
 #include "base/lock.h"
 #include "base/process/process.h"
 #include "base/temp_folder.h"
+#include "base/text_find.h"
 #include "base/walk.h"
 #include "formats/environments/project.h"
 #include "formats/environments/pypi_package.h"
+#include "model/checksum.h"
 #include "model/version.h"
 #include "tools/checkout/tree.h"
 
@@ -68,24 +70,18 @@ void checkouts_free(Checkouts *checkouts)
 	g_free(checkouts);
 }
 
-static void hash_text(GChecksum *checksum, const char *text)
-{
-	text = text ? text : "";
-	g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
-}
-
 static char *name_place(const Order *order, gboolean every_file)
 {
 	g_autofree char *variables = uv_build_variables();
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 
-	hash_text(checksum, every_file ? "whole" : "linked");
-	hash_text(checksum, order->folder);
-	hash_text(checksum, order->python->path);
-	hash_text(checksum, order->python->version);
-	hash_text(checksum, asset_find(LINKER)->data);
-	hash_text(checksum, asset_find(FINDER)->data);
-	hash_text(checksum, variables);
+	checksum_add_text(checksum, every_file ? "whole" : "linked");
+	checksum_add_text(checksum, order->folder);
+	checksum_add_text(checksum, order->python->path);
+	checksum_add_text(checksum, order->python->version);
+	checksum_add_text(checksum, asset_find(LINKER)->data);
+	checksum_add_text(checksum, asset_find(FINDER)->data);
+	checksum_add_text(checksum, variables);
 	source_tree_hash(order->tree, every_file, checksum);
 	return g_strdup_printf("%s/" CHECKOUT_BUILDS "/%.32s", order->uv->context->cache_dir,
 			       g_checksum_get_string(checksum));
@@ -128,10 +124,8 @@ static gboolean link_wheel(const Order *order, const char *built, const char *co
 
 	if (!result || result->exit_status == 0)
 		return result != NULL;
-
-	const char *last = strrchr(g_strchomp(result->err), '\n');
 	return error_infrastructure(error, "cannot keep the build of %s: %s", order->folder,
-				    last ? last + 1 : result->err);
+				    text_last_line(result->err));
 }
 
 static gboolean make_wheel(const Order *order, GError **error)
@@ -184,8 +178,9 @@ static gboolean obtain_wheel(const Uv *uv, const Interpreter *python, Build *bui
 		return TRUE;
 	return make_wheel(&order, error) &&
 	       (take_wheel(build, linked) || take_wheel(build, whole) ||
-		error_infrastructure(error, "the build of %s has left the cache; try again",
-				     build->folder));
+		error_infrastructure(
+			error, "the wheel built from %s was removed from the cache; try again",
+			build->folder));
 }
 
 static const Build *find_build(Checkouts *checkouts, const char *folder, const char *python,

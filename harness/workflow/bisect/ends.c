@@ -54,21 +54,27 @@ static void name_end(const Ends *ends, gboolean is_bad, const char *label, GErro
 			       label);
 }
 
+/* `keeps_unbuildable` is as for resolver_keep_unbuildable(), and holds for this end alone. */
 static Environment *load_end(const Ends *ends, const char *argument, const Manifest *manifest,
-			     const char *python, GError **error)
+			     const char *python, gboolean keeps_unbuildable, GError **error)
 {
-	if (!manifest) {
-		Environment *loaded = environment_load_public(ends->workspace, argument, python,
-							      ends->options->subject, error);
+	Workspace *workspace = ends->workspace;
 
-		name_end(ends, !ends->given_bad, argument, error);
-		return loaded;
+	if (manifest) {
+		Environment *end = g_new0(Environment, 1);
+
+		end->label = g_strdup(argument);
+		end->manifest = manifest_ref(manifest);
+		return end;
 	}
+	resolver_keep_unbuildable(workspace->resolver, keeps_unbuildable);
 
-	Environment *end = g_new0(Environment, 1);
-	end->label = g_strdup(argument);
-	end->manifest = manifest_ref(manifest);
-	return end;
+	Environment *loaded =
+		environment_load_public(workspace, argument, python, ends->options->subject, error);
+
+	resolver_keep_unbuildable(workspace->resolver, FALSE);
+	name_end(ends, !ends->given_bad, argument, error);
+	return loaded;
 }
 
 static gboolean load_good(Ends *ends, GError **error)
@@ -76,10 +82,11 @@ static gboolean load_good(Ends *ends, GError **error)
 	const BisectOptions *options = ends->options;
 	const char *python = options->good_python;
 
-	/* Left alone, a date might choose another interpreter than the other end's. */
+	/* A date uses the Python of the other end, or the interpreter might differ by accident. */
 	if (!python && !ends->workspace->options->python && form_is(options->good, FORM_DATE))
 		python = manifest_python(ends->given_bad->manifest);
-	ends->given_good = load_end(ends, options->good, options->good_manifest, python, error);
+	ends->given_good = load_end(ends, options->good, options->good_manifest, python,
+				    options->installs_only, error);
 	if (!ends->given_good)
 		return FALSE;
 	share_variables(ends->given_good, ends->given_bad);
@@ -109,17 +116,17 @@ void ends_inform(const Ends *ends, Resolver *resolver)
 static gboolean load_bad(Ends *ends, gboolean keeps_unbuildable, GError **error)
 {
 	const BisectOptions *options = ends->options;
-	Resolver *resolver = ends->workspace->resolver;
 
 	g_clear_pointer(&ends->given_bad, environment_free);
-	resolver_keep_unbuildable(resolver, keeps_unbuildable);
-	ends->given_bad =
-		load_end(ends, options->bad, options->bad_manifest, options->bad_python, error);
-	resolver_keep_unbuildable(resolver, options->installs_only);
+	ends->given_bad = load_end(ends, options->bad, options->bad_manifest, options->bad_python,
+				   keeps_unbuildable, error);
 	return ends->given_bad != NULL;
 }
 
-/* What does not build at either date is the fault of this machine, and of no change. */
+/*
+ * Whether a release that the good date left out, since it does not build, is also built at the bad
+ * date. Then this machine is at fault and no change is, so the bad end must leave it out too.
+ */
 static gboolean shares_unbuildable(const Ends *ends)
 {
 	const Environment *good = ends->given_good;
@@ -150,35 +157,35 @@ Ends *ends_load(Workspace *workspace, const BisectOptions *options, GError **err
 		return NULL;
 	if (shares_unbuildable(ends) && !load_bad(ends, FALSE, error))
 		return NULL;
-	resolver_keep_unbuildable(workspace->resolver, FALSE);
 	return g_steal_pointer(&ends);
-}
-
-static const char *const *needed_by_case(const Ends *ends, gboolean narrow)
-{
-	return narrow ? (const char *const *)ends->options->subject->requirements : NULL;
 }
 
 GPtrArray *ends_prepare_together(const Ends *ends, const Manifest *first, const Manifest *second,
 				 gboolean narrow, GError **error)
 {
+	GStrv needed = narrow ? ends->options->subject->requirements : NULL;
 	g_autoptr(GPtrArray) given = g_ptr_array_new();
 
 	g_ptr_array_add(given, (void *)first);
 	if (second)
 		g_ptr_array_add(given, (void *)second);
-	return resolver_prepare(ends->workspace->resolver, given, needed_by_case(ends, narrow),
+	return resolver_prepare(ends->workspace->resolver, given, (const char *const *)needed,
 				error);
 }
 
-/* A first search must see no more of an end than a resumed one finds in the journal. */
+/*
+ * Sends the end through its JSON form, so that a new search sees exactly what a resumed one would
+ * read from the journal.
+ */
 static Manifest *as_recorded(const Ends *ends, const Manifest *prepared, GError **error)
 {
 	g_autoptr(Manifest) kept = manifest_copy(prepared);
 	g_autoptr(GPtrArray) tools = manifest_packages_of(prepared, KIND_BUILD);
 
-	/* By hand, pip would take a wheel from its cache whatever the tools, so they are no
-	 * suspects. */
+	/*
+	 * In a manual bisection pip reuses its cached wheels whatever the build tools are, so the
+	 * tools cannot be suspects.
+	 */
 	for (guint i = 0; ends->options->request->manual && i < tools->len; i++)
 		manifest_remove(kept, KIND_BUILD, ((const Package *)tools->pdata[i])->name);
 
@@ -187,7 +194,10 @@ static Manifest *as_recorded(const Ends *ends, const Manifest *prepared, GError 
 	return prepared_from_json(json, "the prepared environment", error);
 }
 
-/* A file stands for today, if it is what fails now; or for its own day, if it used to install. */
+/*
+ * Gives an end that is a file the date whose build tools it gets: today for the failing end, and
+ * the day of its newest pin for the end that used to install.
+ */
 static Manifest *date_end(const Ends *ends, const Environment *end, GError **error)
 {
 	const BisectOptions *options = ends->options;
@@ -220,13 +230,10 @@ static GPtrArray *prepare_given(const Ends *ends, gboolean narrow, GError **erro
 		return NULL;
 
 	GPtrArray *prepared = ends_prepare_together(ends, bad, good, narrow, &failure);
-	if (prepared || !is_about_versions(failure)) {
-		if (failure)
-			error_pass_on(error, &failure);
+	if (prepared || !may_try_again(&failure, error))
 		return prepared;
-	}
 
-	/* The error does not tell which of the two it is about. */
+	/* The error names no end. It is about the good one if the bad one can be prepared alone. */
 	g_autoptr(GPtrArray) alone =
 		good ? ends_prepare_together(ends, bad, NULL, narrow, NULL) : NULL;
 	error_pass_on(error, &failure);
@@ -256,7 +263,10 @@ static gboolean prepare_afresh(Ends *ends, gboolean narrow, GError **error)
 	return ends->good != NULL;
 }
 
-/* A journal of the first release tells no omissions, so each pin that is gone counts as lost. */
+/*
+ * Journals in the first format have no omissions, so each missing pin counts as one that could not
+ * be installed.
+ */
 static void complete_omissions(const Environment *given, Manifest *prepared)
 {
 	for (guint i = 0; given && i < given->manifest->packages->len; i++) {

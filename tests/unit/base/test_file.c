@@ -76,6 +76,27 @@ static void test_remove_spares_link_targets(void)
 	g_assert_true(file_remove_tree(root, NULL));
 }
 
+static void test_copy_keeps_every_byte(void)
+{
+	g_autofree char *root = g_dir_make_tmp(NULL, NULL);
+	g_autofree char *from = g_build_filename(root, "from", NULL);
+	g_autofree char *to = g_build_filename(root, "new/to", NULL);
+	g_autoptr(GError) error = NULL;
+
+	g_assert_false(file_copy(from, to, &error));
+	g_assert_error(error, LASTGOOD_ERROR, LASTGOOD_ERROR_INFRASTRUCTURE);
+	for (gssize size = 0; size <= 3; size += 3) {
+		g_autofree char *copied = NULL;
+		gsize length;
+
+		g_assert_true(file_write(from, "a\0b", size, NULL));
+		g_assert_true(file_copy(from, to, NULL));
+		g_assert_true(g_file_get_contents(to, &copied, &length, NULL));
+		g_assert_cmpmem(copied, length, "a\0b", size);
+	}
+	g_assert_true(file_remove_tree(root, NULL));
+}
+
 static void test_read_names_the_path(void)
 {
 	g_autoptr(GError) error = NULL;
@@ -107,6 +128,7 @@ int main(int argc, char **argv)
 	}
 	g_test_add_func("/file/write", test_write_follows_link_and_keeps_mode);
 	g_test_add_func("/file/remove", test_remove_spares_link_targets);
+	g_test_add_func("/file/copy", test_copy_keeps_every_byte);
 	g_test_add_func("/file/read", test_read_names_the_path);
 	g_test_add_func("/file/home", test_only_a_leading_tilde_is_home);
 	return g_test_run();

@@ -77,7 +77,7 @@ static const Refusal refusals[] = {
 	{ "two-pythons", "# python 3.9\n# python 3.10", "f.txt:2: python==3.10 contradicts" },
 	{ "pin-after-hash", "a==1 --hash=sha256:0 b==2", "f.txt:1: write a hash as" },
 	{ "nameless-url", "git+https://me:pw@a.test/r", "f.txt:1: git+https://a.test/r names no" },
-	{ "variable", "a @ https://a.test/${HOME}", "f.txt:1: the URL of a holds a variable" },
+	{ "variable", "a @ https://a.test/${HOME}", "f.txt:1: the URL of a contains a variable" },
 };
 
 static void test_marker_needs_a_python(void)

@@ -38,7 +38,7 @@ static const Choice choices[] = {
 	{ POETRY, { .extra = NAMES("dates"), .no_dev = TRUE },
 	  "idna 3.7, python-dateutil 2.9.0.post0, six 1.17.0" },
 	{ "poetry-lock/poetry-1.lock", { .no_dev = TRUE },
-	  "f: this lock tells no groups; run `poetry lock` with Poetry 2, or `poetry export`" },
+	  "f: this lock file does not record groups; run `poetry lock` with Poetry 2, or `poetry export`" },
 	{ "pipfile-lock/Pipfile.lock", { .only_group = NAMES("dev") }, "checker 1.0" },
 };
 

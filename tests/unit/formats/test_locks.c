@@ -80,14 +80,14 @@ static const Sample samples[] = {
 static const Refusal refusals[] = {
 	{ "syntax", PYLOCK "\n[[packages]]\nname = \n", "f.txt:4: not valid TOML" },
 	{ "conflict-marks", UV "<<<<<<< HEAD\n" PACKAGE("a", "1"), "f.txt:3: not valid TOML" },
-	{ "pyproject", "[project]\nname = 'a'", "f.txt: this TOML is no uv.lock" },
+	{ "pyproject", "[project]\nname = 'a'", "f.txt: this TOML file is not a uv.lock" },
 	{ "uv-newer", "version = 2\n" PACKAGE("a", "1"), "f.txt: only version 1" },
-	{ "uv-cut-off", UV_PROJECT("{name = 'a'}"), "f.txt:6: 'a' is needed, but not locked" },
+	{ "uv-cut-off", UV_PROJECT("{name = 'a'}"), "f.txt:6: 'a' is required, but the lock has no" },
 	{ "poetry-twice", PACKAGE("a", "1") PACKAGE("a", "2") POETRY("*"), "f.txt:4: a is locked twice" },
 	{ "poetry-source", PACKAGE("a", "1") "source.type = 'x'\n" POETRY("*"), "f.txt:1: a has a source" },
 	{ "pylock-newer", "lock-version = '2.0'", "f.txt: only lock-version" },
 	{ "pylock-windows", PYLOCK "environments = ['os_name == \"nt\"']\n" PACKAGES("a", "1"),
-	  "f.txt: none of its 'environments'" },
+	  "f.txt: none of the lock's 'environments'" },
 	{ "pylock-marker", PYLOCK PACKAGES("a", "1") "marker = 'x'", "f.txt:2: 'x' of a is not a marker" },
 	{ "pylock-option", PYLOCK PACKAGES("a", "1 --pre"), "f.txt:2: '1 --pre' is not a version of a" },
 };
