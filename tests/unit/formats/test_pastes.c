@@ -53,6 +53,13 @@ static const Sample samples[] = {
 	{ "list-in-a-log", INSTALLED("a", "1") "Package Version\n------- ---\na 1\nb 2\nran 3 tests",
 	  "a 1; b 2", 1 },
 	{ "freeze-in-a-log", "##[group]Run cat r.txt\nb==1\n##[group]Run pip freeze\nshell: bash\na==1\nok", "a 1", 1 },
+	{ "urls-frozen-in-a-log",
+	  "##[group]Run pip freeze\na @ git+https://a.test/r@0f\nb @ https://a.test/b-2-py3-none-any.whl\n"
+	  "c @ file:///build/work\nd==4",
+	  "a  vcs git+https://a.test/r@0f; b 2 url https://a.test/b-2-py3-none-any.whl; d 4", 1 },
+	{ "url-installed-then-frozen",
+	  "Collecting a@ https://a.test/x.zip\n" INSTALLED("a", "1") "$ pip freeze\na @ https://a.test/x.zip",
+	  "a 1 url https://a.test/x.zip", 1 },
 	{ "gems", "Successfully installed rake-13\n1 gem installed\n" INSTALLED("a", "1"), "a 1", 1 },
 	{ "retry", "ERROR: No matching distribution found for a\n" INSTALLED("a", "1"), "a 1", 1 },
 	{ "not-uninstalled", INSTALLED("a", "1") INSTALLED("a", "2"), "a 2", 2 },
@@ -64,13 +71,13 @@ static const Refusal refusals[] = {
 	{ "failed", INSTALLED("pip", "24") "ERROR: No matching distribution found for a",
 	  "f.txt:3: this install failed" },
 	{ "wrapped", "Installing collected packages: a, b\nSuccessfully installed a-1.2\n6 b-2",
-	  "f.txt:2: this lacks 1 of the packages" },
+	  "f.txt:2: this line lacks 1 of the packages" },
 	{ "cut-off", "Successfully installed a-1 typing-ext", "f.txt:1: 'typing-ext' is not NAME-VERSION" },
 	{ "poetry", INSTALLED("poetry", "2") "Installing dependencies from lock file", "f.txt:3: Poetry" },
 	{ "no-list", "Installed 9 packages in 2ms\nok\n- a==1", "f.txt:1: uv does not name these" },
 	{ "quiet", INSTALLED("pip", "24") "$ pip install -q a", "f.txt: this log names only installers" },
 	{ "tox", INSTALLED("tox", "4") "py311: install_deps> python -I -m pip install a", "f.txt:3: tox or nox" },
-	{ "nothing-left", INSTALLED("a", "1") "Successfully uninstalled a-1", "f.txt: this paste tells the version of no" },
+	{ "nothing-left", INSTALLED("a", "1") "Successfully uninstalled a-1", "f.txt: this text has no package versions" },
 	{ "xarray", "python: 3.9.1\npython-bits: 64\nlibhdf5: 1.12\n\nxarray: 1\npandas: 2",
 	  "f.txt:1: 'python: 3.9.1' is not a requirement" },
 	{ "traceback", "Traceback (most recent call last):\n  File \"a.py\", line 1\nKeyError: 1",
@@ -141,6 +148,18 @@ static void test_own_project_is_not_the_indexs(void)
 	g_assert_cmpint(manifest_find(manifest, KIND_PYPI, "b")->origin, ==, ORIGIN_INDEX);
 }
 
+static void test_verbose_list_shows_own_project(void)
+{
+	const char *log = "##[group]Run pip list -v\n"
+			  "Package Version Editable project location Location Installer\n"
+			  "app 1 /src/app /v/lib/site-packages pip\n"
+			  "b 2 /v/lib/site-packages pip";
+	g_autoptr(Manifest) manifest = environment_parse_for(log, "f", NULL, NULL);
+
+	g_assert_cmpint(manifest_find(manifest, KIND_PYPI, "app")->origin, ==, ORIGIN_EDITABLE);
+	g_assert_cmpint(manifest_find(manifest, KIND_PYPI, "b")->origin, ==, ORIGIN_INDEX);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -152,5 +171,6 @@ int main(int argc, char **argv)
 		g_test_add_data_func(path, &real[i], test_real);
 	}
 	g_test_add_func("/pastes/own-project", test_own_project_is_not_the_indexs);
+	g_test_add_func("/pastes/verbose-list", test_verbose_list_shows_own_project);
 	return g_test_run();
 }

@@ -33,7 +33,7 @@ gboolean glimpse_may_have_python(const Glimpse *glimpse, const char *version)
 
 void glimpse_set_python(Glimpse *glimpse, const char *version)
 {
-	if (glimpse->python && strchr(version, '.') == strrchr(version, '.'))
+	if (glimpse->python && python_is_series(version))
 		return;
 	g_free(glimpse->python);
 	glimpse->python = g_strdup(version);

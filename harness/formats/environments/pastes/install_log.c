@@ -124,7 +124,7 @@ static gboolean install_word(Log *log, const char *word, GError **error)
 	}
 	if (!dash || !g_ascii_isdigit(dash[1]))
 		return reading_refuse(log->reading, error,
-				      "'%s' is not NAME-VERSION; paste the line whole", word);
+				      "'%s' is not NAME-VERSION; paste the whole line", word);
 
 	g_autofree char *name = g_strndup(word, (gsize)(dash - word));
 	g_autofree char *normal = name_normalise(name);
@@ -149,8 +149,8 @@ static gboolean take_installed(const LineMatch *line)
 	}
 	if (g_hash_table_size(announced) > 0)
 		return reading_refuse(log->reading, line->error,
-				      "this lacks %u of the packages that pip collected; paste the "
-				      "line whole, and as one line",
+				      "this line lacks %u of the packages that pip collected; "
+				      "paste the whole line, without line breaks",
 				      g_hash_table_size(announced));
 	pip_install_free(log->pip);
 	log->pip = pip_install_new();
@@ -217,6 +217,15 @@ static gboolean take_frozen(const LineMatch *line)
 	return TRUE;
 }
 
+static gboolean take_frozen_url(const LineMatch *line)
+{
+	const Log *log = line->state;
+
+	if (log->has_freeze)
+		log_environments_find_url(log->environments, line->groups[0], line->groups[1]);
+	return TRUE;
+}
+
 static gboolean take_failure(const LineMatch *line)
 {
 	Log *log = line->state;
@@ -230,15 +239,15 @@ static gboolean take_failure(const LineMatch *line)
 static gboolean refuse_installer(const LineMatch *line)
 {
 	return reading_refuse(((Log *)line->state)->reading, line->error,
-			      "Poetry, Pipenv or PDM installs here, and only pip's and uv's lines "
-			      "are read; give the lock");
+			      "Poetry, Pipenv or PDM installs packages here, and lastgood reads "
+			      "only the logs of pip and uv; pass the lock file instead");
 }
 
 static gboolean refuse_test_runner(const LineMatch *line)
 {
 	return reading_refuse(((Log *)line->state)->reading, line->error,
-			      "tox or nox installs here into an environment of its own; give the "
-			      "`pip freeze` of that one");
+			      "tox or nox installs packages here into its own virtual environment; "
+			      "pass the `pip freeze` of that environment instead");
 }
 
 static gboolean note_conda(const LineMatch *line)
@@ -246,8 +255,8 @@ static gboolean note_conda(const LineMatch *line)
 	Log *log = line->state;
 
 	if (!log->has_conda)
-		reading_note(log->reading,
-			     "left out what conda installs here; `conda list` tells it");
+		reading_note(log->reading, "left out the packages that conda installs here; to "
+					   "include them, pass the output of `conda list`");
 	log->has_conda = TRUE;
 	return TRUE;
 }
@@ -268,6 +277,7 @@ static const LineRule rules[] = {
 	{ "^Package ++Version\\b", read_table },
 	{ "\\bpip[\\d.]*+ freeze(?: --\\S++)*+$", start_freeze },
 	{ "^" LINE_NAME "==" LINE_VERSION "$", take_frozen },
+	{ "^" LINE_NAME " @ ((?:git\\+\\w++|https?)://\\S++)$", take_frozen_url },
 	{ PIP_FAILED, take_failure },
 	/* uv */
 	{ UV_CHANGED "|^Creating virtual environment with seed", read_uv_list },
@@ -340,19 +350,22 @@ static gboolean has_only_installers(const Glimpse *glimpse)
 	return count > 0 && count == g_hash_table_size(glimpse->packages);
 }
 
-/* The install that matters may have been silent, and then the rest must not stand for it. */
+/*
+ * The main install may have printed nothing. The few packages in the log must then not pass for the
+ * environment.
+ */
 static gboolean check_is_shown(const Log *log, const Glimpse *glimpse, GError **error)
 {
 	if (log->most_by_uv > g_hash_table_size(glimpse->packages)) {
 		log->reading->line = log->line_of_most;
 		return reading_refuse(log->reading, error,
-				      "uv does not name these packages, as with `uv run`; give "
+				      "uv does not name these packages (`uv run` never does); pass "
 				      "uv.lock, or a log of `uv sync`");
 	}
 	if (has_only_installers(glimpse))
 		return reading_refuse(log->reading, error,
-				      "this log names only installers, as with `pip install -q`; "
-				      "give one with `pip list` in it");
+				      "this log names only installers such as pip (`pip install "
+				      "-q` hides the rest); pass a log that includes `pip list`");
 	return TRUE;
 }
 
@@ -372,8 +385,8 @@ Glimpse *install_log_read(Reading *reading, char **lines, GError **error)
 	reading->line = log.failure;
 	if (log.failure) {
 		reading_refuse(reading, error,
-			       "this install failed, so the log does not tell its versions; give "
-			       "the log's date and --with");
+			       "this install failed, so the log does not show its versions; pass "
+			       "the log's date with --with instead");
 		return NULL;
 	}
 

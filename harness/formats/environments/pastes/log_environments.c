@@ -94,6 +94,18 @@ void log_environments_find(LogEnvironments *environments, const char *name, cons
 		log_environments_install(environments, name, version, location);
 }
 
+void log_environments_find_url(LogEnvironments *environments, const char *name, const char *url)
+{
+	g_autoptr(Package) package = pypi_package_new(name, NULL);
+	const Package *earlier =
+		g_hash_table_lookup(environments->current->packages, package->name);
+
+	if (earlier && earlier->source)
+		return;
+	pypi_package_locate(package, url, NULL);
+	glimpse_put(environments->current, g_steal_pointer(&package));
+}
+
 void log_environments_uninstall(LogEnvironments *environments, const char *name,
 				const char *version)
 {
@@ -109,7 +121,7 @@ static void complete_python(Glimpse *glimpse, const GPtrArray *mentions)
 	for (guint i = mentions->len; i-- > 0;) {
 		const char *own = glimpse->python;
 
-		if (own && strchr(own, '.') != strrchr(own, '.'))
+		if (own && !python_is_series(own))
 			return;
 		if (glimpse_may_have_python(glimpse, mentions->pdata[i]))
 			glimpse_set_python(glimpse, mentions->pdata[i]);
@@ -133,8 +145,8 @@ Glimpse *log_environments_choose(LogEnvironments *environments)
 
 		if (other != largest && g_hash_table_size(other->packages) > 0)
 			reading_note(environments->reading,
-				     "left out what was installed for Python %s (%u), and took "
-				     "that for %s",
+				     "left out the packages installed for Python %s (%u), and used "
+				     "the ones for Python %s",
 				     other->python, g_hash_table_size(other->packages),
 				     largest->python);
 	}

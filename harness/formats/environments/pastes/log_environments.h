@@ -23,6 +23,8 @@ void log_environments_install(LogEnvironments *environments, const char *name, c
 /* Likewise for one that was there already, so that it keeps where it came from. */
 void log_environments_find(LogEnvironments *environments, const char *name, const char *version,
 			   const char *location);
+/* For `pip freeze`'s "NAME @ URL", which tells no version. An earlier URL, which may, is kept. */
+void log_environments_find_url(LogEnvironments *environments, const char *name, const char *url);
 void log_environments_uninstall(LogEnvironments *environments, const char *name,
 				const char *version);
 

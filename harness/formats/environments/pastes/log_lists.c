@@ -29,7 +29,9 @@ static gboolean take_uv_entry(const LineMatch *line)
 static gboolean take_table_row(const LineMatch *line)
 {
 	char *const *groups = line->groups;
-	gboolean is_checkout = *groups[2] && !strstr(groups[2], "-packages");
+	/* With -v every package has a folder, and an editable one has the project's too. */
+	gboolean is_checkout =
+		*groups[2] && (!strstr(groups[2], "-packages") || strstr(groups[2], " /") != NULL);
 
 	log_environments_find(line->state, groups[0], groups[1], is_checkout ? "." : NULL);
 	return TRUE;

@@ -86,9 +86,9 @@ static gboolean add_glimpse(Reading *reading, Glimpse *glimpse, GError **error)
 			return FALSE;
 	}
 	if (!reading_has_packages(reading))
-		return reading_refuse(reading, error,
-				      "this paste tells the version of no package; give the output "
-				      "of `pip freeze`");
+		return reading_refuse(
+			reading, error,
+			"this text has no package versions; pass the output of `pip freeze`");
 	return !glimpse->python || reading_add_python(reading, glimpse->python, error);
 }
 

@@ -5,6 +5,7 @@
 #include "formats/environments/pastes/report_names.h"
 #include "formats/environments/pypi_package.h"
 #include "formats/environments/rows.h"
+#include "model/label.h"
 #include "model/version.h"
 
 typedef struct {
@@ -35,22 +36,17 @@ static gboolean take_python(const LineMatch *line)
 	return TRUE;
 }
 
-/* torch 2.9.0 calls itself 2.9.0+cu128. */
-static gboolean is_same_release(const char *first, const char *second)
-{
-	g_autofree char *a = g_strndup(first, strcspn(first, "+"));
-	g_autofree char *b = g_strndup(second, strcspn(second, "+"));
-
-	return version_compare(a, b) == 0;
-}
-
-/* What was imported comes first and holds. An installer's list comes later, and spells it best. */
+/*
+ * The version that was imported comes first, and wins. If an installer's list has the same release
+ * later, its spelling is taken.
+ */
 static gboolean put(const Report *report, const char *name, const char *version, GError **error)
 {
 	g_autoptr(Package) package = pypi_package_new(name, version);
 	const Package *earlier = g_hash_table_lookup(report->glimpse->packages, package->name);
 
-	if (!earlier || is_same_release(earlier->version, version))
+	/* The labels may differ: torch 2.9.0 calls itself 2.9.0+cu128. */
+	if (!earlier || labels_compare_without(earlier->version, version) == 0)
 		glimpse_put(report->glimpse, g_steal_pointer(&package));
 	else if (report->is_repeat)
 		return refuse_second(report, package->name, earlier->version, version, error);
