@@ -55,9 +55,10 @@ typedef struct {
 	double seconds;
 	double compiling;   /* the part of those that went to the bytecode of installed files */
 	gint64 peak_memory; /* bytes */
-	double metric;      /* the case's own, lower being better; 0 if it reported none */
-	gboolean cold;      /* the first run after an install, which also compiles bytecode */
-	char *log;          /* bounded, valid UTF-8; or NULL */
+	double metric;      /* the case's own, or 0; only a positive one can be a cost */
+	gboolean has_metric;
+	gboolean cold; /* the first run after an install, which also compiles bytecode */
+	char *log;     /* bounded, valid UTF-8; or NULL */
 
 	GStrv traceback; /* top-level modules on the failing stack, innermost first; or NULL */
 	GStrv loaded;    /* top-level modules that were imported; or NULL */

@@ -16,18 +16,24 @@
 #define MOST_EXCEPTIONS 32
 #define METRIC_PREFIX "lastgood-metric:"
 
-static double find_metric(const char *log)
+/* The last that was printed counts. */
+static gboolean find_metric(const char *log, double *metric)
 {
 	for (const char *end = log + strlen(log);;) {
 		const char *found = g_strrstr_len(log, end - log, METRIC_PREFIX);
 
 		if (!found)
-			return 0;
+			return FALSE;
 
-		double metric = g_ascii_strtod(found + strlen(METRIC_PREFIX), NULL);
+		const char *digits = found + strlen(METRIC_PREFIX);
+		char *after = NULL;
+		double number = g_ascii_strtod(digits, &after);
+		gboolean starts_line = found == log || strchr("\r\n", found[-1]);
 
-		if ((found == log || strchr("\r\n", found[-1])) && isfinite(metric) && metric > 0)
-			return metric;
+		if (starts_line && after != digits && isfinite(number)) {
+			*metric = number;
+			return TRUE;
+		}
 		end = found;
 	}
 }
@@ -251,7 +257,7 @@ Outcome *classify_run(const FinishedRun *run)
 	outcome->seconds = process->seconds;
 	outcome->compiling = MIN(run->record->compiling, process->seconds);
 	outcome->peak_memory = process->peak_memory;
-	outcome->metric = find_metric(run->printed);
+	outcome->has_metric = find_metric(run->printed, &outcome->metric);
 	outcome->loaded = run->record->loaded[0] ? g_strdupv(run->record->loaded) : NULL;
 	outcome->log = whole_log;
 	decide(outcome, run);

@@ -19,7 +19,7 @@ static const char select_outcome[] =
 	" (SELECT content FROM texts WHERE id = log AND (?2 OR status != 'pass')),"
 	" (SELECT content FROM texts WHERE id = traceback AND ?2),"
 	" (SELECT content FROM texts WHERE id = loaded AND ?2),"
-	" (SELECT content FROM texts WHERE id = failure AND ?2), ?2"
+	" (SELECT content FROM texts WHERE id = failure AND ?2), ?2, has_metric"
 	" FROM results WHERE id = ?1";
 
 static void read_outcome(sqlite3_stmt *row, void *result)
@@ -37,6 +37,7 @@ static void read_outcome(sqlite3_stmt *row, void *result)
 	outcome->seconds = sqlite3_column_double(row, 6);
 	outcome->peak_memory = sqlite3_column_int64(row, 7);
 	outcome->metric = sqlite3_column_double(row, 8);
+	outcome->has_metric = sqlite3_column_int(row, 16);
 	outcome->cold = sqlite3_column_int(row, 9);
 	outcome->host_hash = sql_column_text(row, 10);
 	outcome->log = sql_column_text(row, 11);

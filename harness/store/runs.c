@@ -67,9 +67,9 @@ static gint64 put_result(Transaction *transaction, gint64 run, gint64 manifest,
 	const char *sql = "INSERT INTO results (manifest, host_hash, case_hash, script, target,"
 			  " target_hash, run, recorded, status, started, signature, reason,"
 			  " exit_status, signal, seconds, peak_memory, metric, cold, log,"
-			  " traceback, loaded, failure, job_hash)"
+			  " traceback, loaded, failure, job_hash, has_metric)"
 			  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
-			  " ?, ?) RETURNING id";
+			  " ?, ?, ?) RETURNING id";
 	const Outcome *outcome = cell->outcomes[script];
 
 	if (!outcome || cell->results[script])
@@ -80,17 +80,17 @@ static gint64 put_result(Transaction *transaction, gint64 run, gint64 manifest,
 	gint64 loaded = put_list(transaction, (const char *const *)outcome->loaded);
 	gint64 failure = put_failure(transaction, outcome);
 	g_autofree char *job = cell->jobs[script] ? job_hash(cell->jobs[script]) : NULL;
-	const SqlValue *values =
-		SQL_VALUES(sql_reference(manifest), sql_text(outcome->host_hash),
-			   sql_text(cell->subject->hash), sql_text(script_name(script)),
-			   sql_text(cell->target->name), sql_text(cell->target->hash),
-			   sql_integer(run), sql_now(), sql_text(status_name(outcome->status)),
-			   sql_integer(outcome->started), sql_text(outcome->signature),
-			   sql_text(outcome->reason), sql_integer(outcome->exit_status),
-			   sql_integer(outcome->signal), sql_real(outcome->seconds),
-			   sql_integer(outcome->peak_memory), sql_real(outcome->metric),
-			   sql_integer(outcome->cold), sql_reference(log), sql_reference(traceback),
-			   sql_reference(loaded), sql_reference(failure), sql_text(job));
+	const SqlValue *values = SQL_VALUES(
+		sql_reference(manifest), sql_text(outcome->host_hash),
+		sql_text(cell->subject->hash), sql_text(script_name(script)),
+		sql_text(cell->target->name), sql_text(cell->target->hash), sql_integer(run),
+		sql_now(), sql_text(status_name(outcome->status)), sql_integer(outcome->started),
+		sql_text(outcome->signature), sql_text(outcome->reason),
+		sql_integer(outcome->exit_status), sql_integer(outcome->signal),
+		sql_real(outcome->seconds), sql_integer(outcome->peak_memory),
+		sql_real(outcome->metric), sql_integer(outcome->cold), sql_reference(log),
+		sql_reference(traceback), sql_reference(loaded), sql_reference(failure),
+		sql_text(job), sql_integer(outcome->has_metric));
 
 	return transaction_run(transaction, sql, values);
 }

@@ -154,6 +154,7 @@ json_t *outcome_to_json(const Outcome *outcome)
 	json_object_set_new(json, "compiling", json_real(outcome->compiling));
 	json_object_set_new(json, "peak_memory", json_integer(outcome->peak_memory));
 	json_object_set_new(json, "metric", json_real(outcome->metric));
+	json_object_set_new(json, "has_metric", json_boolean(outcome->has_metric));
 	json_object_set_new(json, "cold", json_boolean(outcome->cold));
 	json_object_set_new(json, "log", json_text(outcome->log));
 	json_object_set_new(json, "traceback", optional_list(outcome->traceback));
@@ -201,6 +202,8 @@ Outcome *outcome_from_json(const json_t *json, GError **error)
 	outcome->compiling = json_number_value(json_object_get(json, "compiling"));
 	outcome->peak_memory = json_integer_value(json_object_get(json, "peak_memory"));
 	outcome->metric = json_number_value(json_object_get(json, "metric"));
+	outcome->has_metric =
+		outcome->metric > 0 || json_is_true(json_object_get(json, "has_metric"));
 	outcome->cold = json_is_true(json_object_get(json, "cold"));
 	outcome->log = g_strdup(json_get_text(json, "log"));
 	outcome->traceback = get_optional_list(json, "traceback");

@@ -137,7 +137,7 @@ static json_t *trial_json(const void *element)
 	put(json, "reason", json_text(outcome->reason));
 	put(json, "seconds", rounded(outcome->seconds, 1e3));
 	put(json, "compiling_seconds", rounded(outcome->compiling, 1e2));
-	put(json, "metric", outcome->metric > 0 ? json_real(outcome->metric) : json_null());
+	put(json, "metric", outcome->has_metric ? json_real(outcome->metric) : json_null());
 	put(json, "measured", measurement_to_json(trial->measured));
 	put(json, "suspects", json_integer(trial->suspects));
 	put(json, "taken_back", json_boolean(trial->taken_back));

@@ -190,6 +190,7 @@ static void *read_trial(const json_t *json)
 	outcome->seconds = get_number(json, "seconds");
 	outcome->compiling = get_number(json, "compiling_seconds");
 	outcome->metric = get_number(json, "metric");
+	outcome->has_metric = json_is_number(json_object_get(json, "metric"));
 
 	trial->outcome = outcome;
 	trial->environment = get_count(json, "environment");

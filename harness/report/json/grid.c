@@ -19,7 +19,7 @@ static json_t *outcome_brief_json(const Outcome *outcome)
 	json_object_set_new(json, "seconds", json_real(outcome->seconds));
 	json_object_set_new(json, "peak_memory", json_integer(outcome->peak_memory));
 	json_object_set_new(json, "metric",
-			    outcome->metric > 0 ? json_real(outcome->metric) : json_null());
+			    outcome->has_metric ? json_real(outcome->metric) : json_null());
 	return json;
 }
 

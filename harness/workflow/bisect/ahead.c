@@ -99,7 +99,7 @@ static gboolean was_seen_to_be_untimed(const Search *search, double timeout)
 	for (guint i = 0; i < trials->len; i++) {
 		const Outcome *outcome = ((const Trial *)trials->pdata[i])->outcome;
 
-		if (outcome->metric > 0 || outcome->seconds > timeout / 2)
+		if (outcome->has_metric || outcome->seconds > timeout / 2)
 			return FALSE;
 		failed |= outcome->status == STATUS_FAIL;
 	}

@@ -17,7 +17,8 @@ static const Outcome failure = {
 	.signal = 6,
 	.seconds = 1.25,
 	.peak_memory = G_GINT64_CONSTANT(1) << 40,
-	.metric = 0.5,
+	.metric = -0.5,
+	.has_metric = TRUE,
 	.cold = TRUE,
 	.log = "one\ntwo\n",
 	.traceback = (char *[]){ "inner", "outer", NULL },
@@ -65,6 +66,7 @@ static void assert_is_the_failure(const Outcome *outcome)
 	g_assert_cmpfloat(outcome->seconds, ==, failure.seconds);
 	g_assert_cmpint(outcome->peak_memory, ==, failure.peak_memory);
 	g_assert_cmpfloat(outcome->metric, ==, failure.metric);
+	g_assert_true(outcome->has_metric);
 	g_assert_cmpstr(outcome->log, ==, failure.log);
 	g_assert_cmpstrv(outcome->traceback, failure.traceback);
 	g_assert_true(outcome_crashed(outcome) && outcome->in_check);
