@@ -156,22 +156,3 @@ GStrv store_list_case_names(Store *store, GError **error)
 	g_ptr_array_add(names, NULL);
 	return (GStrv)g_ptr_array_free(names, FALSE);
 }
-
-static void read_scripts(sqlite3_stmt *row, void *data)
-{
-	char **scripts = data;
-
-	scripts[SCRIPT_FAILING] = sql_column_text(row, 0);
-	scripts[SCRIPT_TWIN] = sql_column_text(row, 1);
-}
-
-gboolean store_find_scripts(Store *store, const char *name, char **scripts, GError **error)
-{
-	const char *sql =
-		"SELECT (SELECT content FROM texts WHERE id = failing_script),"
-		" (SELECT content FROM texts WHERE id = twin_script)"
-		" FROM cases WHERE name = ?"
-		" ORDER BY (SELECT max(run) FROM cells WHERE subject = cases.id) DESC LIMIT 1";
-
-	return sql_run(store, sql, SQL_VALUES(sql_text(name)), read_scripts, scripts, error);
-}

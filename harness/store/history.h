@@ -18,6 +18,3 @@ GPtrArray *store_list_test_sightings(Store *store, const char *test, guint limit
 
 /* Of every case that a run or a night recorded. */
 GStrv store_list_case_names(Store *store, GError **error) G_GNUC_WARN_UNUSED_RESULT;
-
-/* Fills `scripts`, by Script, with the texts last recorded under that name, if there are any. */
-gboolean store_find_scripts(Store *store, const char *name, char **scripts, GError **error);

@@ -1,6 +1,7 @@
 #include "formats/notebook/script_file.h"
 
 #include "base/file.h"
+#include "base/secrets.h"
 #include "formats/notebook/notebook.h"
 #include "formats/notebook/script_metadata.h"
 
@@ -45,4 +46,12 @@ gboolean script_read_requirements(Case *subject, const char *path, GError **erro
 	replace_texts(&subject->notes, notebook->notes);
 	subject->requirements_on_top = TRUE;
 	return TRUE;
+}
+
+char *script_read_masked(const Case *subject, Script script)
+{
+	const char *path = subject->scripts[script];
+	g_autofree char *text = path ? script_read_source(path, NULL) : NULL;
+
+	return secrets_hide(text);
 }

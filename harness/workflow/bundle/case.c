@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/secrets.h"
+#include "formats/notebook/script_file.h"
 #include "formats/records/job_json.h"
 #include "formats/records/recipe.h"
 #include "run/files/sources.h"
@@ -40,6 +41,11 @@ gboolean bundle_case_note(const Journal *journal, const Case *subject, const Job
 		json_pack("{s:o, s:s, s:b}", "recipe", recipe_from_case(&noted, here), "scripts",
 			  scripts, "masked", masked);
 
+	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++) {
+		g_autofree char *text = script_read_masked(subject, script);
+
+		json_object_set_new(answer, script_name(script), json_text(text));
+	}
 	if (job) {
 		json_object_set_new(answer, "files", job_files_to_json(job->files));
 		json_object_set_new(answer, "target_files", job_files_to_json(job->target_files));
@@ -139,4 +145,22 @@ Case *bundle_case_recall(const Journal *journal, GPtrArray *notes, GError **erro
 		g_ptr_array_add(notes, g_strdup("a credential was taken out of the command, which "
 						"may not run without it"));
 	return g_steal_pointer(&subject);
+}
+
+gboolean bundle_case_recall_scripts(const Journal *journal, char **scripts, GError **error)
+{
+	g_autoptr(json_t) answer = NULL;
+
+	if (!journal_get_case(journal, &answer, error))
+		return FALSE;
+
+	/* An earlier release noted only a hash, so the files serve while they still match it. */
+	gboolean has_texts = json_object_get(answer, script_name(SCRIPT_FAILING)) != NULL;
+	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(Case) unedited = has_texts ? NULL : bundle_case_recall(journal, notes, NULL);
+
+	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++)
+		scripts[script] = unedited ? script_read_masked(unedited, script)
+					   : g_strdup(json_get_text(answer, script_name(script)));
+	return TRUE;
 }

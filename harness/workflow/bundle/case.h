@@ -21,3 +21,6 @@ gboolean bundle_case_find_edit(const Journal *journal, const Job *job, gboolean 
 /* Fails with INPUT if its scripts are no longer those that were bisected. The caller owns it. */
 Case *bundle_case_recall(const Journal *journal, GPtrArray *notes,
 			 GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
+/* Fills `scripts`, by Script, with the texts that ran, or NULL. The caller owns them. */
+gboolean bundle_case_recall_scripts(const Journal *journal, char **scripts, GError **error);

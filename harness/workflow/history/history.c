@@ -1,16 +1,13 @@
 #include "workflow/history/history.h"
 
 #include "base/error.h"
-#include "base/secrets.h"
 #include "base/spelling.h"
-#include "formats/notebook/script_file.h"
 #include "report/ci/bug_report.h"
 #include "report/json/bisection_read.h"
 #include "report/phrase.h"
 #include "store/journal.h"
 #include "store/nights.h"
-#include "workflow/bisect/bisect.h"
-#include "workflow/case/corpus.h"
+#include "workflow/bundle/case.h"
 #include "workflow/history/sequels.h"
 
 gboolean history_exists(void)
@@ -172,8 +169,8 @@ Bisection *history_load_bisection(Store *store, const Entry *entry, GError **err
 	if (!entry->result) {
 		error_refuse(error,
 			     "bisection:%" G_GINT64_FORMAT
-			     " has not finished; `lastgood logs` shows its trials so far, and its "
-			     "command goes on with --resume",
+			     " has not finished; `lastgood logs` shows its trials so far, and "
+			     "`lastgood bisect --resume` continues it",
 			     entry->number);
 		return NULL;
 	}
@@ -247,7 +244,7 @@ BisectionRecord *history_load_record(Store *store, const Bisection *bisection, G
 	const Journal journal = { store, bisection->id };
 	g_autoptr(BisectionRecord) record = bisection_record_new();
 
-	if (!store_find_scripts(store, bisection->case_name, record->scripts, error))
+	if (!bundle_case_recall_scripts(&journal, record->scripts, error))
 		return NULL;
 	for (guint i = 0; i < bisection->trials->len; i++) {
 		const Trial *trial = bisection->trials->pdata[i];
@@ -257,51 +254,11 @@ BisectionRecord *history_load_record(Store *store, const Bisection *bisection, G
 	return g_steal_pointer(&record);
 }
 
-/* Gives NULL, and frees the case, if there is none or it has another name. */
-static Case *if_named(Case *found, const char *name)
-{
-	g_autoptr(Case) subject = found;
-
-	return subject && strcmp(subject->name, name) == 0 ? g_steal_pointer(&subject) : NULL;
-}
-
-/* The case as it is now: where the request says, or else under its name, if it has moved. */
-static Case *find_bisected_case(Store *store, gint64 id, const char *name)
-{
-	g_autoptr(BisectRequest) request = store_load_request(store, id, NULL);
-
-	if (!request)
-		return NULL;
-
-	Case *subject = if_named(bisect_load_case(request, NULL), name);
-	return subject ? subject : if_named(corpus_find(name, NULL), name);
-}
-
-static char *read_script(const Case *subject, Script script)
-{
-	const char *path = subject ? subject->scripts[script] : NULL;
-	g_autofree char *text = path ? script_read_source(path, NULL) : NULL;
-
-	return secrets_hide(text);
-}
-
 char *history_bug_report(Store *store, const Entry *entry, GError **error)
 {
 	g_autoptr(Bisection) bisection = history_load_bisection(store, entry, error);
 	g_autoptr(BisectionRecord) record =
 		bisection ? history_load_record(store, bisection, error) : NULL;
 
-	if (!record)
-		return NULL;
-
-	g_autoptr(Case) subject = find_bisected_case(store, bisection->id, bisection->case_name);
-	char *failing = read_script(subject, SCRIPT_FAILING);
-
-	if (failing) {
-		g_free(record->scripts[SCRIPT_FAILING]);
-		g_free(record->scripts[SCRIPT_TWIN]);
-		record->scripts[SCRIPT_FAILING] = failing;
-		record->scripts[SCRIPT_TWIN] = read_script(subject, SCRIPT_TWIN);
-	}
-	return bug_report_render(bisection, record, error);
+	return record ? bug_report_render(bisection, record, error) : NULL;
 }

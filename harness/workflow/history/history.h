@@ -49,7 +49,7 @@ char *history_pip_options(Store *store, const char *id);
 char *history_bug_report(Store *store, const Entry *entry,
 			 GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
-/* Its scripts are those that a run or a night last recorded under the name of its case. */
+/* Its scripts are those that the bisection ran. */
 BisectionRecord *history_load_record(Store *store, const Bisection *bisection,
 				     GError **error) G_GNUC_WARN_UNUSED_RESULT;
 

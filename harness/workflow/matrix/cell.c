@@ -1,6 +1,5 @@
 #include "workflow/matrix/cell.h"
 
-#include "base/secrets.h"
 #include "formats/notebook/script_file.h"
 #include "formats/records/manifest_json.h"
 #include "model/bisection.h"
@@ -137,14 +136,6 @@ static GStrv copy_notes(const Manifest *manifest)
 	return g_strv_builder_end(notes);
 }
 
-static char *read_script(const Case *subject, Script script)
-{
-	const char *path = subject->scripts[script];
-	g_autofree char *text = path ? script_read_source(path, NULL) : NULL;
-
-	return secrets_hide(text);
-}
-
 gint64 matrix_cell_store_result(Store *store, gint64 run, const PlannedCell *cell, Script script,
 				const Outcome *outcome, GError **error)
 {
@@ -167,8 +158,8 @@ gboolean matrix_cell_store(Store *store, gint64 run, const PlannedCell *cell, GE
 	Judgement judgement = matrix_cell_judge(cell, &detail);
 	g_autofree char *manifest_text = text_to_store(store, cell);
 	g_auto(GStrv) notes = cell->manifest ? copy_notes(cell->manifest) : NULL;
-	g_autofree char *failing = read_script(cell->subject, SCRIPT_FAILING);
-	g_autofree char *twin = read_script(cell->subject, SCRIPT_TWIN);
+	g_autofree char *failing = script_read_masked(cell->subject, SCRIPT_FAILING);
+	g_autofree char *twin = script_read_masked(cell->subject, SCRIPT_TWIN);
 	const CellRecord record = {
 		.line = cell->line,
 		.column = cell->column,
