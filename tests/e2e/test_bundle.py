@@ -218,7 +218,7 @@ def test_a_slowdown_is_timed_and_said_to_be_unjudged(lastgood, index, limit, sta
     lastgood.write("case.py", "import alpha\nprint('lastgood-metric:', alpha.work(1))")
     lastgood("bisect", *ENDS, "--slower", "2", *limit, "case.py", status=status)
 
-    assert "does not judge it" in lastgood("bundle").stderr
+    assert "does not compare its output" in lastgood("bundle").stderr
 
     fast, slow = lastgood.json("run", BUNDLE)["results"]
     assert fast["detail"] is None

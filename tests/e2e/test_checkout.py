@@ -246,7 +246,7 @@ def test_the_tests_that_the_code_broke_are_named(lastgood, index):
     ends = ("--good", "HEAD:pins.txt", "--bad", "pins.txt")
     answer = lastgood.json("bisect", *ends, "--", "pytest", status=3)
 
-    assert ", test_new.py passed at both ends" in answer["reason"]
+    assert ", test_new.py passed in both environments" in answer["reason"]
 
 
 def test_a_bundle_replays_its_own_copy_of_the_checkout(lastgood, index):

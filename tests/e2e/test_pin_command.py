@@ -232,7 +232,7 @@ def test_conda_pins(project):
         ("r.txt", "alpha; os_name == 'nt'\n", "only for another Python or system"),
         ("r.txt", "a\0b\0\0", "binary"),
         ("setup.py", "import setuptools\n", "setup.py:1: this is no line of a requirements file"),
-        ("poetry.lock", "", "a tool's to write"),
+        ("poetry.lock", "", "a generated lock file"),
         ("pyproject.toml", "[project\n", "not valid TOML"),
         ("pyproject.toml", "[tool.poetry.dependencies]\nalpha = '*'\n", "poetry add 'alpha==3'"),
         ("pyproject.toml", "[project]\ndynamic = ['dependencies']\n", "dynamic"),
@@ -254,7 +254,7 @@ def test_it_takes_a_verified_pin_and_a_file_that_exists(project):
     assert "one file" in project("pin", "bisection:1", status=2).stderr
 
     project.answer(pins_verified=False)
-    assert "not seen to pass" in project("pin", "bad.txt", status=2).stderr
+    assert "no run confirmed" in project("pin", "bad.txt", status=2).stderr
     assert "lastgood pin" not in project("show").stdout
     project.answer(verdict="flaky", causes=[], pins=[])
     assert "no cause" in project("pin", "bad.txt", status=2).stderr

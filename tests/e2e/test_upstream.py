@@ -213,7 +213,7 @@ def test_a_silent_change_is_followed_and_another_repository_is_not_believed(
     done = lastgood("upstream", "--format", "json", "--repository", f"alpha={stranger.folder}")
 
     [found] = json.loads(done.stdout)["changes"]
-    assert "is of no use" in done.stderr.partition("Searching the wheels")[0]
+    assert "cannot be used" in done.stderr.partition("Searching the wheels")[0]
     assert (found["state"], places(found)) == ("wheels", SCALE)
     assert "none of its commits has the files of alpha 1, though a tag has" in found["reason"]
 

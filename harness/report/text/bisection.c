@@ -233,7 +233,7 @@ static void say_pins(const Page *page)
 		say(page, STYLE_PLAIN, " (%s passes with it%s)\n", bisection->bad_label,
 		    bisection->narrowed ? "; only the case's requirements were installed" : "");
 	else
-		say(page, STYLE_WARNING, " (but %s was not seen to pass with it)\n",
+		say(page, STYLE_WARNING, " (but no run confirmed that %s passes with it)\n",
 		    bisection->bad_label);
 	say_commands(page);
 	if (bisection->pins_verified && bisection->id > 0)

@@ -216,7 +216,7 @@ static gboolean try_at_bad_end(const OldCode *old, GPtrArray *passing, GError **
 		tell(old->result,
 		     g_strdup_printf(
 			     "The code is at fault, not a dependency: with the code of %.7s, "
-			     "%s passed at both ends. Find the commit with `git bisect`",
+			     "%s passed in both environments. Find the commit with `git bisect`",
 			     old->commit, broken_by_code));
 	if (passing->len > 0)
 		tell(old->result,

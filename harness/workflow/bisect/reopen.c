@@ -30,8 +30,7 @@ static gboolean check_usable(const Reopened *reopened, GError **error)
 	const BisectRequest *request = reopened->request;
 
 	if (!verdict_is_answer(reopened->result->verdict))
-		return error_refuse(error,
-				    "%s ended without a cause (%s), so there is none to go on from",
+		return error_refuse(error, "%s found no cause (%s), and this command needs one",
 				    reopened->id, verdict_name(reopened->result->verdict));
 	if (!request->subject && !request->command)
 		return error_refuse(error, "%s names no case to run; bisect again with one",

@@ -96,9 +96,10 @@ static gboolean start_afresh(const Attempt *attempt, const StoredBisection *othe
 			       "from the beginning",
 			       other->indexes, indexes);
 	else if (attempt->mode.runs_spent == 0)
-		context_report(context, PROGRESS_WARNING,
-			       "no earlier bisection has these ends and this case, so this one "
-			       "starts from the beginning");
+		context_report(
+			context, PROGRESS_WARNING,
+			"no earlier bisection has these environments and this case, so this one "
+			"starts from the beginning");
 	return !attempt->mode.manual;
 }
 

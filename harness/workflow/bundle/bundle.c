@@ -349,10 +349,9 @@ static gboolean pack(const Packing *packing, const BundleRequest *request, GPtrA
 		return FALSE;
 	note_whole_suite(packing, notes);
 	if (find_measured(packing->bisection))
-		g_ptr_array_add(
-			notes,
-			g_strdup("a replay runs what was measured but does not judge it; for that, "
-				 "bisect between two of the manifests"));
+		g_ptr_array_add(notes, g_strdup("a replay runs the case but does not compare its "
+						"output, time or memory; for that, "
+						"bisect between two of the manifests"));
 
 	g_autoptr(json_t) replay =
 		json_pack("{s:o}", "case", recipe_from_case(packing->subject, "/"));

@@ -12,7 +12,7 @@
 
 #define ENDS_FOLDER STORE_FOLDER "/manifests"
 #define SHORT_ID 12
-#define OUT_OF_TIME "the time for bisecting ran out; the next night goes on with it"
+#define OUT_OF_TIME "the time for bisecting ran out; the next night continues it"
 #define GOOD_FAILED \
 	"its last good environment failed too while bisecting; the next night tries again"
 

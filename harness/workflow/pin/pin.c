@@ -72,7 +72,8 @@ static GBytes *read_original(const char *path, FileKind kind, GError **error)
 	gsize size;
 
 	if (is_named(path, "^(uv|poetry|pdm|Pipfile)\\.lock$|^pylock\\..*toml$|^conda-lock\\."))
-		error_refuse(error, "%s is a tool's to write; give the file that it is made from",
+		error_refuse(error,
+			     "%s is a generated lock file; name the file that it is generated from",
 			     path);
 	else if ((kind == FILE_CONSTRAINTS || kind == FILE_BUILD_CONSTRAINTS) &&
 		 lstat(path, &status) != 0 && errno == ENOENT)

@@ -91,7 +91,7 @@ static gboolean check_verified(const Bisection *bisection, GError **error)
 	else if (bisection->pins->len == 0)
 		fault = "found a cause, but no pin could be resolved";
 	else if (!bisection->pins_verified)
-		fault = "has a pin with which the case was not seen to pass, so it is not written";
+		fault = "has a pin that no run confirmed, so it is not written";
 	return !fault || error_refuse(error,
 				      "bisection:%" G_GINT64_FORMAT " %s; `lastgood show "
 				      "bisection:%" G_GINT64_FORMAT "` tells more",

@@ -163,7 +163,7 @@ static Upstream *descend(const Reopened *reopened, const UpstreamRequest *reques
 		explain_nothing(upstream, &code, &proof);
 	if (upstream->state == UPSTREAM_WHEELS && code.repository)
 		upstream_explain(upstream,
-				 "No commit was seen to bring these lines. The build may "
+				 "No commit that adds these lines was found. The build may "
 				 "have made them, or the repository lacks the last commits "
 				 "of the release");
 	if (source.absence)

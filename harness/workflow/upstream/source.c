@@ -121,7 +121,7 @@ static gboolean try_repository(const Seeking *seeking, const char *where, GError
 		return TRUE;
 	}
 	seeking->source->absence = g_strdup_printf(
-		"%s is of no use: %s. Name a full, recent clone with --repository %s=PATH", shown,
+		"%s cannot be used: %s. Name a full, recent clone with --repository %s=PATH", shown,
 		failure->message, seeking->name);
 	return failure->code != LASTGOOD_ERROR_CANCELLED || error_pass_on(error, &failure);
 }
