@@ -150,7 +150,7 @@ lint-tools: micromamba
 
 test: micromamba
 	@.scripts/system-packages.sh install test browser dist
-	@.scripts/system-packages.sh why-no-browser || true
+	@.scripts/system-packages.sh why-no-browser || .scripts/axe.sh $(TOOLS)/axe
 	@$(MAKE) $(PARALLEL) test-programs
 	@$(call pytest,$(BUILD)) $(TESTS)
 

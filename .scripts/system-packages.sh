@@ -102,7 +102,12 @@ why_no_browser() {
 }
 
 missing_for_browser() {
-	why_no_browser >/dev/null || need chromium has "${CHROMIUM:-chromium}"
+	! why_no_browser >/dev/null || return 0
+	need chromium has "${CHROMIUM:-chromium}"
+	need npm has npm
+	if apt-cache show firefox-esr 2>/dev/null | grep -q .; then
+		need firefox-esr has "${FIREFOX:-firefox-esr}"
+	fi
 }
 
 missing_for_lint() {

@@ -30,7 +30,7 @@ VIEWS = {
 WHEN_DRAWN = """
 window.drawn = new Promise((resolve) => {
   const painted = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
-  const check = () => document.querySelectorAll("[aria-busy=false]").length === 2 && painted();
+  const check = () => document.querySelector("[aria-busy=false]") && painted();
   new MutationObserver(check).observe(document, { subtree: true, attributeFilter: ["aria-busy"] });
 });
 """

@@ -35,11 +35,3 @@ def chromium():
             yield browser
         finally:
             browser.close()
-
-
-def wait_until_drawn(page):
-    """Wait until the view that the address names is drawn, pictures and all."""
-    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-    for part in ("#summary", "#view"):
-        page.wait_for_selector(f"{part}[aria-busy=false]", state="attached")
-    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")

@@ -150,12 +150,30 @@ class History:
                 usual = "flaky" if self.random.random() < 0.001 else "passing"
                 place = {"run": run, "line": line, "environment": track}
                 self.add_cell(place, manifest, state if is_hit else usual, started - weekday * DAY)
+        return run
+
+    def add_suite(self, runs, track, tests, breaks):
+        """The first case becomes a suite. If it `breaks`, a tenth of it does on the last night."""
+        suite = {"track": track, "suite": "case-00"}
+        usual = {"seconds": 0.01, "regression": 0, "known": 0, "since": 0, "pending": 0}
+        for run in runs:
+            self.insert("suite_nights", run=run, **suite)
+        for number in range(tests):
+            test = self.insert("tests", **suite, node=f"test_it.py::test[{number}]")
+            span = usual | {"test": test, "causes": "[]"}
+            fails = breaks and number % 10 == 0
+            last = runs[-2] if fails else runs[-1]
+            self.insert("test_spans", **span, first=runs[0], last=last, state="passing")
+            if fails:
+                failure = {"state": "new", "signature": MESSAGE, "message": MESSAGE}
+                self.insert("test_spans", **span, **failure, first=runs[-1], last=runs[-1])
 
 
-def make_up_nights(project, nights, cases, tracks, packages):
+def make_up_nights(project, nights, cases, tracks, packages, tests=0):
     """Add nights to the store of a project, which must have one."""
     with closing(sqlite3.connect(project / ".lastgood" / "results.db")) as database, database:
         database.execute("PRAGMA cache_size = -300000")
         history = History(database, cases, tracks, packages)
-        for number in range(nights):
-            history.add_night(number)
+        runs = [history.add_night(number) for number in range(nights)]
+        for track in range(2 if tests else 0):
+            history.add_suite(runs, f"track-{track}", tests, breaks=track == 1)

@@ -1,9 +1,28 @@
 """Reads an HTML report in a browser, as a person would."""
 
 import re
+import sys
+from pathlib import Path
 
-from chromium import wait_until_drawn
+import pytest
+from chromium import chromium
+from firefox import firefox
 
+AXE = Path(sys.prefix) / "axe/node_modules/axe-core/axe.min.js"
+PHONE = {"width": 360, "height": 740}
+NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+# The texts that are cut short, or reach past their picture, their card or the page.
+FIND_CUT = """all => all.filter(each => {
+    const own = each.getBoundingClientRect();
+    const card = (each.closest(".card") ?? document.body).getBoundingClientRect();
+    const isShortened = each.clientWidth > 0 && each.scrollWidth > each.clientWidth + 1;
+    const plot = each.closest("svg")?.getBoundingClientRect() ?? card;
+    return isShortened || own.left < plot.left - 1 || own.right > plot.right + 1;
+}).map(each => each.textContent)"""
+RUN_AXE = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+    return violations.map(({ id, nodes }) => [id, nodes[0].html, nodes[0].failureSummary]);
+}"""
 LEAKS = re.compile(r"\b(undefined|null|NaN|false)\b|\[object")
 
 
@@ -26,9 +45,22 @@ class Reader:
         if not request.url.startswith(self.path.parent.as_uri()):
             self.faults.append(request.url)
 
+    def wait(self):
+        """Until the view that the address names is drawn, pictures and all."""
+        self.page.evaluate(NEXT_FRAME)
+        self.page.wait_for_selector("#view[aria-busy=false]", state="attached")
+        self.page.evaluate(NEXT_FRAME)
+
+    def forgive_failed_loads(self):
+        self.faults[:] = [fault for fault in self.faults if "ERR_FILE_NOT_FOUND" not in fault]
+
+    def back(self):
+        self.page.evaluate("new Promise(done => { onpopstate = () => done(); history.back(); })")
+        self.wait()
+
     def go(self, address=""):
         self.page.goto(self.path.as_uri() + address)
-        wait_until_drawn(self.page)
+        self.wait()
         return self
 
     def find(self, selector):
@@ -39,16 +71,16 @@ class Reader:
 
     def click(self, selector):
         self.find(selector).first.click()
-        wait_until_drawn(self.page)
+        self.wait()
 
     def choose(self, label, text):
         self.page.get_by_label(label, exact=True).select_option(label=text)
-        wait_until_drawn(self.page)
+        self.wait()
 
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
-            wait_until_drawn(self.page)
+            self.wait()
 
     def copy(self, caption):
         self.click(f".copyable:has(figcaption:has-text('{caption}')) button")
@@ -59,9 +91,29 @@ class Reader:
         script = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))"
         return self.find(f"{selector} tbody tr").evaluate_all(script)
 
+    def chosen(self):
+        return self.page.locator("main option:checked").all_text_contents()
+
+    def is_in_sight(self, selector):
+        script = "each => each.getBoundingClientRect().bottom + scrollY <= innerHeight"
+        return self.find(selector).first.evaluate(script)
+
+    def cut_texts(self, selector):
+        assert self.find(selector).count() > 0
+        return self.find(selector).evaluate_all(FIND_CUT)
+
+    def check_access(self):
+        """By every rule that axe-core has on by default: WCAG 2.1 AA, and its best practices."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(f"() => {{ {AXE.read_text()} }}")
+        self.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+        self.wait()
+        found = self.page.evaluate(RUN_AXE)
+        assert not found, (self.page.url, found)
+
     def check_view(self):
         self.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
-        wait_until_drawn(self.page)
+        self.wait()
         where = self.page.url
         assert self.texts("h1") != ["Not in this report"], where
         assert not LEAKS.search(self.find("main").inner_text()), where
@@ -77,3 +129,28 @@ class Reader:
             found = self.page.locator("[href^='#']").evaluate_all(script)
             addresses += sorted(set(found) - set(addresses))
         return addresses
+
+
+@pytest.fixture(scope="module", params=[chromium, firefox])
+def browser(request):
+    with request.param() as running:
+        yield running
+
+
+@pytest.fixture
+def read(browser):
+    """Opens a report, with any options of a browser context."""
+    readers = []
+    # Firefox has a preference for that.
+    is_chromium = browser.browser_type.name == "chromium"
+    permissions = ["clipboard-read", "clipboard-write"] if is_chromium else []
+
+    def open_report(path, **options):
+        page = browser.new_page(permissions=permissions, **options)
+        readers.append(Reader(page, path / "reports" / "index.html" if path.is_dir() else path))
+        return readers[-1].go()
+
+    yield open_report
+    for reader in readers:
+        reader.page.close()
+    assert [fault for reader in readers for fault in reader.faults] == []

@@ -59,7 +59,7 @@ def test_every_report_calls_it_an_outage(lastgood, index, service):
     error = junit(lastgood).find(".//testcase[@name='fit [cpu]']/error")
     assert error.get("type") == "outage" and NO_RELEASE in error.get("message")
     page = (lastgood.folder / "reports" / "index.html").read_text()
-    assert "<h2>In an outage, so no regression" in page and NO_RELEASE in page
+    assert "<h2>From an outage, not a regression" in page and NO_RELEASE in page
 
 
 @pytest.mark.parametrize(

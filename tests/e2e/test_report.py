@@ -94,8 +94,8 @@ def test_the_first_screen_follows_the_news(lastgood):
     lastgood("bisect", "--good", "old.txt", "--bad", "new.txt", "c")
     page = report(lastgood)
     assert page.texts["h1"] == "alpha 1.2 broke c"
-    assert "alpha 1.1 → 1.2" in page.texts["h2"]
-    assert page.texts["pre"] == "pip install alpha==1.1"
+    assert "alpha 1.1 → 1.2" in page.texts["article"]
+    assert page.texts["pre"] == "lastgood upstream bisection:1" + "pip install alpha==1.1"
     assert page.values("src") == page.values("onerror") == []
 
     with closing(sqlite3.connect(lastgood.folder / ".lastgood" / "results.db")) as store, store:
@@ -110,7 +110,8 @@ def test_a_night_reads_without_a_browser(lastgood):
     make_up_nights(lastgood.folder, nights=8, cases=9, tracks=2, packages=3)
     page = report(lastgood)
     assert page.texts["h1"] == "3 cases broke because lib00 went from 1.11 to 1.12"
-    assert re.findall(r"(\S+) in track-1 cpu KeyError", page.texts["article"]) == [
+    assert page.texts["article"].count("KeyError: 'layout'") == 1
+    assert re.findall(r"(\S+) in track-1 cpu", page.texts["article"]) == [
         "case-05",
         "case-06",
         "case-07",

@@ -1,4 +1,4 @@
-"""The HTML report in Chromium, from file://. A console message or foreign request fails."""
+"""The HTML report in each browser, from file://. A console message or foreign request fails."""
 
 import json
 import re
@@ -8,18 +8,17 @@ from contextlib import closing
 
 import pytest
 from bisecting import ENDS, alpha_breaks_in_4, write_ends
-from chromium import chromium, wait_until_drawn
+from chromium import chromium
 from conftest import LoopbackIndex, new_lastgood, serve
 from made_up_nights import make_up_nights
 from nights import follow
-from report_reader import Reader
+from report_reader import PHONE, browser, read  # noqa: F401
 from upstreams import History, bisect, operations
 
 HOSTILE = "\"'><img src=x onerror=alert(1)>&amp;%s"
 MESSAGE = f"ValueError: </script><!--{HOSTILE}"
 FAILING = f"import alpha\n# </script>{HOSTILE}\nprint('\\x1b[1mstart\\x1b[0m')\nalpha.work(1)\n"
 TWIN = FAILING.replace("alpha.work(1)", "print('skipped')")
-PHONE = {"width": 360, "height": 740}
 
 
 def play(lastgood, index):
@@ -59,28 +58,6 @@ def project(tmp_path_factory):
         yield lastgood
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def read(browser):
-    """Opens a report, with any options of a browser context."""
-    readers = []
-
-    def open_report(path, **options):
-        page = browser.new_page(permissions=["clipboard-read", "clipboard-write"], **options)
-        readers.append(Reader(page, path / "reports" / "index.html" if path.is_dir() else path))
-        return readers[-1].go()
-
-    yield open_report
-    for reader in readers:
-        reader.page.close()
-    assert [fault for reader in readers for fault in reader.faults] == []
-
-
 @pytest.fixture
 def reader(read, project):
     return read(project.folder)
@@ -113,12 +90,11 @@ def test_from_the_cause_to_its_evidence_and_back(reader, project):
     assert reader.texts("h1") == [f"alpha 10 to 11 broke {result['case']}"]
     assert reader.texts(".releases .landmark") == ["9last good", "11first bad"]
     assert reader.texts(".releases .untestable b") == ["10"]
-    assert "10 in between could not be judged" in reader.texts(".notice")[0]
+    assert "10 in between could not be tested" in reader.texts(".notice")[0]
     assert reader.texts(".bars b") == [str(trial["suspects"] or "") for trial in result["trials"]]
     assert "another failure" in reader.texts(".trials .badge")
     assert reader.copy("Repeat") == result["command"]
-    reader.go("#/history").page.go_back()
-    wait_until_drawn(reader.page)
+    reader.go("#/history").back()
     assert reader.copy("bug report") == project("show", "--format", "markdown", name).stdout
 
     reader.click(".bars .fail")
@@ -139,7 +115,7 @@ def test_the_grid_is_searched_and_filtered(reader):
         ["✓ passing", "✓ passing"],
     ]
     assert reader.texts(".grid .target") == ["cpu"] * 3
-    assert reader.texts(".hero a")[0].startswith("alpha 10 to 11 broke")
+    assert reader.texts(".causes a")[0].startswith("alpha 10 to 11 broke")
     for words, expected in {
         "PLO": ["plot"],
         "valueerror lo": ["load"],
@@ -154,7 +130,7 @@ def test_the_grid_is_searched_and_filtered(reader):
     reader.choose("Environment", "pinned")
     assert reader.texts(".empty") == ["No case matches."]
     reader.page.reload()
-    wait_until_drawn(reader.page)
+    reader.wait()
     assert cases() == []
     reader.click("button.new")
     assert (cases(), reader.texts(".grid thead span")) == (["fit", "load", "plot"], ["pinned"])
@@ -174,7 +150,7 @@ def test_a_case_shows_its_log_scripts_and_history(reader):
     reader.choose("Version changes to mark", "Mark beta")
     assert reader.texts(".plot text.mark") == ["beta 2"] * 2
     reader.find(".plot").first.click(position={"x": 100, "y": 60})
-    wait_until_drawn(reader.page)
+    reader.wait()
     assert reader.texts(".case h2")[0] == "passing in newest"
     assert reader.texts("mark") == []
 
@@ -190,7 +166,7 @@ def test_two_environments_compare_as_in_diff(reader, project):
     ]
     assert [row[3] for row in rows] == ["upgraded", "downgraded", "removed"]
     assert reader.rows(".card:has(.target)") == [
-        [name, "pass cpu", "new failure cpu"] for name in ("fit", "load")
+        [name, "pass cpu", f"new failure cpu{MESSAGE}"] for name in ("fit", "load")
     ]
 
     reader.click("text=Swap")
@@ -232,24 +208,30 @@ def test_builds_and_spellings_compare_as_in_diff(read, lastgood):
 def test_by_keyboard_alone(reader):
     reader.press("Tab", "Tab", "Tab", "Enter", "/", "l", "o", "a")
     assert reader.texts(".grid tbody th a") == ["load"]
-    reader.press(*["Backspace"] * 3, *["Tab"] * 6, "ArrowDown", "ArrowRight", "Enter")
+    reader.press(*["Backspace"] * 3, *["Tab"] * 7, "ArrowDown", "ArrowRight", "Enter")
     assert (reader.texts(":focus"), reader.texts(".case h2")[0]) == (["load"], "new in newest")
     reader.press("ArrowLeft")
     assert reader.texts(".case h2")[0] == "passing in newest"
 
 
-def test_light_and_dark(read, project):
-    def is_dark(reader):
-        colour = reader.page.evaluate("getComputedStyle(document.documentElement).backgroundColor")
-        return int(re.search(r"\d+", colour)[0]) < 128
+def is_dark(reader):
+    colour = reader.page.evaluate("getComputedStyle(document.documentElement).backgroundColor")
+    return int(re.search(r"\d+", colour)[0]) < 128
 
+
+# Firefox cannot be told what the system prefers once it runs.
+@pytest.mark.parametrize("browser", [chromium], indirect=True)
+def test_light_and_dark_follow_the_system(read, project):
     assert not is_dark(read(project.folder, color_scheme="light"))
-    reader = read(project.folder, color_scheme="dark")
-    assert is_dark(reader)
+    assert is_dark(read(project.folder, color_scheme="dark"))
+
+
+def test_the_choice_of_light_or_dark_lasts(reader):
+    was_dark = is_dark(reader)
     reader.click(".theme")
     reader.page.reload()
-    wait_until_drawn(reader.page)
-    assert not is_dark(reader)
+    reader.wait()
+    assert is_dark(reader) != was_dark
 
 
 def test_every_link_of_a_single_file_works_on_a_phone(read, project, tmp_path):
@@ -349,7 +331,7 @@ def test_what_is_missing_is_explained(read, project, lastgood, tmp_path):
     reader = read(tmp_path / "moved.html")
     assert reader.texts(".cause .findings a") == ["fit", "load"]
     assert "lastgood report --single" in reader.go("#/grid").texts(".notice")[0]
-    reader.faults = [fault for fault in reader.faults if "ERR_FILE_NOT_FOUND" not in fault]
+    reader.forgive_failed_loads()
 
 
 def test_a_bisection_shows_the_users_line_and_few_of_many_tests(read, lastgood, index):
@@ -385,7 +367,9 @@ def test_a_bisection_shows_its_commit_and_its_minimal_case(read, lastgood, index
     lastgood("report")
 
     reader = read(lastgood.folder, viewport=PHONE)
-    assert f"commit {commit[:8]}, {HOSTILE}" in reader.texts(".cause")[0]
+    assert reader.texts(".cause a[rel]") == [f"commit {commit[:8]}, {HOSTILE}"]
+    assert reader.texts(".cause .hunk .good") == [f"+    return x * 3  # {HOSTILE}"]
+    reader.check_access()
     reader.go("#/bisection?id=1")
     assert reader.texts(".hunk figcaption") == ["alpha/operations.py, in scale"]
     assert reader.texts(".hunk .good") == [f"+    return x * 3  # {HOSTILE}"]
@@ -413,5 +397,8 @@ def test_known_failures_have_a_page_for_each_framework(lastgood, index, read):
     assert reader.texts(".known a") == []
     reader.page.fill("[type=search]", "bb")
     assert reader.texts(".known td:nth-child(2) > :first-child") == [f"bb {HOSTILE}"]
+    reader.go("#/history").back()
+    assert reader.texts(".known td:nth-child(2) > :first-child") == [f"bb {HOSTILE}"]
+    reader.check_access()
     reader.click(".chip >> text=beta")
     assert reader.texts(".known td:first-child") == ["beta<1 error"]

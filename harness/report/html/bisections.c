@@ -50,7 +50,7 @@ char *bisection_headline(const Bisection *bisection)
 	case VERDICT_NOT_REPRODUCED:
 		return g_strdup_printf("%s did not fail in either environment", name);
 	case VERDICT_GOOD_FAILS:
-		return g_strdup_printf("%s fails at the end that should pass", name);
+		return g_strdup_printf("%s also fails in the environment that should pass", name);
 	case VERDICT_FLAKY:
 		return g_strdup_printf("%s is flaky, and no version is to blame", name);
 	default:
@@ -58,13 +58,24 @@ char *bisection_headline(const Bisection *bisection)
 	}
 }
 
+const Bisection *bisection_find(const GPtrArray *shown, gint64 id)
+{
+	for (guint i = 0; i < shown->len; i++) {
+		const Bisection *each = ((const PageBisection *)shown->pdata[i])->result;
+
+		if (each->id == id)
+			return each;
+	}
+	return NULL;
+}
+
 char *bisection_pin_caption(const Bisection *bisection)
 {
 	if (!bisection->pins_verified)
 		return g_strdup_printf("Pin, not verified in %s", bisection->bad_label);
-	return g_strdup_printf("Pin, verified in %s%s",
-			       bisection->narrowed ? "what the case requires of " : "",
-			       bisection->bad_label);
+	return g_strdup_printf("Pin, verified in %s%s", bisection->bad_label,
+			       bisection->narrowed ? " with only the case's requirements installed"
+						   : "");
 }
 
 const char *bisection_tone(const Bisection *bisection)

@@ -22,17 +22,22 @@ static void put_text(json_t *object, const char *key, char *text)
 	g_free(text);
 }
 
+static json_t *trial_log(const Outcome *outcome)
+{
+	g_autofree char *whole = clip_log(outcome->log);
+	g_autofree char *tail = clip_tail(outcome->log, TRIAL_LOG_LINES, TRIAL_LOG_CHARACTERS);
+
+	return json_pack("{s:o, s:b, s:b, s:I}", "log", json_text(tail), "clipped",
+			 strcmp(whole, tail) != 0, "started", outcome->started, "kib",
+			 (json_int_t)outcome->peak_memory / 1024);
+}
+
 static json_t *trial_logs(const GPtrArray *outcomes)
 {
 	json_t *logs = json_array();
 
-	for (guint i = 0; i < outcomes->len; i++) {
-		const Outcome *outcome = outcomes->pdata[i];
-		g_autofree char *tail =
-			clip_tail(outcome->log, TRIAL_LOG_LINES, TRIAL_LOG_CHARACTERS);
-
-		json_array_append_new(logs, json_text(tail));
-	}
+	for (guint i = 0; i < outcomes->len; i++)
+		json_array_append_new(logs, trial_log(outcomes->pdata[i]));
 	return logs;
 }
 
@@ -119,6 +124,8 @@ static json_t *bisection_part(const Bisection *bisection, const BisectionRecord 
 
 	put_text(part, "pin", phrase_commands_at(bisection->pins, bisection->pip_options));
 	put_text(part, "pin_caption", bisection_pin_caption(bisection));
+	if (bisection->causes->len > 0)
+		json_object_set_new(part, "no_pin", json_string(WHY_NO_PIN));
 	put_text(part, "bug_report", bug_report_render(bisection, record, NULL));
 	json_object_set_new(part, "other_failures", other_failures(bisection, record));
 	json_object_set_new(part, "logs", gather_trials(bisection, record, catalogue));
@@ -147,6 +154,7 @@ static json_t *bisection_entry(const PageBisection *entry)
 	json_object_set_new(json, "runs", json_integer(bisection->runs));
 	json_object_set_new(json, "tone", json_text(bisection_tone(bisection)));
 	json_object_set_new(json, "case", json_text(bisection->case_name));
+	json_object_set_new(json, "bad", json_text(bisection->bad_label));
 	json_object_set_new(json, "target", json_text(bisection->target));
 	json_object_set_new(json, "target_title", json_text(bisection->target_title));
 	json_object_set_new(json, "culprits", culprit_names(bisection));

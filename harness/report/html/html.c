@@ -91,7 +91,8 @@ void html_add_data(Html *html, const char *name, const char *json)
 void html_add_copyable(Html *html, const char *caption, const char *text)
 {
 	html_add(html,
-		 "<figure class=\"copyable\"><figcaption>%s</figcaption><pre>%s</pre></figure>\n",
+		 "<figure class=\"copyable\"><figcaption>%s</figcaption>"
+		 "<pre tabindex=\"0\">%s</pre></figure>\n",
 		 caption, text);
 }
 

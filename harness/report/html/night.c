@@ -1,14 +1,21 @@
 #include "report/html/night.h"
 
+#include "report/html/bisections.h"
 #include "report/html/pieces.h"
+#include "report/html/story.h"
 #include "report/phrase.h"
 
 enum {
-	MOST_FINDINGS_UNFOLDED = 6,
+	MOST_FINDINGS_UNFOLDED = 5,
 	MOST_TESTS = 100, /* in one list; the view of the tests has the rest */
 	MOST_MOVES_UNFOLDED = 6,
-	FINDING_CHARACTERS = 400,
 };
+
+typedef struct {
+	Html *html;
+	const Night *night;
+	const GPtrArray *bisections;
+} NightPage;
 
 static const char *view_of(const Night *night, NightState state)
 {
@@ -31,8 +38,8 @@ static void add_headline(Html *html, const Night *night)
 	};
 	g_autofree char *headline = phrase_headline(night);
 
-	html_add(html, "<header class=\"hero\"><p class=\"eyebrow %s\">Night of ",
-		 tones[night_verdict(night)]);
+	html_add(html, "<header class=\"hero\"><p class=\"eyebrow %s\">Night %u, ",
+		 tones[night_verdict(night)], (guint)night->id);
 	html_add_time(html, night->started);
 	html_add(html, "</p><h1>%s</h1>\n<ul class=\"chips\">", headline);
 	for (NightState state = 0; state < NIGHT_STATE_COUNT; state++)
@@ -52,21 +59,49 @@ static void add_headline(Html *html, const Night *night)
 	}
 }
 
-static void add_result(Html *html, const Night *night, const NightResult *result)
+static char *describe_result(const NightResult *result)
 {
-	g_autofree char *finding = phrase_finding(result, FINDING_CHARACTERS);
-	g_autofree char *text = g_strconcat(
-		result->script == SCRIPT_TWIN ? "Its twin: " : "", finding,
-		result->unexplained ? "\nNo cause yet: " : NULL, result->unexplained, NULL);
+	g_autofree char *finding = phrase_finding(result, G_MAXUINT);
 
-	page_add_finding(html,
-			 &(Finding){ night->id, result->name, result->track->name, result->target,
-				     night_state_name(result->state), result->target_title,
-				     .text = *finding ? text : NULL, .test = result->test });
+	if (!*finding)
+		return g_steal_pointer(&finding);
+	return g_strconcat(result->script == SCRIPT_TWIN ? "Its twin: " : "", finding,
+			   result->unexplained ? ". No cause yet: " : NULL, result->unexplained,
+			   NULL);
 }
 
-static void add_results(Html *html, const Night *night, const GPtrArray *results)
+/* A flaky result is bisected on its first night alone, and later nights do not name that. */
+static gint64 find_own_bisection(const NightPage *page, const NightResult *result)
 {
+	g_autofree char *track = g_strconcat(result->track->name, " of ", NULL);
+
+	if (result->bisection || result->state != NIGHT_FLAKY)
+		return bisection_find(page->bisections, result->bisection) ? result->bisection : 0;
+	for (guint i = 0; i < page->bisections->len; i++) {
+		const Bisection *each = ((const PageBisection *)page->bisections->pdata[i])->result;
+
+		if (!verdict_is_answer(each->verdict) &&
+		    g_str_equal(each->case_name, result->name) &&
+		    g_str_has_prefix(each->bad_label, track))
+			return each->id;
+	}
+	return 0;
+}
+
+static void add_result(const NightPage *page, const NightResult *result, gboolean with_text)
+{
+	g_autofree char *text = with_text ? describe_result(result) : NULL;
+	gint64 bisection = result->causes->len == 0 ? find_own_bisection(page, result) : 0;
+
+	page_add_finding(page->html, &(Finding){ page->night->id, result->name, result->track->name,
+						 result->target, night_state_name(result->state),
+						 result->target_title, .text = text,
+						 .test = result->test, .bisection = bisection });
+}
+
+static void add_results(const NightPage *page, const GPtrArray *results, gboolean with_texts)
+{
+	Html *html = page->html;
 	guint tests = 0;
 
 	html_add(html, "<ul class=\"findings\">\n");
@@ -78,88 +113,140 @@ static void add_results(Html *html, const Night *night, const GPtrArray *results
 				 "</ul><details><summary>%u more</summary><ul class=\"findings\">",
 				 results->len - i);
 		if (!result->test || ++tests <= MOST_TESTS)
-			add_result(html, night, result);
+			add_result(page, result, with_texts);
 	}
 	if (tests > MOST_TESTS)
 		html_add(html, "<li><a href=\"#/tests?run=%u\">and %u more tests</a></li>\n",
-			 (guint)night->id, tests - MOST_TESTS);
+			 (guint)page->night->id, tests - MOST_TESTS);
 	html_add(html, "</ul>\n");
 	if (results->len > MOST_FINDINGS_UNFOLDED)
 		html_add(html, "</details>\n");
 }
 
-static gboolean is_new(const void *result, G_GNUC_UNUSED const void *unused)
+/* A message that they all have is given once. */
+static void add_failures(const NightPage *page, const GPtrArray *results)
 {
-	return ((const NightResult *)result)->state == NIGHT_NEW;
+	g_autofree char *first = describe_result(results->pdata[0]);
+	gboolean are_alike = *first != '\0';
+
+	for (guint i = 1; are_alike && i < results->len; i++) {
+		g_autofree char *other = describe_result(results->pdata[i]);
+
+		are_alike = g_str_equal(first, other);
+	}
+	if (are_alike)
+		page_add_message(page->html, first);
+	add_results(page, results, !are_alike);
 }
 
-static gint64 find_bisection(const GPtrArray *results)
+/* The headline is about the regressions, so their causes come first. */
+typedef enum {
+	NEWS_REGRESSION,
+	NEWS_OTHER_FAILURE,
+	NEWS_NONE,
+} News;
+
+static News news_of(const GPtrArray *results)
 {
+	News news = NEWS_NONE;
+
 	for (guint i = 0; i < results->len; i++) {
 		const NightResult *result = results->pdata[i];
 
-		if (result->bisection)
-			return result->bisection;
+		if (result->regression)
+			return NEWS_REGRESSION;
+		if (result->state == NIGHT_NEW)
+			news = NEWS_OTHER_FAILURE;
 	}
-	return 0;
+	return news;
 }
 
-static void add_changes(Html *html, const NightCause *cause, gint64 bisection)
+/* The first that the report has, which is where the cause's releases are from; or NULL. */
+static const Bisection *choose_bisection(const NightPage *page, const GPtrArray *results)
 {
-	for (guint i = 0; i < cause->culprits->len; i++) {
-		html_add(html, "<h2 class=\"change\">%s", i > 0 ? "together with " : "");
-		page_add_change(html, cause->culprits->pdata[i], "good", "bad");
-		html_add(html, "</h2>\n");
-		page_add_release_line(html, bisection, cause->culprits->pdata[i]);
-	}
-	page_add_coupled(html, cause->coupled);
+	const Bisection *found = NULL;
+
+	for (guint i = 0; i < results->len && !found; i++)
+		found = bisection_find(page->bisections,
+				       ((const NightResult *)results->pdata[i])->bisection);
+	return found;
 }
 
-static void add_cause(Html *html, const Night *night, const NightCause *cause,
-		      const GPtrArray *results, gboolean is_news)
+/* A link for each track, since each came to the cause from its own versions. */
+static void add_evidence(const NightPage *page, const GPtrArray *results)
 {
+	g_autoptr(GPtrArray) firsts = g_ptr_array_new();
+	g_autoptr(GHashTable) tracks = g_hash_table_new(NULL, NULL);
+
+	for (guint i = 0; i < results->len; i++) {
+		NightResult *result = results->pdata[i];
+
+		if (result->bisection && g_hash_table_add(tracks, (void *)result->track))
+			g_ptr_array_add(firsts, result);
+	}
+	html_add(page->html, "<div class=\"chips\">");
+	for (guint i = 0; i < firsts->len; i++) {
+		const NightResult *result = firsts->pdata[i];
+
+		story_add_evidence(page->html, result->bisection,
+				   firsts->len > 1 ? result->track->name : NULL);
+	}
+	html_add(page->html, "</div>");
+}
+
+static char *name_cause(const NightResult *first, gboolean is_news)
+{
+	g_autofree char *since = phrase_time(first->since);
+
+	if (is_news || !first->since)
+		return g_strdup(is_news ? "New cause" : "Still broken");
+	return g_strdup_printf("Still broken since %s UTC", since);
+}
+
+static void add_cause(const NightPage *page, const NightCause *cause, const GPtrArray *results,
+		      gboolean is_news)
+{
+	Html *html = page->html;
+	const NightResult *first = results->pdata[0];
+	const Bisection *bisection = choose_bisection(page, results);
+	g_autofree char *heading = name_cause(first, is_news);
 	g_autofree char *pin = phrase_pin_commands(cause);
 	g_autofree char *caption = g_strconcat("Pin, ", phrase_pin_trust(cause), NULL);
-	gint64 since = ((const NightResult *)results->pdata[0])->since;
-	gint64 bisection = find_bisection(results);
 
-	html_add(html, "<article class=\"card cause\"><div><p class=\"eyebrow %s\">%s",
-		 is_news ? "bad" : "unsure", is_news ? "New cause" : "Still broken");
-	if (!is_news && since) {
-		html_add(html, " since ");
-		html_add_time(html, since);
-	}
-	html_add(html, "</p>\n");
-	add_changes(html, cause, bisection);
-	page_add_sequels(html, cause->upstreams, cause->reduction);
-	add_results(html, night, results);
-
-	html_add(html, "</div><aside>");
-	if (*pin)
-		html_add_copyable(html, caption, pin);
-	if (bisection)
-		page_add_evidence_link(html, bisection);
-	html_add(html, "</aside></article>\n");
+	story_begin(html, is_news ? "bad" : "unsure", heading);
+	add_failures(page, results);
+	story_begin_release(html);
+	for (guint i = 0; i < cause->culprits->len; i++)
+		story_add_culprit(html, cause->culprits->pdata[i], i == 0, bisection);
+	story_add_coupled(html, cause->coupled);
+	story_add_commit(html, cause->upstreams, cause->reduction, bisection);
+	story_add_pin(html, caption, pin,
+		      first->pending ? "No pin yet: the time for bisecting ran out. The next night "
+				       "continues the bisection."
+				     : WHY_NO_PIN);
+	add_evidence(page, results);
+	story_end(html);
 }
 
-static void add_causes(Html *html, const Night *night, gboolean of_tonight)
+static void add_causes(const NightPage *page, News news)
 {
+	const Night *night = page->night;
+
 	for (guint i = 0; i < night->causes->len; i++) {
 		g_autoptr(GPtrArray) results = night_results_of(night, night->causes->pdata[i]);
 
-		if (results->len > 0 &&
-		    g_ptr_array_find_with_equal_func(results, NULL, is_new, NULL) == of_tonight)
-			add_cause(html, night, night->causes->pdata[i], results, of_tonight);
+		if (results->len > 0 && news_of(results) == news)
+			add_cause(page, night->causes->pdata[i], results, news != NEWS_NONE);
 	}
 }
 
 /* Those that no cause has listed. */
-static void add_state(Html *html, const Night *night, NightState state, const char *heading)
+static void add_state(const NightPage *page, NightState state, const char *heading)
 {
 	g_autoptr(GPtrArray) results = g_ptr_array_new();
 
-	for (guint i = 0; i < night->results->len; i++) {
-		NightResult *result = night->results->pdata[i];
+	for (guint i = 0; i < page->night->results->len; i++) {
+		NightResult *result = page->night->results->pdata[i];
 
 		if (result->state == state && result->causes->len == 0 &&
 		    !night_result_is_usual_skip(result))
@@ -167,10 +254,10 @@ static void add_state(Html *html, const Night *night, NightState state, const ch
 	}
 	if (results->len == 0)
 		return;
-	html_add(html, "<section class=\"card\"><h2>%s <small>%u</small></h2>\n", heading,
+	html_add(page->html, "<section class=\"card\"><h2>%s <small>%u</small></h2>\n", heading,
 		 results->len);
-	add_results(html, night, results);
-	html_add(html, "</section>\n");
+	add_results(page, results, TRUE);
+	html_add(page->html, "</section>\n");
 }
 
 static void add_moves(Html *html, const GPtrArray *changes)
@@ -192,7 +279,7 @@ static void add_moves(Html *html, const GPtrArray *changes)
 
 static void add_tracks(Html *html, const Night *night)
 {
-	html_add(html, "<section class=\"card\"><h2>What moved</h2><dl class=\"facts\">\n");
+	html_add(html, "<section class=\"card\"><h2>What changed</h2><dl class=\"facts\">\n");
 	for (guint i = 0; i < night->tracks->len; i++) {
 		const NightTrack *track = night->tracks->pdata[i];
 		const char *instead = track->first ? "its first night" : "nothing";
@@ -208,19 +295,22 @@ static void add_tracks(Html *html, const Night *night)
 	html_add(html, "</dl></section>\n");
 }
 
-void page_add_night(Html *html, const Night *night)
+void page_add_night(Html *html, const Night *night, const GPtrArray *bisections)
 {
+	const NightPage page = { html, night, bisections };
+
 	add_headline(html, night);
-	add_causes(html, night, TRUE);
-	add_state(html, night, NIGHT_NEW, "New, with no cause yet");
-	add_state(html, night, NIGHT_DISRUPTED, "In an outage, so no regression");
-	add_causes(html, night, FALSE);
+	add_causes(&page, NEWS_REGRESSION);
+	add_causes(&page, NEWS_OTHER_FAILURE);
+	add_state(&page, NIGHT_NEW, "New, with no cause yet");
+	add_state(&page, NIGHT_DISRUPTED, "From an outage, not a regression");
+	add_causes(&page, NEWS_NONE);
 
 	html_add(html, "<div id=\"trend\"></div>\n<div class=\"columns\">\n");
-	add_state(html, night, NIGHT_FIXED, "Fixed");
-	add_state(html, night, NIGHT_FLAKY, "Flaky");
-	add_state(html, night, NIGHT_STILL_FAILING, "Still failing");
-	add_state(html, night, NIGHT_UNTESTABLE, "Untestable");
+	add_state(&page, NIGHT_FIXED, "Fixed");
+	add_state(&page, NIGHT_FLAKY, "Flaky");
+	add_state(&page, NIGHT_STILL_FAILING, "Still failing");
+	add_state(&page, NIGHT_UNTESTABLE, "Untestable");
 	add_tracks(html, night);
 	html_add(html, "</div>\n");
 }

@@ -5,4 +5,5 @@
 #include "report/html/html.h"
 
 /* The headline, a card for each cause, and then all else that did not pass or that moved. */
-void page_add_night(Html *html, const Night *night);
+/* `bisections` are those of the report: each PageBisection, newest first. */
+void page_add_night(Html *html, const Night *night, const GPtrArray *bisections);

@@ -1,7 +1,29 @@
 #include "report/html/pieces.h"
 
+#include "report/clip.h"
 #include "report/phrase.h"
-#include "report/sequels.h"
+
+enum {
+	MESSAGE_CHARACTERS = 400
+};
+
+/* Where an environment was built tells the reader nothing. web/words.js does the same. */
+static char *shorten(const char *text)
+{
+	g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+	g_autoptr(GRegex) folders =
+		g_regex_new("(?<![^\\s\"'(])/[^\\s\"'()]*/(?=site-packages/)", 0, 0, NULL);
+	g_autofree char *shorter = g_regex_replace_literal(folders, valid, -1, 0, "…/", 0, NULL);
+
+	return clip_line(shorter, MESSAGE_CHARACTERS);
+}
+
+void page_add_message(Html *html, const char *text)
+{
+	g_autofree char *shorter = shorten(text);
+
+	html_add(html, "<p class=\"message bad\" tabindex=\"0\">%s</p>\n", shorter);
+}
 
 static void add_parameter(Html *html, const char *name, const char *value)
 {
@@ -14,6 +36,8 @@ static void add_parameter(Html *html, const char *name, const char *value)
 
 void page_add_finding(Html *html, const Finding *finding)
 {
+	g_autofree char *text = shorten(finding->text);
+
 	html_add(html, "<li class=\"%s\"><a href=\"#/%s?run=%u", finding->state,
 		 finding->test ? "test" : "case", (guint)finding->run);
 	add_parameter(html, "name", finding->name);
@@ -24,8 +48,11 @@ void page_add_finding(Html *html, const Finding *finding)
 		 finding->test ? finding->test : finding->name,
 		 finding->boundary ? "where it" : "in", finding->environment);
 	page_add_target(html, finding->target, finding->target_title);
-	if (finding->text && *finding->text)
-		html_add(html, " <code>%s</code>", finding->text);
+	if (finding->bisection)
+		html_add(html, " <a class=\"aside\" href=\"#/bisection?id=%u\">bisection:%u</a>",
+			 (guint)finding->bisection, (guint)finding->bisection);
+	if (*text)
+		html_add(html, " <code>%s</code>", text);
 	html_add(html, "</li>\n");
 }
 
@@ -50,30 +77,6 @@ void page_add_change(Html *html, const Change *change, const char *from, const c
 	html_add(html, "</span>");
 }
 
-void page_add_coupled(Html *html, const GPtrArray *changes)
-{
-	if (changes->len == 0)
-		return;
-	html_add(html, "<p class=\"quiet\">Cannot move apart from that: ");
-	for (guint i = 0; i < changes->len; i++) {
-		html_add(html, "%s", i > 0 ? ", " : "");
-		page_add_change(html, changes->pdata[i], "", "");
-	}
-	html_add(html, "</p>\n");
-}
-
-void page_add_evidence_link(Html *html, gint64 bisection)
-{
-	html_add(html, "<a class=\"button\" href=\"#/bisection?id=%u\">See the evidence</a>",
-		 (guint)bisection);
-}
-
-void page_add_release_line(Html *html, gint64 bisection, const Change *change)
-{
-	html_add(html, "<div data-bisection=\"%u\" data-package=\"%s\"></div>\n", (guint)bisection,
-		 change_subject(change)->name);
-}
-
 void page_add_tally(Html *html, const char *view, gint64 run, const char *state, const char *words,
 		    guint count)
 {
@@ -82,22 +85,4 @@ void page_add_tally(Html *html, const char *view, gint64 run, const char *state,
 			 "<li><a class=\"chip %s\" href=\"#/%s?run=%u&amp;state=%s\">"
 			 "<b>%u</b> %s</a></li>",
 			 state, view, (guint)run, state, count, words);
-}
-
-void page_add_sequels(Html *html, const GPtrArray *upstreams, const Reduction *reduction)
-{
-	g_autofree char *size = reduction ? reduction_headline(reduction) : NULL;
-
-	for (guint i = 0; i < upstreams->len; i++) {
-		const Upstream *upstream = upstreams->pdata[i];
-		g_autofree char *headline = upstream_headline(upstream);
-
-		if (headline)
-			html_add(html, "<p class=\"location\">In %s it comes from %s</p>\n",
-				 upstream->name, headline);
-	}
-	if (reduction)
-		html_add(html,
-			 "<p class=\"location\">A minimal case is in <code>%s</code>: %s</p>\n",
-			 reduction->folder, size);
 }

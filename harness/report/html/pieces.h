@@ -4,7 +4,7 @@
 #include "model/bisection.h"
 #include "report/html/html.h"
 
-/* A case in an environment of a run. The last four may be NULL. */
+/* A case in an environment of a run. The last five may be left out. */
 typedef struct {
 	gint64 run;
 	const char *name;
@@ -15,28 +15,21 @@ typedef struct {
 	const char *boundary;
 	const char *text;
 	const char *test; /* if it is about one test of the case */
+	gint64 bisection;
 } Finding;
 
 /* An item of a list, with a link to its log. */
 void page_add_finding(Html *html, const Finding *finding);
+
+/* A failure, without the folders of the cache, and cut if it is long. */
+void page_add_message(Html *html, const char *text);
 
 void page_add_target(Html *html, const char *target, const char *title);
 
 /* "numpy 1.26.4 → 2.0.0", with a class for each side. */
 void page_add_change(Html *html, const Change *change, const char *from, const char *to);
 
-/* Of each Change that cannot move apart from a culprit. Nothing if there is none. */
-void page_add_coupled(Html *html, const GPtrArray *changes);
-
-void page_add_evidence_link(Html *html, gint64 bisection);
-
-/* A place in which the scripts draw the package's release line. */
-void page_add_release_line(Html *html, gint64 bisection, const Change *change);
-
 /* An item of a list, which leads to the run's results in that state in a view, such as "grid".
  * Nothing for a count of 0. */
 void page_add_tally(Html *html, const char *view, gint64 run, const char *state, const char *words,
 		    guint count);
-
-/* A line for each Upstream that tells something, and one for the reduction, which may be NULL. */
-void page_add_sequels(Html *html, const GPtrArray *upstreams, const Reduction *reduction);

@@ -4,66 +4,105 @@
 #include "report/html/bisections.h"
 #include "report/html/night.h"
 #include "report/html/pieces.h"
+#include "report/html/story.h"
 #include "report/phrase.h"
 
 enum {
 	MOST_BISECTIONS = 3,
 	MOST_FINDINGS = 12,
+	MOST_TESTS = 4,
 };
 
-static void add_culprit(Html *html, const Bisection *bisection, const Blame *blame,
-			gboolean is_first)
+static void add_failure(Html *html, const Cause *cause)
 {
-	html_add(html, "<h2 class=\"change\">%s", is_first ? "" : "together with ");
-	page_add_change(html, blame->change, bisection->seeks_fix ? "bad" : "good",
-			bisection->seeks_fix ? "good" : "bad");
-	if (blame->untested->len > 0)
-		html_add(html, " <small>%u release%s in between could not be judged</small>",
-			 blame->untested->len, phrase_plural(blame->untested->len));
-	html_add(html, "</h2>\n");
-	page_add_release_line(html, bisection->id, blame->change);
+	g_autofree char *measured = cause->measured ? measurement_to_text(cause->measured) : NULL;
+	const char *message = cause->message ? cause->message : cause->signature;
+	guint tests = cause->tests ? g_strv_length(cause->tests) : 0;
+
+	page_add_message(html, measured ? measured : message);
+	if (cause->location)
+		html_add(html, "<p>At <code>%s%s%s</code></p>\n", cause->location,
+			 cause->statement ? ": " : "", cause->statement);
+	if (tests == 0)
+		return;
+	html_add(html, "<ul class=\"test-ids\">");
+	for (guint i = 0; i < MIN(tests, MOST_TESTS); i++)
+		html_add(html, "<li>%s</li>", cause->tests[i]);
+	if (tests > MOST_TESTS)
+		html_add(html, "<li class=\"quiet\">and %u more</li>", tests - MOST_TESTS);
+	html_add(html, "</ul>\n");
 }
 
-static void add_cause(Html *html, const Bisection *bisection, const Cause *cause)
+static void add_releases(Html *html, const Bisection *bisection, const Cause *cause)
 {
 	g_autoptr(GPtrArray) coupled = g_ptr_array_new();
-	g_autoptr(GPtrArray) upstreams = cause_list_upstreams(cause);
 
-	html_add(html, "<p class=\"message bad\">%s</p>\n",
-		 cause->message ? cause->message : cause->signature);
+	story_begin_release(html);
 	for (guint i = 0; i < cause->blames->len; i++) {
 		const Blame *blame = cause->blames->pdata[i];
 
 		if (blame->coupled)
 			g_ptr_array_add(coupled, blame->change);
 		else
-			add_culprit(html, bisection, blame, i == coupled->len);
+			story_add_culprit(html, blame->change, i == coupled->len, bisection);
 	}
-	page_add_coupled(html, coupled);
-	page_add_sequels(html, upstreams, cause->reduction);
+	story_add_coupled(html, coupled);
+}
+
+static void add_evidence(Html *html, const Bisection *bisection)
+{
+	story_add_evidence(html, bisection->id, NULL);
+	html_add(html, "<p class=\"quiet\">");
+	page_add_target(html, bisection->target, bisection->target_title);
+	html_add(html, " %s</p>", bisection->target_title);
+}
+
+static char *name_cause(const Bisection *bisection, guint position, gboolean is_lead)
+{
+	GString *name = g_string_new(bisection->seeks_fix ? "The fix" : "Cause");
+
+	if (bisection->causes->len > 1)
+		g_string_append_printf(name, " %u of %u", position + 1, bisection->causes->len);
+	if (!is_lead)
+		g_string_append_printf(name, ", for %s in %s", bisection->case_name,
+				       bisection->bad_label);
+	return g_string_free(name, FALSE);
+}
+
+/* The pin is that of all causes, and is given with the first. */
+static void add_cause(Html *html, const Bisection *bisection, guint position, gboolean is_lead)
+{
+	const Cause *cause = bisection->causes->pdata[position];
+	g_autoptr(GPtrArray) upstreams = cause_list_upstreams(cause);
+	g_autofree char *heading = name_cause(bisection, position, is_lead);
+	g_autofree char *caption = bisection_pin_caption(bisection);
+	g_autofree char *pin = phrase_commands_at(bisection->pins, bisection->pip_options);
+
+	story_begin(html, bisection_tone(bisection), heading);
+	add_failure(html, cause);
+	add_releases(html, bisection, cause);
+	story_add_commit(html, upstreams, cause->reduction, bisection);
+	story_add_pin(html, caption, position == 0 ? pin : "",
+		      *pin ? "One pin is given for all causes, with the first." : WHY_NO_PIN);
+	add_evidence(html, bisection);
+	story_end(html);
 }
 
 static void add_bisection(Html *html, const Bisection *bisection, gboolean is_lead)
 {
 	g_autofree char *headline = bisection_headline(bisection);
-	g_autofree char *caption = bisection_pin_caption(bisection);
-	g_autofree char *pin = phrase_commands_at(bisection->pins, bisection->pip_options);
 
-	html_add(html, "<article class=\"card cause\"><div>");
-	if (!is_lead)
-		html_add(html, "<p class=\"eyebrow %s\">%s</p>\n", bisection_tone(bisection),
-			 headline);
-	if (bisection->reason)
-		html_add(html, "<p>%s</p>\n", bisection->reason);
 	for (guint i = 0; i < bisection->causes->len; i++)
-		add_cause(html, bisection, bisection->causes->pdata[i]);
-	html_add(html, "</div><aside>");
-	if (*pin)
-		html_add_copyable(html, caption, pin);
-	page_add_evidence_link(html, bisection->id);
-	html_add(html, "<p class=\"quiet\">");
-	page_add_target(html, bisection->target, bisection->target_title);
-	html_add(html, " %s</p></aside></article>\n", bisection->target_title);
+		add_cause(html, bisection, i, is_lead);
+	if (bisection->causes->len > 0)
+		return;
+	html_add(html, "<article class=\"card no-cause\">");
+	if (!is_lead)
+		html_add(html, "<h2 class=\"eyebrow %s\">%s</h2>\n", bisection_tone(bisection),
+			 headline);
+	html_add(html, "<p>%s</p>\n", bisection->reason);
+	add_evidence(html, bisection);
+	html_add(html, "</article>\n");
 }
 
 static void add_bisection_lead(Html *html, const PageBisection *lead)
@@ -218,7 +257,7 @@ static void add_night(Html *html, const PageNews *news)
 				 "did not finish. This is the last that did.</p>\n",
 				 (guint)grid->id);
 	}
-	page_add_night(html, news->night);
+	page_add_night(html, news->night, news->bisections);
 	add_grids(html, news->grids, news->night->id, NULL);
 	add_bisections(html, news->bisections, 0, news->night->finished);
 }

@@ -18,12 +18,13 @@ CREATE TEMP TABLE sightings AS
 SELECT cells.run, cells.line, cells.environment AS position, label, boundary, cells.manifest,
 	number, subject AS revision, coalesce(state, judgement) AS state, notes,
 	coalesce(night.detail, cells.detail) AS detail, nullif(night.script = 'twin', 0) AS of_twin,
-	nullif(reused, 0) AS reused, nullif(since, 0) AS since, bisection, unexplained,
-	own.status, coalesce(own.reason, own.signature) AS message, own.log,
+	iif(reused, own.run, NULL) AS ran_in, nullif(since, 0) AS since, bisection, unexplained,
+	own.status, own.signature, coalesce(own.reason, own.signature) AS message, own.log,
 	iif(own.started, CAST(own.seconds * 1000 AS INTEGER), NULL) AS ms,
-	nullif(own.peak_memory / 1024, 0) AS kib, nullif(own.metric, 0) AS metric,
+	nullif(own.peak_memory / 1024, 0) AS kib, iif(own.has_metric, own.metric, NULL) AS metric,
 	nullif(own.cold, 0) AS cold,
-	twin.status AS twin_status, coalesce(twin.reason, twin.signature) AS twin_message,
+	twin.status AS twin_status, twin.signature AS twin_signature,
+	coalesce(twin.reason, twin.signature) AS twin_message,
 	twin.log AS twin_log, iif(twin.started, CAST(twin.seconds * 1000 AS INTEGER), NULL) AS twin_ms,
 	nullif(twin.peak_memory / 1024, 0) AS twin_kib
 FROM cells

@@ -1,6 +1,6 @@
--- Each manifest that a label has stood for, and the case if it did so for only one.
-SELECT label, manifest, min(run) AS run, iif(min(number) = max(number), revision, NULL) AS revision
+-- Each manifest of each run under its label, and the case if it served only one.
+SELECT run, label, manifest, iif(min(number) = max(number), revision, NULL) AS revision
 FROM sightings
 WHERE manifest IS NOT NULL
-GROUP BY manifest, label
-ORDER BY min(run), min(position)
+GROUP BY run, position, manifest
+ORDER BY run, position, manifest

@@ -1,4 +1,6 @@
+-- What is most often NULL comes last.
 SELECT line, position, revision, manifest, state, status,
-	coalesce(iif(of_twin, twin_message, message), detail) AS finding, bisection, boundary
+	signature, message, detail, bisection, boundary,
+	nullif(twin_status, 'pass') AS twin_status, twin_signature, twin_message, of_twin
 FROM sightings
 WHERE run = ?

@@ -32,7 +32,7 @@ static const struct page_case {
 	{ "narrowed",
 	  FOUND(BROKE(
 		  "a")) ", 'pins': ['a==1'], 'pins_verified': true, 'narrowed': true, 'bad': 'x'",
-	  "Pin, verified in what the case requires of x" },
+	  "Pin, verified in x with only the case&#39;s requirements installed" },
 	{ "removal", FOUND(BROKE("a")) ", 'removals': ['plugin']", "pip uninstall -y plugin" },
 };
 

@@ -25,53 +25,62 @@ function readAddress() {
 
 function explainMissing(error) {
   if (!(error instanceof Missing)) throw error;
-  return notice(error.message);
+  const retry = () => dispatchEvent(new Event("hashchange"));
+  return notice(
+    error.message,
+    error instanceof Unloaded && [
+      " ",
+      el("button", { type: "button", onclick: retry }, "Try again"),
+    ],
+  );
 }
 
 async function drawView(view, parameters) {
   try {
-    return await required(view, "such page").draw?.(parameters);
+    return await required(view, "such page").draw(parameters);
   } catch (error) {
     return [hero(null, "Not in this report"), explainMissing(error)];
   }
 }
 
+function showView(view, summary, stage, content) {
+  hideTip();
+  setChildren(stage, content);
+  summary.hidden = view?.tab !== "Summary";
+  for (const tab of document.querySelectorAll(".masthead nav a")) {
+    tab.ariaCurrent = tab.textContent === view?.tab ? "page" : null;
+  }
+}
+
 function createRouter(views, summary, stage) {
   const project = document.title;
-  const scrolls = new Map();
+  const enrich = summaryEnricher(summary);
+  const places = new Map(); // by entry of the browser's history
   let latest = 0;
-  let shownPlace = null;
+  let shown = null;
 
-  addEventListener(
-    "scroll",
-    () => stage.ariaBusy === "true" || scrolls.set(location.hash, scrollY),
-  );
   return async () => {
     const turn = ++latest;
     const { name, parameters } = readAddress();
-    const view = views.get(name);
+    const entry = history.state?.entry ?? `${performance.timeOrigin} ${turn}`;
     const focused = document.activeElement.dataset.focus;
 
+    if (stage.ariaBusy === "false") places.set(shown.entry, notePlace());
+    history.replaceState({ entry }, "");
     stage.ariaBusy = "true";
-    const content = await drawView(view, parameters);
+    const content = await (name === "" ? enrich() : drawView(views.get(name), parameters));
     if (turn !== latest) return;
-    hideTip();
-    setChildren(stage, content);
-    summary.hidden = name !== "";
-    for (const tab of document.querySelectorAll(".masthead nav a")) {
-      tab.ariaCurrent = tab.textContent === view?.tab ? "page" : null;
-    }
+    showView(views.get(name), summary, stage, content);
 
     // Another result of the same case, say, keeps the reader's place.
-    const place = [name, parameters.name, parameters.id, parameters.test].join();
+    const subject = [name, parameters.name, parameters.id, parameters.test].join();
     const heading = (name === "" ? summary : stage).querySelector("h1");
     const again = focused && stage.querySelector(`[data-focus="${CSS.escape(focused)}"]`);
     document.title = name === "" ? project : `${heading.textContent} · ${project}`;
-    if (shownPlace !== null) (again || heading).focus({ preventScroll: true });
-    if (place !== shownPlace)
-      scrollTo(0, history.state?.visited ? (scrolls.get(location.hash) ?? 0) : 0);
-    history.replaceState({ visited: true }, "");
-    shownPlace = place;
+    if (shown) (again || heading).focus({ preventScroll: true });
+    if (places.has(entry)) returnToPlace(places.get(entry));
+    else if (subject !== shown?.subject) scrollTo(0, 0);
+    shown = { entry, subject };
     stage.ariaBusy = "false";
   };
 }
@@ -120,7 +129,7 @@ function handleShortcut(event) {
   if (step) location.replace(step.href);
 }
 
-addEventListener("DOMContentLoaded", async () => {
+addEventListener("DOMContentLoaded", () => {
   const views = listViews();
   const summary = document.getElementById("summary");
   const stage = el("div", { id: "view" });
@@ -136,6 +145,4 @@ addEventListener("DOMContentLoaded", async () => {
   addEventListener("hashchange", route);
   addEventListener("keydown", handleShortcut);
   route();
-  await enrichSummary(summary).catch((error) => summary.append(explainMissing(error)));
-  summary.ariaBusy = "false";
 });

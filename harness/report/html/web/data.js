@@ -2,6 +2,8 @@
 
 // What is wrong with the report or its address, as opposed to a fault of these scripts.
 class Missing extends Error {}
+// A part that may be there on another try.
+class Unloaded extends Missing {}
 
 function groupBy(items, keyOf) {
   const groups = new Map();
@@ -51,16 +53,14 @@ window.lastgoodPart = (name, part) => arrivals.set(name, part);
 
 function loadScript(name) {
   const path = `${report.folder}/${name}.js`;
+  const advice =
+    "Keep its folder beside this page, or write one file with: lastgood report --single FILE";
   return new Promise((resolve, reject) => {
-    const finish = () =>
-      arrivals.has(name)
-        ? resolve(expand(arrivals.get(name)))
-        : reject(
-            new Missing(
-              `${path} is not beside this page. Keep the two together, or write ` +
-                "one file with: lastgood report --single FILE",
-            ),
-          );
+    const finish = () => {
+      if (arrivals.has(name)) return resolve(expand(arrivals.get(name)));
+      loads.delete(name);
+      reject(new Unloaded(`${path} could not be loaded. ${advice}`));
+    };
     const src = `${path}?${report.written}`;
     document.head.append(el("script", { src, onload: finish, onerror: finish }));
   });

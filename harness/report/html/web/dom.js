@@ -78,7 +78,7 @@ function table(headings, rows) {
   );
   return el(
     "div",
-    { class: "scroll" },
+    { class: "scroll", tabindex: 0 },
     el("table", { class: "list" }, el("thead", {}, head), el("tbody", {}, body)),
   );
 }
@@ -162,6 +162,11 @@ function addCopyButton(figure) {
 
 function copyable(caption, text) {
   return addCopyButton(
-    el("figure", { class: "copyable" }, el("figcaption", {}, caption), el("pre", {}, text)),
+    el(
+      "figure",
+      { class: "copyable" },
+      el("figcaption", {}, caption),
+      el("pre", { tabindex: 0 }, text),
+    ),
   );
 }

@@ -1,7 +1,7 @@
 // Pictures of a series of results: a strip of their states, and a plot of one measure.
 
-const PLOT_MARGIN = { left: 58, right: 10, top: 24, bottom: 20 };
-const LABEL_CHARACTER_WIDTH = 6.2;
+const PLOT_MARGIN = { left: 72, right: 10, top: 24, bottom: 20 };
+const LABEL_CHARACTER_WIDTH = 7;
 
 // A strip or a plot is divided into spots of equal width, one for each run.
 // This tells which of `count` spots the pointer is over.
@@ -69,14 +69,16 @@ function stateStrip(spots) {
   });
 }
 
-// The top of an axis, whose half is a round number too.
+// The end of an axis, whose half is a round number too. 0 for a value that does not pass 0.
 function roundUp(value) {
+  if (value <= 0) return 0;
   const power = 10 ** Math.floor(Math.log10(value));
   return power * [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10].find((step) => step * power >= value);
 }
 
 function valueAxis(frame, unit) {
-  return [0, frame.most / 2, frame.most].map((value) => [
+  const { least, most } = frame;
+  return [least, least < 0 && most > 0 ? 0 : (least + most) / 2, most].map((value) => [
     svg("line", {
       class: "rule",
       x1: frame.left,
@@ -95,7 +97,9 @@ function valueAxis(frame, unit) {
 // Writes each {x, text} that has room, the earlier in the list first.
 function placeLabels(labels, frame, attributes) {
   const taken = [];
-  return labels.map(({ x, text }) => {
+  const room = Math.floor(frame.right / LABEL_CHARACTER_WIDTH);
+  return labels.map(({ x, text: whole }) => {
+    const text = whole.length > room ? `${whole.slice(0, room - 1)}…` : whole;
     const width = text.length * LABEL_CHARACTER_WIDTH;
     const start = Math.max(0, Math.min(x - width / 2, frame.right - width));
     if (taken.some(([from, to]) => start < to + 12 && from < start + width + 12)) return null;
@@ -121,14 +125,20 @@ function versionMarks(points, frame) {
 
 function curve(points, values, frame) {
   const measured = points.flatMap((point, i) =>
-    values[i] == null ? [] : [{ ...point, cx: frame.x(i), cy: frame.y(values[i]) }],
+    values[i] == null ? [] : [{ ...point, i, cx: frame.x(i), cy: frame.y(values[i]) }],
   );
   const isSparse = frame.x(1) - frame.x(0) > 8;
   const dot = ({ cx, cy, state }, r, tone = "") =>
     svg("circle", { class: `${state} ${tone}`, cx, cy, r });
+  // The line breaks where a result has no value.
+  const steps = measured.map(({ i, cx, cy }) => `${values[i - 1] == null ? "M" : "L"}${cx},${cy}`);
+  const isAlone = ({ i }) => values[i - 1] == null && values[i + 1] == null;
   return [
-    svg("polyline", { points: measured.map(({ cx, cy }) => `${cx},${cy}`).join(" ") }),
-    measured.map((point) => (isSparse || !isCalm(point.state)) && dot(point, isSparse ? 3.5 : 2)),
+    svg("path", { d: steps.join(" ") }),
+    measured.map(
+      (point) =>
+        (isSparse || isAlone(point) || !isCalm(point.state)) && dot(point, isSparse ? 3.5 : 2),
+    ),
     measured.map((point) => point.chosen && dot(point, 5, "chosen")),
   ];
 }
@@ -143,9 +153,11 @@ function plot(title, unit, points, values) {
   const attributes = { class: "plot", role: "img", "aria-label": `${title}, ${range}` };
   const picture = drawing({ ...attributes, ...pointable(points, left, right) }, (width, height) => {
     const frame = { left, top, right: width - right, bottom: height - bottom };
-    frame.most = roundUp(Math.max(...known) || 1);
+    frame.least = -roundUp(-Math.min(...known));
+    frame.most = roundUp(Math.max(...known)) || (frame.least ? 0 : 1);
     frame.x = (i) => left + ((i + 0.5) / points.length) * (frame.right - left);
-    frame.y = (value) => frame.bottom - (value / frame.most) * (frame.bottom - top);
+    frame.y = (value) =>
+      top + ((frame.most - value) / (frame.most - frame.least)) * (frame.bottom - top);
     const names = points.map((point, i) => ({ x: frame.x(i), text: point.name }));
     const steps = [0, 4, 2, 1, 3].map((quarter) => Math.round((quarter / 4) * (names.length - 1)));
     return svg(

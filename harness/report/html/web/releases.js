@@ -24,7 +24,10 @@ function releaseItem(blame, release) {
   const landmark = landmarkOf(blame, release);
   return el(
     "li",
-    { class: `${release.state} ${landmark ? "landmark" : ""}`, title: release.reason },
+    {
+      class: `${release.state} ${landmark ? "landmark" : ""}`,
+      title: shortenPaths(release.reason),
+    },
     el("b", {}, release.version),
     el("small", {}, landmark ?? releaseWords(release), release.yanked && ", yanked"),
   );
@@ -58,15 +61,5 @@ function releaseLine(blame) {
         )
       : stretch.map((release) => releaseItem(blame, release)),
   );
-  const line = el(
-    "ol",
-    { class: "releases", tabindex: 0, "aria-label": `Releases of ${blame.name}` },
-    items,
-  );
-  new ResizeObserver(() => {
-    const boundary = line.querySelector(".landmark");
-    if (boundary)
-      line.scrollLeft = boundary.offsetLeft + boundary.offsetWidth - line.clientWidth / 2;
-  }).observe(line);
-  return line;
+  return el("ol", { class: "releases", "aria-label": `Releases of ${blame.name}` }, items);
 }

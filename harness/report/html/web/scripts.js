@@ -63,9 +63,9 @@ function alignLines(a, b) {
   return rows;
 }
 
-function scriptColumn({ file, caption, source, log }, side, rows) {
+function scriptColumn({ file, caption, source, failure }, side, rows) {
   const code = highlightPython(source);
-  const raised = failingScriptLine(log ?? "", file);
+  const raised = failure ? failingScriptLine(failure, file) : 0;
   const lines = rows.map(({ lines: { [side]: line }, same }) => {
     if (line === null) return el("span", { class: "filler" });
     const classes = [same ? "" : "differs", line + 1 === raised ? "raised" : ""];
@@ -80,8 +80,8 @@ function scriptColumn({ file, caption, source, log }, side, rows) {
   );
 }
 
-// The logs are those of runs that failed, if any.
-function scriptsView(revision, failingLog, twinLog) {
+// A failure is the {log, message} of that script's run, if it failed.
+function scriptsView(revision, failure, twinFailure) {
   // A lone script is a case of its own name.
   const file = /[^/]+\.py$/.exec(revision.name)?.[0] ?? "failing.py";
   const scripts = [
@@ -89,9 +89,14 @@ function scriptsView(revision, failingLog, twinLog) {
       file,
       caption: "the case",
       source: revision.failing?.trimEnd(),
-      log: failingLog,
+      failure,
     },
-    { file: "working.py", caption: "its twin", source: revision.twin?.trimEnd(), log: twinLog },
+    {
+      file: "working.py",
+      caption: "its twin",
+      source: revision.twin?.trimEnd(),
+      failure: twinFailure,
+    },
   ].filter((script) => script.source != null);
   const lines = scripts.map((script) => script.source.split("\n"));
   const rows = alignLines(lines[0], lines.at(-1));

@@ -52,7 +52,9 @@ function upstreamCard(upstream) {
       el(
         "h3",
         {},
-        `Enough to ${upstream.taken_back ? "undo it, if taken back" : "bring it"}: ${chosen}`,
+        upstream.taken_back
+          ? `Reverting ${chosen} is enough to restore the old behaviour`
+          : `Applying ${chosen} is enough to cause the new behaviour`,
       ),
     lines.map(hunkView),
   );

@@ -4,14 +4,8 @@ const NIGHTS_IN_TREND = 60;
 const MOST_LINES_ON_FIRST_SCREEN = 12;
 
 async function drawReleaseLine(place) {
-  const id = Number(place.dataset.bisection);
-  if (!bisectionsById.has(id)) return;
-
-  const { result } = await loadPart(`bisection-${id}`);
-  const blame = result.causes
-    .flatMap((cause) => cause.changes)
-    .find((each) => each.name === place.dataset.package);
-  setChildren(place, blame && releaseLine(blame));
+  const { result } = await loadPart(`bisection-${place.dataset.bisection}`);
+  setChildren(place, releaseLine(result.causes[place.dataset.cause].changes[place.dataset.change]));
 }
 
 async function drawSmallGrid(place) {
@@ -21,7 +15,8 @@ async function drawSmallGrid(place) {
     setChildren(place, gridTable(run, lines, columns));
 }
 
-async function enrichSummary(summary) {
+// Gives the function that draws the pictures. That gives a notice if their data cannot be loaded.
+function summaryEnricher(summary) {
   const each = (selector, action) => [...summary.querySelectorAll(selector)].map(action);
 
   summary.querySelector("h1").tabIndex = -1;
@@ -29,8 +24,9 @@ async function enrichSummary(summary) {
   each("#trend", (place) =>
     setChildren(place, trendCard(finishedNights().slice(-NIGHTS_IN_TREND))),
   );
-  await Promise.all([
-    ...each("[data-bisection]", drawReleaseLine),
-    ...each("[data-run]", drawSmallGrid),
-  ]);
+  return () =>
+    Promise.all([
+      ...each("[data-bisection]:empty", drawReleaseLine),
+      ...each("[data-run]:empty", drawSmallGrid),
+    ]).then(() => null, explainMissing);
 }

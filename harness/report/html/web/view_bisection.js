@@ -1,29 +1,23 @@
 // The list of bisections, and one of them as a picture with its evidence.
 
-const PURPOSES = new Map([
-  ["ends", "try the ends"],
-  ["history", "find the commit"],
-  ["packages", "find the package"],
-  ["releases", "find the release"],
-  ["context", "clear the context"],
-  ["confirm", "confirm"],
-  ["pin", "verify the pin"],
-  ["fix", "find the fix"],
-  ["control", "check the good end"],
-]);
-const MOST_NUMBERED_BARS = 48;
 const FIRST_LISTED = 5;
 const MORE_LISTED = 100;
 
-function bisectionLink({ id, tone, headline }) {
-  return el("a", { class: `dotted ${tone}`, href: address("bisection", { id }) }, headline);
+// The ID and the ends tell apart those of one case, which may have found the same.
+function bisectionLink({ id, tone, headline, bad }) {
+  const href = address("bisection", { id });
+  return [
+    el("a", { class: `dotted ${tone}`, href }, headline),
+    " ",
+    quiet(`bisection:${id}, in ${bad}`),
+  ];
 }
 
 function bisectionTable(bisections) {
   return table(
     ["Finding", "Target", "Runs", "When"],
     bisections.map((each) => [
-      [bisectionLink(each), each.superseded && [" ", quiet("repeated since")]],
+      [bisectionLink(each), each.superseded && quiet(", repeated since")],
       targetTag(each),
       each.runs,
       el("span", { class: "quiet time" }, moment(each.started)),
@@ -40,7 +34,7 @@ function bisectionsView() {
 
 function blameEvidence(id, blame, logs) {
   const { good, bad } = blame.evidence;
-  const [from, to] = [good, bad].map((side) => `${id}.${side.environment}`);
+  const sides = [good, bad].map((side) => ({ manifest: `${id}.${side.environment}` }));
   const witness = (tone, verb, count, side) =>
     side.runs > 0 &&
     el(
@@ -55,9 +49,8 @@ function blameEvidence(id, blame, logs) {
     { class: "evidence" },
     witness("good", "passed", good.runs - good.failures, good),
     witness("bad", "failed", bad.failures, bad),
-    logs[from] &&
-      logs[to] &&
-      el("li", {}, link(address("compare", { from, to }), "Compare the two")),
+    sides.every((side) => logs[side.manifest]) &&
+      el("li", {}, link(compareAddress(...sides), "Compare the two")),
   );
 }
 
@@ -81,12 +74,12 @@ function culpritView(id, blame, logs) {
     releaseLine(blame),
     blame.untested.length > 0 &&
       notice(
-        `${blame.untested.join(", ")} in between could not be judged, so the change may lie there.`,
+        `Release${blame.untested.length > 1 ? "s" : ""} ${blame.untested.join(", ")} in between could not be tested, so the change may lie there.`,
       ),
     blameEvidence(id, blame, logs),
     untestable.length > 0 &&
-      folded(`Why ${plural(untestable.length, "release")} could not be judged`, () =>
-        facts(untestable.map((release) => [release.version, release.reason])),
+      folded(`Why ${plural(untestable.length, "release")} could not be tested`, () =>
+        facts(untestable.map((release) => [release.version, shortenPaths(release.reason)])),
       ),
   ];
 }
@@ -95,7 +88,7 @@ function stageList(stages) {
   return facts(
     stages.map(({ from, to, signature, message }) => [
       from === to ? from : `${from} to ${to}`,
-      el("code", {}, message ?? signature),
+      el("code", {}, shortenPaths(message ?? signature)),
     ]),
   );
 }
@@ -139,7 +132,7 @@ function causeCard(id, { result, logs }, cause, i) {
   return card(
     null,
     eyebrow(result.verdict === "fixed" ? "good" : "bad", heading),
-    el("p", { class: "message bad" }, cause.message ?? cause.signature),
+    messageBox("bad", cause.measured?.text ?? cause.message ?? cause.signature),
     cause.location &&
       el(
         "p",
@@ -158,8 +151,8 @@ function causeCard(id, { result, logs }, cause, i) {
         "h3",
         {},
         coupled.some((blame) => blame.fell)
-          ? "The resolver falls back to make room for that"
-          : "Cannot move apart from that",
+          ? "The resolver downgrades these to make room for it"
+          : "These could not be tested separately",
       ),
       changeList(coupled.map(blamedChange)),
     ],
@@ -171,131 +164,14 @@ function causeCard(id, { result, logs }, cause, i) {
         el("code", {}, cause.commit.id.slice(0, 12)),
         `: ${cause.commit.summary}`,
       ),
-    cause.stages.length > 0 && [el("h3", {}, "How it failed on the way"), stageList(cause.stages)],
+    cause.stages.length > 0 && [
+      el("h3", {}, "How the releases in between failed"),
+      stageList(cause.stages),
+    ],
     cause.context.length > 0 && [
-      el("h3", {}, "Needed to get there, but no cause"),
+      el("h3", {}, "These had to change too, but are not the cause"),
       changeList(cause.context),
     ],
-  );
-}
-
-// Trials in a row with one purpose.
-function phasesOf(trials) {
-  const phases = [];
-  for (const trial of trials) {
-    if (phases.at(-1)?.[0].purpose === trial.purpose) phases.at(-1).push(trial);
-    else phases.push([trial]);
-  }
-  return phases;
-}
-
-function trialLabel(trial) {
-  return trial.script === "twin" ? `${trial.label} (twin)` : trial.label;
-}
-
-// In a suite, one message would stand for tests that may fail in other ways.
-function trialFinding({ tests, signature, reason }) {
-  if (tests?.run > 1 || (tests && !signature))
-    return `${tests.failed} of ${plural(tests.run, "test")} failed`;
-  return signature && (reason ?? signature);
-}
-
-// On a logarithmic scale, so that each halving is a step of about the same size.
-function funnel(trials, open) {
-  const most = Math.max(1, ...trials.map((trial) => trial.suspects));
-  const bar = (trial) =>
-    el(
-      "span",
-      {
-        class: `${trial.tone} ${trial.script}`,
-        style: `height: ${Math.max(6, (100 * Math.log1p(trial.suspects)) / Math.log1p(most))}%`,
-        onpointermove: (event) =>
-          showTip(event, [
-            el("b", {}, trialLabel(trial)),
-            `${trial.words}, with ${plural(trial.suspects, "suspect")}`,
-            trial.detail ?? "",
-          ]),
-        onpointerleave: hideTip,
-        onclick: () => open(trial),
-      },
-      trials.length <= MOST_NUMBERED_BARS && el("b", {}, trial.suspects || ""),
-    );
-  const phases = phasesOf(trials).map((phase) =>
-    el(
-      "div",
-      { style: `flex-grow: ${phase.length}` },
-      el("div", { class: "bars" }, phase.map(bar)),
-      el("small", { title: PURPOSES.get(phase[0].purpose) }, phase[0].purpose),
-    ),
-  );
-  return el(
-    "figure",
-    {},
-    el("div", { class: "funnel", "aria-hidden": "true" }, phases),
-    el(
-      "figcaption",
-      { class: "spread" },
-      "Changes still under suspicion at each trial",
-      legend([
-        ["pass", "passed"],
-        ["fail", "failed"],
-        ["untestable", "told nothing"],
-        ["twin", "the twin"],
-      ]),
-    ),
-  );
-}
-
-// The journal has the runs of a script in an environment in the order of their trials.
-function trialLog(id, { result, logs }, trial) {
-  const alike = result.trials.filter(
-    (each) => each.environment === trial.environment && each.script === trial.script,
-  );
-  const text = logs[`${id}.${trial.environment}`]?.[trial.script][alike.indexOf(trial)];
-  return [
-    trial.reason ? el("p", { class: `message ${trial.status}` }, trial.reason) : null,
-    text == null
-      ? el("p", { class: "quiet" }, "It left no log.")
-      : logView(text, trial.status === "fail" && trial.reason),
-  ];
-}
-
-function searchCard(id, part) {
-  const { trials } = part.result;
-  trials.forEach((trial, i) => {
-    const isOther = !trial.tests && part.other_failures.includes(i);
-    trial.tone = isOther || trial.taken_back ? "untestable" : trial.status;
-    trial.words = isOther ? "another failure" : trial.status;
-    trial.detail = trial.measured?.text ?? trialFinding(trial);
-    if (trial.taken_back) trial.words = "taken back";
-  });
-
-  const rows = new Map(
-    trials.map((trial) => [
-      trial,
-      folded(
-        [
-          el("code", {}, `trial:${trial.environment}`),
-          quiet(PURPOSES.get(trial.purpose)),
-          el("span", {}, trialLabel(trial), trial.detail && el("small", {}, trial.detail)),
-          badge(trial.tone, trial.words),
-          quiet(duration(trial.seconds)),
-        ],
-        () => trialLog(id, part, trial),
-      ),
-    ]),
-  );
-  const open = (trial) => {
-    rows.get(trial).open = true;
-    rows.get(trial).firstChild.focus();
-  };
-  return (
-    trials.length > 0 &&
-    card(
-      ["The search ", el("small", {}, plural(trials.length, "trial"))],
-      funnel(trials, open),
-      el("div", { class: "trials" }, [...rows.values()]),
-    )
   );
 }
 
@@ -336,10 +212,10 @@ function questionCard(result) {
   );
 }
 
-function actionsCard({ result, pin, pin_caption, bug_report }) {
+function actionsCard({ result, pin, pin_caption, no_pin, bug_report }) {
   return card(
     "What to do",
-    pin ? copyable(pin_caption, pin) : null,
+    pin ? copyable(pin_caption, pin) : no_pin && notice(no_pin),
     result.command ? copyable("Repeat this bisection", result.command) : null,
     bug_report ? copyable("A bug report for upstream, in Markdown", bug_report) : null,
   );
@@ -356,7 +232,7 @@ async function bisectionView(parameters) {
     hero(
       eyebrow(entry.tone, `bisection:${entry.id} · ${effort}`),
       entry.headline,
-      result.reason ? el("p", { class: "lede" }, result.reason) : null,
+      result.reason ? el("p", { class: "lede" }, shortenPaths(result.reason)) : null,
     ),
     el(
       "div",
@@ -366,11 +242,11 @@ async function bisectionView(parameters) {
         {},
         result.causes.map((cause, i) => [causeCard(entry.id, part, cause, i), sequelCards(cause)]),
         testsCard("No cause", result.unexplained_reasons),
-        testsCard("Set aside", [
+        testsCard("Already failing", [
           { reason: `They fail in ${result.good} too`, tests: result.already_failing },
         ]),
         listed("Still under suspicion", result.suspects),
-        listed("Different too, but could not be swapped", result.untested_suspects),
+        listed("These differ too, but lastgood cannot change them", result.untested_suspects),
         searchCard(entry.id, part),
       ),
       el("div", {}, actionsCard(part), questionCard(result)),

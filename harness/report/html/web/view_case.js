@@ -50,6 +50,7 @@ async function loadSubject(parameters) {
     bisections,
     culprits: new Set(bisections.flatMap((bisection) => bisection.culprits)),
     line: isAcross ? peers : own,
+    labelRun: runLabeller(own.map((sighting) => runsById.get(sighting.run))),
     mark: parameters.mark,
     texts: new Map(case_texts.map((text) => [text.id, text.content])),
     revision: {
@@ -59,30 +60,35 @@ async function loadSubject(parameters) {
   };
 }
 
-function measures(ms, kib) {
-  return [ms != null && duration(ms / 1000), kib && `${memory(kib)} at peak`]
+function measures(ms, kib, metric) {
+  return [
+    metric != null && `metric ${figure(metric)}`,
+    ms != null && duration(ms / 1000),
+    kib && `${memory(kib)} at peak`,
+  ]
     .filter(Boolean)
     .join(", ");
 }
 
 function sightingSpot(subject, sighting, changes = []) {
-  const about = () => [stateWords(sighting.state), measures(sighting.ms, sighting.kib)];
-  const when = () => day(runsById.get(sighting.run).started);
+  const { state, ms, kib, metric } = sighting;
+  const run = runsById.get(sighting.run);
   return {
     sighting,
     changes,
-    state: sighting.state,
+    state,
     chosen: sighting === subject.chosen,
     // A year has thousands of spots, and few are ever pointed at.
     get href() {
       return sightingAddress(subject, sighting);
     },
     get name() {
-      return subject.isAcross ? sighting.label : when();
+      return subject.isAcross ? sighting.label : subject.labelRun(run);
     },
     tip: () => [
-      el("b", {}, `${sighting.label}, ${when()}`),
-      `${about().filter(Boolean).join(", ")}, on ${revisionsById.get(sighting.revision).target}`,
+      el("b", {}, `${runTitle(run)}, ${sighting.label}`),
+      `${stateWords(state)} on ${revisionsById.get(sighting.revision).target}`,
+      measures(ms, kib, metric),
       ...changes.slice(0, 5).map(changeText),
       changes.length > 5 ? `and ${changes.length - 5} more` : "",
     ],
@@ -179,7 +185,9 @@ function strips(subject) {
   ];
 }
 
-function stepper(points, at) {
+// It stands above all that changes from result to result, so that it stays under the pointer.
+function stepper(points) {
+  const at = points.findIndex((point) => point.chosen);
   const step = (text, key, point) =>
     point
       ? el(
@@ -211,6 +219,12 @@ function turningPoints(points) {
   );
 }
 
+// That run need not be the one before: versions can go back to what they were.
+function describeReuse(run) {
+  const name = run ? runName(run) : "An earlier run";
+  return `${name} had the same case and the same versions, so its result was used again.`;
+}
+
 function resultCard(subject, points) {
   const { chosen, revision } = subject;
   const run = runsById.get(chosen.run);
@@ -218,14 +232,17 @@ function resultCard(subject, points) {
   const hasTests = report.suite_nights.some(
     (night) => night.run === run.id && night.suite === subject.name,
   );
-  const at = points.findIndex((point) => point.chosen);
-  const { before, changes } = points[at];
+  const column = { run: run.id, env: chosen.label };
+  const { before, changes } = points.find((point) => point.chosen);
   const message = chosen.of_twin
     ? `Its twin: ${chosen.twin_message ?? chosen.twin_status}`
     : chosen.message;
+  const isDetailNew =
+    chosen.detail &&
+    (chosen.of_twin ? !chosen.detail.endsWith(chosen.twin_message) : chosen.detail !== message);
   const notes = JSON.parse(subject.texts.get(chosen.notes) ?? "[]");
   const remarks = [
-    chosen.reused && "Nothing had changed, so it was not run again.",
+    chosen.ran_in && describeReuse(runsById.get(chosen.ran_in)),
     chosen.cold && "It was the first run after an install, which is slower.",
     before &&
       before.revision !== chosen.revision &&
@@ -235,13 +252,14 @@ function resultCard(subject, points) {
 
   return card(
     [badge(chosen.state), ` ${chosen.boundary ? "where it" : "in"} ${seriesName(chosen)}`],
-    message ? el("p", { class: `message ${chosen.state}` }, message) : null,
-    chosen.detail && chosen.detail !== message ? el("p", {}, chosen.detail) : null,
+    messageBox(chosen.state, message),
+    isDetailNew ? el("p", {}, shortenPaths(chosen.detail)) : null,
     facts([
-      ["When", link(address("grid", { run: run.id }), runTitle(run))],
+      ["When", link(address("grid", column), runTitle(run))],
       ["Target", [targetTag(revision), " ", revision.target_title]],
-      ["Tests", hasTests && link(address("tests", { run: run.id }), "Each with its own result")],
+      ["Tests", hasTests && link(address("tests", column), "Each with its own result")],
       ["Took", measures(chosen.ms, chosen.kib)],
+      ["Metric", chosen.metric != null && String(chosen.metric)],
       ["Since", chosen.since && chosen.state !== "new" && day(chosen.since)],
       ["Bisection", bisection && bisectionLink(bisection)],
       ["No cause yet", chosen.unexplained],
@@ -251,17 +269,14 @@ function resultCard(subject, points) {
       el(
         "h3",
         {},
-        subject.isAcross ? `Changed from ${before.label}` : "Changed since the result before",
+        subject.isAcross
+          ? `Changed from ${before.label}`
+          : `Changed since ${runName(runsById.get(before.run)).toLowerCase()}`,
       ),
       changeList(changes, 6),
-      el(
-        "p",
-        {},
-        link(address("compare", { from: before.manifest, to: chosen.manifest }), "Compare the two"),
-      ),
+      el("p", {}, link(compareAddress(before, chosen), "Compare the two")),
     ],
     !subject.isAcross && turningPoints(points),
-    points.length > 1 && stepper(points, at),
   );
 }
 
@@ -297,7 +312,8 @@ function sourceLink(source) {
 }
 
 function scriptsCard({ revision, chosen, texts }) {
-  const logIfFailed = (status, log) => (status === "fail" ? texts.get(log) : null);
+  const failure = (status, log, message) =>
+    status === "fail" && message && { log: texts.get(log) ?? "", message };
   if (revision.failing == null) return null;
   return card(
     revision.twin == null ? "The script" : "The script beside its twin",
@@ -307,8 +323,8 @@ function scriptsCard({ revision, chosen, texts }) {
     ]),
     scriptsView(
       revision,
-      logIfFailed(chosen.status, chosen.log),
-      logIfFailed(chosen.twin_status, chosen.twin_log),
+      failure(chosen.status, chosen.log, chosen.message),
+      failure(chosen.twin_status, chosen.twin_log, chosen.twin_message),
     ),
   );
 }
@@ -321,7 +337,7 @@ async function caseView(parameters) {
 
   return [
     hero(
-      null,
+      points.length > 1 && stepper(points),
       name,
       revision.title && revision.title !== name ? el("p", { class: "lede" }, revision.title) : null,
     ),

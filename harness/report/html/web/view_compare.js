@@ -1,52 +1,82 @@
-// Any two environments: what differs in them, and in how the cases ended.
+// Any two environments, of any nights, runs or trials: what differs in them.
 
 const DIRECTION_TONES = { added: "good", removed: "bad", downgraded: "unsure", upgraded: "accent" };
 
-// Each {key, group, name}: those of the runs, and then those of the bisections' trials.
-function listEnvironments({ environments, catalogue }) {
-  const ofRuns = environments.map(({ label, manifest, run, revision }) => ({
-    key: String(manifest),
-    group: label,
-    run,
-    name:
-      `from ${moment(runsById.get(run).started)}` +
-      (revision ? `, for ${revisionsById.get(revision).name}` : ""),
-  }));
-  const ofTrials = Object.keys(catalogue.manifests)
-    .filter((key) => key.includes("."))
-    .map((key) => {
-      const [bisection, trial] = key.split(".");
-      return { key, group: `bisection:${bisection}`, name: `trial:${trial}` };
-    });
-  return [...ofRuns, ...ofTrials].filter(({ key }) => Object.hasOwn(catalogue.manifests, key));
+// A side has the `manifest`, and unless it is a trial's, the `run` and its `label` there.
+function compareAddress(from, to, filters = {}) {
+  const parametersOf = (side, { run, label, manifest }) => ({
+    [`${side}_run`]: run,
+    [`${side}_env`]: run && label,
+    [side]: manifest,
+  });
+  return address("compare", {
+    ...parametersOf("from", from),
+    ...parametersOf("to", to),
+    ...filters,
+  });
 }
 
-// The latest change of an environment; or else the first and the last that were run.
+// Each side with a `name`: those of the runs, and then those of the bisections' trials.
+function listEnvironments({ environments, catalogue }) {
+  const columns = groupBy(environments, ({ run, label }) => `${run} ${label}`);
+  const ofRuns = environments.map(({ run, label, manifest, revision }) => {
+    const isOneOfMany = columns.get(`${run} ${label}`).length > 1;
+    const user = revisionsById.get(revision)?.name ?? "several cases";
+    const name = runTitle(runsById.get(run)) + (isOneOfMany ? `, for ${user}` : "");
+    return { run, label, manifest: String(manifest), name };
+  });
+  const ofTrials = Object.keys(catalogue.manifests)
+    .filter((key) => key.includes("."))
+    .map((manifest) => {
+      const [bisection, trial] = manifest.split(".");
+      return { manifest, label: `bisection:${bisection}`, name: `trial:${trial}` };
+    });
+  return [...ofRuns, ...ofTrials].filter((each) =>
+    Object.hasOwn(catalogue.manifests, each.manifest),
+  );
+}
+
+// An environment of the last run beside its run before, one that moved if any did.
+// Or else the first and the last that were run.
 function defaultPair(environments) {
   const ofRuns = environments.filter((each) => each.run);
   const candidates = ofRuns.length > 1 ? ofRuns : environments;
-  const own = candidates.filter((each) => each.group === candidates.at(-1).group);
-  return [own.at(-2) ?? candidates[0], candidates.at(-1)];
+  const pairs = ofRuns
+    .filter((each) => each.run === ofRuns.at(-1).run)
+    .map((to) => [ofRuns.findLast(({ label, run }) => label === to.label && run < to.run), to])
+    .filter(([from]) => from);
+  const moved = pairs.find(([from, to]) => from.manifest !== to.manifest);
+  return moved ?? pairs[0] ?? [candidates[0], candidates.at(-1)];
+}
+
+// The last that has all that the address says of this side, or nothing if it says nothing.
+function findSide(environments, parameters, side) {
+  const asked = Object.entries({ run: `${side}_run`, label: `${side}_env`, manifest: side })
+    .map(([field, name]) => [field, parameters[name]])
+    .filter(([, value]) => value);
+  const fits = (each) => asked.every(([field, value]) => String(each[field]) === value);
+  return asked.length > 0 ? required(environments.findLast(fits), "such environment") : null;
 }
 
 function environmentPicker(side, environments, chosen, choose) {
-  const groups = groupBy(environments, (each) => each.group);
-  const own = groups.get(chosen.group);
+  const groups = groupBy(environments, (each) => each.label);
+  const own = groups.get(chosen.label);
+  const ofSameRun = (others) => others.findLast(({ run }) => run === chosen.run) ?? others.at(-1);
   return el(
     "fieldset",
     {},
     el("legend", {}, side),
     chooser(
       `${side}: environment`,
-      [...groups.keys()].map((group) => [group, group]),
-      chosen.group,
-      (group) => choose(groups.get(group).at(-1)),
+      [...groups.keys()].map((label) => [label, label]),
+      chosen.label,
+      (label) => choose(ofSameRun(groups.get(label))),
     ),
     chooser(
-      `${side}: version`,
-      own.map((each) => [each.key, each.name]).reverse(),
-      chosen.key,
-      (key) => choose(own.find((each) => each.key === key)),
+      `${side}: night, run or trial`,
+      own.map((each, i) => [i, each.name]).reverse(),
+      own.indexOf(chosen),
+      (i) => choose(own[i]),
     ),
   );
 }
@@ -68,22 +98,25 @@ function packageRow({ kind, name, direction, sides }) {
   ];
 }
 
-function packagesCard(packages) {
+function packagesCard(packages, filters) {
   const changes = packages.filter((each) => each.direction !== "same");
   const results = el("div");
-  const everything = el("input", { type: "checkbox", onchange: () => draw() });
-  const search = searchBox("Search packages", null, () => draw());
   const draw = () => {
-    const rows = (everything.checked ? packages : changes).filter((each) =>
-      matches(search.value, each.name),
-    );
+    const rows = (filters.all ? packages : changes).filter((each) => matches(filters.q, each.name));
     setChildren(
       results,
       rows.length > 0
         ? table(["Package", "From", "To", "Change"], rows.map(packageRow))
-        : el("p", { class: "empty" }, search.value ? "No package matches." : "Nothing differs."),
+        : el("p", { class: "empty" }, filters.q ? "No package matches." : "Nothing differs."),
     );
   };
+  const change = filterChanger("compare", filters, draw);
+  const search = searchBox("Search packages", filters.q, (q) => change({ q }));
+  const everything = el("input", {
+    type: "checkbox",
+    checked: Boolean(filters.all),
+    onchange: () => change({ all: everything.checked }),
+  });
 
   draw();
   return card(
@@ -98,40 +131,8 @@ function packagesCard(packages) {
   );
 }
 
-// The cells of the first run in that environment, by the name of their case.
-async function outcomesIn({ run, group, key }) {
-  const { run_columns, run_cells } = await loadPart(`run-${run}`);
-  const cells = run_cells.filter(
-    (cell) => run_columns[cell.position].label === group && cell.manifest === Number(key),
-  );
-  return indexBy(
-    cells.map((cell) => ({ ...cell, run, label: group })),
-    (cell) => revisionsById.get(cell.revision).name,
-  );
-}
-
-async function outcomesCard(pair) {
-  if (!pair.every((side) => side.run)) return null;
-
-  const [from, to] = await Promise.all(pair.map(outcomesIn));
-  const shared = [...from.keys()].filter((name) => to.has(name));
-  const outcome = (name, cell) => [
-    link(cellAddress(name, cell.run, cell.label, cell.boundary), badge(cell.state)),
-    " ",
-    targetTag(revisionsById.get(cell.revision)),
-  ];
-  const rows = shared
-    .filter((name) => from.get(name).status !== to.get(name).status)
-    .map((name) => [el("b", {}, name), outcome(name, from.get(name)), outcome(name, to.get(name))]);
-  const about = `${rows.length} of the ${shared.length} that ran in both ended differently`;
-  return (
-    shared.length > 0 &&
-    card(["Cases ", el("small", {}, about)], rows.length > 0 && table(["Case", "From", "To"], rows))
-  );
-}
-
 function unrecordedNotice(catalogue, pair) {
-  const [from, to] = pair.map((side) => catalogue.manifests[side.key].kinds);
+  const [from, to] = pair.map((side) => catalogue.manifests[side.manifest].kinds);
   const kinds = [...from, ...to].filter((kind) => from.includes(kind) !== to.includes(kind));
   return (
     kinds.length > 0 &&
@@ -144,35 +145,25 @@ async function compareView(parameters) {
   const environments = listEnvironments(part);
   required(environments.length, "environments yet");
 
-  const pair = ["from", "to"].map((side, i) => {
-    const alike = environments.filter((each) => each.key === parameters[side]);
-    if (!parameters[side]) return defaultPair(environments)[i];
-    return required(
-      alike.find((each) => each.group === parameters[`${side}_name`]) ?? alike[0],
-      "such environment",
-    );
-  });
+  const pair = ["from", "to"].map(
+    (side, i) => findSide(environments, parameters, side) ?? defaultPair(environments)[i],
+  );
   const [from, to] = pair;
-  const pairAddress = (a, b) =>
-    address("compare", { from: a.key, from_name: a.group, to: b.key, to_name: b.group });
+  const manifests = pair.map((side) => part.catalogue.manifests[side.manifest]);
+  const go = (a, b) =>
+    location.assign(compareAddress(a, b, { q: parameters.q, all: parameters.all }));
 
   return [
     hero(null, "Compare environments"),
     el(
       "div",
       { class: "pickers" },
-      environmentPicker("From", environments, from, (chosen) =>
-        location.assign(pairAddress(chosen, to)),
-      ),
-      el("a", { class: "button", href: pairAddress(to, from), "data-focus": "swap" }, "Swap"),
-      environmentPicker("To", environments, to, (chosen) =>
-        location.assign(pairAddress(from, chosen)),
-      ),
+      environmentPicker("From", environments, from, (chosen) => go(chosen, to)),
+      el("button", { type: "button", "data-focus": "swap", onclick: () => go(to, from) }, "Swap"),
+      environmentPicker("To", environments, to, (chosen) => go(from, chosen)),
     ),
-    await outcomesCard(pair),
+    from.run && to.run && (await outcomeCards(pair)),
     unrecordedNotice(part.catalogue, pair),
-    packagesCard(
-      compareManifests(part.catalogue, ...pair.map(({ key }) => part.catalogue.manifests[key])),
-    ),
+    packagesCard(compareManifests(part.catalogue, ...manifests), parameters),
   ];
 }

@@ -25,7 +25,7 @@ function gridCell(run, line, column) {
   const attributes = {
     class: cell.state,
     tabindex: -1,
-    title: cell.finding ?? words,
+    title: shortenPaths((cell.of_twin ? cell.twin_message : cell.message) ?? cell.detail) ?? words,
     href: cellAddress(line.name, run.id, column.label, line.boundary),
     "aria-label": `${line.name} in ${column.label}: ${words}`,
   };
@@ -38,7 +38,12 @@ function gridCell(run, line, column) {
 
 function gridLine(run, line, columns) {
   const about = line.boundary ?? (line.title === line.name ? null : line.title);
-  const href = cellAddress(line.name, run.id, null, line.boundary);
+  const href = cellAddress(
+    line.name,
+    run.id,
+    columns.length === 1 && columns[0].label,
+    line.boundary,
+  );
   return el(
     "tr",
     {},
@@ -71,10 +76,19 @@ function moveInGrid(event) {
     column += step[1];
     cell = body.rows[row]?.cells[column];
   } while (cell && !cell.querySelector("a"));
-  if (!cell) return;
+  cell?.querySelector("a").focus({ preventScroll: true });
+}
+
+// A browser takes a cell under the sticky row or column for one that is in sight.
+function followFocus({ currentTarget: body, target }) {
+  const corner = body.parentNode.querySelector("th");
+  const box = body.closest(".scroll");
+
   body.querySelector("[tabindex='0']").tabIndex = -1;
-  cell.querySelector("a").tabIndex = 0;
-  cell.querySelector("a").focus();
+  target.tabIndex = 0;
+  box.style.scrollPadding = `${corner.offsetHeight}px 0 0 ${corner.offsetWidth}px`;
+  if (target.matches(":focus-visible"))
+    target.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function gridTable(run, lines, columns) {
@@ -85,7 +99,7 @@ function gridTable(run, lines, columns) {
   );
   const body = el(
     "tbody",
-    { onkeydown: moveInGrid },
+    { onkeydown: moveInGrid, onfocusin: followFocus },
     lines.map((line) => gridLine(run, line, columns)),
   );
   body.querySelector("a").tabIndex = 0;
@@ -101,19 +115,16 @@ function gridTable(run, lines, columns) {
   );
 }
 
-function filterGrid(grid, filters) {
+// Each line keeps only the cells that pass every filter but that of the result, as its `found`.
+function searchGrid(grid, filters) {
   const columns = grid.columns.filter((column) => !filters.env || column.label === filters.env);
   const positions = new Set(columns.map((column) => column.position));
-  const lines = grid.lines.filter(
-    (line) =>
-      (!filters.target || line.target === filters.target) &&
-      line.cells.some(
-        (cell) =>
-          positions.has(cell.position) &&
-          (!filters.state || cell.state === filters.state) &&
-          matches(filters.q, line.name, line.title, line.boundary, cell.finding),
-      ),
-  );
+  const isFound = (line, cell) =>
+    positions.has(cell.position) &&
+    matches(filters.q, line.name, line.title, line.boundary, ...searchTexts(cell));
+  const lines = grid.lines
+    .filter((line) => !filters.target || line.target === filters.target)
+    .map((line) => ({ ...line, found: line.cells.filter((cell) => isFound(line, cell)) }));
   return { columns, lines };
 }
 
@@ -121,71 +132,26 @@ function countsOf(run) {
   return [...(countsByRun.get(run.id) ?? [])].sort((a, b) => worstFirst(a.state, b.state));
 }
 
-function stateFilters(counts, filters, change) {
-  const chips = counts.map(({ state, count }) =>
-    el(
-      "button",
-      {
-        type: "button",
-        class: `chip ${state}`,
-        value: state,
-        onclick: () => choose(filters.state === state ? null : state),
-      },
-      STATES.get(state)?.sign,
-      " ",
-      el("b", {}, count),
-      " ",
-      stateWords(state, count),
-    ),
-  );
-  const press = () => {
-    for (const chip of chips) chip.setAttribute("aria-pressed", chip.value === filters.state);
-  };
-  const choose = (state) => {
-    change({ state });
-    press();
-  };
-  press();
-  return el("div", { class: "chips", role: "group", "aria-label": "Filter by result" }, chips);
-}
-
 function gridToolbar(run, grid, filters, change) {
-  const options = (all, values) => [["", all], ...distinct(values).map((value) => [value, value])];
-  const runs = report.runs.map((each) => [each.id, runTitle(each)]).reverse();
+  const labels = grid.columns.map((column) => column.label);
+  const targets = grid.lines.map((line) => line.target);
   return el(
     "div",
     { class: "toolbar" },
-    searchBox("Search cases and errors", filters.q, (q) => change({ q })),
-    chooser(
-      "Environment",
-      options(
-        "All environments",
-        grid.columns.map((column) => column.label),
-      ),
-      filters.env,
-      (env) => change({ env }),
-    ),
-    chooser(
-      "Target",
-      options(
-        "All targets",
-        grid.lines.map((line) => line.target),
-      ),
-      filters.target,
-      (target) => change({ target }),
-    ),
-    chooser("Run", runs, run.id, (id) =>
-      location.assign(address("grid", { q: filters.q, run: id })),
+    searchBox("Search cases, errors and culprits", filters.q, (q) => change({ q })),
+    filterChooser("Environment", "All environments", labels, filters.env, (env) => change({ env })),
+    filterChooser("Target", "All targets", targets, filters.target, (target) => change({ target })),
+    chooser("Run", report.runs.map(runOption).reverse(), run.id, (id) =>
+      location.assign(address("grid", { ...filters, run: id })),
     ),
   );
 }
 
-function causeLinks(grid) {
-  const ids = distinct(grid.lines.flatMap((line) => line.cells.map((cell) => cell.bisection)));
-  const links = ids
+function causeLinks(cells) {
+  const links = distinct(cells.map((cell) => cell.bisection))
     .filter((id) => bisectionsById.has(id))
     .map((id) => el("li", {}, bisectionLink(bisectionsById.get(id))));
-  return links.length > 0 && el("ul", { class: "moves" }, links);
+  return links.length > 0 && el("ul", { class: "causes" }, links);
 }
 
 async function gridView(filters) {
@@ -194,28 +160,42 @@ async function gridView(filters) {
     : required(report.runs.at(-1), "runs yet");
   const grid = await loadGrid(run);
   const results = el("section", { class: "card flush" });
+  const causes = el("div");
   const status = el("p", { class: "quiet", role: "status" });
   const draw = () => {
-    const { lines, columns } = filterGrid(grid, filters);
-    setChildren(results, gridTable(run, lines, columns));
-    status.textContent = `${lines.length} of ${plural(grid.lines.length, "case")}`;
+    const { lines, columns } = searchGrid(grid, filters);
+    const isShown = (cell) => passesStateFilter(filters.state, cell.state);
+    const found = lines.flatMap((line) => line.found);
+    const shown = lines.filter((line) => line.found.some(isShown));
+    const links = causeLinks(found.filter(isShown));
+
+    countInFilters(
+      chips,
+      found.map((cell) => cell.state),
+      filters,
+    );
+    setChildren(causes, links && card("Their bisections", links));
+    setChildren(results, gridTable(run, shown, columns));
+    status.textContent = `${shown.length} of ${plural(grid.lines.length, "case")}`;
   };
-  const change = (changed) => {
-    history.replaceState(history.state, "", address("grid", Object.assign(filters, changed)));
-    draw();
-  };
+  const change = filterChanger("grid", filters, draw);
+  const chips = stateFilters(
+    countsOf(run).map(({ state }) => state),
+    filters,
+    change,
+  );
 
   draw();
   return [
     hero(
       eyebrow(runVerdict(run).tone, runTitle(run), run.finished ? "" : ", which did not finish"),
       "Cases by environment",
-      causeLinks(grid),
     ),
     grid.columns.map(({ label, problem }) => problem && notice(el("b", {}, label), `: ${problem}`)),
     gridToolbar(run, grid, filters, change),
-    el("div", { class: "spread" }, stateFilters(countsOf(run), filters, change), status),
+    el("div", { class: "spread" }, chips, status),
     grid.lines.length > 0 ? results : notice("No case was run."),
+    causes,
     grid.columns.length > 0 && copyable("Repeat it", grid.columns[0].command),
   ];
 }

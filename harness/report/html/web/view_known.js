@@ -43,7 +43,8 @@ function knownTable(cases, search) {
     : notice("No known failure matches.");
 }
 
-async function knownView({ name }) {
+async function knownView(filters) {
+  const { name } = filters;
   required(report.has_known, "known failures");
 
   const { frameworks } = await loadPart("known");
@@ -64,14 +65,22 @@ async function knownView({ name }) {
       ` ${each.name}`,
     ),
   );
-  const list = el("section", { class: "card flush known" }, knownTable(chosen.cases));
-  const search = (text) => setChildren(list, knownTable(chosen.cases, text));
+  const list = el("section", { class: "card flush known" });
+  const draw = () => setChildren(list, knownTable(chosen.cases, filters.q));
+  const change = filterChanger("known", filters, draw);
+
+  draw();
   return [
     hero(
       null,
       `Known failures of ${chosen.name}`,
       el("p", { class: "lede" }, "From the cases, and not from this project's runs."),
-      el("div", { class: "chips" }, others, searchBox("Search", "", search)),
+      el(
+        "div",
+        { class: "chips" },
+        others,
+        searchBox("Search", filters.q, (q) => change({ q })),
+      ),
     ),
     list,
   ];

@@ -53,7 +53,7 @@ function testStrip(test, chosen) {
         get href() {
           return testAddress(test, run);
         },
-        tip: () => [el("b", {}, day(runsById.get(run).started)), stateWords(span.state)],
+        tip: () => [el("b", {}, runTitle(runsById.get(run))), stateWords(span.state)],
       }
     );
   };
@@ -63,7 +63,10 @@ function testStrip(test, chosen) {
 function testRow(test, run) {
   const { state, message } = test.result;
   return [
-    [link(testAddress(test, run.id), test.node), message ? el("small", {}, message) : null],
+    [
+      link(testAddress(test, run.id), test.node),
+      message ? el("small", {}, shortenPaths(message)) : null,
+    ],
     `${test.suite} in ${test.track}`,
     badge(state),
     testStrip(test),
@@ -81,48 +84,51 @@ function testTable(tests, run, most, showMore) {
   ];
 }
 
+function testsToolbar(run, tests, filters, change) {
+  const nights = distinct(report.suite_nights.map((night) => runsById.get(night.run)));
+  const tracks = tests.map((test) => test.track);
+  return el(
+    "div",
+    { class: "toolbar" },
+    searchBox("Search tests, errors and culprits", filters.q, (q) => change({ q })),
+    filterChooser("Track", "All tracks", tracks, filters.env, (env) => change({ env })),
+    chooser("Night", nights.map(runOption).reverse(), run.id, (id) =>
+      location.assign(address("tests", { ...filters, run: id, rows: null })),
+    ),
+  );
+}
+
 async function testsView(filters) {
   const run = chooseNight(filters.run);
   const tests = (await loadTests(run)).sort((a, b) => worstFirst(a.result.state, b.result.state));
-  const counts = [...groupBy(tests, (test) => test.result.state)].map(([state, some]) => ({
-    state,
-    count: some.length,
-  }));
-  const nights = distinct(report.suite_nights.map((night) => night.run)).reverse();
+  const statesOf = (some) => some.map((test) => test.result.state);
   const results = el("section", { class: "card flush tests" });
   const status = el("p", { class: "quiet", role: "status" });
-  const draw = (most) => {
+  const draw = () => {
+    const most = Number(filters.rows) || TESTS_AT_A_TIME;
     const found = tests.filter(
       ({ node, suite, track, result }) =>
-        (!filters.state || result.state === filters.state) &&
-        matches(filters.q, node, suite, track, result.message),
+        (!filters.env || track === filters.env) &&
+        matches(filters.q, node, suite, track, ...searchTexts(result)),
     );
+    const shown = found.filter((test) => passesStateFilter(filters.state, test.result.state));
+
+    countInFilters(chips, statesOf(found), filters);
     setChildren(
       results,
-      testTable(found, run, most, () => draw(2 * most)),
+      testTable(shown, run, most, () => change({ rows: 2 * most })),
     );
-    status.textContent = `${found.length} of ${plural(tests.length, "test")}`;
+    status.textContent = `${shown.length} of ${plural(tests.length, "test")}`;
   };
-  const change = (changed) => {
-    history.replaceState(history.state, "", address("tests", Object.assign(filters, changed)));
-    draw(TESTS_AT_A_TIME);
-  };
+  const change = filterChanger("tests", filters, draw);
+  const narrow = (changed) => change({ ...changed, rows: null });
+  const chips = stateFilters(statesOf(tests), filters, narrow);
 
-  draw(TESTS_AT_A_TIME);
+  draw();
   return [
     hero(eyebrow(runVerdict(run).tone, runTitle(run)), "Tests"),
-    el(
-      "div",
-      { class: "toolbar" },
-      searchBox("Search tests and errors", filters.q, (q) => change({ q })),
-      chooser(
-        "Night",
-        nights.map((id) => [id, runTitle(runsById.get(id))]),
-        run.id,
-        (id) => location.assign(address("tests", { q: filters.q, run: id })),
-      ),
-    ),
-    el("div", { class: "spread" }, stateFilters(counts, filters, change), status),
+    testsToolbar(run, tests, filters, narrow),
+    el("div", { class: "spread" }, chips, status),
     results,
   ];
 }
@@ -132,10 +138,10 @@ function spanRow(test, span) {
   if (nights.length === 0) return null;
   const { run } = nights[0];
   return [
-    link(testAddress(test, run), day(runsById.get(run).started)),
+    link(testAddress(test, run), runTitle(runsById.get(run))),
     plural(nights.length, "night"),
     badge(span.state),
-    span.message ?? span.detail,
+    shortenPaths(span.message ?? span.detail),
   ];
 }
 
@@ -152,10 +158,10 @@ async function testView(parameters) {
     hero(null, test.node),
     card(
       [badge(state), ` in ${test.track}`],
-      message ? el("p", { class: `message ${state}` }, message) : null,
-      detail ? el("p", {}, detail) : null,
+      messageBox(state, message),
+      detail ? el("p", {}, shortenPaths(detail)) : null,
       facts([
-        ["When", link(address("tests", { run: run.id }), runTitle(run))],
+        ["When", link(address("tests", { run: run.id, env: test.track }), runTitle(run))],
         ["Suite", link(cellAddress(test.suite, run.id, test.track), `${test.suite}, with its log`)],
         ["Took", last === run.id && duration(ms / 1000)],
         ["Since", since && state !== "new" && day(since)],

@@ -71,8 +71,28 @@ function runId(run) {
   return `${run.kind === "night" ? "night" : "run"}:${run.id}`;
 }
 
+function runName(run) {
+  return `${run.kind === "night" ? "Night" : "Run"} ${run.id}`;
+}
+
+// With its number, since several may start in one minute.
 function runTitle(run) {
-  return `${run.kind === "night" ? "Night" : "Run"} of ${moment(run.started)}`;
+  return `${runName(run)}, ${moment(run.started)}`;
+}
+
+// Where there is little room: its day, unless one of the runs that it is shown with shares that.
+function runLabeller(runs) {
+  const days = distinct(runs.map((run) => day(run.started)));
+  return days.length === runs.length ? (run) => day(run.started) : runName;
+}
+
+// Where an environment was built tells the reader nothing. report/html/pieces.c does the same.
+function shortenPaths(text) {
+  return text?.replace(/(?<![^\s"'(])\/[^\s"'()]*\/(?=site-packages\/)/g, "…/");
+}
+
+function messageBox(tone, text) {
+  return text ? el("p", { class: `message ${tone}`, tabindex: 0 }, shortenPaths(text)) : null;
 }
 
 function figure(value) {
