@@ -234,7 +234,9 @@ def test_the_choice_of_light_or_dark_lasts(reader):
     assert is_dark(reader) != was_dark
 
 
-def test_every_link_of_a_single_file_works_on_a_phone(read, project, tmp_path):
+def test_every_link_of_a_single_file_works_on_a_phone(read, browser, project, tmp_path):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium tells which files a page loads")
     path = tmp_path / "alone.html"
     project("report", "--single", path)
     reader = read(path, viewport=PHONE)
