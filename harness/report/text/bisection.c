@@ -4,7 +4,6 @@
 #include "report/culprits.h"
 #include "report/notes.h"
 #include "report/phrase.h"
-#include "report/text/measured.h"
 #include "report/text/pins.h"
 #include "report/text/sequels.h"
 #include "report/text/style.h"
@@ -362,6 +361,21 @@ char *bisection_to_text(const Bisection *bisection, gboolean colour)
 	return g_string_free(page.out, FALSE);
 }
 
+static char *describe_result(const Trial *trial)
+{
+	guint run = trial->tests_run;
+
+	if (trial->tests_failed > 0)
+		return g_strdup_printf("%u of %u tests fail", trial->tests_failed, run);
+	if (run > 0)
+		return g_strdup_printf("%u %s", run, run == 1 ? "test passes" : "tests pass");
+	if (!trial->worse)
+		return g_strdup(status_name(trial->outcome->status));
+	if (strcmp(trial->worse, SIGNATURE_SLOWDOWN) == 0)
+		return g_strdup("slow");
+	return g_strdup(strcmp(trial->worse, SIGNATURE_MEMORY) == 0 ? "large" : "changed");
+}
+
 char *trial_to_text(const Trial *trial, const char *noun)
 {
 	const Outcome *outcome = trial->outcome;
@@ -369,24 +383,19 @@ char *trial_to_text(const Trial *trial, const char *noun)
 	g_autofree char *label =
 		g_strconcat(trial->label, trial->script == SCRIPT_TWIN ? ", twin" : "", NULL);
 	g_autofree char *left = g_strdup_printf("~%u left", trial->runs_left);
+	g_autofree char *result = describe_result(trial);
+	g_autofree char *measured = trial->measured ? measurement_to_text(trial->measured) : NULL;
 	GString *line = g_string_new(NULL);
-	g_autofree char *count = trial->tests_failed > 0
-					 ? g_strdup_printf("%u of %u tests fail",
-							   trial->tests_failed, trial->tests_run)
-					 : g_strdup_printf("%u test%s pass%s", trial->tests_run,
-							   phrase_plural(trial->tests_run),
-							   trial->tests_run == 1 ? "es" : "");
-	const char *status = measured_status(trial);
 
 	g_string_printf(line, "  %s:%-3u %-8s  %-38s %6.1f s  %8s  %s", noun, trial->environment,
-			purpose_name(trial->purpose), label, outcome->seconds, left,
-			trial->tests_run > 0 ? count : status);
+			purpose_name(trial->purpose), label, outcome->seconds, left, result);
 	if (detail && outcome->status != STATUS_PASS && trial->tests_run <= 1) {
 		g_autofree char *shown =
 			outcome->signature ? clip_line(detail, DETAIL_WIDTH) : g_strdup(detail);
 
 		g_string_append_printf(line, ": %s", shown);
 	}
-	measured_append(line, trial);
+	if (measured)
+		g_string_append_printf(line, ", %s", measured);
 	return g_string_free(line, FALSE);
 }
