@@ -12,7 +12,7 @@ static void print_text(const Cli *cli, const PinRequest *request, const PinResul
 	g_autoptr(GString) out = g_string_new(NULL);
 	const char *verb = request->dry_run ? "would get" : "now has";
 
-	diff_append(out, cli->colour, "", result->diff, G_MAXUINT);
+	diff_append(out, cli->colour, result->diff);
 	if (*result->diff)
 		g_string_append_c(out, '\n');
 	style_append(out, cli->colour, STYLE_BOLD, "%s", request->path);

@@ -3,6 +3,8 @@
 #include "base/asset.h"
 #include "report/phrase.h"
 
+#define WEB "report/html/web/"
+
 struct Html {
 	GString *text;
 };
@@ -57,20 +59,20 @@ void html_add_literal(Html *html, const char *markup, ...)
 	va_end(arguments);
 }
 
-char *html_join_assets(const char *folder, const char *suffix)
+char *html_join_assets(const char *suffix)
 {
 	GString *joined = g_string_new(NULL);
 
 	for (const Asset *asset = asset_table; asset->name; asset++) {
-		if (g_str_has_prefix(asset->name, folder) && g_str_has_suffix(asset->name, suffix))
+		if (g_str_has_prefix(asset->name, WEB) && g_str_has_suffix(asset->name, suffix))
 			g_string_append(joined, asset->data);
 	}
 	return g_string_free(joined, FALSE);
 }
 
-void html_add_assets(Html *html, const char *folder, const char *suffix)
+void html_add_assets(Html *html, const char *suffix)
 {
-	g_autofree char *joined = html_join_assets(folder, suffix);
+	g_autofree char *joined = html_join_assets(suffix);
 
 	g_string_append(html->text, joined);
 }

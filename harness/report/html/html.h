@@ -13,10 +13,10 @@ char *html_finish(Html *html);
 #define html_add(html, ...) html_add_literal(html, "" __VA_ARGS__)
 void html_add_literal(Html *html, const char *markup, ...) G_GNUC_PRINTF(2, 3);
 
-/* Our own embedded files in a folder, as they are, in the order of their names. */
-void html_add_assets(Html *html, const char *folder, const char *suffix);
+/* The embedded files of report/html/web/, as they are, in the order of their names. */
+void html_add_assets(Html *html, const char *suffix);
 /* The text that this adds. The caller owns it. */
-char *html_join_assets(const char *folder, const char *suffix);
+char *html_join_assets(const char *suffix);
 
 /* JSON for the page's scripts, which find it under the id "part-NAME". */
 void html_add_data(Html *html, const char *name, const char *json);

@@ -2,12 +2,10 @@
 
 #include "report/phrase.h"
 
-#define WEB "report/html/web/"
-
 /* As a content security policy names the one script that may run, and load others. */
 static char *script_digest(void)
 {
-	g_autofree char *script = html_join_assets(WEB, ".js");
+	g_autofree char *script = html_join_assets(".js");
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 	guint8 digest[32];
 	gsize size = sizeof(digest);
@@ -29,7 +27,7 @@ static void add_head(Html *html, const char *project)
 		 "script-src 'sha256-%s' 'strict-dynamic'\">\n"
 		 "<link rel=\"icon\" href=\"data:,\">\n<title>%s · lastgood</title>\n<style>\n",
 		 digest, project);
-	html_add_assets(html, WEB, ".css");
+	html_add_assets(html, ".css");
 	html_add(html, "</style>\n</head>\n");
 }
 
@@ -84,7 +82,7 @@ char *page_finish(PageWriter *writer)
 {
 	g_clear_pointer(&writer->catalogue, catalogue_free);
 	html_add(writer->html, "<script type=\"module\">");
-	html_add_assets(writer->html, WEB, ".js");
+	html_add_assets(writer->html, ".js");
 	html_add(writer->html, "</script>\n</body>\n</html>\n");
 	return html_finish(g_steal_pointer(&writer->html));
 }

@@ -42,10 +42,9 @@ static void say_text(const Page *page, const char *indent, const char *text, gui
 		    count - most_lines);
 }
 
-void diff_append(GString *out, gboolean colour, const char *indent, const char *diff,
-		 guint most_lines)
+void diff_append(GString *out, gboolean colour, const char *diff)
 {
-	say_text(&(Page){ out, colour }, indent, diff, most_lines, style_in_diff);
+	say_text(&(Page){ out, colour }, "", diff, G_MAXUINT, style_in_diff);
 }
 
 static void say_row(const Page *page, const char *label, Style style, const char *text)

@@ -3,9 +3,8 @@
 
 #include "model/bisection.h"
 
-/* A unified diff, with each line after `indent`. It leaves out any past `most_lines`. */
-void diff_append(GString *out, gboolean colour, const char *indent, const char *diff,
-		 guint most_lines);
+/* A unified diff, in the colours of a hunk. */
+void diff_append(GString *out, gboolean colour, const char *diff);
 
 /* Each is a block under its own heading, and ends with an empty line. */
 void upstream_append(GString *out, gboolean colour, const Upstream *upstream);
