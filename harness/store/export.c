@@ -20,8 +20,7 @@ static gboolean run_script(Store *store, const char *sql, GError **error)
 gboolean store_begin_export(Store *store, ExportLimits limits, GError **error)
 {
 	const char *sql = "CREATE TEMP TABLE limits AS SELECT ? AS runs, ? AS log_bytes";
-	const SqlValue *values = SQL_VALUES(sql_integer(limits.runs ? (gint64)limits.runs : -1),
-					    sql_integer(limits.log_bytes));
+	const SqlValue *values = SQL_VALUES(sql_limit(limits.runs), sql_integer(limits.log_bytes));
 
 	if (run_script(store, "BEGIN", error) && sql_run(store, sql, values, NULL, NULL, error) &&
 	    run_script(store, sql_of("begin"), error))

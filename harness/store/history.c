@@ -2,11 +2,6 @@
 
 #include "store/sql.h"
 
-static SqlValue sql_limit(guint limit)
-{
-	return sql_integer(limit ? (gint64)limit : -1);
-}
-
 static EntryKind column_kind(sqlite3_stmt *row, int column)
 {
 	if (sql_column_is(row, column, entry_kind_name(ENTRY_BISECTION)))

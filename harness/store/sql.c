@@ -22,6 +22,11 @@ SqlValue sql_reference(gint64 id)
 	return (SqlValue){ .type = id ? SQLITE_INTEGER : SQLITE_NULL, .integer = id };
 }
 
+SqlValue sql_limit(guint limit)
+{
+	return sql_integer(limit ? (gint64)limit : -1);
+}
+
 SqlValue sql_now(void)
 {
 	return sql_real((double)g_get_real_time() / G_USEC_PER_SEC);

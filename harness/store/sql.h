@@ -25,6 +25,7 @@ SqlValue sql_text(const char *text); /* NULL stays NULL */
 SqlValue sql_integer(gint64 integer);
 SqlValue sql_real(double real);
 SqlValue sql_reference(gint64 id); /* 0 becomes NULL */
+SqlValue sql_limit(guint limit);   /* for LIMIT, where 0 is none */
 SqlValue sql_now(void);            /* with its fraction, which keeps quick commands in order */
 
 /* A copy that the caller owns, or NULL. */

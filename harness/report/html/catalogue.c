@@ -109,19 +109,17 @@ static json_t *list_alike(const Catalogue *catalogue, const GPtrArray *sorted, g
 	return json_array_size(numbers) > 0 ? g_steal_pointer(&numbers) : NULL;
 }
 
-static json_t *text_if_any(const char *text)
-{
-	return text ? json_text(text) : NULL;
-}
-
 /* Takes `alike`. */
 static json_t *package_json(const Package *package, guint rank, json_t *alike)
 {
-	return json_pack("{s:s, s:o, s:o, s:i, s:o*, s:o*, s:o*, s:o*}", "kind",
-			 kind_name(package->kind), "name", json_text(package->name), "version",
-			 json_text(package->version), "rank", (int)rank, "source",
-			 text_if_any(package->source), "build", text_if_any(package->build), "hash",
-			 text_if_any(package->hash), "alike", alike);
+	json_t *json = json_pack("{s:s, s:o, s:o, s:i, s:o*}", "kind", kind_name(package->kind),
+				 "name", json_text(package->name), "version",
+				 json_text(package->version), "rank", (int)rank, "alike", alike);
+
+	json_set_if_known(json, "source", package->source);
+	json_set_if_known(json, "build", package->build);
+	json_set_if_known(json, "hash", package->hash);
+	return json;
 }
 
 static json_t *packages_json(const Catalogue *catalogue)

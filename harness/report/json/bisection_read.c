@@ -294,16 +294,14 @@ static void read_pins(Bisection *bisection, const json_t *json)
 		g_ptr_array_add(bisection->pins, change_new(package, NULL));
 	}
 	bisection->pins_verified = json_is_true(json_object_get(json, "pins_verified"));
-	bisection->pip_options = g_strdup(json_get_text(json, "pip_options"));
+	bisection->pip_options = get_optional(json, "pip_options");
 }
 
 static void read_tests(Bisection *bisection, const json_t *json)
 {
 	const json_t *groups = json_object_get(json, "unexplained_reasons");
-	g_auto(GStrv) already_failing = json_to_strv(json_object_get(json, "already_failing"));
 
-	for (char **id = already_failing; *id; id++)
-		g_ptr_array_add(bisection->already_failing, g_strdup(*id));
+	read_list(bisection->already_failing, json, "already_failing", read_text);
 	for (size_t i = 0; i < json_array_size(groups); i++) {
 		g_autofree char *reason = get_text(json_array_get(groups, i), "reason");
 		g_auto(GStrv) ids =

@@ -39,8 +39,8 @@ static void add_blames(json_t *list, const GPtrArray *changes, const char *role)
 
 		put_text(json, "kind", kind_name(change_subject(change)->kind));
 		put_text(json, "name", change_subject(change)->name);
-		put_text(json, "last_good", change->from ? change->from->version : NULL);
-		put_text(json, "first_bad", change->to ? change->to->version : NULL);
+		json_object_set_new(json, "last_good", version_to_json(change->from));
+		json_object_set_new(json, "first_bad", version_to_json(change->to));
 		if (change_lacks_version(change))
 			change_put_builds(json, change);
 		put_text(json, "role", role);
