@@ -34,6 +34,11 @@ function link(href, ...children) {
   return el("a", { href }, children);
 }
 
+// Null unless the address is on the web, since it comes from a case or a package.
+function webLink(href, ...children) {
+  return /^https?:\/\//.test(href) ? el("a", { href, rel: "noreferrer" }, children) : null;
+}
+
 function quiet(...children) {
   return el("span", { class: "quiet" }, children);
 }

@@ -21,16 +21,16 @@ function hunkView({ file, function: name, diff }) {
 
 function upstreamLinks(upstream) {
   const links = [
-    ["The commit", upstream.commit_link],
-    ["Its pull request", upstream.pull_request_link],
-    ["Both releases", upstream.comparison_link],
-  ].filter(([, href]) => href?.startsWith("https://"));
+    webLink(upstream.commit_link, "The commit"),
+    webLink(upstream.pull_request_link, "Its pull request"),
+    webLink(upstream.comparison_link, "Both releases"),
+  ].filter(Boolean);
   return (
     links.length > 0 &&
     el(
       "ul",
       { class: "evidence" },
-      links.map(([text, href]) => el("li", {}, el("a", { href, rel: "noreferrer" }, text))),
+      links.map((each) => el("li", {}, each)),
     )
   );
 }

@@ -305,12 +305,6 @@ function logSection(subject, isTwin) {
   );
 }
 
-function sourceLink(source) {
-  return /^https?:\/\//.test(source)
-    ? el("a", { href: source, rel: "noreferrer" }, source)
-    : source;
-}
-
 function scriptsCard({ revision, chosen, texts }) {
   const failure = (status, log, message) =>
     status === "fail" && message && { log: texts.get(log) ?? "", message };
@@ -319,7 +313,7 @@ function scriptsCard({ revision, chosen, texts }) {
     revision.twin == null ? "The script" : "The script beside its twin",
     facts([
       ["Workaround", revision.workaround],
-      ["Source", sourceLink(revision.source)],
+      ["Source", webLink(revision.source, revision.source) ?? revision.source],
     ]),
     scriptsView(
       revision,

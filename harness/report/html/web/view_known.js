@@ -7,8 +7,7 @@ function knownReleases({ failures }) {
 }
 
 function knownFailure(known) {
-  const isOnWeb = /^https?:\/\//.test(known.source);
-  const source = isOnWeb && el("a", { href: known.source, rel: "noreferrer" }, "report");
+  const source = webLink(known.source, "report");
   return [
     el("div", {}, known.title),
     el("div", { class: "chips" }, el("code", {}, known.case), targetTag(known), source),
@@ -17,7 +16,7 @@ function knownFailure(known) {
 
 function knownCommit({ commit, subject, link: href }) {
   const shown = el("code", { title: subject }, commit.slice(0, 8));
-  return href?.startsWith("https://") ? el("a", { href, rel: "noreferrer" }, shown) : shown;
+  return webLink(href, shown) ?? shown;
 }
 
 function knownChanges({ changes }, mending) {
