@@ -12,7 +12,7 @@ char *phrase_changes(const GPtrArray *changes);
 /* The shell commands that make each Change, a line each. With `exact`, pip resolves nothing. */
 char *phrase_commands(const GPtrArray *changes, gboolean exact);
 
-/* Likewise for pins, with the places where pip finds them. Those may be NULL. */
+/* Likewise for pins, with the options that tell pip where they are, which may be NULL. */
 char *phrase_commands_at(const GPtrArray *pins, const char *pip_options);
 
 /* Likewise for the pins of a cause. */
@@ -30,8 +30,7 @@ const char *phrase_subject(const NightResult *result);
 /* The warning for a track whose history is lost. */
 char *phrase_lost_history(const NightTrack *track);
 
-/* How many cases and tests the regressions with that cause are about. With NULL: all regressions.
- */
+/* How many cases and tests the regressions with that cause are about. */
 guint phrase_count_broken(const Night *night, const NightCause *cause);
 
 /* "3 cases broke because numpy went from 1.26.4 to 2.0.0", or "Still broken because ..." */
@@ -43,8 +42,7 @@ const char *phrase_pin_trust(const NightCause *cause);
 /* The night in one line. */
 char *phrase_headline(const Night *night);
 
-/* The failure as it was printed, or why there was no verdict, as clip_line() cuts it. May be empty.
- */
+/* The failure as printed, or why there was no verdict, as clip_line() cuts it. May be empty. */
 char *phrase_finding(const NightResult *result, guint characters);
 
 /* The cause with its pin, or why there is none, in lines. May be empty. */

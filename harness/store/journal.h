@@ -11,7 +11,7 @@
 #include "model/release.h"
 #include "store/bisections.h"
 
-/* With a NULL store it keeps nothing. */
+/* With a NULL store each put does nothing, and each get leaves NULL. */
 typedef struct {
 	Store *store;
 	gint64 id;

@@ -40,7 +40,7 @@ typedef struct {
 	gint64 judged;
 	gint64 passed;
 	gint64 broke;
-	gint64 since;        /* Unix time of that night */
+	gint64 since;        /* Unix time of the night on which its last failure was new */
 	gint64 failure;      /* for store_load_test_failure(); 0 if it passed when last judged */
 	gboolean is_listed;  /* the last night that had the suite's tests had this one */
 	gboolean is_passing; /* and it passed then */

@@ -1,5 +1,4 @@
-/* The results of single tests over the nights. store/nights.h reads and writes them with a night.
- */
+/* Writes the results of single tests as spans of nights, for store_put_night(). */
 #pragma once
 
 #include "model/night.h"

@@ -4,6 +4,8 @@
 #include "model/night.h"
 #include "report/html/html.h"
 
-/* The headline, a card for each cause, and then all else that did not pass or that moved. */
-/* `bisections` are those of the report: each PageBisection, newest first. */
+/*
+ * The headline, a card for each cause, and then all else that did not pass or that moved.
+ * `bisections` are those of the report: each PageBisection, newest first.
+ */
 void page_add_night(Html *html, const Night *night, const GPtrArray *bisections);

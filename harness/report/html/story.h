@@ -13,8 +13,7 @@ void story_begin(Html *html, const char *tone, const char *heading);
 /* Closes the step before it. */
 void story_begin_release(Html *html);
 
-/* `bisection` may be NULL. If it has that change as a culprit, the releases that it tried follow.
- */
+/* `bisection` may be NULL. If that change is its culprit, the releases that it tried follow. */
 void story_add_culprit(Html *html, const Change *change, gboolean is_first,
 		       const Bisection *bisection);
 

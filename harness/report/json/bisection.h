@@ -8,5 +8,5 @@
 /* The caller owns the result. */
 json_t *bisection_to_json(const Bisection *bisection);
 
-/* Gives an object the "pins" and "removals" that make each Change. */
+/* Gives an object the "pins", "removals" and any "build_constraints" that make each Change. */
 void pins_put_json(json_t *json, const GPtrArray *changes);
