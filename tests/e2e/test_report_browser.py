@@ -397,6 +397,9 @@ def test_known_failures_have_a_page_for_each_framework(lastgood, index, read):
     assert reader.texts("h1") == ["Known failures of alpha"]
     assert reader.texts(".known td:nth-child(4)") == ["alpha 1 abcdef01"] * 2
     assert reader.texts(".known a") == []
+    for search, count in (("commit", 0), ("abcdef", 2), (HOSTILE, 2)):
+        reader.page.fill("[type=search]", search)
+        assert len(reader.rows(".known")) == count, search
     reader.page.fill("[type=search]", "bb")
     assert reader.texts(".known td:nth-child(2) > :first-child") == [f"bb {HOSTILE}"]
     reader.go("#/history").back()

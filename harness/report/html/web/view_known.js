@@ -27,9 +27,18 @@ function knownChanges({ changes }, mending) {
     );
 }
 
+// The texts by which it can be found.
+function knownTexts({ failures, changes, ...about }) {
+  return [
+    ...Object.values(about),
+    ...failures.flatMap(({ when, kind }) => [...when, kind]),
+    ...changes.flatMap(({ change, commit, subject }) => [change, commit, subject]),
+  ];
+}
+
 function knownTable(cases, search) {
   const rows = cases
-    .filter((known) => matches(search, JSON.stringify(Object.values(known))))
+    .filter((known) => matches(search, ...knownTexts(known)))
     .map((known) => [
       knownReleases(known),
       knownFailure(known),
