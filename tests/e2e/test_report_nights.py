@@ -4,13 +4,18 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from bisecting import RAISES
 from conftest import LoopbackIndex, new_lastgood, serve
-from nights import follow
+from nights import follow, git
 from report_reader import PHONE, browser, read  # noqa: F401
 
+PYPROJECT = """
+project = {name = "alpha", version = "1"}
+build-system = {requires = [], build-backend = "checkout_backend", backend-path = ["."]}
+"""
 USES_ALPHA = "import alpha\nalpha.work(1)\n"
 USES_BETA = "import beta\nbeta.work(1)\n"
 CRASHES = "import alpha, os\nif alpha.__version__ != '1': os.abort()\n"
@@ -291,3 +296,27 @@ def test_nothing_is_cut_on_a_phone(after):
     for view in ("", "case?name=score&env=steady", "bisection?id=1", "history"):
         reader.go(f"#/{view}").check_view()
         assert reader.cut_texts("nav a, svg text, .funnel small, .strips a, .releases b") == []
+
+
+def test_a_branch_is_shown_by_its_commits(read, lastgood, tmp_path):
+    repository = lastgood.folder / "alpha"
+    lastgood.write("alpha/pyproject.toml", PYPROJECT)
+    shutil.copy(Path(__file__).with_name("checkout_backend.py"), repository)
+    git(lastgood, "init", "--initial-branch", "main", repository)
+    lastgood.environ["BUILDS"] = str(tmp_path / "builds")
+    follow(lastgood, f"alpha @ git+{repository.as_uri()}@main")
+    lastgood.write_case("fit", USES_ALPHA, requirements=["alpha"])
+    commits = []
+    for status, body in enumerate(["return x", RAISES]):
+        lastgood.write("alpha/src/alpha.py", f"def work(x):\n    {body}\n")
+        git(lastgood, "-C", repository, "add", ".")
+        git(lastgood, "-C", repository, "commit", "--message", "Work")
+        commits.append(git(lastgood, "-C", repository, "rev-parse", "HEAD")[:10])
+        lastgood("nightly", status=status)
+
+    change = "alpha " + " → ".join(commits)
+    reader = read(lastgood.folder)
+    assert reader.texts(".change") == [change]
+    assert reader.go("#/bisection?id=1").texts(".change") == [change]
+    assert reader.go("#/case?name=fit").texts(".moves li") == [change]
+    assert set(reader.texts("text.mark")) == {f"alpha {commits[1]}"}

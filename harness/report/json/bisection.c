@@ -54,7 +54,7 @@ static json_t *blame_json(const Blame *blame, gboolean is_fix)
 	put(json, "name", json_text(change_subject(change)->name));
 	put(json, "last_good", version_to_json(is_fix ? NULL : change->from));
 	put(json, "first_bad", version_to_json(is_fix ? NULL : change->to));
-	if (change_subject(change)->kind == KIND_CONDA || change_lacks_version(change))
+	if (change_subject(change)->kind == KIND_CONDA || change_needs_sources(change))
 		change_put_builds(json, change);
 	put(json, "role", json_string(blame->coupled ? "coupled" : "culprit"));
 	if (blame->fell)

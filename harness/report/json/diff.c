@@ -16,9 +16,14 @@ static json_t *build_to_json(const Package *package)
 			 json_text(package->hash));
 }
 
-static gboolean lacks_version(const Package *package)
+static gboolean needs_source(const Package *package)
 {
-	return package && package->kind == KIND_PYPI && !*package->version;
+	if (!package || package->kind != KIND_PYPI)
+		return FALSE;
+
+	g_autofree char *release = package_describe_release(package);
+
+	return !*release || !g_str_equal(release, package->version);
 }
 
 void change_put_builds(json_t *json, const Change *change)
@@ -27,9 +32,9 @@ void change_put_builds(json_t *json, const Change *change)
 	json_object_set_new(json, "to_build", build_to_json(change->to));
 }
 
-gboolean change_lacks_version(const Change *change)
+gboolean change_needs_sources(const Change *change)
 {
-	return lacks_version(change->from) || lacks_version(change->to);
+	return needs_source(change->from) || needs_source(change->to);
 }
 
 json_t *change_to_json(const Change *change)
@@ -41,7 +46,7 @@ json_t *change_to_json(const Change *change)
 	json_object_set_new(json, "name", json_text(subject->name));
 	json_object_set_new(json, "from", version_to_json(change->from));
 	json_object_set_new(json, "to", version_to_json(change->to));
-	if (change_is_rebuild(change) || change_lacks_version(change))
+	if (change_is_rebuild(change) || change_needs_sources(change))
 		change_put_builds(json, change);
 	return json;
 }

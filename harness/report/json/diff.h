@@ -15,8 +15,8 @@ json_t *version_to_json(const Package *package);
 json_t *change_to_json(const Change *change);
 json_t *changes_to_json(const GPtrArray *changes);
 
-/* Whether a side is a pin by URL that tells no version, so that only its source names it. */
-gboolean change_lacks_version(const Change *change);
+/* Whether it takes the source to name a side: a git commit, or a URL that tells no version. */
+gboolean change_needs_sources(const Change *change);
 
 /* {"changes": [...]}, and those of the other lists that are not empty. */
 json_t *diff_to_json(const Comparison *comparison);

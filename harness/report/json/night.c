@@ -41,7 +41,7 @@ static void add_blames(json_t *list, const GPtrArray *changes, const char *role)
 		put_text(json, "name", change_subject(change)->name);
 		json_object_set_new(json, "last_good", version_to_json(change->from));
 		json_object_set_new(json, "first_bad", version_to_json(change->to));
-		if (change_lacks_version(change))
+		if (change_needs_sources(change))
 			change_put_builds(json, change);
 		put_text(json, "role", role);
 		json_array_append_new(list, json);

@@ -1,9 +1,12 @@
+#include "base/json.h"
 #include "report/html/bisections.h"
 #include "report/html/summary.h"
+#include "report/json/bisection.h"
 #include "report/json/bisection_read.h"
 
 #define CHANGE(name, rest) "{'kind': 'pypi', 'name': '" name "', " rest "}"
 #define BROKE(name) CHANGE(name, "'last_good': '1', 'first_bad': '2'")
+#define FROM_GIT "{'source': 'git+file:///a@0123456789abcdef0123456789abcdef01234567'}"
 #define FOUND(changes) "'verdict': 'found', 'causes': [{'changes': [" changes "]}]"
 
 /* The JSON is the inside of an object, with single quotes for double ones. */
@@ -13,6 +16,8 @@ static const struct page_case {
 } page_cases[] = {
 	{ "release", FOUND(BROKE("a")), ">a 2 broke c<" },
 	{ "removed", FOUND(CHANGE("a", "'last_good': '1'")), ">removing a broke c<" },
+	{ "commit", FOUND(CHANGE("a", "'last_good': '1', 'first_bad': '1', 'to_build': " FROM_GIT)),
+	  ">a 1@0123456789 broke c<" },
 	{ "pair", FOUND(BROKE("a") ", " BROKE("b")), ">a 2 with b 2 broke c<" },
 	{ "two-causes", FOUND(BROKE("a") "]}, {'changes': [" BROKE("b")),
 	  ">a 2 and b 2 each broke c<" },
@@ -36,11 +41,22 @@ static const struct page_case {
 	{ "removal", FOUND(BROKE("a")) ", 'removals': ['plugin']", "pip uninstall -y plugin" },
 };
 
+static Bisection *as_stored(const Bisection *bisection)
+{
+	g_assert_nonnull(bisection);
+
+	g_autoptr(json_t) json = bisection_to_json(bisection);
+	g_autofree char *text = json_to_text(json, JSON_COMPACT);
+
+	return bisection_from_text(text, NULL);
+}
+
 static void test_bisection(const void *data)
 {
 	const struct page_case *c = data;
 	g_autofree char *text = g_strconcat("{'schema': 1, 'case': 'c', ", c->result, "}", NULL);
-	g_autoptr(Bisection) result = bisection_from_text(g_strdelimit(text, "'", '"'), NULL);
+	g_autoptr(Bisection) found = bisection_from_text(g_strdelimit(text, "'", '"'), NULL);
+	g_autoptr(Bisection) result = as_stored(found);
 	g_autoptr(GPtrArray) bisections = g_ptr_array_new();
 	g_autoptr(GPtrArray) grids = g_ptr_array_new();
 	PageBisection bisection = { .result = result };

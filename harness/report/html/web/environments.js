@@ -10,7 +10,7 @@ function direction(catalogue, a, b) {
   return a.rank < b.rank ? "upgraded" : "downgraded";
 }
 
-// A {kind, name, from, to, direction, sides} for each package of the layers that both recorded.
+// A change with its `kind` and `direction` for each package of the layers that both recorded.
 function compareManifests(catalogue, from, to) {
   const sides = [from, to].map(({ packages }) =>
     indexBy(
@@ -29,7 +29,8 @@ function compareManifests(catalogue, from, to) {
       from: a?.version,
       to: b?.version,
       direction: direction(catalogue, a, b),
-      sides: [a, b],
+      from_build: a,
+      to_build: b,
     }));
 }
 

@@ -57,7 +57,7 @@ function blameEvidence(id, blame, logs) {
 function blamedChange(blame) {
   const keys = "last_broken" in blame ? ["last_broken", "first_fixed"] : ["last_good", "first_bad"];
   const [from, to] = keys.map((key) => releaseAt(blame, key));
-  return { name: blame.name, from, to };
+  return { ...blame, from, to };
 }
 
 function culpritView(id, blame, logs) {

@@ -81,7 +81,7 @@ function environmentPicker(side, environments, chosen, choose) {
   );
 }
 
-function packageRow({ kind, name, direction, sides }) {
+function packageRow({ kind, name, direction, from_build, to_build }) {
   const version = (side) =>
     !side
       ? quiet("absent")
@@ -92,8 +92,8 @@ function packageRow({ kind, name, direction, sides }) {
         ];
   return [
     [el("b", {}, name), kind !== "pypi" && kind !== name && [" ", quiet(kind)]],
-    version(sides[0]),
-    version(sides[1]),
+    version(from_build),
+    version(to_build),
     direction === "same" ? null : badge(DIRECTION_TONES[direction] ?? "unknown", direction),
   ];
 }

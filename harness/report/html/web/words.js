@@ -119,15 +119,27 @@ function shellWord(word) {
   return /^[\w./:=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-// "numpy 1.26.4 → 2.0.0", of {name, from, to}.
-function changeText({ name, from, to }) {
-  return `${name} ${from ?? "absent"} → ${to ?? "absent"}`;
+// A version with git's commit, as package_describe_release() writes it.
+function releaseText(version, build) {
+  const commit = /^git\+.*@([0-9a-f]{10})[0-9a-f]{30,}(#|$)/.exec(build?.source)?.[1];
+  return version == null ? "absent" : [version, commit].filter(Boolean).join("@");
 }
 
-function changeLine({ name, from, to }, fromTone = "", toTone = "") {
-  const version = (text, tone) => el("span", { class: `version ${tone}` }, text ?? "absent");
+// A change is {name, from, to}, and may have a `from_build` and a `to_build` with their `source`.
+function changeSides({ from, to, from_build, to_build }) {
+  return [releaseText(from, from_build), releaseText(to, to_build)];
+}
+
+// "numpy 1.26.4 → 2.0.0"
+function changeText(change) {
+  return `${change.name} ${changeSides(change).join(" → ")}`;
+}
+
+function changeLine(change, fromTone = "", toTone = "") {
+  const [from, to] = changeSides(change);
+  const version = (text, tone) => el("span", { class: `version ${tone}` }, text);
   return [
-    el("b", {}, name),
+    el("b", {}, change.name),
     " ",
     el("span", { class: "move" }, version(from, fromTone), " → ", version(to, toTone)),
   ];
