@@ -14,13 +14,13 @@ REPORT = """\
 Accelerator stack
   ~ libtpu  2.18.0 -> 0.0.7  (downgrade)
 
-Major steps
+Major version changes
   ~ numpy  1.26.4 -> 2.0.0
 
 Downgrades
   ~ tenacity  9.0 -> 8.5
 
-Other builds of one release
+Same version, different build
   ~ pillow       10.0
       source: index -> https://wheels.test/pillow-10.0-py3-none-any.whl
   ~ torchvision  0.21.0+cpu -> 0.21.0
@@ -31,7 +31,7 @@ Python packages, the rest
   - gone     1
 
 6 changed, 1 added, 1 removed.
-Declared requirements are not known for either side; --requirements asks the index.
+Declared requirements are not known for either side; add --requirements to look them up.
 """
 
 

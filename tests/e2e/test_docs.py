@@ -18,7 +18,7 @@ each_document = pytest.mark.parametrize(
 OTHER_TOOLS_OPTIONS = {
     *("--array", "--cpus-per-task", "--gres", "--job-name", "--mem", "--partition", "--time"),
     *("--explicit", "--export", "--hash", "--json"),
-    *("--cap-add", "--maxfail", "--password", "--token"),
+    *("--cap-add", "--depth", "--maxfail", "--password", "--token"),
 }
 
 

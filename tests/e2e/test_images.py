@@ -213,7 +213,7 @@ def test_the_first_interpreter_on_path_is_taken(lastgood):
         ("distro", "system"),
         ("local", None),
     ]
-    assert "passed over /shims/python3" in result.stderr
+    assert "skipped /shims/python3" in result.stderr
     assert "took /bin/python3 (3.10), the first Python on its PATH" in result.stderr
     assert "it also has /usr/local/bin/python3 (3.11):" in result.stderr
     for choice in ("#/usr/local", "#/usr/local/bin/python3.11"):
@@ -307,7 +307,7 @@ REFUSALS = {
     "over 8 indexes within each other": nested_indexes(8),
     "over 1000 images and indexes": nested_indexes(7, width=20),
     "over 4096 layers": SAVED | {"manifest.json": [{"Config": "c.json", "Layers": ["a"] * 4097}]},
-    "over 256 folders deep": {"a/" * 256 + "link": Link("b")},
+    "more than 256 folders deep": {"a/" * 256 + "link": Link("b")},
     "path of 4096 bytes": {"a/" * 2048 + "b": ""},
     "METADATA has over 128 MiB": SAVED | {"1/layer.tar": header_of_huge_metadata()},
 }

@@ -295,7 +295,7 @@ def test_bad_requests_are_refused(lastgood, history):
     assert "no package named beta" in refusal("upstream", "--package", "beta")
     assert "leave out --no-clone" in refusal("upstream", "--no-clone", f"--repository=alpha={HOME}")
     lastgood("bisect", "--good", "good.txt", "--bad", "good.txt", "case.py", status=3)
-    assert "without a cause" in refusal("upstream")
+    assert "found no cause" in refusal("upstream")
 
 
 def test_a_commit_that_was_reverted_is_passed_over(lastgood, history):
