@@ -10,6 +10,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#define LEDGER_FILE "outputs"
+
 /*
  * The file has a line for each output: its kind, its size and time, a tab, and its escaped path.
  * Lines are appended as outputs are written, so that a kill loses none, and the last one counts.
@@ -57,11 +59,11 @@ Ledger *ledger_open(const char *folder, const char *project)
 	if (!folder)
 		return ledger;
 
-	g_autofree char *lock = g_build_filename(folder, "outputs.lock", NULL);
+	g_autofree char *lock = g_build_filename(folder, LEDGER_FILE ".lock", NULL);
 
 	ledger->folder = g_strdup(folder);
 	ledger->project = g_strdup(project);
-	ledger->file = g_build_filename(folder, "outputs", NULL);
+	ledger->file = g_build_filename(folder, LEDGER_FILE, NULL);
 	/* Ctrl-C does not end this wait, since an interrupted run has outputs too. */
 	ledger->lock = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 	TEMP_FAILURE_RETRY(flock(ledger->lock, LOCK_EX));
@@ -69,11 +71,13 @@ Ledger *ledger_open(const char *folder, const char *project)
 	return ledger;
 }
 
-Ledger *ledger_open_project(const char *project)
+Ledger *ledger_read_project(const char *project)
 {
 	g_autofree char *folder = ledger_folder(project);
+	g_autofree char *file = folder ? g_build_filename(folder, LEDGER_FILE, NULL) : NULL;
 
-	return ledger_open(folder, project);
+	/* Where nothing was recorded, a reader has no reason to leave a lock file. */
+	return ledger_open(file && g_file_test(file, G_FILE_TEST_EXISTS) ? folder : NULL, project);
 }
 
 int ledger_begin_run(const Ledger *ledger)

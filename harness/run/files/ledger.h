@@ -26,8 +26,8 @@ char *ledger_folder(const char *project);
 
 /* Waits until nobody else has it open. With a NULL `folder` it is empty, and keeps nothing. */
 Ledger *ledger_open(const char *folder, const char *project);
-/* Likewise, in the project's store if it has one. */
-Ledger *ledger_open_project(const char *project);
+/* Likewise, but only to read the project's ledger, if it has one. */
+Ledger *ledger_read_project(const char *project);
 void ledger_close(Ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_close)
 

@@ -224,7 +224,7 @@ GStrv leftovers_finish(Leftovers *leftovers, gboolean passed)
 
 gboolean leftovers_are_about(const Job *job, const Folders *folders)
 {
-	g_autoptr(Ledger) ledger = ledger_open_project(folders->project);
+	g_autoptr(Ledger) ledger = ledger_read_project(folders->project);
 	g_auto(GStrv) paths = ledger_list(ledger);
 
 	for (char **path = paths; *path; path++) {

@@ -329,7 +329,7 @@ static void candidate_free(void *data)
 
 gboolean sources_list(Job *job)
 {
-	g_autoptr(Ledger) ledger = ledger_open_project(job->place.project);
+	g_autoptr(Ledger) ledger = ledger_read_project(job->place.project);
 	g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func(candidate_free);
 	g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -375,7 +375,7 @@ static SourceState compare_file(const Job *job, const Ledger *ledger, const char
 SourceState sources_compare(const Job *job, GTree *files, const char *folder, gboolean with_data,
 			    gint64 since, char **path)
 {
-	g_autoptr(Ledger) ledger = ledger_open_project(job->place.project);
+	g_autoptr(Ledger) ledger = ledger_read_project(job->place.project);
 	SourceState worst = SOURCE_SAME;
 
 	for (GTreeNode *file = g_tree_node_first(files); file; file = g_tree_node_next(file)) {

@@ -285,7 +285,7 @@ static gboolean is_no_input(void *path, G_GNUC_UNUSED void *value, void *ledger)
 static void forget_outputs(GHashTable *paths)
 {
 	g_autofree char *project = realpath(".", NULL);
-	g_autoptr(Ledger) ledger = ledger_open_project(project);
+	g_autoptr(Ledger) ledger = ledger_read_project(project);
 
 	g_hash_table_foreach_remove(paths, is_no_input, ledger);
 }

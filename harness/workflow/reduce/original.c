@@ -152,7 +152,7 @@ static json_t *list_opened(const Reopened *reopened)
 static json_t *list_outputs(void)
 {
 	g_autofree char *project = realpath(".", NULL);
-	g_autoptr(Ledger) ledger = ledger_open_project(project);
+	g_autoptr(Ledger) ledger = ledger_read_project(project);
 	g_auto(GStrv) paths = ledger_list(ledger);
 	json_t *outputs = json_array();
 

@@ -208,7 +208,7 @@ Selection *selection_make(const Context *context, const SelectionOrder *order, G
 {
 	g_autoptr(Selection) selection = g_new(Selection, 1);
 	g_autofree char *project = realpath(".", NULL);
-	g_autoptr(Ledger) ledger = ledger_open_project(project);
+	g_autoptr(Ledger) ledger = ledger_read_project(project);
 	g_autoptr(Selector) selector = selector_new(context, selection, ledger);
 
 	*selection =
