@@ -125,10 +125,6 @@ typedef struct {
 	const NightResult *suite; /* whose tests are being read */
 } ResultReader;
 
-/* What the results of cases and of tests both begin with. */
-#define FINDING_COLUMNS \
-	"state, regression, known, detail, since, causes, bisection, unexplained, pending"
-
 /* A Grid leaves out the lines that have no cell. */
 static const char select_results[] =
 	"SELECT " FINDING_COLUMNS ", dense_rank() OVER (ORDER BY line) - 1, environment,"

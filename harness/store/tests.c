@@ -2,9 +2,7 @@
 
 #include "formats/records/outcome_json.h"
 
-#define SPAN_COLUMNS                                                                         \
-	"state, regression, known, detail, since, causes, bisection, unexplained, pending, " \
-	"signature"
+#define SPAN_COLUMNS FINDING_COLUMNS ", signature"
 
 static const char extend_span[] =
 	"UPDATE test_spans SET last = ?2, seconds = ?3 WHERE test = ?1"
