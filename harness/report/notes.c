@@ -5,12 +5,9 @@
  * as plain sentences, so they can be recognised only by their wording.
  */
 static const char *const routine[] = {
-	", which a plain `uv sync` does not install here",
-	", which is only for ",
-	", which is not installed",
-	", which is not a package",
-	": ignored the section ",
-	" packages that the case needs are installed",
+	" does not install here",   ", which is only for ",
+	", which is not installed", ", which is not a package",
+	": ignored the section ",   " packages that the case needs are installed",
 };
 
 static gboolean is_routine(const char *note)

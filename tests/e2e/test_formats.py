@@ -118,17 +118,20 @@ def test_a_lock_is_bisected_along_its_history(lastgood, index):
 def test_the_extra_of_a_lock_is_kept_by_resume(lastgood, index):
     index.add("alpha", "1")
     index.add("alpha", "2", body="raise KeyError")
+    index.add("beta", "1")
     for version in "12":
-        project = f'name = "demo"\nversion = "1"\noptional-dependencies.x = ["alpha=={version}"]'
+        extras = f'optional-dependencies = {{x = ["alpha=={version}"], y = ["beta"]}}'
+        project = f'name = "demo"\nversion = "1"\n{extras}'
         lastgood.write("pyproject.toml", f"[project]\n{project}\nrequires-python = '>=3.8'")
         tool(lastgood, f"uv lock -q && mv uv.lock {version}.lock && rm pyproject.toml")
     lastgood.write("repro.py", "import alpha\nalpha.work(1)\n")
     ends = ("--good", "1.lock", "--bad", "2.lock", "--extra", "x")
     lastgood("bisect", *ends, "--max-runs", "1", "repro.py", status=3)
 
-    assert blames(lastgood.json("bisect", "--resume", "--max-runs", "50")) == [
-        [("alpha", "1", "2", "culprit")]
-    ]
+    answer = lastgood.json("bisect", "--resume", "--max-runs", "50")
+    assert blames(answer) == [[("alpha", "1", "2", "culprit")]]
+    assert "this choice of extras" in " ".join(answer["notes"])
+    assert "this choice of extras" not in " ".join(answer["caveats"])
 
 
 def test_two_install_logs_are_enough_to_bisect(lastgood, index):
