@@ -113,6 +113,19 @@ def test_one_end_may_be_pips_alone(lastgood, channel, index):
     assert (answer["removals"], answer["pins"]) == (["alpha"], ["alpha=1=0"])
 
 
+def test_a_stored_pin_names_the_installer_of_what_it_removes(lastgood, channel):
+    channel.add("alpha", "1=0")
+    channel.add("alpha", "2=0", body=RAISES)
+    channel.add("addon", "1=0", depends=["alpha >=2"])
+
+    answer = bisect(lastgood, "alpha=1=0", "alpha=2=0 addon=1=0", "alpha")
+    lastgood("report")
+
+    assert (blames(answer), answer["removals"]) == ([[("alpha", "1", "2", "culprit")]], ["addon"])
+    assert "conda remove --force addon\n" in lastgood("show").stdout
+    assert "conda remove --force addon\n" in (lastgood.folder / "reports/index.html").read_text()
+
+
 def test_the_fix_is_sought_among_the_newest_builds(lastgood, channel):
     channel.add("alpha", "1=0", "2=0", body=RAISES)
     channel.add("alpha", "2=1", "3=0")

@@ -138,17 +138,33 @@ static Manifest *load_failing_end(Store *store, const Bisection *bisection)
 	return NULL;
 }
 
-/* The JSON does not tell a pin that moves a package from one that adds it; the journal does. */
-static void mark_added_pins(Store *store, Bisection *bisection)
+/* The JSON does not tell whether a pin adds a package, or whose package it removes. */
+static void complete_pins(Store *store, Bisection *bisection)
 {
 	g_autoptr(Manifest) end = load_failing_end(store, bisection);
 
 	for (guint i = 0; end && i < bisection->pins->len; i++) {
 		Change *pin = bisection->pins->pdata[i];
+		const Package *subject = change_subject(pin);
+		const Package *conda = manifest_find(end, KIND_CONDA, subject->name);
 
-		if (pin->to && !manifest_find(end, pin->to->kind, pin->to->name))
-			g_clear_pointer(&pin->from, package_unref);
+		if (manifest_find(end, subject->kind, subject->name) || (!pin->to && !conda))
+			continue;
+		package_unref(pin->from);
+		pin->from = pin->to ? NULL : package_ref(conda);
 	}
+}
+
+Bisection *history_read_bisection(Store *store, gint64 id, const char *result, GError **error)
+{
+	Bisection *bisection = bisection_from_text(result, error);
+
+	if (bisection) {
+		bisection->id = id;
+		complete_pins(store, bisection);
+		sequels_attach(store, bisection);
+	}
+	return bisection;
 }
 
 Entry *history_find_bisection(Workspace *workspace, const char *id, GError **error)
@@ -174,15 +190,7 @@ Bisection *history_load_bisection(Store *store, const Entry *entry, GError **err
 			     entry->number);
 		return NULL;
 	}
-
-	Bisection *bisection = bisection_from_text(entry->result, error);
-
-	if (bisection) {
-		bisection->id = entry->number;
-		mark_added_pins(store, bisection);
-		sequels_attach(store, bisection);
-	}
-	return bisection;
+	return history_read_bisection(store, entry->number, entry->result, error);
 }
 
 char *history_pip_options(Store *store, const char *id)

@@ -40,6 +40,10 @@ GPtrArray *history_list_sightings(Store *store, const char *argument, guint limi
 /* With what was found after its bisections. */
 Night *history_load_night(Store *store, gint64 id, GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
+/* A bisection from its stored result, with what was found after it. */
+Bisection *history_read_bisection(Store *store, gint64 id, const char *result,
+				  GError **error) G_GNUC_WARN_UNUSED_RESULT;
+
 /* These fail with INPUT if the bisection has not finished. */
 Bisection *history_load_bisection(Store *store, const Entry *entry,
 				  GError **error) G_GNUC_WARN_UNUSED_RESULT;

@@ -4,13 +4,11 @@
 #include "base/file.h"
 #include "formats/records/manifest_json.h"
 #include "report/html/page.h"
-#include "report/json/bisection_read.h"
 #include "store/export.h"
 #include "store/nights.h"
 #include "workflow/case/corpus.h"
 #include "workflow/case/known.h"
 #include "workflow/history/history.h"
-#include "workflow/history/sequels.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -54,7 +52,7 @@ static gboolean night_rests_on(const Night *night, gint64 bisection)
 static void add_stored(Store *store, GPtrArray *shown, const StoredBisection *stored,
 		       gboolean superseded, guint *unreadable)
 {
-	Bisection *result = bisection_from_text(stored->result, NULL);
+	Bisection *result = history_read_bisection(store, stored->id, stored->result, NULL);
 
 	if (!result) {
 		++*unreadable;
@@ -63,8 +61,6 @@ static void add_stored(Store *store, GPtrArray *shown, const StoredBisection *st
 
 	PageBisection *bisection = g_new(PageBisection, 1);
 
-	result->id = stored->id;
-	sequels_attach(store, result);
 	*bisection = (PageBisection){ result, stored->started, superseded };
 	g_ptr_array_add(shown, bisection);
 }

@@ -98,18 +98,6 @@ static gboolean check_verified(const Bisection *bisection, GError **error)
 				      bisection->id, fault, bisection->id);
 }
 
-/* A stored removal is only a name, so the bad end tells whose package it is. */
-static Package *subject_of(const Change *change, const Manifest *bad)
-{
-	const Package *subject = change_subject(change);
-	const Package *conda =
-		bad && !change->to && !manifest_find(bad, subject->kind, subject->name)
-			? manifest_find(bad, KIND_CONDA, subject->name)
-			: NULL;
-
-	return package_ref(conda ? conda : subject);
-}
-
 static void add_pins(PinPlan *plan, const Manifest *bad)
 {
 	const GPtrArray *changes = plan->bisection->pins;
@@ -123,7 +111,7 @@ static void add_pins(PinPlan *plan, const Manifest *bad)
 			continue;
 
 		Pin *pin = g_new0(Pin, 1);
-		pin->package = subject_of(change, bad);
+		pin->package = package_ref(change_subject(change));
 		pin->removes = !change->to;
 		pin->why = explain(plan->bisection, pin->package);
 		g_ptr_array_add(plan->pins, pin);
