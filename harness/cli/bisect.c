@@ -70,7 +70,8 @@ static int print_step(const Cli *cli, const ManualStep *step)
 	if (step->changes->len > 0) {
 		g_string_append(
 			out, "Run this in the bad environment, or in the one you tested last:\n");
-		pins_append(out, cli->colour, step->changes, TRUE);
+		pins_append(out, &(PinStyle){ .colour = cli->colour, .exact = TRUE },
+			    step->changes);
 		g_string_append(out, "\nRestart Python, and run the case.\n");
 	} else {
 		g_string_append(out, "Run the case in the bad environment as it is.\n");

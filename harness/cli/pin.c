@@ -29,7 +29,7 @@ static void print_text(const Cli *cli, const PinRequest *request, const PinResul
 		style_append(out, cli->colour, STYLE_WARNING,
 			     "\nThe pin was verified together with these changes, which the file "
 			     "cannot express. Make them yourself:\n");
-		pins_append(out, cli->colour, result->by_hand, FALSE);
+		pins_append(out, &(PinStyle){ .colour = cli->colour }, result->by_hand);
 	}
 	cli_print(cli, out->str);
 }

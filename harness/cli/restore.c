@@ -40,7 +40,7 @@ static json_t *restored_to_json(const Manifest *manifest, const char *folder)
 static void print_text(const Cli *cli, const Manifest *manifest, const char *folder)
 {
 	g_autoptr(GString) out = g_string_new(NULL);
-	g_autoptr(GPtrArray) variables = pins_of_variables(manifest);
+	g_autoptr(GPtrArray) variables = pins_of_kind(manifest, KIND_VARIABLE);
 	g_autofree char *activation = pool_activation(manifest, folder);
 	guint count = count_packages(manifest);
 
@@ -50,7 +50,7 @@ static void print_text(const Cli *cli, const Manifest *manifest, const char *fol
 		g_string_append_printf(out, " on Python %s", manifest_python(manifest));
 	g_string_append(out, ". To use it:\n");
 	style_append(out, cli->colour, STYLE_ACCENT, "    %s\n", activation);
-	pins_append(out, cli->colour, variables, TRUE);
+	pins_append(out, &(PinStyle){ .colour = cli->colour }, variables);
 	cli_print(cli, out->str);
 }
 

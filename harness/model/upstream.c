@@ -76,6 +76,25 @@ void upstream_explain(Upstream *upstream, const char *format, ...)
 		earlier ? g_strconcat(earlier, ". ", sentence, NULL) : g_strdup(sentence);
 }
 
+const char *upstream_obstacle(const Change *change)
+{
+	const Package *subject = change_subject(change);
+
+	if (package_is_interpreter(subject))
+		return "The interpreter is compiled code, so its commits cannot be tried without "
+		       "building it";
+	if (subject->kind == KIND_BUILD)
+		return "It is a build tool, and lastgood does not search the commits of build "
+		       "tools";
+	if (subject->kind != KIND_PYPI && subject->kind != KIND_CONDA)
+		return "It is not a package, so it has no code to search";
+	if (!change->from)
+		return "It was added, so there are no two releases to compare";
+	if (!change->to)
+		return "It was removed, so there are no two releases to compare";
+	return NULL;
+}
+
 gboolean upstream_is_answer(const Upstream *upstream)
 {
 	return upstream->state == UPSTREAM_COMMIT || upstream->lines->len > 0;

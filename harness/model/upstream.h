@@ -1,7 +1,7 @@
 /* What was found below the two releases of a change: its commit, and its lines. */
 #pragma once
 
-#include <glib.h>
+#include "model/diff.h"
 
 /* The less is known, the later. */
 typedef enum {
@@ -67,6 +67,9 @@ void upstream_add_lines(Upstream *upstream, const char *file, const char *functi
 
 /* Adds a sentence to its reason. */
 void upstream_explain(Upstream *upstream, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Why such a change has no commits to search, as a sentence without its full stop; or NULL. */
+const char *upstream_obstacle(const Change *change);
 
 /* Whether it tells more than the bisection did. */
 gboolean upstream_is_answer(const Upstream *upstream);

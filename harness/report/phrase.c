@@ -34,22 +34,22 @@ char *phrase_changes(const GPtrArray *changes)
 	return g_string_free(out, FALSE);
 }
 
+static char *write_commands(const PinStyle *style, const GPtrArray *changes)
+{
+	GString *commands = g_string_new(NULL);
+
+	pins_append(commands, style, changes);
+	return g_strchomp(g_string_free(commands, FALSE));
+}
+
 char *phrase_commands(const GPtrArray *changes, gboolean exact)
 {
-	g_autoptr(GString) indented = g_string_new(NULL);
-
-	pins_append(indented, FALSE, changes, exact);
-	g_string_replace(indented, "\n    ", "\n", 0);
-	return g_strdup(g_strstrip(indented->str));
+	return write_commands(&(PinStyle){ .flush_left = TRUE, .exact = exact }, changes);
 }
 
 char *phrase_commands_at(const GPtrArray *pins, const char *pip_options)
 {
-	g_autofree char *plain = phrase_commands(pins, FALSE);
-	GString *commands = g_string_new(plain);
-
-	pins_name_places(commands, pip_options);
-	return g_string_free(commands, FALSE);
+	return write_commands(&(PinStyle){ .flush_left = TRUE, .pip_options = pip_options }, pins);
 }
 
 char *phrase_pin_commands(const NightCause *cause)

@@ -4,6 +4,8 @@
 #include "model/reduction.h"
 #include "model/upstream.h"
 
+#define REDUCTION_CUT_SHORT "The reduction stopped early, so the case may shrink further."
+
 /* "commit 83ee2fdc, Make cutout...", "a range of 5 commits...", "lines of a.py"; or NULL. */
 char *upstream_headline(const Upstream *upstream);
 

@@ -228,3 +228,13 @@ def test_any_command_can_be_a_case(lastgood, index):
     assert "holds a secret" in lastgood(*leak, status=2).stderr
     lastgood.write("cases/idle/failing.py", "")
     assert "both a 'command'" in lastgood("nightly", status=2).stderr
+
+
+def test_cases_and_tests_are_counted_for_the_view_that_lists_them(lastgood, watch):
+    watch("def test_one(): pass\ndef test_two(): pass\n")
+    lastgood.write_case("fit", "import alpha")
+    lastgood("nightly")
+
+    page = (lastgood.folder / "reports" / "index.html").read_text()
+    assert '#/grid?run=1&amp;state=passing"><b>1</b> passing (cases)<' in page
+    assert '#/tests?run=1&amp;state=passing"><b>2</b> passing (tests)<' in page

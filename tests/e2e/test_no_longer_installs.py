@@ -1,6 +1,7 @@
 """Failures before any script starts: build tools, the resolver's fall, and Python's patches."""
 
 import os
+import re
 import subprocess
 import sys
 from datetime import date
@@ -50,6 +51,10 @@ def test_a_build_tool_is_blamed_and_its_constraint_works(lastgood, index):
         commands = "\n".join([*lines, install])
         done = subprocess.run(["sh", "-c", commands], cwd=lastgood.folder, env=lastgood.environ)
         assert done.returncode == status
+
+    steps = lastgood("show", "--format", "markdown").stdout.partition("```sh")[2]
+    order = r"'forge<=4'.*\npip install .* fails\nrm .*'forge<=3'.*--force-reinstall .* passes\n"
+    assert re.search(order, steps, re.DOTALL), steps
 
     project = lastgood.write("pyproject.toml", '[project]\nname = "a"\ndependencies = ["forge"]\n')
     lastgood("pin", "pyproject.toml")

@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 from bisecting import ENDS, alpha_breaks_in_4, write_ends
 from chromium import chromium
+from conda_channel import PYTHON
 from conftest import LoopbackIndex, new_lastgood, serve
 from made_up_nights import make_up_nights
 from nights import follow
@@ -407,3 +408,32 @@ def test_known_failures_have_a_page_for_each_framework(lastgood, index, read):
     reader.check_access()
     reader.click(".chip >> text=beta")
     assert reader.texts(".known td:first-child") == ["beta<1 error"]
+
+
+def test_answers_that_stopped_early_say_so(read, lastgood, index):
+    history = History(lastgood, index)
+    history.release("1")
+    history.commit("Triple", {"alpha/operations.py": operations("3")})
+    history.release("2")
+    bisect(lastgood)
+    lastgood("upstream", "--no-clone")
+    assert lastgood.json("reduce", "-o", "small", "--max-runs", 3)["cut_short"]
+    lastgood("report")
+
+    reader = read(lastgood.folder)
+    assert "The reduction stopped early" in reader.texts(".cause")[0]
+    page = reader.go("#/bisection?id=1").texts("main")[0]
+    assert "The reduction stopped early" in page and " between the wheels is enough" in page
+
+
+def test_a_conda_rebuild_is_shown_by_its_builds(read, lastgood, channel):
+    channel.add("alpha", "1=a_0", "1=b_1")
+    lastgood.write_case("fit", "import alpha")
+    for name, build in (("old", "a_0"), ("new", "b_1")):
+        pins = f"python={PYTHON}=h0_0, alpha=1={build}"
+        lastgood.write(f"{name}.yml", f"dependencies: [{pins}]\n")
+        lastgood("snapshot", f"{name}.yml", "-o", "machine.json")
+        lastgood("run", "--env", "machine.json")
+    lastgood("report")
+
+    assert read(lastgood.folder).go("#/case?name=fit").texts(".moves li") == ["alpha 1=a_0 → 1=b_1"]

@@ -224,7 +224,9 @@ static void append_setup(GString *steps, const Manifest *manifest, const char *t
 {
 	const char *python = manifest_python(manifest);
 	g_auto(GStrv) numbers = g_strsplit(python ? python : "3", ".", 3);
-	g_autoptr(GPtrArray) variables = pins_of_variables(manifest);
+	g_autoptr(GPtrArray) variables = pins_of_kind(manifest, KIND_VARIABLE);
+	g_autoptr(GPtrArray) tools = pins_of_kind(manifest, KIND_BUILD);
+	g_autofree char *constraints = phrase_commands(tools, TRUE);
 
 	add_target_variables(variables, target);
 
@@ -236,22 +238,45 @@ static void append_setup(GString *steps, const Manifest *manifest, const char *t
 		g_string_append_printf(
 			steps, "python%s%s%s -m venv repro && . repro/bin/activate\n", numbers[0],
 			numbers[1] ? "." : "", numbers[1] ? numbers[1] : "");
+	if (*constraints)
+		g_string_append_printf(steps, "%s\n", constraints);
 	g_string_append(steps, "pip install --no-deps -r requirements.txt\n");
 	if (*exports)
 		g_string_append_printf(steps, "%s\n", exports);
 }
 
+static void append_way_back(GString *steps, const Sides *sides)
+{
+	const PinStyle style = { .flush_left = TRUE, .exact = TRUE };
+	g_autoptr(GPtrArray) changes = manifest_diff(sides->failing, sides->passing);
+	g_autoptr(GPtrArray) tools = pins_of_kind(sides->passing, KIND_BUILD);
+	g_autoptr(GPtrArray) others = g_ptr_array_new();
+
+	for (guint i = 0; i < changes->len; i++) {
+		if (change_subject(changes->pdata[i])->kind != KIND_BUILD)
+			g_ptr_array_add(others, changes->pdata[i]);
+	}
+	/* Another build tool has no effect until the packages are built again. */
+	if (pins_hold_tool(changes)) {
+		g_string_append(steps, "rm -f " BUILD_CONSTRAINTS "\n");
+		pins_append(steps, &style, tools);
+		g_string_append(steps, "pip install --no-deps --force-reinstall --no-cache-dir "
+				       "-r requirements.txt\n");
+	}
+	pins_append(steps, &style, others);
+}
+
 static void add_steps(const Report *report, const Sides *sides)
 {
-	g_autoptr(GPtrArray) way_back = manifest_diff(sides->failing, sides->passing);
-	g_autofree char *commands = phrase_commands(way_back, TRUE);
 	g_autofree char *name = clip_line(report->bisection->case_name, 200);
 	g_autofree char *run = sides->scripts[SCRIPT_FAILING] ? g_strdup("python failing.py  #")
 							      : g_strdup_printf("# %s:", name);
 	g_autoptr(GString) steps = g_string_new(NULL);
 
 	append_setup(steps, sides->failing, report->bisection->target);
-	g_string_append_printf(steps, "%s fails\n%s\n%s passes\n", run, commands, run);
+	g_string_append_printf(steps, "%s fails\n", run);
+	append_way_back(steps, sides);
+	g_string_append_printf(steps, "%s passes\n", run);
 	markdown_add_block(report->out, "sh", steps->str);
 	if (strcmp(report->bisection->target, "cpu") != 0)
 		markdown_add(report->out,
@@ -360,9 +385,11 @@ static void add_evidence(const Report *report, const Cause *cause)
 	if (bisection->noisy)
 		markdown_add(report->out, "- The case is flaky: it both passed and failed in the "
 					  "same environment.\n");
-	for (guint i = 0; i < MIN(bisection->notes->len, MOST_NOTES); i++) {
-		if (!is_about_an_end(bisection, bisection->notes->pdata[i]))
-			markdown_add(report->out, "- %s\n", (char *)bisection->notes->pdata[i]);
+	for (guint i = 0, shown = 0; i < bisection->notes->len && shown < MOST_NOTES; i++) {
+		if (is_about_an_end(bisection, bisection->notes->pdata[i]))
+			continue;
+		markdown_add(report->out, "- %s\n", (char *)bisection->notes->pdata[i]);
+		shown++;
 	}
 	markdown_add(report->out, "\nFound by lastgood in %u runs", bisection->runs);
 	if (bisection->command)

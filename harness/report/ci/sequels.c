@@ -57,4 +57,6 @@ void markdown_add_reduction(Markdown *out, const Reduction *reduction)
 
 	markdown_add(out, "A minimal case is in `%s` (%s):\n\n", reduction->folder, headline);
 	add_block(out, "python", reduction->script);
+	if (reduction->cut_short)
+		markdown_add(out, REDUCTION_CUT_SHORT "\n\n");
 }

@@ -17,15 +17,24 @@ typedef struct {
 	const GPtrArray *bisections;
 } NightPage;
 
-static const char *view_of(const Night *night, NightState state)
+/* Cases and tests are listed in two views, so each has a link of its own. */
+static void add_tallies(Html *html, const Night *night, NightState state)
 {
+	const char *words = night_state_words(state);
+	guint tests = 0;
+
 	for (guint i = 0; i < night->results->len; i++) {
 		const NightResult *result = night->results->pdata[i];
 
-		if (result->test && result->state == state)
-			return "tests";
+		tests += result->test && result->state == state;
 	}
-	return "grid";
+
+	guint cases = night_count(night, state) - tests;
+	g_autofree char *of_cases = g_strconcat(words, tests > 0 ? " (cases)" : "", NULL);
+	g_autofree char *of_tests = g_strconcat(words, cases > 0 ? " (tests)" : "", NULL);
+
+	page_add_tally(html, "grid", night->id, night_state_name(state), of_cases, cases);
+	page_add_tally(html, "tests", night->id, night_state_name(state), of_tests, tests);
 }
 
 static void add_headline(Html *html, const Night *night)
@@ -43,8 +52,7 @@ static void add_headline(Html *html, const Night *night)
 	html_add_time(html, night->started);
 	html_add(html, "</p><h1>%s</h1>\n<ul class=\"chips\">", headline);
 	for (NightState state = 0; state < NIGHT_STATE_COUNT; state++)
-		page_add_tally(html, view_of(night, state), night->id, night_state_name(state),
-			       night_state_words(state), night_count(night, state));
+		add_tallies(html, night, state);
 	html_add(html, "</ul></header>\n");
 
 	for (guint i = 0; i < night->tracks->len; i++) {
@@ -219,7 +227,7 @@ static void add_cause(const NightPage *page, const NightCause *cause, const GPtr
 	for (guint i = 0; i < cause->culprits->len; i++)
 		story_add_culprit(html, cause->culprits->pdata[i], i == 0, bisection);
 	story_add_coupled(html, cause->coupled);
-	story_add_commit(html, cause->upstreams, cause->reduction, bisection);
+	story_add_commit(html, cause->culprits, cause->upstreams, cause->reduction, bisection);
 	story_add_pin(html, caption, pin,
 		      first->pending ? "No pin yet: the time for bisecting ran out. The next night "
 				       "continues the bisection."

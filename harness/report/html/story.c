@@ -135,25 +135,44 @@ static void add_upstream(Html *html, const Upstream *upstream)
 			 hunks->len);
 }
 
-void story_add_commit(Html *html, const GPtrArray *upstreams, const Reduction *reduction,
-		      const Bisection *bisection)
+static void add_not_sought(Html *html, const GPtrArray *culprits, const Bisection *bisection)
+{
+	guint searchable = 0;
+
+	for (guint i = 0; i < culprits->len; i++) {
+		const char *obstacle = upstream_obstacle(culprits->pdata[i]);
+
+		if (obstacle)
+			html_add(html, "<p><b>%s</b>: %s</p>\n",
+				 change_subject(culprits->pdata[i])->name, obstacle);
+		else
+			searchable++;
+	}
+	if (searchable > 0 && bisection) {
+		g_autofree char *command =
+			g_strdup_printf("lastgood upstream bisection:%u", (guint)bisection->id);
+
+		html_add_copyable(html, "Not looked for yet. To find it and its lines:", command);
+	} else if (searchable > 0) {
+		html_add(html, "<p class=\"quiet\">Not looked for.</p>\n");
+	}
+}
+
+void story_add_commit(Html *html, const GPtrArray *culprits, const GPtrArray *upstreams,
+		      const Reduction *reduction, const Bisection *bisection)
 {
 	g_autofree char *size = reduction ? reduction_headline(reduction) : NULL;
 
 	begin_step(html, "The commit");
 	for (guint i = 0; i < upstreams->len; i++)
 		add_upstream(html, upstreams->pdata[i]);
-	if (upstreams->len == 0 && bisection) {
-		g_autofree char *command =
-			g_strdup_printf("lastgood upstream bisection:%u", (guint)bisection->id);
-
-		html_add_copyable(html, "Not looked for yet. To find it and its lines:", command);
-	} else if (upstreams->len == 0) {
-		html_add(html, "<p class=\"quiet\">Not looked for.</p>\n");
-	}
+	if (upstreams->len == 0)
+		add_not_sought(html, culprits, bisection);
 	if (reduction)
 		html_add(html, "<p>A minimal case is in <code>%s</code>: %s</p>\n",
 			 reduction->folder, size);
+	if (reduction && reduction->cut_short)
+		html_add(html, "<p class=\"quiet\">" REDUCTION_CUT_SHORT "</p>\n");
 }
 
 void story_add_pin(Html *html, const char *caption, const char *commands, const char *otherwise)

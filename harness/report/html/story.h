@@ -22,10 +22,10 @@ void story_add_coupled(Html *html, const GPtrArray *changes);
 
 /*
  * The whole third step, from each Upstream and the reduction, which may be NULL. Where nothing was
- * sought yet, it gives the command for that bisection, unless that is NULL.
+ * sought yet for the culprits, each a Change, it gives the command for that bisection, if any.
  */
-void story_add_commit(Html *html, const GPtrArray *upstreams, const Reduction *reduction,
-		      const Bisection *bisection);
+void story_add_commit(Html *html, const GPtrArray *culprits, const GPtrArray *upstreams,
+		      const Reduction *reduction, const Bisection *bisection);
 
 /* Begins the last step with the commands, or if they are empty, with `otherwise`. */
 void story_add_pin(Html *html, const char *caption, const char *commands, const char *otherwise);

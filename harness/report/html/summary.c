@@ -1,5 +1,6 @@
 #include "report/html/summary.h"
 
+#include "report/culprits.h"
 #include "report/grid.h"
 #include "report/html/bisections.h"
 #include "report/html/night.h"
@@ -73,6 +74,7 @@ static char *name_cause(const Bisection *bisection, guint position, gboolean is_
 static void add_cause(Html *html, const Bisection *bisection, guint position, gboolean is_lead)
 {
 	const Cause *cause = bisection->causes->pdata[position];
+	g_autoptr(GPtrArray) culprits = culprits_of_cause(cause);
 	g_autoptr(GPtrArray) upstreams = cause_list_upstreams(cause);
 	g_autofree char *heading = name_cause(bisection, position, is_lead);
 	g_autofree char *caption = bisection_pin_caption(bisection);
@@ -81,7 +83,7 @@ static void add_cause(Html *html, const Bisection *bisection, guint position, gb
 	story_begin(html, bisection_tone(bisection), heading);
 	add_failure(html, cause);
 	add_releases(html, bisection, cause);
-	story_add_commit(html, upstreams, cause->reduction, bisection);
+	story_add_commit(html, culprits, upstreams, cause->reduction, bisection);
 	story_add_pin(html, caption, position == 0 ? pin : "",
 		      *pin ? "One pin is given for all causes, with the first." : WHY_NO_PIN);
 	add_evidence(html, bisection);

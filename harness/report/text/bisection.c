@@ -187,19 +187,12 @@ static void say_sequels(const Page *page, const Cause *cause)
 		reduction_append(page->out, page->colour, cause->reduction);
 }
 
-static void say_installs(const Page *page, const GPtrArray *pins)
-{
-	g_autoptr(GString) commands = g_string_new(NULL);
-
-	pins_append(commands, page->colour, pins, FALSE);
-	pins_name_places(commands, page->bisection->pip_options);
-	g_string_append(page->out, commands->str);
-}
-
 /* Packages that the pins only add get a command of their own, so that the pins stand out. */
 static void say_commands(const Page *page)
 {
 	const GPtrArray *pins = page->bisection->pins;
+	const PinStyle style = { .colour = page->colour,
+				 .pip_options = page->bisection->pip_options };
 	g_autoptr(GPtrArray) own = g_ptr_array_new();
 	g_autoptr(GPtrArray) brought = g_ptr_array_new();
 	gboolean order_matters = FALSE;
@@ -212,10 +205,10 @@ static void say_commands(const Page *page)
 
 		g_ptr_array_add(is_brought ? brought : own, pins->pdata[i]);
 	}
-	say_installs(page, own);
+	pins_append(page->out, &style, own);
 	if (own->len > 0 && brought->len > 0)
 		say(page, STYLE_DIM, "    # and the packages that this adds:\n");
-	say_installs(page, brought);
+	pins_append(page->out, &style, brought);
 }
 
 static void say_pins(const Page *page)

@@ -3,7 +3,24 @@
 #include "base/shell_word.h"
 #include "report/text/style.h"
 
-#define BUILD_CONSTRAINTS "build-constraints.txt"
+G_GNUC_PRINTF(3, 4)
+static void append_line(GString *out, const PinStyle *style, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_autofree char *line = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	style_append(out, style->colour, STYLE_ACCENT, "%s%s\n", style->flush_left ? "" : "    ",
+		     line);
+}
+
+static char *pip_install(const PinStyle *style, const char *options)
+{
+	const char *places = style->pip_options;
+
+	return g_strconcat("pip install", places ? " " : "", places ? places : "", options, NULL);
+}
 
 gboolean pins_reinstall(const GPtrArray *changes, const Change *change)
 {
@@ -18,8 +35,10 @@ gboolean pins_reinstall(const GPtrArray *changes, const Change *change)
 }
 
 /* A command for each, since the last one gets the files that they share. */
-static void append_reinstalls(GString *out, gboolean colour, const GPtrArray *changes)
+static void append_reinstalls(GString *out, const PinStyle *style, const GPtrArray *changes)
 {
+	g_autofree char *command = pip_install(style, " --force-reinstall --no-deps");
+
 	for (guint i = 0; i < changes->len; i++) {
 		const Change *change = changes->pdata[i];
 
@@ -29,13 +48,12 @@ static void append_reinstalls(GString *out, gboolean colour, const GPtrArray *ch
 		g_autofree char *pin = package_pin(change->to);
 		g_autofree char *word = shell_word_quote(pin);
 
-		style_append(out, colour, STYLE_ACCENT,
-			     "    pip install --force-reinstall --no-deps %s\n", word);
+		append_line(out, style, "%s %s", command, word);
 	}
 }
 
 /* One command, with a word for each change of that kind that adds something, or that removes it. */
-static void append_command(GString *out, gboolean colour, const char *command,
+static void append_command(GString *out, const PinStyle *style, const char *command,
 			   const GPtrArray *changes, PackageKind kind, gboolean removes)
 {
 	g_autoptr(GString) words = g_string_new(NULL);
@@ -54,7 +72,7 @@ static void append_command(GString *out, gboolean colour, const char *command,
 		g_string_append_printf(words, " %s", word);
 	}
 	if (words->len > 0)
-		style_append(out, colour, STYLE_ACCENT, "    %s%s\n", command, words->str);
+		append_line(out, style, "%s%s", command, words->str);
 }
 
 gboolean pins_hold_tool(const GPtrArray *changes)
@@ -69,7 +87,7 @@ gboolean pins_hold_tool(const GPtrArray *changes)
 }
 
 /* Both installers take them from a file, and from nowhere else. */
-static void append_build_constraints(GString *out, gboolean colour, const GPtrArray *changes)
+static void append_build_constraints(GString *out, const PinStyle *style, const GPtrArray *changes)
 {
 	if (!pins_hold_tool(changes))
 		return;
@@ -79,55 +97,44 @@ static void append_build_constraints(GString *out, gboolean colour, const GPtrAr
 		g_autofree char *word = pin ? shell_word_quote(pin) : NULL;
 
 		if (word)
-			style_append(out, colour, STYLE_ACCENT,
-				     "    echo %s >> " BUILD_CONSTRAINTS "\n", word);
+			append_line(out, style, "echo %s >> " BUILD_CONSTRAINTS, word);
 	}
-	style_append(out, colour, STYLE_ACCENT,
-		     "    export UV_BUILD_CONSTRAINT=" BUILD_CONSTRAINTS "\n"
-		     "    export PIP_BUILD_CONSTRAINT=" BUILD_CONSTRAINTS
-		     "  # before pip 25.3: PIP_CONSTRAINT\n");
+	append_line(out, style, "export UV_BUILD_CONSTRAINT=" BUILD_CONSTRAINTS);
+	append_line(out, style,
+		    "export PIP_BUILD_CONSTRAINT=" BUILD_CONSTRAINTS
+		    "  # before pip 25.3: PIP_CONSTRAINT");
 }
 
-void pins_append(GString *out, gboolean colour, const GPtrArray *changes, gboolean exact)
+void pins_append(GString *out, const PinStyle *style, const GPtrArray *changes)
 {
+	const char *alone = style->exact ? " --no-deps" : "";
+	g_autofree char *conda = g_strconcat("conda install -c " CONDA_FORGE, alone, NULL);
+	g_autofree char *pip = pip_install(style, alone);
+
 	for (guint i = 0; i < changes->len; i++) {
 		const Package *to = ((const Change *)changes->pdata[i])->to;
 
 		if (to && to->kind == KIND_PYTHON)
-			style_append(out, colour, STYLE_ACCENT, "    # on Python %s\n",
-				     to->version);
+			append_line(out, style, "# on Python %s", to->version);
 	}
-	append_build_constraints(out, colour, changes);
-	append_command(out, colour, "conda remove --force", changes, KIND_CONDA, TRUE);
-	append_command(out, colour,
-		       exact ? "conda install -c " CONDA_FORGE " --no-deps"
-			     : "conda install -c " CONDA_FORGE,
-		       changes, KIND_CONDA, FALSE);
-	append_command(out, colour, "pip uninstall -y", changes, KIND_PYPI, TRUE);
-	append_command(out, colour, exact ? "pip install --no-deps" : "pip install", changes,
-		       KIND_PYPI, FALSE);
-	append_reinstalls(out, colour, changes);
-	append_command(out, colour, "unset", changes, KIND_VARIABLE, TRUE);
-	append_command(out, colour, "export", changes, KIND_VARIABLE, FALSE);
+	append_build_constraints(out, style, changes);
+	append_command(out, style, "conda remove --force", changes, KIND_CONDA, TRUE);
+	append_command(out, style, conda, changes, KIND_CONDA, FALSE);
+	append_command(out, style, "pip uninstall -y", changes, KIND_PYPI, TRUE);
+	append_command(out, style, pip, changes, KIND_PYPI, FALSE);
+	append_reinstalls(out, style, changes);
+	append_command(out, style, "unset", changes, KIND_VARIABLE, TRUE);
+	append_command(out, style, "export", changes, KIND_VARIABLE, FALSE);
 }
 
-void pins_name_places(GString *commands, const char *pip_options)
-{
-	if (!pip_options)
-		return;
-
-	g_autofree char *start = g_strconcat("pip install ", pip_options, " ", NULL);
-	g_string_replace(commands, "pip install ", start, 0);
-}
-
-GPtrArray *pins_of_variables(const Manifest *manifest)
+GPtrArray *pins_of_kind(const Manifest *manifest, PackageKind kind)
 {
 	GPtrArray *changes = g_ptr_array_new_with_free_func((GDestroyNotify)change_free);
 
 	for (guint i = 0; i < manifest->packages->len; i++) {
 		const Package *package = manifest->packages->pdata[i];
 
-		if (package->kind == KIND_VARIABLE)
+		if (package->kind == kind)
 			g_ptr_array_add(changes, change_new(NULL, package));
 	}
 	return changes;

@@ -3,17 +3,23 @@
 
 #include "model/diff.h"
 
-/* Appends indented lines that make each Change. With `exact`, pip is told to resolve nothing. */
-void pins_append(GString *out, gboolean colour, const GPtrArray *changes, gboolean exact);
+#define BUILD_CONSTRAINTS "build-constraints.txt"
 
-/* Gives each `pip install` in the commands those options, unless they are NULL. */
-void pins_name_places(GString *commands, const char *pip_options);
+typedef struct {
+	gboolean colour;
+	gboolean flush_left;     /* or else each line is indented */
+	gboolean exact;          /* the installers are told to resolve nothing */
+	const char *pip_options; /* that tell pip where the packages are; or NULL */
+} PinStyle;
+
+/* Appends lines that make each Change. */
+void pins_append(GString *out, const PinStyle *style, const GPtrArray *changes);
 
 /* Whether the changes both remove and pin that one's package, which is to install it anew. */
 gboolean pins_reinstall(const GPtrArray *changes, const Change *change);
 
-/* A Change that sets each of its variables. The caller owns the array. */
-GPtrArray *pins_of_variables(const Manifest *manifest);
+/* A Change that adds each of its packages of that kind. The caller owns the array. */
+GPtrArray *pins_of_kind(const Manifest *manifest, PackageKind kind);
 
 /* Whether one of them is a build constraint. */
 gboolean pins_hold_tool(const GPtrArray *changes);

@@ -127,8 +127,7 @@ void reduction_append(GString *out, gboolean colour, const Reduction *reduction)
 		reduction->twin ? "working.py makes one small change, and passes with both releases"
 				: NULL);
 	if (reduction->cut_short)
-		say(&page, STYLE_WARNING,
-		    "  The reduction stopped early, so the case may shrink further.\n");
+		say(&page, STYLE_WARNING, "  " REDUCTION_CUT_SHORT "\n");
 	if (*files || reduction->twin || reduction->cut_short)
 		say(&page, STYLE_PLAIN, "\n");
 }

@@ -8,21 +8,9 @@
 
 static gboolean check_change(const Change *change, GError **error)
 {
-	const Package *subject = change_subject(change);
+	const char *obstacle = upstream_obstacle(change);
 
-	if (package_is_interpreter(subject))
-		return error_unavailable(error, "The interpreter is compiled code, so its commits "
-						"cannot be tried without building it");
-	if (subject->kind == KIND_BUILD)
-		return error_unavailable(error, "It is a build tool, and lastgood does not search "
-						"the commits of build tools");
-	if (subject->kind != KIND_PYPI && subject->kind != KIND_CONDA)
-		return error_unavailable(error, "It is not a package, so it has no code to search");
-	if (!change->from || !change->to)
-		return error_unavailable(error,
-					 "It was %s, so there are no two releases to compare",
-					 change->to ? "added" : "removed");
-	return TRUE;
+	return !obstacle || error_unavailable(error, "%s", obstacle);
 }
 
 static gboolean read_wheels(PackageCode *code, const Reopened *reopened, const Change *change,

@@ -39,6 +39,11 @@ static const struct page_case {
 		  "a")) ", 'pins': ['a==1'], 'pins_verified': true, 'narrowed': true, 'bad': 'x'",
 	  "Pin, verified in x with only the case&#39;s requirements installed" },
 	{ "removal", FOUND(BROKE("a")) ", 'removals': ['plugin']", "pip uninstall -y plugin" },
+	{ "no-commit-to-seek", FOUND(CHANGE("a", "'first_bad': '1'")),
+	  "no two releases to compare</p>\n</section>" },
+	{ "value-stays-as-it-is",
+	  FOUND(BROKE("a")) ", 'pins': ['A=pip install b'], 'pip_options': '--pre'",
+	  "A=pip install b" },
 };
 
 static Bisection *as_stored(const Bisection *bisection)

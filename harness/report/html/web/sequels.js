@@ -35,9 +35,18 @@ function upstreamLinks(upstream) {
   );
 }
 
+// As upstream_claim() words it.
+function linesClaim({ lines, hunks, state, taken_back, fewest }) {
+  const among = state === "wheels" ? " between the wheels" : "";
+  const chosen = `${lines.length} of ${plural(hunks, "hunk")}${among}`;
+  const claim = taken_back
+    ? `Reverting ${chosen} is enough to restore the old behaviour`
+    : `Applying ${chosen} is enough to cause the new behaviour`;
+  return fewest ? claim : `${claim}; fewer may be enough`;
+}
+
 function upstreamCard(upstream) {
   const { commit, candidates, lines } = upstream;
-  const chosen = `${lines.length} of ${plural(upstream.hunks, "hunk")}`;
   return card(
     [`Upstream of ${upstream.name} `, el("small", {}, plural(upstream.runs, "run"))],
     commit &&
@@ -48,14 +57,7 @@ function upstreamCard(upstream) {
         testIdList(candidates, "commit"),
       ),
     upstreamLinks(upstream),
-    lines.length > 0 &&
-      el(
-        "h3",
-        {},
-        upstream.taken_back
-          ? `Reverting ${chosen} is enough to restore the old behaviour`
-          : `Applying ${chosen} is enough to cause the new behaviour`,
-      ),
+    lines.length > 0 && el("h3", {}, linesClaim(upstream)),
     lines.map(hunkView),
   );
 }
@@ -67,6 +69,8 @@ function reductionCard(reduced) {
     copyable(`${reduced.folder}/failing.py`, reduced.script),
     reduced.twin && copyable(`${reduced.folder}/working.py`, reduced.twin),
     reduced.files.length > 0 && el("p", {}, `It needs ${reduced.files.join(", ")}.`),
+    reduced.cut_short &&
+      el("p", {}, "The reduction stopped early, so the case may shrink further."),
   );
 }
 

@@ -56,7 +56,7 @@ function blameEvidence(id, blame, logs) {
 
 function blamedChange(blame) {
   const keys = "last_broken" in blame ? ["last_broken", "first_fixed"] : ["last_good", "first_bad"];
-  const [from, to] = keys.map((key) => releaseAt(blame, key));
+  const [from, to] = keys.map((key) => blame[key]);
   return { ...blame, from, to };
 }
 

@@ -132,7 +132,7 @@ function addMarks(points, { mark: name, culprits }) {
     const weight = upheaval(point);
     if (!change || (!name && changed.length > MOST_MARKS && weight < 1.3)) continue;
     const others = name ? 0 : point.changes.length - 1;
-    const release = change.to_build ? releaseText(change.to, change.to_build) : "removed";
+    const release = change.to_build ? changeSides(change)[1] : "removed";
     const text = `${change.name} ${release}${others ? ` +${others}` : ""}`;
     point.mark = {
       weight,

@@ -119,15 +119,17 @@ function shellWord(word) {
   return /^[\w./:=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-// A version with git's commit, as package_describe_release() writes it.
-function releaseText(version, build) {
+// A version with git's commit or conda's build, as package_describe_release() writes it.
+function releaseText(kind, version, build) {
+  if (version == null) return "absent";
+  if (kind === "conda" && build?.build) return `${version.split("=")[0]}=${build.build}`;
   const commit = /^git\+.*@([0-9a-f]{10})[0-9a-f]{30,}(#|$)/.exec(build?.source)?.[1];
-  return version == null ? "absent" : [version, commit].filter(Boolean).join("@");
+  return [version, commit].filter(Boolean).join("@");
 }
 
-// A change is {name, from, to}, and may have a `from_build` and a `to_build` with their `source`.
-function changeSides({ from, to, from_build, to_build }) {
-  return [releaseText(from, from_build), releaseText(to, to_build)];
+// A change is {kind, name, from, to}, and may have a `from_build` and a `to_build`.
+function changeSides({ kind, from, to, from_build, to_build }) {
+  return [releaseText(kind, from, from_build), releaseText(kind, to, to_build)];
 }
 
 // "numpy 1.26.4 → 2.0.0"
