@@ -20,7 +20,8 @@ USES_ALPHA = "import alpha\nalpha.work(1)\n"
 USES_BETA = "import beta\nbeta.work(1)\n"
 CRASHES = "import alpha, os\nif alpha.__version__ != '1': os.abort()\n"
 SCORE = """import alpha, beta
-score = {("1", "1"): 2.5, ("3", "1"): 0, ("4", "1"): -1.5}.get((alpha.__version__, beta.__version__))
+versions = alpha.__version__, beta.__version__
+score = {("1", "1"): 2.5, ("3", "1"): 0, ("4", "1"): -1.5}.get(versions)
 if score is not None: print("lastgood-metric:", score)
 """
 # It fails as often as a night asks before it bisects, and never again.

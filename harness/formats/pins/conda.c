@@ -130,7 +130,7 @@ static gsize add_item(Parsed *parsed, const yaml_node_t *list, const char *text,
 	const yaml_node_t *last = item_at(parsed, list, count_items(list) - 1);
 	g_autofree char *bullet = bullet_of(parsed, last, error);
 	gsize start = edit_line(parsed->edit, offset_of(parsed, last->start_mark)).start;
-	Span span;
+	Span span = { 0 };
 
 	if (!bullet || (yaml_text(last) && !find_span(parsed, last, &span, error)))
 		return 0;
