@@ -205,3 +205,14 @@ def test_outer():
 
     assert broken_by(answer) == {"alpha 4": ["test_a.py::test_alpha"]}
     assert answer["already_failing"] == []
+
+
+def test_a_stored_pin_tells_what_it_adds_though_the_good_end_has_a_red_test(
+    lastgood, index, bisect
+):
+    index.add("alpha", "1", "2", "3", requires=["gamma"])
+    index.add("gamma", "1")
+    lastgood.write("test_all.py", f"{ALPHA}def test_red(): assert False\n")
+
+    assert bisect()["pins"] == ["alpha==3", "gamma==1"]
+    assert "that this adds:\n    pip install gamma==1\n" in lastgood("show").stdout

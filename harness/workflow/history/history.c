@@ -126,29 +126,20 @@ GPtrArray *history_list_sightings(Store *store, const char *argument, guint limi
 	return *name ? store_list_sightings(store, *name, limit, error) : NULL;
 }
 
-static Manifest *load_failing_end(Store *store, const Bisection *bisection)
-{
-	for (guint i = 0; i < bisection->trials->len; i++) {
-		const Trial *trial = bisection->trials->pdata[i];
-
-		if (trial->purpose == PURPOSE_ENDS && trial->outcome->status == STATUS_FAIL)
-			return journal_load_environment(&(Journal){ store, bisection->id },
-							trial->environment, NULL);
-	}
-	return NULL;
-}
-
 /* The JSON does not tell whether a pin adds a package, or whose package it removes. */
 static void complete_pins(Store *store, Bisection *bisection)
 {
-	g_autoptr(Manifest) end = load_failing_end(store, bisection);
+	g_autoptr(Manifest) bad = NULL;
+	g_autoptr(Manifest) good = NULL;
 
-	for (guint i = 0; end && i < bisection->pins->len; i++) {
+	if (!journal_get_ends(&(Journal){ store, bisection->id }, &bad, &good, NULL))
+		return;
+	for (guint i = 0; bad && i < bisection->pins->len; i++) {
 		Change *pin = bisection->pins->pdata[i];
 		const Package *subject = change_subject(pin);
-		const Package *conda = manifest_find(end, KIND_CONDA, subject->name);
+		const Package *conda = manifest_find(bad, KIND_CONDA, subject->name);
 
-		if (manifest_find(end, subject->kind, subject->name) || (!pin->to && !conda))
+		if (manifest_find(bad, subject->kind, subject->name) || (!pin->to && !conda))
 			continue;
 		package_unref(pin->from);
 		pin->from = pin->to ? NULL : package_ref(conda);
