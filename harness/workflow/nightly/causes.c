@@ -7,13 +7,18 @@ static gboolean same_end(const void *a, const void *b)
 	       package_same_pin(((const Change *)a)->to, ((const Change *)b)->to);
 }
 
-static gboolean same_ends(GPtrArray *a, GPtrArray *b)
+static gboolean has_ends(GPtrArray *whole, const GPtrArray *part)
 {
-	for (guint i = 0; i < a->len; i++) {
-		if (!g_ptr_array_find_with_equal_func(b, a->pdata[i], same_end, NULL))
+	for (guint i = 0; i < part->len; i++) {
+		if (!g_ptr_array_find_with_equal_func(whole, part->pdata[i], same_end, NULL))
 			return FALSE;
 	}
-	return a->len == b->len;
+	return TRUE;
+}
+
+static gboolean same_ends(GPtrArray *a, GPtrArray *b)
+{
+	return a->len == b->len && has_ends(a, b);
 }
 
 static void add_change(GPtrArray *changes, const Change *change)
@@ -27,11 +32,18 @@ static void add_changes(GPtrArray *changes, const GPtrArray *more)
 		add_change(changes, more->pdata[i]);
 }
 
-/* The cases of a cause show one pin: the first that was seen to pass, or else the first. */
+/*
+ * The cases of a cause show one pin: the first that was seen to pass, or else the first. One that
+ * passed and only adds to it takes its place, since it also suits a case that installs more.
+ */
 static void offer_pins(NightCause *cause, const NightCause *found)
 {
+	gboolean is_better = found->pins_seen
+				     ? !cause->pins_seen || has_ends(found->pins, cause->pins)
+				     : cause->pins->len == 0;
+
 	cause->pins_verified &= found->pins_verified && same_ends(cause->pins, found->pins);
-	if (cause->pins_seen || (cause->pins->len > 0 && !found->pins_seen))
+	if (!is_better)
 		return;
 	g_ptr_array_set_size(cause->pins, 0);
 	add_changes(cause->pins, found->pins);
