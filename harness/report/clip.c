@@ -37,6 +37,16 @@ static size_t measure_command(const char *text)
 	return g_ascii_isalpha(text[length]) ? length + 1 : 0;
 }
 
+/* html/web/words.js does the same. */
+char *clip_folders(const char *text)
+{
+	g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+	g_autoptr(GRegex) folders =
+		g_regex_new("(?<![^\\s\"'(])/[^\\s\"'()]*/(?=site-packages/)", 0, 0, NULL);
+
+	return g_regex_replace_literal(folders, valid, -1, 0, ELLIPSIS "/", 0, NULL);
+}
+
 char *clip_log(const char *log)
 {
 	g_autoptr(GString) left = g_string_new(NULL);

@@ -9,6 +9,9 @@ char *clip_printable(const char *text);
 /* On one line. If it has more than `characters`, the last that it keeps is an ellipsis. */
 char *clip_line(const char *text, guint characters);
 
+/* With an ellipsis for the folders above site-packages, which tell the reader nothing. */
+char *clip_folders(const char *text);
+
 /* As a terminal would leave it: without colours, and with only the end of a progress bar. */
 char *clip_log(const char *log);
 

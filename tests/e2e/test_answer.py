@@ -51,3 +51,14 @@ def test_caveats_come_first_and_routine_notes_are_counted(lastgood, index):
     answer = lastgood.json("show")
     assert len(answer["notes"]) - len(answer["caveats"]) == 31
     assert sum("spare" in note for note in answer["notes"]) == 30
+
+
+def test_the_failure_does_not_show_the_cache(lastgood, index):
+    index.add("alpha", "1")
+    index.add("alpha", "2", body="raise OSError(f'cannot read {__file__}')")
+    write_ends(lastgood, "alpha==1", "alpha==2")
+    lastgood.write("case.py", "import alpha\nalpha.work(1)\n")
+
+    done = lastgood("bisect", *ENDS, "case.py")
+
+    assert "  Failure  OSError: cannot read …/site-packages/alpha" in done.stdout

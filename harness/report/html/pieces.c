@@ -7,13 +7,9 @@ enum {
 	MESSAGE_CHARACTERS = 400
 };
 
-/* Where an environment was built tells the reader nothing. web/words.js does the same. */
 static char *shorten(const char *text)
 {
-	g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
-	g_autoptr(GRegex) folders =
-		g_regex_new("(?<![^\\s\"'(])/[^\\s\"'()]*/(?=site-packages/)", 0, 0, NULL);
-	g_autofree char *shorter = g_regex_replace_literal(folders, valid, -1, 0, "…/", 0, NULL);
+	g_autofree char *shorter = clip_folders(text);
 
 	return clip_line(shorter, MESSAGE_CHARACTERS);
 }

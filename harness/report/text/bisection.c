@@ -101,10 +101,11 @@ static void say_stages(const Page *page, const GPtrArray *stages)
 	for (guint i = 0; i < stages->len; i++) {
 		const Stage *stage = stages->pdata[i];
 		gboolean is_range = strcmp(stage->from, stage->to) != 0;
+		g_autofree char *message =
+			clip_folders(stage->message ? stage->message : stage->signature);
 
 		say(page, STYLE_PLAIN, "  %-9s%s%s%s: %s\n", i ? "" : "Stages", stage->from,
-		    is_range ? " to " : "", is_range ? stage->to : "",
-		    stage->message ? stage->message : stage->signature);
+		    is_range ? " to " : "", is_range ? stage->to : "", message);
 	}
 }
 
@@ -154,14 +155,14 @@ static void say_heading(const Page *page, const Cause *cause, guint index)
 static void say_cause(const Page *page, guint index)
 {
 	const Cause *cause = page->bisection->causes->pdata[index];
+	g_autofree char *message = clip_folders(cause->message ? cause->message : cause->signature);
 
 	say_heading(page, cause, index);
 	for (guint i = 0; i < cause->blames->len; i++)
 		say_blame(page, cause->blames->pdata[i]);
 	say(page, STYLE_PLAIN, "\n");
 	if (cause->stages->len == 0)
-		say(page, STYLE_PLAIN, "  Failure  %s\n",
-		    cause->message ? cause->message : cause->signature);
+		say(page, STYLE_PLAIN, "  Failure  %s\n", message);
 	say_stages(page, cause->stages);
 	if (cause->location)
 		say(page, STYLE_PLAIN, "  At       %s%s%s\n", cause->location,

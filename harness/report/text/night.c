@@ -1,5 +1,6 @@
 #include "report/night_report.h"
 
+#include "report/clip.h"
 #include "report/phrase.h"
 #include "report/sequels.h"
 #include "report/text/style.h"
@@ -71,8 +72,11 @@ static void write_result(const Writer *writer, const NightResult *result)
 	    result->script == SCRIPT_TWIN ? " (twin)" : "");
 	say(writer, STYLE_DIM, " in %s on %s: ", result->track->name, result->target);
 	write_state(writer, result);
-	if (outcome && outcome->signature && result->state != NIGHT_UNTESTABLE)
-		say(writer, STYLE_PLAIN, "      %s\n", outcome_summary(outcome));
+	if (outcome && outcome->signature && result->state != NIGHT_UNTESTABLE) {
+		g_autofree char *message = clip_folders(outcome_summary(outcome));
+
+		say(writer, STYLE_PLAIN, "      %s\n", message);
+	}
 	if (result->detail)
 		say(writer, STYLE_DIM, "      %s\n", result->detail);
 	if (result->unexplained)

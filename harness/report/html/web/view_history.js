@@ -74,7 +74,7 @@ function trendCard(nights) {
     el(
       "div",
       { class: "spread" },
-      el("small", {}, "Results other than a plain pass, above each night's verdict"),
+      el("small", {}, "Cases and suites that did not simply pass, above each night's verdict"),
       stateLegend(nights.flatMap(unrestOf).map(({ state }) => state)),
     ),
   );
@@ -104,7 +104,7 @@ function historyView() {
     el(
       "section",
       { class: "card flush" },
-      table(["When", "Verdict", "Results", "Took", "ID"], rows.reverse()),
+      table(["When", "Verdict", "Cases and suites", "Took", "ID"], rows.reverse()),
     ),
   ];
 }
