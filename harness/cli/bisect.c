@@ -5,6 +5,7 @@
 #include "base/secrets.h"
 #include "model/history.h"
 #include "report/json/bisection.h"
+#include "report/phrase.h"
 #include "report/text/bisection.h"
 #include "report/text/pins.h"
 #include "report/text/style.h"
@@ -66,7 +67,8 @@ static int print_step(const Cli *cli, const ManualStep *step)
 		return EXIT_OK;
 	}
 	style_append(out, cli->colour, STYLE_BOLD, "Next: trial:%u, %s", step->number, step->label);
-	style_append(out, cli->colour, STYLE_DIM, " (about %u runs left)\n\n", step->runs_left);
+	style_append(out, cli->colour, STYLE_DIM, " (about %u run%s left)\n\n", step->runs_left,
+		     phrase_plural(step->runs_left));
 	if (step->changes->len > 0) {
 		g_string_append(
 			out, "Run this in the bad environment, or in the one you tested last:\n");

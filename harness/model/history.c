@@ -65,6 +65,7 @@ void bisection_record_free(BisectionRecord *record)
 	g_hash_table_unref(record->trials);
 	g_free(record->scripts[SCRIPT_FAILING]);
 	g_free(record->scripts[SCRIPT_TWIN]);
+	g_free(record->command);
 	g_free(record);
 }
 

@@ -65,6 +65,7 @@ typedef struct {
 typedef struct {
 	GHashTable *trials; /* each TrialRecord, by its own `number` */
 	char *scripts[2];   /* the text of the case's scripts by Script; NULL if it is not known */
+	char *command;      /* of a case that is a command, for a shell; or NULL */
 } BisectionRecord;
 
 BisectionRecord *bisection_record_new(void);

@@ -25,8 +25,12 @@ typedef struct {
 char *roots_describe(const Exception *exception)
 {
 	g_autofree char *headline = signature_headline(exception->message);
+	g_autofree char *start = g_strconcat(exception->type, ": ", NULL);
 
-	return g_strconcat(exception->type, *headline ? ": " : "", headline, NULL);
+	/* TensorFlow wraps an error in another of its type, and the headline is the inner one. */
+	if (g_str_has_prefix(headline, start))
+		return g_steal_pointer(&headline);
+	return g_strconcat(*headline ? start : exception->type, headline, NULL);
 }
 
 static char *sign(const Exception *exception)

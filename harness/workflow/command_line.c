@@ -6,12 +6,7 @@
 char *command_line_quote(char **argv)
 {
 	g_auto(GStrv) words = secrets_hide_words((const char *const *)argv);
-	GString *line = g_string_new("lastgood");
+	g_autofree char *line = shell_words_join(words);
 
-	for (char **word = words; *word; word++) {
-		g_autofree char *quoted = shell_word_quote(*word);
-
-		g_string_append_printf(line, " %s", quoted);
-	}
-	return g_string_free(line, FALSE);
+	return g_strconcat("lastgood", *line ? " " : "", line, NULL);
 }

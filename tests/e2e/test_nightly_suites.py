@@ -238,3 +238,14 @@ def test_cases_and_tests_are_counted_for_the_view_that_lists_them(lastgood, watc
     page = (lastgood.folder / "reports" / "index.html").read_text()
     assert '#/grid?run=1&amp;state=passing"><b>1</b> passing (cases)<' in page
     assert '#/tests?run=1&amp;state=passing"><b>2</b> passing (tests)<' in page
+
+
+def test_the_bug_report_of_a_suite_has_its_command_and_no_cache(lastgood, index, watch):
+    watch("import alpha\ndef test_work(): alpha.work(1)\n", "-k", "work or play")
+    lastgood("nightly")
+    break_alpha(index)
+    lastgood("nightly", status=1)
+
+    report = lastgood("show", "bisection:1", "--format", "markdown").stdout
+    assert "What was run: `pytest -k 'work or play'`" in report
+    assert "site-packages/alpha" in report and "/site-packages/alpha" not in report

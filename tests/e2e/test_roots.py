@@ -37,6 +37,12 @@ def test_a_cause_that_only_shows_another_stack_is_no_root(lastgood):
     assert '"signature": "KeyError: \'layout\'"' in json.dumps(done)
 
 
+def test_an_error_that_quotes_its_own_type_names_it_once(lastgood):
+    lastgood.write("case.py", "raise TypeError('in user code:\\n\\n    TypeError: no layout')\n")
+    shown = lastgood("run", "--env", sys.prefix, "case.py", status=1).stdout
+    assert "TypeError: no layout" in shown and "TypeError: TypeError" not in shown
+
+
 def test_a_wrapped_error_that_was_mended_is_not_blamed(lastgood, index):
     index.add("alpha", "1", "2")
     index.add("alpha", "3", "4", "5", "6", body="raise OSError('data file missing')")

@@ -102,8 +102,8 @@ void reading_ignore_index(Reading *reading, const char *index, const char *packa
 {
 	if (index && g_hash_table_add(reading->indexes, g_strdup(index)))
 		reading_note(reading,
-			     "%s is locked from %s, which is ignored; "
-			     "give the index with --index-url, or in pip's settings",
+			     "%s is locked from %s; if pip does not use that index here, "
+			     "give it with --index-url",
 			     package, index);
 }
 

@@ -22,9 +22,10 @@ enum {
 	MOST_HUNKS = 4,
 };
 
-/* The folders of an absolute path, in a line of a traceback and anywhere else. */
+/* The folders of a path, in a line of a traceback and anywhere else. pytest starts one with "..".
+ */
 #define IN_FRAME "(?<=File \")/[^\"\\n]*/"
-#define IN_MESSAGE "(?<![^\\s\"'(])/[^\\s\"'()]*/"
+#define IN_MESSAGE "(?<![^\\s\"'(])(\\.\\.)?/[^\\s\"'()]*/"
 
 typedef struct {
 	Markdown *out;
@@ -266,9 +267,14 @@ static void append_way_back(GString *steps, const Sides *sides)
 	pins_append(steps, &style, others);
 }
 
+static const char *what_ran(const Report *report)
+{
+	return report->record->command ? report->record->command : report->bisection->case_name;
+}
+
 static void add_steps(const Report *report, const Sides *sides)
 {
-	g_autofree char *name = clip_line(report->bisection->case_name, 200);
+	g_autofree char *name = clip_line(what_ran(report), 200);
 	g_autofree char *run = sides->scripts[SCRIPT_FAILING] ? g_strdup("python failing.py  #")
 							      : g_strdup_printf("# %s:", name);
 	g_autoptr(GString) steps = g_string_new(NULL);
@@ -296,7 +302,7 @@ static void add_reproduction(const Report *report, const Cause *cause, const Sid
 		markdown_add(report->out, "`failing.py`:\n\n");
 		add_script(report, script);
 	} else {
-		markdown_add(report->out, "What was run: `%s`\n\n", report->bisection->case_name);
+		markdown_add(report->out, "What was run: `%s`\n\n", what_ran(report));
 	}
 	if (files && *files)
 		markdown_add(report->out, "It needs these files beside it (attach them): `%s`\n\n",

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/secrets.h"
+#include "base/shell_word.h"
 #include "formats/notebook/script_file.h"
 #include "formats/records/job_json.h"
 #include "formats/records/recipe.h"
@@ -147,7 +148,7 @@ Case *bundle_case_recall(const Journal *journal, GPtrArray *notes, GError **erro
 	return g_steal_pointer(&subject);
 }
 
-gboolean bundle_case_recall_scripts(const Journal *journal, char **scripts, GError **error)
+gboolean bundle_case_recall_texts(const Journal *journal, BisectionRecord *record, GError **error)
 {
 	g_autoptr(json_t) answer = NULL;
 
@@ -158,9 +159,13 @@ gboolean bundle_case_recall_scripts(const Journal *journal, char **scripts, GErr
 	gboolean has_texts = json_object_get(answer, script_name(SCRIPT_FAILING)) != NULL;
 	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(Case) unedited = has_texts ? NULL : bundle_case_recall(journal, notes, NULL);
+	g_auto(GStrv) command =
+		json_to_strv(json_object_get(json_object_get(answer, "recipe"), "command"));
 
+	record->command = *command ? shell_words_join(command) : NULL;
 	for (Script script = SCRIPT_FAILING; script <= SCRIPT_TWIN; script++)
-		scripts[script] = unedited ? script_read_masked(unedited, script)
-					   : g_strdup(json_get_text(answer, script_name(script)));
+		record->scripts[script] =
+			unedited ? script_read_masked(unedited, script)
+				 : g_strdup(json_get_text(answer, script_name(script)));
 	return TRUE;
 }

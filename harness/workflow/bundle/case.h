@@ -4,6 +4,7 @@
 #include "base/context.h"
 #include "formats/archives/bundle_archive.h"
 #include "model/case.h"
+#include "model/history.h"
 #include "model/job.h"
 #include "store/journal.h"
 
@@ -22,5 +23,5 @@ gboolean bundle_case_find_edit(const Journal *journal, const Job *job, gboolean 
 Case *bundle_case_recall(const Journal *journal, GPtrArray *notes,
 			 GError **error) G_GNUC_WARN_UNUSED_RESULT;
 
-/* Fills `scripts`, by Script, with the texts that ran, or NULL. The caller owns them. */
-gboolean bundle_case_recall_scripts(const Journal *journal, char **scripts, GError **error);
+/* Gives the record the scripts or the command that ran, as far as they are known. */
+gboolean bundle_case_recall_texts(const Journal *journal, BisectionRecord *record, GError **error);

@@ -243,7 +243,7 @@ BisectionRecord *history_load_record(Store *store, const Bisection *bisection, G
 	const Journal journal = { store, bisection->id };
 	g_autoptr(BisectionRecord) record = bisection_record_new();
 
-	if (!bundle_case_recall_scripts(&journal, record->scripts, error))
+	if (!bundle_case_recall_texts(&journal, record, error))
 		return NULL;
 	for (guint i = 0; i < bisection->trials->len; i++) {
 		const Trial *trial = bisection->trials->pdata[i];
