@@ -344,6 +344,23 @@ def test_without_a_good_end_it_looks_back_for_one(lastgood, index, bad):
     assert "2023-01-01" <= answer["good"] < "2023-04-01"
 
 
+def test_looking_back_upgrades_no_pin(lastgood, index):
+    """frame 2 came out long ago, and copes with every wire."""
+    clash = "if wire.__version__ == '3': raise ImportError('wire is too new')"
+    index.add(
+        "frame", "1", uploaded=date(2021, 1, 1), imports=["wire"], requires=["wire"], top=clash
+    )
+    index.add("frame", "2", uploaded=date(2021, 6, 1), requires=["wire"])
+    for number in (1, 2, 3):
+        index.add("wire", str(number), uploaded=date(2020 + number, 1, 1))
+    lastgood.write("bad.txt", "frame==1\nwire==3\n")
+    lastgood.write("case.py", script("frame"))
+
+    answer = lastgood.json("bisect", "--bad", "bad.txt", "case.py")
+
+    assert blames(answer) == [[("wire", "2", "3", "culprit")]]
+
+
 def test_history_gives_the_commit_and_then_the_release(lastgood, index):
     alpha_breaks_in_4(lastgood, index)
     git = ["git", "-C", lastgood.folder, "-c", "user.name=t", "-c", "user.email=t@example.invalid"]

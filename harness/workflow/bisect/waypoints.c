@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "model/day.h"
+#include "model/label.h"
 #include "model/requirement.h"
 #include "workflow/case/extras.h"
 
@@ -63,6 +64,46 @@ static GStrv requirements_for_dates(const Ends *ends, GError **error)
 	return g_strv_builder_end(names);
 }
 
+/* Adds a limit for each package that is newer than in the bad end. Whether there was any. */
+static gboolean limit_newer(GPtrArray *requirements, const Manifest *manifest, const Manifest *bad)
+{
+	guint count = requirements->len;
+
+	for (guint i = 0; i < manifest->packages->len; i++) {
+		const Package *package = manifest->packages->pdata[i];
+		const Package *own = manifest_find(bad, package->kind, package->name);
+
+		if (package->kind != KIND_PYPI || !own || own->filled_in || own->source ||
+		    package->source || labels_compare_without(package->version, own->version) <= 0)
+			continue;
+
+		g_autofree char *limit = g_strdup_printf(
+			"%s<=%.*s", own->name, (int)strcspn(own->version, "+"), own->version);
+		if (!g_ptr_array_find_with_equal_func(requirements, limit, g_str_equal, NULL))
+			g_ptr_array_add(requirements, g_steal_pointer(&limit));
+	}
+	return requirements->len > count;
+}
+
+/* Going back in time upgrades nothing, or the user's own old pin would be blamed as a downgrade. */
+static Manifest *resolve_no_newer(const Ends *ends, char **asked, gint64 when, GError **error)
+{
+	g_autoptr(GPtrArray) requirements = g_ptr_array_new_with_free_func(g_free);
+	Manifest *manifest = NULL;
+
+	for (; *asked; asked++)
+		g_ptr_array_add(requirements, g_strdup(*asked));
+	do {
+		manifest_unref(manifest);
+		g_ptr_array_add(requirements, NULL);
+		manifest = resolver_resolve(ends->workspace->resolver,
+					    (const char *const *)requirements->pdata, when,
+					    manifest_python(ends->bad), error);
+		g_ptr_array_remove_index(requirements, requirements->len - 1);
+	} while (manifest && limit_newer(requirements, manifest, ends->bad));
+	return manifest;
+}
+
 static Manifest *resolve_earlier(const Ends *ends, guint index, GError **error)
 {
 	Resolver *resolver = ends->workspace->resolver;
@@ -78,8 +119,7 @@ static Manifest *resolve_earlier(const Ends *ends, guint index, GError **error)
 	if (!requirements)
 		return NULL;
 
-	Manifest *manifest = resolver_resolve(resolver, (const char *const *)requirements,
-					      day_end(date), manifest_python(ends->bad), error);
+	Manifest *manifest = resolve_no_newer(ends, requirements, day_end(date), error);
 	if (manifest) {
 		g_free(manifest->description);
 		manifest->description = g_steal_pointer(&date);
