@@ -62,3 +62,4 @@ def test_the_failure_does_not_show_the_cache(lastgood, index):
     done = lastgood("bisect", *ENDS, "case.py")
 
     assert "  Failure  OSError: cannot read …/site-packages/alpha" in done.stdout
+    assert "(OSError: cannot read .../site-packages/alpha" in lastgood("pin", "bad.txt").stdout

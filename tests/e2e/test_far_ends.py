@@ -32,6 +32,7 @@ def test_the_days_between_are_searched_once_a_mix_fails_on_import(lastgood, inde
     answer = lastgood.json("bisect", *days, "case.py")
 
     assert blames(answer) == [[("frame", "7", "8", "culprit")]]
+    assert any(trial["label"].startswith("as of frame ") for trial in answer["trials"])
     ways = [trial for trial in answer["trials"] if trial["purpose"] in ("packages", "releases")]
     assert count_import_failures({"trials": ways}) == 1
 

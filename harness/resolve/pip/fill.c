@@ -168,8 +168,7 @@ static void note_filled(const Filling *filling, const char *what, const GString 
 		manifest_note(filling->draft->manifest, "%s as of %s: %s", what, day, names->str);
 	else if (names->len > 0)
 		manifest_note(filling->draft->manifest,
-			      "%s without a date (as of today), since the date is unknown or has "
-			      "no solution: %s",
+			      "%s without a date, since the date is unknown or has no solution: %s",
 			      what, names->str);
 }
 

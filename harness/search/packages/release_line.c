@@ -40,6 +40,9 @@ static char *label_point(const ReleaseLine *line, guint index)
 	const Candidate *mix = line_point(&line->line, index)->candidate;
 	const Package *lead = line->guarded ? mix_pin(mix, line->lead) : NULL;
 
+	/* Every package moves there, so the one that names the day is no more suspect. */
+	if (line->way == MOVE_IN_TIME)
+		return g_strconcat("as of ", asked, NULL);
 	if (!lead || line->lead == line->id || lead == mix_pin(line->moves.before, line->lead))
 		return g_steal_pointer(&asked);
 

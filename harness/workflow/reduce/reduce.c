@@ -62,10 +62,10 @@ static char *tell_verdict(const Tried *tried)
 	g_autofree char *how = clip_line(outcome_summary(runs->pdata[runs->len - 1]), DETAIL_WIDTH);
 
 	if (tried->verdict == SHRINK_HOLDS)
-		return g_strdup("holds");
+		return g_strdup("kept: still shows the bug");
 	if (tried->verdict == SHRINK_PASSES)
-		return g_strdup("passes on the failing side");
-	return g_strdup_printf("on the %s side: %s", on_passing_side ? "passing" : "failing", how);
+		return g_strdup("passes with the bad release");
+	return g_strdup_printf("with the %s release: %s", on_passing_side ? "good" : "bad", how);
 }
 
 static void report_try(const Reducing *reducing, const Tried *tried, const char *label)
