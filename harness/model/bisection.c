@@ -137,6 +137,11 @@ void bisection_add_unexplained(Bisection *bisection, const char *test, const cha
 	g_ptr_array_add(group->tests, g_strdup(test));
 }
 
+const char *cause_summary(const Cause *cause)
+{
+	return cause->message ? cause->message : cause->signature;
+}
+
 gboolean cause_blames(const Cause *cause, const Package *package)
 {
 	for (guint i = 0; i < cause->blames->len; i++) {

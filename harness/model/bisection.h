@@ -168,6 +168,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bisection, bisection_free)
 Cause *bisection_add_cause(Bisection *bisection);
 Blame *cause_add_blame(Cause *cause);
 
+/* Its failure as it was printed, or else its signature. */
+const char *cause_summary(const Cause *cause);
+
 void bisection_add_unexplained(Bisection *bisection, const char *test, const char *reason);
 
 /* Whether a package of that kind and name is one of its culprits, or coupled to one. */

@@ -34,27 +34,18 @@ char *phrase_changes(const GPtrArray *changes)
 	return g_string_free(out, FALSE);
 }
 
-static char *write_commands(const PinStyle *style, const GPtrArray *changes)
+char *phrase_commands(const GPtrArray *changes, const char *pip_options)
 {
+	const PinStyle style = { .flush_left = TRUE, .pip_options = pip_options };
 	GString *commands = g_string_new(NULL);
 
-	pins_append(commands, style, changes);
+	pins_append(commands, &style, changes);
 	return g_strchomp(g_string_free(commands, FALSE));
-}
-
-char *phrase_commands(const GPtrArray *changes, gboolean exact)
-{
-	return write_commands(&(PinStyle){ .flush_left = TRUE, .exact = exact }, changes);
-}
-
-char *phrase_commands_at(const GPtrArray *pins, const char *pip_options)
-{
-	return write_commands(&(PinStyle){ .flush_left = TRUE, .pip_options = pip_options }, pins);
 }
 
 char *phrase_pin_commands(const NightCause *cause)
 {
-	return phrase_commands_at(cause->pins, cause->pip_options);
+	return phrase_commands(cause->pins, cause->pip_options);
 }
 
 const char *phrase_plural(guint count)

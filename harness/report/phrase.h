@@ -9,11 +9,8 @@ char *phrase_release(const Package *package, const char *otherwise);
 /* "numpy went from 1.26.4 to 2.0.0 and scipy 1.13.0 was added", of an array of Change. */
 char *phrase_changes(const GPtrArray *changes);
 
-/* The shell commands that make each Change, a line each. With `exact`, pip resolves nothing. */
-char *phrase_commands(const GPtrArray *changes, gboolean exact);
-
-/* Likewise for pins, with the options that tell pip where they are, which may be NULL. */
-char *phrase_commands_at(const GPtrArray *pins, const char *pip_options);
+/* The shell commands that make each Change, a line each. `pip_options` may be NULL. */
+char *phrase_commands(const GPtrArray *changes, const char *pip_options);
 
 /* Likewise for the pins of a cause. */
 char *phrase_pin_commands(const NightCause *cause);

@@ -22,8 +22,7 @@ enum {
 	MOST_HUNKS = 4,
 };
 
-/* The folders of a path, in a line of a traceback and anywhere else. pytest starts one with "..".
- */
+/* The folders of a path, in a traceback's line and elsewhere. pytest starts one with "..". */
 #define IN_FRAME "(?<=File \")/[^\"\\n]*/"
 #define IN_MESSAGE "(?<![^\\s\"'(])(\\.\\.)?/[^\\s\"'()]*/"
 
@@ -111,7 +110,7 @@ static void find_sides(const Report *report, const Cause *cause, Sides *sides)
 	const Reduction *reduction = cause->reduction;
 	const TrialRecord *failing = bisection_record_trial(report->record, blame->bad.environment);
 
-	sides->message = hide_folders(report, cause->message ? cause->message : cause->signature);
+	sides->message = hide_folders(report, cause_summary(cause));
 	sides->passing = keep_needed(
 		bisection_record_trial(report->record, blame->good.environment), reduction);
 	sides->failing = keep_needed(failing, reduction);
@@ -221,17 +220,16 @@ static void add_target_variables(GPtrArray *changes, const char *name)
 	}
 }
 
+static const PinStyle step_style = { .flush_left = TRUE, .exact = TRUE };
+
 static void append_setup(GString *steps, const Manifest *manifest, const char *target)
 {
 	const char *python = manifest_python(manifest);
 	g_auto(GStrv) numbers = g_strsplit(python ? python : "3", ".", 3);
 	g_autoptr(GPtrArray) variables = pins_of_kind(manifest, KIND_VARIABLE);
 	g_autoptr(GPtrArray) tools = pins_of_kind(manifest, KIND_BUILD);
-	g_autofree char *constraints = phrase_commands(tools, TRUE);
 
 	add_target_variables(variables, target);
-
-	g_autofree char *exports = phrase_commands(variables, TRUE);
 	if (manifest_is_conda(manifest))
 		g_string_append(steps, "conda create -p ./repro -c " CONDA_FORGE
 				       " --file conda.txt pip && conda activate ./repro\n");
@@ -239,16 +237,13 @@ static void append_setup(GString *steps, const Manifest *manifest, const char *t
 		g_string_append_printf(
 			steps, "python%s%s%s -m venv repro && . repro/bin/activate\n", numbers[0],
 			numbers[1] ? "." : "", numbers[1] ? numbers[1] : "");
-	if (*constraints)
-		g_string_append_printf(steps, "%s\n", constraints);
+	pins_append(steps, &step_style, tools);
 	g_string_append(steps, "pip install --no-deps -r requirements.txt\n");
-	if (*exports)
-		g_string_append_printf(steps, "%s\n", exports);
+	pins_append(steps, &step_style, variables);
 }
 
 static void append_way_back(GString *steps, const Sides *sides)
 {
-	const PinStyle style = { .flush_left = TRUE, .exact = TRUE };
 	g_autoptr(GPtrArray) changes = manifest_diff(sides->failing, sides->passing);
 	g_autoptr(GPtrArray) tools = pins_of_kind(sides->passing, KIND_BUILD);
 	g_autoptr(GPtrArray) others = g_ptr_array_new();
@@ -260,11 +255,11 @@ static void append_way_back(GString *steps, const Sides *sides)
 	/* Another build tool has no effect until the packages are built again. */
 	if (pins_hold_tool(changes)) {
 		g_string_append(steps, "rm -f " BUILD_CONSTRAINTS "\n");
-		pins_append(steps, &style, tools);
+		pins_append(steps, &step_style, tools);
 		g_string_append(steps, "pip install --no-deps --force-reinstall --no-cache-dir "
 				       "-r requirements.txt\n");
 	}
-	pins_append(steps, &style, others);
+	pins_append(steps, &step_style, others);
 }
 
 static const char *what_ran(const Report *report)

@@ -122,7 +122,7 @@ static json_t *bisection_part(const Bisection *bisection, const BisectionRecord 
 {
 	json_t *part = json_pack("{s:o}", "result", bisection_to_json(bisection));
 
-	put_text(part, "pin", phrase_commands_at(bisection->pins, bisection->pip_options));
+	put_text(part, "pin", phrase_commands(bisection->pins, bisection->pip_options));
 	put_text(part, "pin_caption", bisection_pin_caption(bisection));
 	if (bisection->causes->len > 0)
 		json_object_set_new(part, "no_pin", json_string(WHY_NO_PIN));

@@ -17,10 +17,9 @@ enum {
 static void add_failure(Html *html, const Cause *cause)
 {
 	g_autofree char *measured = cause->measured ? measurement_to_text(cause->measured) : NULL;
-	const char *message = cause->message ? cause->message : cause->signature;
 	guint tests = cause->tests ? g_strv_length(cause->tests) : 0;
 
-	page_add_message(html, measured ? measured : message);
+	page_add_message(html, measured ? measured : cause_summary(cause));
 	if (cause->location)
 		html_add(html, "<p>At <code>%s%s%s</code></p>\n", cause->location,
 			 cause->statement ? ": " : "", cause->statement);
@@ -78,7 +77,7 @@ static void add_cause(Html *html, const Bisection *bisection, guint position, gb
 	g_autoptr(GPtrArray) upstreams = cause_list_upstreams(cause);
 	g_autofree char *heading = name_cause(bisection, position, is_lead);
 	g_autofree char *caption = bisection_pin_caption(bisection);
-	g_autofree char *pin = phrase_commands_at(bisection->pins, bisection->pip_options);
+	g_autofree char *pin = phrase_commands(bisection->pins, bisection->pip_options);
 
 	story_begin(html, bisection_tone(bisection), heading);
 	add_failure(html, cause);

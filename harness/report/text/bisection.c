@@ -155,7 +155,7 @@ static void say_heading(const Page *page, const Cause *cause, guint index)
 static void say_cause(const Page *page, guint index)
 {
 	const Cause *cause = page->bisection->causes->pdata[index];
-	g_autofree char *message = clip_folders(cause->message ? cause->message : cause->signature);
+	g_autofree char *message = clip_folders(cause_summary(cause));
 
 	say_heading(page, cause, index);
 	for (guint i = 0; i < cause->blames->len; i++)

@@ -1,6 +1,7 @@
 #include "report/text/pins.h"
 
 #include "base/shell_word.h"
+#include "model/manifest_pins.h"
 #include "report/text/style.h"
 
 G_GNUC_PRINTF(3, 4)
@@ -129,13 +130,10 @@ void pins_append(GString *out, const PinStyle *style, const GPtrArray *changes)
 
 GPtrArray *pins_of_kind(const Manifest *manifest, PackageKind kind)
 {
+	g_autoptr(GPtrArray) packages = manifest_packages_of(manifest, kind);
 	GPtrArray *changes = g_ptr_array_new_with_free_func((GDestroyNotify)change_free);
 
-	for (guint i = 0; i < manifest->packages->len; i++) {
-		const Package *package = manifest->packages->pdata[i];
-
-		if (package->kind == kind)
-			g_ptr_array_add(changes, change_new(NULL, package));
-	}
+	for (guint i = 0; i < packages->len; i++)
+		g_ptr_array_add(changes, change_new(NULL, packages->pdata[i]));
 	return changes;
 }

@@ -44,7 +44,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 /* The label of a pin from elsewhere says nothing about the index's. */
 static Build *build_of_pin(const GPtrArray *releases, const Package *pin)
 {
-	g_autofree char *public = g_strndup(pin->version, strcspn(pin->version, "+"));
+	g_autofree char *public = version_public(pin->version);
 	const char *version = pin->origin == ORIGIN_INDEX ? pin->version : public;
 
 	for (guint i = 0; *label_of(version) && i < releases->len; i++) {

@@ -5,6 +5,7 @@
 #include "model/day.h"
 #include "model/label.h"
 #include "model/requirement.h"
+#include "model/version.h"
 #include "workflow/case/extras.h"
 
 /* One week back, then two, four, ...: about five years in all. */
@@ -77,8 +78,9 @@ static gboolean limit_newer(GPtrArray *requirements, const Manifest *manifest, c
 		    package->source || labels_compare_without(package->version, own->version) <= 0)
 			continue;
 
-		g_autofree char *limit = g_strdup_printf(
-			"%s<=%.*s", own->name, (int)strcspn(own->version, "+"), own->version);
+		g_autofree char *version = version_public(own->version);
+		g_autofree char *limit = g_strconcat(own->name, "<=", version, NULL);
+
 		if (!g_ptr_array_find_with_equal_func(requirements, limit, g_str_equal, NULL))
 			g_ptr_array_add(requirements, g_steal_pointer(&limit));
 	}

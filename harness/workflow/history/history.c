@@ -139,10 +139,14 @@ static void complete_pins(Store *store, Bisection *bisection)
 		const Package *subject = change_subject(pin);
 		const Package *conda = manifest_find(bad, KIND_CONDA, subject->name);
 
-		if (manifest_find(bad, subject->kind, subject->name) || (!pin->to && !conda))
+		if (manifest_find(bad, subject->kind, subject->name))
 			continue;
-		package_unref(pin->from);
-		pin->from = pin->to ? NULL : package_ref(conda);
+		if (pin->to) {
+			g_clear_pointer(&pin->from, package_unref);
+		} else if (conda) {
+			package_unref(pin->from);
+			pin->from = package_ref(conda);
+		}
 	}
 }
 

@@ -114,7 +114,7 @@ static gboolean sort_pins(const Writing *writing, GError **error)
 	if (writing->pins->len > 0)
 		return TRUE;
 
-	g_autofree char *commands = phrase_commands(result->by_hand, FALSE);
+	g_autofree char *commands = phrase_commands(result->by_hand, NULL);
 	return error_refuse(error, "%s cannot hold this pin, so make it by hand:\n%s",
 			    writing->request->path, commands);
 }

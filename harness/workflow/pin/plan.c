@@ -45,7 +45,7 @@ static char *explain_blame(const Bisection *bisection, const Cause *cause, const
 	const Package *to = blame->change->to;
 	const char *name = change_subject(blame->change)->name;
 	g_autofree char *victim = describe_victim(bisection, cause);
-	g_autofree char *message = clip_folders(cause->message ? cause->message : cause->signature);
+	g_autofree char *message = clip_folders(cause_summary(cause));
 	g_autofree char *failure = clip_line(message, LONGEST_FAILURE);
 	g_autofree char *release = phrase_release(to, NULL);
 

@@ -6,6 +6,7 @@
 #include "capture/disk.h"
 #include "capture/distribution.h"
 #include "model/job.h"
+#include "model/version.h"
 #include "pool/installed.h"
 
 #define LARGEST_LAID_FILE (4 << 20)
@@ -152,7 +153,7 @@ WheelFiles *wheel_files_read(Pool *pool, const Manifest *manifest, const Package
 
 	char *metadata = disk_read(installed->folder, "METADATA");
 	g_autofree char *headers = metadata ? distribution_cut_description(metadata) : g_strdup("");
-	g_autofree char *version = g_strndup(installed->version, strcspn(installed->version, "+"));
+	g_autofree char *version = version_public(installed->version);
 	WheelFiles *wheel = wheel_files_new(version, headers);
 	GHashTableIter each;
 	void *path, *hash;

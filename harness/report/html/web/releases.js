@@ -4,12 +4,9 @@
 const LONGEST_STRETCH = 4;
 const LANDMARKS = ["last_good", "first_bad", "last_broken", "first_fixed"];
 
-// A conda release is a version and a build. A fix that came after a regression names both already.
 function releaseAt(blame, landmark) {
-  const version = blame[landmark];
   const side = landmark.startsWith("last") ? blame.from_build : blame.to_build;
-  const lacksBuild = blame.kind === "conda" && version && side?.build && !version.includes("=");
-  return lacksBuild ? `${version}=${side.build}` : version;
+  return withBuild(blame.kind, blame[landmark], side);
 }
 
 function landmarkOf(blame, release) {

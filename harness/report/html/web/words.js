@@ -119,12 +119,17 @@ function shellWord(word) {
   return /^[\w./:=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
+// A conda release is a version and a build. A fix that came after a regression names both already.
+function withBuild(kind, version, side) {
+  const lacksBuild = kind === "conda" && version && side?.build && !version.includes("=");
+  return lacksBuild ? `${version}=${side.build}` : version;
+}
+
 // A version with git's commit or conda's build, as package_describe_release() writes it.
 function releaseText(kind, version, build) {
   if (version == null) return "absent";
-  if (kind === "conda" && build?.build) return `${version.split("=")[0]}=${build.build}`;
   const commit = /^git\+.*@([0-9a-f]{10})[0-9a-f]{30,}(#|$)/.exec(build?.source)?.[1];
-  return [version, commit].filter(Boolean).join("@");
+  return [withBuild(kind, version, build), commit].filter(Boolean).join("@");
 }
 
 // A change is {kind, name, from, to}, and may have a `from_build` and a `to_build`.
